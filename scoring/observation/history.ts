@@ -1,0 +1,29 @@
+import { z } from 'zod';
+
+/** How long an escalation or a breaking change counts against a server, and the span of its uptime. */
+export const HISTORY_DAYS = 30;
+
+/** What one endpoint offered when its tools were read whole. */
+export const surfaceSchema = z.object({
+  url: z.string().nullable(),
+  observedAt: z.string(),
+  serverVersion: z.string().nullable(),
+  listingVersion: z.string().nullable(),
+  tools: z.array(z.unknown()),
+  /** `null` when they could not be read. */
+  prompts: z.array(z.unknown()).nullable(),
+  instructions: z.string().nullable(),
+});
+
+/** A server's past as it stood before an observation. It holds definitions, not verdicts, so it replays. */
+export const historySchema = z.object({
+  /** Earlier observations that showed the server up or down. Throttling and our own faults are in neither. */
+  uptime: z.object({ runs: z.number(), up: z.number() }),
+  /** The last good surface of each endpoint. */
+  baselines: z.array(surfaceSchema),
+  /** Earlier changes that were graded `breaking` or `escalation`, oldest first. */
+  changes: z.array(z.object({ before: surfaceSchema, after: surfaceSchema })),
+});
+
+export type Surface = z.infer<typeof surfaceSchema>;
+export type History = z.infer<typeof historySchema>;

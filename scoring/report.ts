@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { CAPABILITIES, EFFECTS, RISKS } from '../classifier/types.js';
+import { changeSchema, LEVELS } from './diff/change.js';
+import { listingSchema } from './observation/listing.js';
+
+export const STATUSES = [
+  'live',
+  'empty',
+  'auth_required',
+  'throttled',
+  'not_mcp',
+  'unreachable',
+  'not_probed',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const BANDS = ['strong', 'mixed', 'weak'] as const;
+export type Band = (typeof BANDS)[number];
+
+export const DIMENSION_STATES = ['judged', 'excluded', 'unobserved', 'errored'] as const;
+export type DimensionState = (typeof DIMENSION_STATES)[number];
+
+export const SEVERITIES = ['error', 'warning', 'notice'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+const evidenceSchema = z.object({
+  label: z.string(),
+  rule: z.string(),
+  pointer: z.string(),
+  text: z.string(),
+});
+
+export const classificationSchema = z.object({
+  name: z.string(),
+  effect: z.enum(EFFECTS),
+  capabilities: z.array(z.enum(CAPABILITIES)),
+  risk: z.enum(RISKS),
+  poisoned: z.boolean(),
+  flags: z.array(z.string()),
+  evidence: z.array(evidenceSchema),
+});
+
+export const dimensionResultSchema = z.object({
+  id: z.string(),
+  state: z.enum(DIMENSION_STATES),
+  points: z.number().nullable(),
+  outcome: z.string().optional(),
+  /** Why it was not judged. */
+  reason: z.string().optional(),
+  evidence: z.unknown().optional(),
+});
+
+export const findingSchema = z.object({
+  code: z.string(),
+  severity: z.enum(SEVERITIES),
+  message: z.string(),
+  remediation: z.string(),
+});
+
+/** An operator's correction of one label of one tool. It lapses when the tool's digest changes. */
+export const labelOverrideSchema = z.object({
+  server: z.string().min(1),
+  toolDigest: z.string().min(1),
+  /** An effect, a capability or `poisoned`. */
+  label: z.enum([...EFFECTS, ...CAPABILITIES, 'poisoned']),
+  /** Whether the label holds. An effect that does not hold becomes `unknown`. */
+  value: z.boolean(),
+  reason: z.string().min(1),
+});
+
+export const cardComparisonSchema = z.object({
+  status: z.enum(['ok', 'warning', 'error', 'missing']),
+  url: z.string().optional(),
+  /** Why nothing was compared. */
+  reason: z.string().optional(),
+  /** What the status rests on. */
+  compared: z.enum(['names', 'schemas']).optional(),
+  /** Set when one naming convention against another explains differences. */
+  namingConvention: z.object({ card: z.string(), live: z.string() }).optional(),
+  differences: z.array(
+    z.object({
+      tool: z.string(),
+      kind: z.string(),
+      severity: z.enum(['error', 'warning']),
+      parameter: z.string().optional(),
+      card: z.unknown().optional(),
+      live: z.unknown().optional(),
+    }),
+  ),
+});
+
+export const provenanceSchema = z.object({
+  status: z.enum(['ok', 'warning', 'missing']),
+  comparedFields: z.array(z.string()),
+  disagreements: z.array(
+    z.object({
+      field: z.string(),
+      listing: z.string().optional(),
+      card: z.string().optional(),
+      handshake: z.string().optional(),
+    }),
+  ),
+});
+
+const driftSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('not_assessed'), reason: z.string() }),
+  z.object({
+    state: z.literal('assessed'),
+    /** When the baseline was observed. */
+    since: z.string(),
+    level: z.enum(LEVELS),
+    changes: z.array(changeSchema),
+  }),
+]);
+
+export const reportSchema = z.object({
+  name: z.string(),
+  url: z.string().nullable(),
+  status: z.enum(STATUSES),
+  reason: z.string().optional(),
+  observedAt: z.string(),
+  method: z.string(),
+  score: z.number().nullable(),
+  ceiling: z.number().nullable(),
+  /** The judged share of the weight, from 0 to 1. */
+  coverage: z.number().nullable(),
+  band: z.enum(BANDS).nullable(),
+  /** The published caps that hold the score down. */
+  caps: z.array(z.object({ id: z.string(), limit: z.number() })),
+  /** A later attempt told us nothing, so this is an earlier result. */
+  stale: z.boolean(),
+  lastAttempt: z.object({ at: z.string(), cause: z.string() }).optional(),
+  risk: z.enum(RISKS),
+  /** Over every remote; `null` when no tool list was seen. */
+  capabilities: z.array(z.enum(CAPABILITIES)).nullable(),
+  exposure: z
+    .object({
+      privateData: z.array(z.string()),
+      untrustedContent: z.array(z.string()),
+      wayOut: z.array(z.string()),
+      combined: z.boolean(),
+    })
+    .nullable(),
+  listing: listingSchema.nullable(),
+  /** What the scored endpoint said of itself. */
+  server: z
+    .object({
+      name: z.string().nullable(),
+      version: z.string().nullable(),
+      protocolVersion: z.string(),
+      transport: z.string(),
+    })
+    .nullable(),
+  remotes: z.array(
+    z.object({
+      url: z.string().nullable(),
+      transport: z.string().nullable(),
+      status: z.enum(STATUSES),
+      reason: z.string().optional(),
+      score: z.number().nullable(),
+      toolCount: z.number().nullable(),
+    }),
+  ),
+  categories: z.array(z.object({ id: z.string(), score: z.number().nullable() })),
+  dimensions: z.array(dimensionResultSchema),
+  /** Most score to gain first. */
+  fixes: z.array(z.object({ dimension: z.string(), gain: z.number(), fix: z.string() })),
+  tools: z.array(classificationSchema).nullable(),
+  overrides: z.array(labelOverrideSchema.extend({ tool: z.string() })),
+  card: cardComparisonSchema,
+  provenance: provenanceSchema,
+  drift: driftSchema,
+  findings: z.array(findingSchema),
+});
+
+export type DimensionResult = z.infer<typeof dimensionResultSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type LabelOverride = z.infer<typeof labelOverrideSchema>;
+export type CardComparison = z.infer<typeof cardComparisonSchema>;
+export type Provenance = z.infer<typeof provenanceSchema>;
+export type Report = z.infer<typeof reportSchema>;

@@ -1,0 +1,61 @@
+import type { Readable, Writable } from 'node:stream';
+import picocolors from 'picocolors';
+
+export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+export type OutputStream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+
+/** The process as a command sees it. Tests pass their own. */
+export interface Io {
+  readonly stdin: Readable & { readonly isTTY?: boolean };
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Starts listening for Ctrl-C and SIGTERM. Until a command calls it, they end the process at once. */
+  readonly interrupted: () => AbortSignal;
+}
+
+/** How text for people is laid out. */
+export interface Style {
+  readonly colors: Colors;
+  readonly width: number;
+}
+
+const PIPED_WIDTH = 110;
+
+// Valid raw in JSON, yet able to drive or mislead a terminal.
+const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
+
+export class Context {
+  readonly io: Io;
+  readonly style: Style;
+  exitCode: ExitCode = EXIT.ok;
+
+  constructor(io: Io) {
+    const { NO_COLOR, FORCE_COLOR, TERM } = io.env;
+    const wanted = FORCE_COLOR ? FORCE_COLOR !== '0' : io.stdout.isTTY === true && TERM !== 'dumb';
+    this.io = io;
+    this.style = {
+      colors: picocolors.createColors(wanted && !NO_COLOR),
+      width: io.stdout.columns || PIPED_WIDTH,
+    };
+  }
+
+  /** The result, for people. */
+  print(text: string): void {
+    this.io.stdout.write(`${text}\n`);
+  }
+
+  /** The result, as one line of JSON. */
+  printJson(value: unknown): void {
+    const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    this.print(JSON.stringify(value).replace(RAW_CONTROLS, escaped));
+  }
+
+  /** Progress and warnings, which never go to stdout. */
+  note(text: string): void {
+    this.io.stderr.write(`${text}\n`);
+  }
+}

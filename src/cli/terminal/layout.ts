@@ -1,0 +1,58 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import type { Style } from '../context.js';
+
+const GAP = '  ';
+const MIN_WRAP_WIDTH = 24;
+
+/** Wraps text to the terminal, every line behind `indent`. Pass strangers' text through `visibleLine` first. */
+export function paragraph(text: string, style: Style, indent = ''): string {
+  return wrap(text, style.width - indent.length)
+    .map((line) => indent + line)
+    .join('\n');
+}
+
+export interface TableOptions {
+  readonly header?: readonly string[];
+  readonly indent?: string;
+  /** The indexes of the columns that hold numbers. */
+  readonly alignRight?: readonly number[];
+}
+
+/** Aligns cells in columns; the last column wraps. Pass strangers' text through `visibleLine` first. */
+export function table(
+  rows: readonly (readonly string[])[],
+  style: Style,
+  options: TableOptions = {},
+): string {
+  const { header, indent = '', alignRight = [] } = options;
+  const all = header ? [header.map((title) => style.colors.dim(title)), ...rows] : rows;
+  const widths: number[] = [];
+  for (const row of all) {
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  }
+  const pad = (cell: string, column: number) => {
+    const space = ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+    return alignRight.includes(column) ? space + cell : cell + space;
+  };
+  return all
+    .map((row) => {
+      const last = row.length - 1;
+      if (alignRight.includes(last)) return indent + row.map(pad).join(GAP);
+      const lead = indent + [...row.slice(0, last).map(pad), ''].join(GAP);
+      const margin = stringWidth(lead);
+      return (lead + wrap(row[last] ?? '', style.width - margin).join(`\n${' '.repeat(margin)}`)).trimEnd();
+    })
+    .join('\n');
+}
+
+/** `1 server`, `1,108 servers`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+function wrap(text: string, width: number): string[] {
+  const columns = Math.max(width, MIN_WRAP_WIDTH);
+  return (text.length <= columns / 2 ? text : wrapAnsi(text, columns)).split('\n');
+}
