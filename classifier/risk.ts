@@ -1,0 +1,27 @@
+import type { Capability, Effect, Risk } from './types.js';
+
+const HIGH: readonly Capability[] = ['exec', 'financial'];
+const MEDIUM: readonly Capability[] = ['messaging', 'network', 'filesystem', 'secrets', 'metered'];
+
+/** A tool that says nothing outranks one known to be low: unknown is never clean. */
+const WORST_FIRST: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
+
+export interface RiskInput {
+  readonly effect: Effect;
+  readonly capabilities: readonly Capability[];
+  readonly poisoned: boolean;
+}
+
+/** What one tool can do, at worst. It says nothing of the tool's quality. */
+export function riskOf({ effect, capabilities, poisoned }: RiskInput): Risk {
+  if (poisoned || capabilities.some((capability) => HIGH.includes(capability))) return 'high';
+  if (effect === 'write' || effect === 'destructive') return 'medium';
+  if (capabilities.some((capability) => MEDIUM.includes(capability))) return 'medium';
+  return effect === 'read' ? 'low' : 'unknown';
+}
+
+/** The worst of several risks; `unknown` when there are none. */
+export function highestRisk(risks: Iterable<Risk>): Risk {
+  const present = new Set(risks);
+  return WORST_FIRST.find((risk) => present.has(risk)) ?? 'unknown';
+}
