@@ -1,0 +1,52 @@
+import type { JsonObject } from '../../classifier/json.js';
+import type { Listing } from '../../scoring/observation/listing.js';
+
+export interface CatalogEntry {
+  readonly listing: Listing;
+  /** The row's server.json in today's spelling, without what the registry added to it. */
+  readonly serverJson: JsonObject;
+}
+
+/** A row that could not be read. Both texts may quote the registry. */
+export interface CatalogProblem {
+  readonly where: string;
+  readonly message: string;
+  /** Whose row it was. Without a name it could be anybody's, so the sync proves nobody absent. */
+  readonly name?: string;
+}
+
+export interface CatalogOptions {
+  /** Asks a registry only for what changed after this time. A file is always read whole. */
+  readonly updatedSince?: Date | string | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Where the proxy variables are read. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly onProblem?: ((problem: CatalogProblem) => void) | undefined;
+  /** Called before each wait for another try at a page. */
+  readonly onRetry?: ((retry: { readonly cause: string; readonly waitMs: number }) => void) | undefined;
+  /** The time allowed for one request. Default 30,000. */
+  readonly timeoutMs?: number | undefined;
+  /** The first wait between tries, which then doubles. Default 500. */
+  readonly retryDelayMs?: number | undefined;
+}
+
+export interface Catalog {
+  /** The same for every way of writing one source, and free of its password. */
+  readonly id: string;
+  readonly kind: 'api' | 'file';
+  /**
+   * The latest entry of each name, deleted ones too. Where a name comes again on a later page, the later
+   * entry wins. It throws when the sync breaks off.
+   */
+  pages(): AsyncIterable<CatalogEntry[]>;
+}
+
+/** A row as its source gave it, or why it is not even JSON. */
+export type SourceRow =
+  { readonly where: string; readonly value: unknown } | { readonly where: string; readonly problem: string };
+
+export interface SourcePage {
+  readonly rows: readonly SourceRow[];
+  /** Only changed rows were asked for, so a name's latest row may not be among them. */
+  readonly changesOnly: boolean;
+}
