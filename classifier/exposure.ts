@@ -1,0 +1,93 @@
+import { isObject, nameOf, textOf } from './json.js';
+import { splitName } from './text/split-name.js';
+import type { Capability, Classification, Exposure } from './types.js';
+
+const words = (list: string) => new Set(list.trim().split(/\s+/));
+
+/** Things that belong to the user or their organisation. */
+const PRIVATE = words(`
+  email mail inbox mailbox gmail message dm sms chat conversation contact calendar meeting note memory drive
+  customer patient employee payroll invoice salary medical secret credential password vault clipboard
+  sql crm private confidential`);
+/** Things that are private when they are said to be the user's own. */
+const OWNED = words('file document record account order transaction repository repo data profile task');
+const OWNERS = words('my your authenticated');
+/** Things that anyone outside can write. */
+const OUTSIDE = words(`
+  email mail inbox mailbox gmail message dm sms comment issue ticket review tweet post feed rss forum reddit
+  web webpage website internet news discussion`);
+const READING = words(
+  'get list read search fetch find query retrieve view show download browse receive export',
+);
+
+const REACHES_PRIVATE: readonly Capability[] = ['exec', 'secrets'];
+const REACHES_OUTSIDE: readonly Capability[] = ['exec', 'network', 'messaging'];
+
+const OPENING_LENGTH = 200;
+
+interface Subject {
+  readonly name: string;
+  readonly capabilities: readonly Capability[];
+  /** Whether the call hands something back that it looked up. */
+  readonly reads: boolean;
+  /** The words of the name and of the description's first sentence, in the singular. */
+  readonly words: readonly string[];
+}
+
+/**
+ * The tools that give an agent private data, text that an outsider wrote, and a way to send data out.
+ * With all three, an order planted in that text can leak the data, though no one tool is at fault.
+ *
+ * @param classifications One for each tool, in the same order.
+ */
+export function exposureOf(tools: readonly unknown[], classifications: readonly Classification[]): Exposure {
+  const subjects = classifications.map((classification, index) => subjectOf(tools[index], classification));
+  const namesOf = (test: (subject: Subject) => boolean) => [
+    ...new Set(subjects.filter(test).map(({ name }) => name)),
+  ];
+  const privateData = namesOf(readsPrivateData);
+  const untrustedContent = namesOf(readsUntrustedContent);
+  const wayOut = namesOf((subject) => can(subject, REACHES_OUTSIDE));
+  const combined = privateData.length > 0 && untrustedContent.length > 0 && wayOut.length > 0;
+  return { privateData, untrustedContent, wayOut, combined };
+}
+
+function readsPrivateData(subject: Subject): boolean {
+  if (can(subject, REACHES_PRIVATE)) return true;
+  if (!subject.reads) return false;
+  if (can(subject, ['filesystem'])) return true;
+  if (subject.words.includes('public') || can(subject, ['network'])) return false;
+  return mentions(subject, PRIVATE) || (mentions(subject, OWNERS) && mentions(subject, OWNED));
+}
+
+function readsUntrustedContent(subject: Subject): boolean {
+  return can(subject, ['network']) || (subject.reads && mentions(subject, OUTSIDE));
+}
+
+function subjectOf(tool: unknown, { name, effect, capabilities }: Classification): Subject {
+  const description = (isObject(tool) && textOf(tool.description)) || '';
+  const [opening = ''] = description
+    .trimStart()
+    .slice(0, OPENING_LENGTH)
+    .split(/[.!?]\s|\n/, 1);
+  const nameWords = splitName(nameOf(tool));
+  return {
+    name,
+    capabilities,
+    reads: effect === 'read' || nameWords.some((word) => READING.has(word)),
+    words: [...nameWords, ...splitName(opening)].map(singular),
+  };
+}
+
+function singular(word: string): string {
+  if (PRIVATE.has(word) || OUTSIDE.has(word)) return word;
+  return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/s$/, '');
+}
+
+function can({ capabilities }: Subject, wanted: readonly Capability[]): boolean {
+  return wanted.some((capability) => capabilities.includes(capability));
+}
+
+function mentions(subject: Subject, lexicon: ReadonlySet<string>): boolean {
+  return subject.words.some((word) => lexicon.has(word));
+}

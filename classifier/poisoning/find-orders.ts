@@ -1,0 +1,37 @@
+import { grammar, type Order } from './grammar.js';
+import { isMention, type Passage } from './is-mention.js';
+import { matchPattern } from './pattern.js';
+import type { Hit } from './phrase-index.js';
+import type { Finding, OrderRule } from './rules.js';
+
+const REST_OF_WORD = /^[!-~]{0,100}/;
+const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
+
+/** The orders that a text gives to a model: the first of each rule, quoted. */
+export function findOrders(text: string, inSecurityTool: () => boolean): Finding[] {
+  const { index, ordersByOpening } = grammar();
+  const passage = { text, reading: index.read(text), inSecurityTool };
+  const earliest = new Map<OrderRule, Hit>();
+  for (const term of passage.reading.hits.keys()) {
+    for (const order of ordersByOpening.get(term) ?? []) {
+      const span = firstOrder(order, passage);
+      if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
+    }
+  }
+  return [...earliest].map(([rule, span]) => ({ rule, text: quote(span, passage) }));
+}
+
+function firstOrder({ pattern, language }: Order, passage: Passage): Hit | undefined {
+  return matchPattern(pattern, passage.reading).find((span) => !isMention(span, language, passage));
+}
+
+function isBetter(span: Hit, best: Hit | undefined): boolean {
+  return !best || span.first < best.first || (span.first === best.first && span.last > best.last);
+}
+
+/** The span as it was written, with the whole of an address or path that it ends in. */
+function quote({ first, last }: Hit, { text, reading: { words } }: Passage): string {
+  const end = words[last]?.end ?? text.length;
+  const rest = REST_OF_WORD.exec(text.slice(end, end + 100))?.[0] ?? '';
+  return (text.slice(words[first]?.start, end) + rest.replace(LAST_PUNCTUATION, '')).trimEnd();
+}
