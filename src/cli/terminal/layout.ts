@@ -4,6 +4,8 @@ import type { Style } from '../context.js';
 
 const GAP = '  ';
 const MIN_WRAP_WIDTH = 24;
+/** A wider cell pushes its own row along, rather than every row. */
+const MAX_COLUMN_WIDTH = 60;
 
 /** Wraps text to the terminal, every line behind `indent`. Pass strangers' text through `visibleLine` first. */
 export function paragraph(text: string, style: Style, indent = ''): string {
@@ -25,26 +27,41 @@ export function table(
   style: Style,
   options: TableOptions = {},
 ): string {
+  return tableRows(rows, style, options).join('\n');
+}
+
+/** The same as `table`, but row by row, for a caller that puts something between them. */
+export function tableRows(
+  rows: readonly (readonly string[])[],
+  style: Style,
+  options: TableOptions = {},
+): string[] {
   const { header, indent = '', alignRight = [] } = options;
   const all = header ? [header.map((title) => style.colors.dim(title)), ...rows] : rows;
   const widths: number[] = [];
   for (const row of all) {
-    for (const [column, cell] of row.entries())
-      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+    for (const [column, cell] of row.entries()) {
+      const width = stringWidth(cell);
+      if (width <= MAX_COLUMN_WIDTH) widths[column] = Math.max(widths[column] ?? 0, width);
+    }
   }
   const pad = (cell: string, column: number) => {
-    const space = ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+    const space = ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)));
     return alignRight.includes(column) ? space + cell : cell + space;
   };
-  return all
-    .map((row) => {
-      const last = row.length - 1;
-      if (alignRight.includes(last)) return indent + row.map(pad).join(GAP);
-      const lead = indent + [...row.slice(0, last).map(pad), ''].join(GAP);
-      const margin = stringWidth(lead);
-      return (lead + wrap(row[last] ?? '', style.width - margin).join(`\n${' '.repeat(margin)}`)).trimEnd();
-    })
-    .join('\n');
+  return all.map((row) => {
+    const last = row.length - 1;
+    if (alignRight.includes(last)) return indent + row.map(pad).join(GAP);
+    const lead = indent + [...row.slice(0, last).map(pad), ''].join(GAP);
+    const margin = stringWidth(lead);
+    return (lead + wrap(row[last] ?? '', style.width - margin).join(`\n${' '.repeat(margin)}`)).trimEnd();
+  });
+}
+
+/** A heading over the parts that are not empty; nothing when all are. */
+export function section(title: string, parts: readonly string[], style: Style): string {
+  const body = parts.filter((part) => part !== '');
+  return body.length === 0 ? '' : [style.colors.bold(title), ...body].join('\n');
 }
 
 /** `1 server`, `1,108 servers`. */

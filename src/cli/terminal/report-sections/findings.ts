@@ -1,0 +1,42 @@
+import { type Report, SEVERITIES } from '../../../../scoring/report.js';
+import { visibleLine } from '../../../common/visible-text.js';
+import { section, table } from '../layout.js';
+import { severityMark } from '../marks.js';
+import { INDENT, shortened, type View } from './view.js';
+
+const MAX_FINDINGS = 15;
+const MAX_FIXES = 8;
+const MAX_MESSAGE_LENGTH = 1500;
+
+export function findingsSection({ findings }: Report, view: View): string {
+  const gravestFirst = findings.toSorted(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  );
+  const [shown, rest] = shortened(gravestFirst, MAX_FINDINGS, view);
+  const rows = shown.map(({ code, severity, message, remediation }) => [
+    severityMark(severity, view),
+    [
+      view.colors.bold(visibleLine(code)),
+      visibleLine(message, MAX_MESSAGE_LENGTH),
+      view.colors.dim(`Remedy: ${visibleLine(remediation, MAX_MESSAGE_LENGTH)}`),
+    ].join('\n'),
+  ]);
+  return section('Findings', [table(rows, view, { indent: INDENT }), rest], view);
+}
+
+export function fixesSection({ fixes }: Report, view: View): string {
+  const [shown, rest] = shortened(
+    fixes.toSorted((a, b) => b.gain - a.gain),
+    MAX_FIXES,
+    view,
+  );
+  const rows = shown.map(({ dimension, gain, fix }) => [
+    `+${gain.toFixed(1)}`,
+    `${visibleLine(fix)} ${view.colors.dim(`(${visibleLine(dimension)})`)}`,
+  ]);
+  return section(
+    'Fixes, by points to gain',
+    [table(rows, view, { indent: INDENT, alignRight: [0] }), rest],
+    view,
+  );
+}
