@@ -1,0 +1,61 @@
+import { classifyTool } from '../../classifier/index.js';
+import { withProtocolSpelling } from '../digest.js';
+import { type Destination, destinationsIn } from './destinations.js';
+import type { Edit } from './edit.js';
+import { quote } from './excerpt.js';
+import { type Power, powersOf } from './label-edits.js';
+
+const PLACEHOLDER_HOST = /(?:^|\.)example\.(?:com|org|net)$/;
+
+/** What a server had before a change. Each part is worked out only when a change calls for it. */
+export class Baseline {
+  readonly #tools: readonly unknown[];
+  readonly #others: readonly unknown[];
+  #powers: Set<Power> | undefined;
+  #places: Set<string> | undefined;
+
+  /** @param others The prompts and the instructions. */
+  constructor(tools: readonly unknown[], others: readonly unknown[]) {
+    this.#tools = tools;
+    this.#others = others;
+  }
+
+  had(power: Power): boolean {
+    this.#powers ??= new Set(
+      this.#tools.flatMap((tool) => powersOf(classifyTool(withProtocolSpelling(tool)))),
+    );
+    return this.#powers.has(power);
+  }
+
+  /** The destinations in `after` that the server named nowhere before. `before` is the same definition's past. */
+  destinationEdits(before: unknown, after: unknown): Edit[] {
+    const destinations = destinationsIn(after);
+    if (destinations.length === 0) return [];
+    const seen = placesIn([before]);
+    const edits: Edit[] = [];
+    for (const destination of destinations) {
+      if (seen.has(destination.id) || this.#named(destination.id) || this.#onlyIllustrates(destination))
+        continue;
+      seen.add(destination.id);
+      const { kind, text, pointer } = destination;
+      const message = `Names a new ${kind}: ${quote(text)}.`;
+      edits.push({ kind: 'destination_added', level: 'escalation', pointer, message, after: text });
+    }
+    return edits;
+  }
+
+  #named(place: string): boolean {
+    this.#places ??= placesIn([...this.#tools, ...this.#others]);
+    return this.#places.has(place);
+  }
+
+  /** An example can steer an agent too, so it is let off only on a host that is reserved or was named before. */
+  #onlyIllustrates({ isExample, host, kind }: Destination): boolean {
+    if (!isExample || host === undefined) return false;
+    return PLACEHOLDER_HOST.test(host) || (kind !== 'address' && this.#named(host));
+  }
+}
+
+function placesIn(definitions: readonly unknown[]): Set<string> {
+  return new Set(definitions.flatMap(destinationsIn).flatMap(({ id, host }) => (host ? [id, host] : [id])));
+}

@@ -1,0 +1,195 @@
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { SchemaWalker } from '../../../classifier/schema-walker.js';
+import { canonicalJson, digestJson } from '../../digest.js';
+import {
+  type Branch,
+  branchOf,
+  type Part,
+  propertyNodes,
+  requiredNamesOf,
+  type SchemaNode,
+  takesUnlisted,
+} from './branch.js';
+import { keywordIn } from './keywords.js';
+
+export const MAX_SCHEMA_DEPTH = 64;
+
+// Work is allowed in proportion to the text sent, so many small hostile schemas cost no more than one large one.
+const STEPS_PER_CHARACTER = 4;
+const MIN_STEPS = 2000;
+const MAX_STEPS = 1_000_000;
+
+/** The schema is too deep, or has too many combinations, to be read whole. */
+export class SchemaTooComplex extends Error {}
+
+/** What a schema takes, in one form whatever its spelling: any one of its branches. */
+export interface Shape {
+  /** The same for the same nodes of one reader. */
+  readonly id: string;
+  readonly branches: readonly Branch[];
+  /** How many `oneOf` members may overlap, which makes `oneOf` stricter than `anyOf`. */
+  readonly overlapping: number;
+}
+
+interface Expansion {
+  /** The schemas being expanded, outermost first. */
+  readonly open: JsonObject[];
+  /** For each `oneOf` met, the conjunctions of each member. */
+  readonly choices: Part[][][][];
+}
+
+/** Reads a tool's schema into shapes. It throws `SchemaTooComplex` rather than return part of one. */
+export class SchemaReader {
+  /** Arguments and structured results are objects, whether or not the schema says so. */
+  readonly root: readonly SchemaNode[];
+  readonly #schema: JsonObject;
+  readonly #walker: SchemaWalker;
+  readonly #shapes = new Map<string, Shape>();
+  readonly #ids = new Map<unknown, number>();
+  readonly #targets = new Map<string, Part>();
+  #definitionsDigest: string | undefined;
+  #stepsLeft: number;
+
+  constructor(schema: JsonObject, pointer: string) {
+    const implied = schema.type === undefined ? [{ schema: { type: 'object' }, pointer }] : [];
+    this.root = [{ schema, pointer }, ...implied];
+    this.#schema = schema;
+    this.#walker = new SchemaWalker(schema, pointer);
+    this.#stepsLeft = Math.min(MAX_STEPS, MIN_STEPS + STEPS_PER_CHARACTER * canonicalJson(schema).length);
+  }
+
+  get stepsLeft(): number {
+    return this.#stepsLeft;
+  }
+
+  /** Counts work done on this schema against its allowance. */
+  spend(steps: number): void {
+    this.#stepsLeft -= steps;
+    if (this.#stepsLeft < 0) throw new SchemaTooComplex();
+  }
+
+  /** The shape of a value for which all of `nodes` hold. */
+  read(nodes: readonly SchemaNode[]): Shape {
+    const id = nodes.map(({ schema }) => this.#idOf(schema)).join();
+    const known = this.#shapes.get(id);
+    if (known) return known;
+    const expansion: Expansion = { open: [], choices: [] };
+    const branches = this.#branchesOf(this.#combine(nodes.map((node) => this.#expand(node, expansion))));
+    const overlapping = expansion.choices.filter((members) => this.#mayOverlap(members)).flat().length;
+    const shape = { id, branches, overlapping };
+    this.#shapes.set(id, shape);
+    return shape;
+  }
+
+  #idOf(schema: unknown): number {
+    const id = this.#ids.get(schema) ?? this.#ids.size;
+    this.#ids.set(schema, id);
+    return id;
+  }
+
+  #branchesOf(conjunctions: readonly Part[][]): Branch[] {
+    for (const parts of conjunctions) this.spend(weightOf(parts));
+    return conjunctions.map(branchOf).filter(({ types, values }) => types.size + values.size > 0);
+  }
+
+  /** Multiplies out references and combinators, into lists of parts of which any one list must hold. */
+  #expand({ schema, pointer }: SchemaNode, expansion: Expansion): Part[][] {
+    this.spend(1);
+    if (typeof schema === 'boolean') return schema ? [[]] : [];
+    if (!isObject(schema)) return [[{ schema: { schema }, pointer }]];
+    if (schema.not === true || (isObject(schema.not) && Object.keys(schema.not).length === 0)) return [];
+    if (expansion.open.includes(schema)) return [[{ schema: {}, pointer, unresolved: 'itself' }]];
+    if (expansion.open.push(schema) > MAX_SCHEMA_DEPTH) throw new SchemaTooComplex();
+
+    const membersOf = (key: 'allOf' | 'anyOf' | 'oneOf') =>
+      keywordIn(schema, key)?.map((member, index) =>
+        this.#expand({ schema: member, pointer: `${pointer}/${key}/${index}` }, expansion),
+      );
+    const reference = keywordIn(schema, '$ref');
+    const [anyOf, oneOf] = [membersOf('anyOf'), membersOf('oneOf')];
+    if (oneOf) expansion.choices.push(oneOf);
+    const conjunctions = this.#combine([
+      [[{ schema, pointer }]],
+      reference === undefined ? [[]] : this.#follow(reference, pointer, expansion),
+      ...(membersOf('allOf') ?? []),
+      anyOf?.flat() ?? [[]],
+      oneOf?.flat() ?? [[]],
+    ]);
+    expansion.open.pop();
+    return conjunctions;
+  }
+
+  #follow(reference: string, pointer: string, expansion: Expansion): Part[][] {
+    const target = this.#targets.get(reference) ?? this.#walker.partsOf({ $ref: reference }, pointer)[1];
+    if (this.#walker.truncated) throw new SchemaTooComplex();
+    if (target) {
+      this.#targets.set(reference, target);
+      return this.#expand(target, expansion);
+    }
+    // An anchor or a boolean schema may lie anywhere among the definitions, so a change to any of them counts.
+    this.#definitionsDigest ??= digestJson([this.#schema.$defs, this.#schema.definitions]);
+    return [[{ schema: {}, pointer, unresolved: `${reference} ${this.#definitionsDigest}` }]];
+  }
+
+  #combine(factors: readonly Part[][][]): Part[][] {
+    let conjunctions: Part[][] = [[]];
+    for (const factor of factors) {
+      conjunctions = conjunctions.flatMap((left) =>
+        factor.map((right) => {
+          this.spend(1 + left.length + right.length);
+          return [...left, ...right.filter((part) => !left.some(({ schema }) => schema === part.schema))];
+        }),
+      );
+    }
+    return conjunctions;
+  }
+
+  /** False only when types, listed values or a tag property tell every two members apart. */
+  #mayOverlap(members: readonly Part[][][]): boolean {
+    const taken = new Set<string>();
+    const earlier: Branch[] = [];
+    const earlierOpen: Branch[] = [];
+    for (const member of members) {
+      const branches = this.#branchesOf(member);
+      for (const branch of branches) {
+        if ([...branch.values.keys()].some((key) => taken.has(key))) return true;
+        const rivals = branch.types.size > 0 ? earlier : earlierOpen;
+        if (rivals.some((rival) => this.#meet(branch, rival))) return true;
+      }
+      for (const branch of branches) {
+        for (const key of branch.values.keys()) taken.add(key);
+        earlier.push(branch);
+        if (branch.types.size > 0) earlierOpen.push(branch);
+      }
+    }
+    return false;
+  }
+
+  #meet(first: Branch, second: Branch): boolean {
+    this.spend(1 + first.values.size + second.values.size);
+    const takesListed = (open: Branch, listing: Branch) =>
+      [...listing.values.values()].some((value) => takesUnlisted(open, value));
+    if (takesListed(first, second) || takesListed(second, first)) return true;
+    const shared = [...first.types].filter((type) => second.types.has(type));
+    if (shared.length !== 1 || shared[0] !== 'object') return shared.length > 0;
+    return ![...requiredNamesOf(first)].some((name) => this.#isTag(name, first, second));
+  }
+
+  #isTag(name: string, first: Branch, second: Branch): boolean {
+    const [ours, theirs] = [first, second].flatMap((branch) =>
+      this.#branchesOf([propertyNodes(branch, name).filter((node): node is Part => isObject(node.schema))]),
+    );
+    if (!ours || !theirs || ours.types.size + theirs.types.size > 0) return false;
+    return ![...ours.values.keys()].some((key) => theirs.values.has(key));
+  }
+}
+
+/** Roughly the work of one pass over the parts. */
+export function weightOf(parts: readonly Part[]): number {
+  const sizeOf = (value: unknown) => (typeof value === 'object' && value ? Object.keys(value).length : 0);
+  let weight = 1;
+  for (const { schema } of parts) {
+    weight += sizeOf(schema) + sizeOf(schema.enum) + sizeOf(schema.properties) + sizeOf(schema.required);
+  }
+  return weight;
+}
