@@ -1,0 +1,71 @@
+import { isObject, type JsonObject } from '../../classifier/json.js';
+import { parseCard } from '../../scoring/card/parse-card.js';
+import type { Probes, ProbeValue } from '../../scoring/observation/probes.js';
+import { barePath, DocumentSearch } from './document-search.js';
+import type { Documents } from './documents.js';
+
+const CARD_TYPE = 'application/mcp-server-card+json';
+const ACCEPT = `${CARD_TYPE}, application/json;q=0.9`;
+const WELL_KNOWN_PATHS = [
+  '/.well-known/mcp/server-card.json',
+  '/.well-known/mcp.json',
+  '/.well-known/ai-catalog.json',
+];
+/** A platform's catalog lists every tenant. More would spend the request budget on other servers' cards. */
+const MAX_CATALOG_CARDS = 3;
+
+type Card = ProbeValue<'cards'>[number];
+
+/** Looks at every place where a card may be. What a document is, is told by its content and not its path. */
+export async function probeCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {
+  const search = new DocumentSearch();
+  const cards: Card[] = [];
+  const entries: CatalogEntry[] = [];
+
+  const ownUrl = `${endpoint.origin}${barePath(endpoint)}/server-card`;
+  const own = await search.look(() => documents.own(ownUrl, ACCEPT));
+  if (isCard(own)) cards.push({ url: ownUrl, location: 'endpoint', body: own });
+
+  for (const url of WELL_KNOWN_PATHS.map((path) => `${endpoint.origin}${path}`)) {
+    const body = await search.look(() => documents.shared(url, ACCEPT));
+    if (Array.isArray(body?.entries)) entries.push(...nearestEntries(body.entries, url, endpoint));
+    else if (isCard(body)) cards.push({ url, location: 'well_known', body });
+  }
+
+  for (const { url, data } of entries.slice(0, MAX_CATALOG_CARDS)) {
+    if (!data && cards.some((card) => card.url === url)) continue;
+    const body = data ?? (await search.look(() => documents.shared(url, ACCEPT)));
+    if (isCard(body)) cards.push({ url, location: 'catalog', body });
+  }
+  return search.result(cards, cards.length > 0);
+}
+
+interface CatalogEntry {
+  readonly url: string;
+  /** The card itself, when the catalog holds it inline. */
+  readonly data?: JsonObject;
+}
+
+/** A catalog's first card entries, with those that point at this endpoint ahead of the rest. */
+function nearestEntries(entries: readonly unknown[], catalogUrl: string, endpoint: URL): CatalogEntry[] {
+  const base = `${endpoint.origin}${barePath(endpoint)}`;
+  const isUnder = (url: string) => `${url}/`.startsWith(`${base}/`);
+  const isNear = ({ url, data }: CatalogEntry) =>
+    data ? parseCard(data).endpoints.some(isUnder) : isUnder(url);
+
+  const usable = entries.filter(isObject).flatMap(({ type, url, data }): CatalogEntry[] => {
+    if (type !== CARD_TYPE) return [];
+    if (isObject(data)) return [{ url: catalogUrl, data }];
+    return typeof url === 'string' && URL.canParse(url, catalogUrl)
+      ? [{ url: new URL(url, catalogUrl).href }]
+      : [];
+  });
+  const near = usable.filter(isNear);
+  return (near.length > 0 ? near : usable).slice(0, MAX_CATALOG_CARDS);
+}
+
+/** Many servers answer every path with the same JSON, such as a health check or an error. */
+function isCard(body: JsonObject | null): body is JsonObject {
+  const { shape } = parseCard(body);
+  return shape === 'standard' || shape === 'earlier';
+}

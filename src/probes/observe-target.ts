@@ -1,0 +1,100 @@
+import type { Listing, Remote } from '../../scoring/observation/listing.js';
+import type { Observation, ProbedEndpoint } from '../../scoring/observation/observation.js';
+import type { Probes } from '../../scoring/observation/probes.js';
+import type { HttpTarget, Target } from '../mcp/index.js';
+import { createHttp, isLoopbackHost } from '../net/index.js';
+import { barePath } from './document-search.js';
+import { SharedDocuments } from './documents.js';
+import { httpTarget } from './http-target.js';
+import { createProber, type ProberOptions } from './prober.js';
+import { runProbes } from './run-probes.js';
+import { scrubSecrets } from './scrub-secrets.js';
+import { steadyProbes } from './steady-probes.js';
+import { secretsOfTarget } from './target-secrets.js';
+
+export interface ObserveOptions extends ProberOptions {
+  /** The server's registry entry, to be judged with it. */
+  readonly listing?: Listing | null;
+  /** Default: the listing's name, or else the target without its secrets. */
+  readonly name?: string;
+}
+
+/**
+ * Probes a URL or a command that the user gave. The URL's origin may be private; any other address that
+ * the server names is guarded. The observation holds none of the target's secrets.
+ */
+export async function observeTarget(
+  given: Target | string,
+  options: ObserveOptions = {},
+): Promise<Observation> {
+  const { listing = null } = options;
+  const observedAt = new Date().toISOString();
+  const typed = typeof given === 'string' ? httpTarget(given) : given;
+  const remote = typed.kind === 'http' ? listedRemote(typed.url, listing) : undefined;
+  const target = typed.kind === 'http' ? { ...typed, transport: typed.transport ?? remote?.type } : typed;
+  const { shown, secrets } = secretsOfTarget(target);
+
+  const tokens: string[] = [];
+  const probes = await probeTyped(target.kind === 'http' ? notingTokens(target, tokens) : target, options);
+  const endpoint: ProbedEndpoint = {
+    probed: true,
+    url: target.kind === 'http' ? shown : null,
+    declaredTransport: remote?.type ?? null,
+    sharedOrigin: target.kind === 'http' && (options.isSharedOrigin?.(new URL(target.url).origin) ?? false),
+    authenticated: target.kind === 'http' && (target.credentials !== undefined || secrets.length > 0),
+    probes: steadyProbes(scrubSecrets(probes, [...secrets, ...tokens])),
+  };
+  const name = options.name ?? listing?.name ?? shown;
+  return { format: 1, name, observedAt, listing, endpoints: [endpoint], history: null };
+}
+
+/** Probes each remote of a listing, as a census does. */
+export async function observeListing(listing: Listing, options: ProberOptions = {}): Promise<Observation> {
+  const observedAt = new Date().toISOString();
+  const prober = createProber(options);
+  try {
+    const endpoints = await Promise.all(listing.remotes.map((remote) => prober.probeRemote(remote)));
+    return { format: 1, name: listing.name, observedAt, listing, endpoints, history: null };
+  } finally {
+    await prober.close();
+  }
+}
+
+async function probeTyped(target: Target, options: ProberOptions): Promise<Probes> {
+  const typed = target.kind === 'http' ? target : undefined;
+  const onThisMachine = typed !== undefined && isLoopbackHost(new URL(typed.url).hostname);
+  const http = createHttp({
+    ...options,
+    hostRate: options.hostRate ?? (onThisMachine ? 0 : undefined),
+    allowedOrigins: typed ? [typed.url] : [],
+    credentials: typed?.credentials ? [typed.credentials] : [],
+  });
+  try {
+    return await runProbes(target, { ...options, http, sharedDocuments: new SharedDocuments(http) });
+  } finally {
+    await http.close();
+  }
+}
+
+/** The remote that a URL stands for: the one at that address, or else at that path, as on a test copy. */
+function listedRemote(url: string, listing: Listing | null): Remote | undefined {
+  const remotes = listing?.remotes ?? [];
+  const typed = new URL(url);
+  const atPath = remotes.filter(
+    (remote) => URL.canParse(remote.url) && barePath(new URL(remote.url)) === barePath(typed),
+  );
+  const exact = atPath.find((remote) => new URL(remote.url).origin === typed.origin);
+  return exact ?? atPath[0] ?? (remotes.length === 1 ? remotes[0] : undefined);
+}
+
+/** Tokens are fetched and refreshed on the way, so they are known only once they have been sent. */
+function notingTokens(target: HttpTarget, tokens: string[]): HttpTarget {
+  const { credentials } = target;
+  if (!credentials?.bearer) return target;
+  const bearer = async (rejected?: string) => {
+    const token = await credentials.bearer?.(rejected);
+    if (token) tokens.push(token);
+    return token;
+  };
+  return { ...target, credentials: { ...credentials, bearer } };
+}

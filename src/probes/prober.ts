@@ -1,0 +1,97 @@
+import { setMaxListeners } from 'node:events';
+import { isIP } from 'node:net';
+import type { Remote } from '../../scoring/observation/listing.js';
+import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
+import type { Probes } from '../../scoring/observation/probes.js';
+import {
+  createHttp,
+  failureOfError,
+  type HttpOptions,
+  isLoopbackHost,
+  isPublicAddress,
+} from '../net/index.js';
+import { isHttpUrl, SharedDocuments } from './documents.js';
+import { unattemptedProbes } from './results.js';
+import { runProbes } from './run-probes.js';
+import { steadyProbes } from './steady-probes.js';
+
+// `{tenant}`, also percent-encoded, and the `<your-key>` that publishers write in its place.
+const PLACEHOLDER = /\{[^{}]*\}|%7B[\w.-]*%7D|<[^<>]+>/i;
+
+export interface ProberOptions
+  extends Pick<
+    HttpOptions,
+    | 'allowPrivate'
+    | 'timeoutMs'
+    | 'hostRate'
+    | 'contact'
+    | 'isOptedOut'
+    | 'pacer'
+    | 'resolver'
+    | 'env'
+    | 'signal'
+  > {
+  /** Whether other listings name this origin too, so that its well-known card may be theirs. */
+  readonly isSharedOrigin?: (origin: string) => boolean;
+}
+
+/** Probes strangers' remotes. It sends no credential, and fetches an origin's shared documents once. */
+export interface Prober {
+  /** Never rejects: whatever goes wrong is in the result. */
+  probeRemote(remote: Remote): Promise<Endpoint>;
+  /** Ends every probe and closes every socket. */
+  close(): Promise<void>;
+}
+
+export function createProber(options: ProberOptions = {}): Prober {
+  const closing = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
+  // Every endpoint in flight listens.
+  setMaxListeners(0, signal);
+  const http = createHttp({ ...options, signal });
+  const { timeoutMs, env } = options;
+  const setting = { http, sharedDocuments: new SharedDocuments(http), timeoutMs, env, signal };
+
+  async function probeRemote({ url, type }: Remote): Promise<Endpoint> {
+    const listed = { url, declaredTransport: type };
+    const probed = (probes: Probes, sharedOrigin: boolean): Endpoint => ({
+      probed: true,
+      ...listed,
+      sharedOrigin,
+      authenticated: false,
+      probes,
+    });
+    try {
+      const reason = reasonNotToProbe(url.trim(), options);
+      if (reason) return { probed: false, ...listed, reason };
+      // A password in a listed URL is somebody's credential, and we send none.
+      const address = Object.assign(new URL(url), { username: '', password: '' });
+      const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
+      const probes = await runProbes({ kind: 'http', url: address.href, transport: type }, setting);
+      return probed(steadyProbes(probes), sharedOrigin);
+    } catch (error) {
+      return probed({ ...unattemptedProbes(true), handshake: failureOfError(error) }, false);
+    }
+  }
+
+  return {
+    probeRemote,
+    async close() {
+      closing.abort();
+      await http.close();
+    },
+  };
+}
+
+function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason | undefined {
+  if (PLACEHOLDER.test(url)) return 'templated_url';
+  if (!isHttpUrl(url)) return 'no_endpoint';
+  if (options.isOptedOut?.(url)) return 'opted_out';
+  return !options.allowPrivate && isPlainlyPrivate(new URL(url).hostname) ? 'private_address' : undefined;
+}
+
+/** What can be told without a look-up. The guard judges a name by the address that it resolves to. */
+function isPlainlyPrivate(hostname: string): boolean {
+  const address = hostname.replace(/^\[|\]$/g, '');
+  return isLoopbackHost(hostname) || (isIP(address) !== 0 && !isPublicAddress(address));
+}

@@ -1,0 +1,43 @@
+import { isObject } from '../../classifier/json.js';
+import type { ProbeResult } from '../../scoring/observation/probe-result.js';
+import type { ProbeValue } from '../../scoring/observation/probes.js';
+import type { McpClient, Outcome } from '../mcp/index.js';
+import { NOT_ATTEMPTED, ok } from './results.js';
+
+const MAX_MESSAGE_LENGTH = 200;
+
+export type Reaction = ProbeResult<ProbeValue<'unknownTool'>>;
+
+/** How the server answered a request that it ought to refuse. */
+export function reactionOf(outcome: Outcome): Reaction {
+  const status = outcome.httpStatus === undefined ? {} : { httpStatus: outcome.httpStatus };
+  switch (outcome.kind) {
+    case 'failed':
+      return outcome.failure;
+    case 'rpc_error': {
+      const { code, message } = outcome.error;
+      const rpcCode = code === undefined ? {} : { rpcCode: code };
+      const quoted = message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed();
+      return ok({ kind: 'rpc_error', ...status, ...rpcCode, message: quoted });
+    }
+    case 'result':
+      return ok({
+        kind: isObject(outcome.result) && outcome.result.isError === true ? 'tool_error' : 'result',
+        ...status,
+      });
+    default:
+      // The body is left out: error pages are full of trace ids and dates.
+      return ok({ kind: 'not_json_rpc', ...status });
+  }
+}
+
+/** A server that lists openly but gates all else has turned the request away unread: that shows nothing. */
+export function reactionBehindGate(outcome: Outcome, client: McpClient): Reaction {
+  const turnedAway = outcome.challenge !== undefined && client.challenge() !== null;
+  return turnedAway && outcome.kind !== 'failed' ? NOT_ATTEMPTED : reactionOf(outcome);
+}
+
+/** The cheapest request that a server of this era has to serve. */
+export function lightestMethod(client: McpClient): string {
+  return client.handshake.era === 'modern' ? 'server/discover' : 'ping';
+}

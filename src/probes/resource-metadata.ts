@@ -1,0 +1,42 @@
+import type { Probes } from '../../scoring/observation/probes.js';
+import type { Challenge } from '../mcp/index.js';
+import { barePath, type FoundDocument, findFirst } from './document-search.js';
+import type { Documents } from './documents.js';
+import { NOT_CLAIMED, voidsObservation } from './results.js';
+
+const WELL_KNOWN = '/.well-known/oauth-protected-resource';
+
+/** RFC 9728: the address in the challenge, then the well-known one with the endpoint's path, then without. */
+export async function probeResourceMetadata(
+  endpoint: URL,
+  challenge: Challenge | null,
+  documents: Documents,
+): Promise<Probes['resourceMetadata']> {
+  const ofOrigin = `${endpoint.origin}${WELL_KNOWN}`;
+  const ofEndpoint = `${ofOrigin}${barePath(endpoint)}`;
+  const named = challenge?.parameters.resource_metadata;
+  const pointedAt =
+    named !== undefined && URL.canParse(named, endpoint.href) ? [new URL(named, endpoint).href] : [];
+
+  const fetch = (url: string) =>
+    url === ofEndpoint && url !== ofOrigin ? documents.own(url) : documents.shared(url);
+  const accepts = (document: FoundDocument) => {
+    if (pointedAt.includes(document.url)) return true;
+    // An open server may share its origin with a protected one, whose metadata says nothing of it.
+    return isMetadata(document) && (challenge !== null || covers(document.body.resource, endpoint));
+  };
+  const found = await findFirst([...pointedAt, ofEndpoint, ofOrigin], fetch, accepts);
+  // A server that asked for nothing owes no metadata, so an error on a path that it never named is no fault.
+  return found.state === 'failed' && challenge === null && !voidsObservation(found) ? NOT_CLAIMED : found;
+}
+
+/** Many servers answer every path with the same JSON. */
+function isMetadata({ body }: FoundDocument): boolean {
+  return 'resource' in body || 'authorization_servers' in body;
+}
+
+function covers(resource: unknown, endpoint: URL): boolean {
+  if (typeof resource !== 'string' || !URL.canParse(resource)) return false;
+  const url = new URL(resource);
+  return url.origin === endpoint.origin && `${barePath(endpoint)}/`.startsWith(`${barePath(url)}/`);
+}

@@ -1,0 +1,24 @@
+import { nameOf } from '../../classifier/json.js';
+import type { Probes } from '../../scoring/observation/probes.js';
+import type { McpClient } from '../mcp/index.js';
+import { type Reaction, reactionBehindGate } from './reaction.js';
+import { NOT_ATTEMPTED } from './results.js';
+
+/** Fixed, so that an error which quotes it is the same every night. */
+const NO_SUCH_TOOL = 'assay_no_such_tool';
+
+/** Calls a tool that does not exist. Only a list that was read whole can show that it doesn't. */
+export async function probeUnknownTool(client: McpClient, tools: Probes['tools']): Promise<Reaction> {
+  if (tools.state !== 'ok') return tools.state === 'missing' ? tools : NOT_ATTEMPTED;
+  const outcome = await client.callTool(unlistedName(tools.value.items), {});
+  return reactionBehindGate(outcome, client);
+}
+
+/** A name unlike every listed one, even to a server that ignores case and punctuation. */
+export function unlistedName(tools: readonly unknown[]): string {
+  const fold = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+  const listed = new Set(tools.map((tool) => fold(nameOf(tool))));
+  let name = NO_SUCH_TOOL;
+  for (let suffix = 2; listed.has(fold(name)); suffix++) name = `${NO_SUCH_TOOL}_${suffix}`;
+  return name;
+}
