@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import picocolors from 'picocolors';
 
-export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3 } as const;
+export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export type Colors = ReturnType<typeof picocolors.createColors>;

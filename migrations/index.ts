@@ -1,0 +1,9 @@
+import type { Migration } from 'kysely';
+import * as initial from './0001-initial.js';
+
+/** Forward only. A released migration is never edited: users' stores have already run it. */
+export const MIGRATIONS: Readonly<Record<string, Migration>> = {
+  '0001-initial': initial,
+};
+
+export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

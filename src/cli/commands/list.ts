@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { type Command, Option } from 'commander';
+import { STATUSES } from '../../../scoring/report.js';
+import { listReports } from '../../store/current-reports.js';
+import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
+import type { Store } from '../../store/store.js';
+import type { Context } from '../context.js';
+import { examples } from '../options.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { renderReportCsv } from '../terminal/report-csv.js';
+import { renderReportList } from '../terminal/report-list.js';
+
+interface Flags extends StoreFlags {
+  readonly json?: boolean;
+  readonly csv?: boolean;
+}
+
+export function define(command: Command, context: Context): void {
+  addStoreOptions(command)
+    .option('--json', 'print a whole report a line, by name')
+    .addOption(new Option('--csv', 'print a row a server, for a spreadsheet').conflicts('json'))
+    .addHelpText(
+      'after',
+      examples(
+        'assay list',
+        'assay list --csv > servers.csv',
+        `assay list --json | jq 'select(.risk == "high") | .name'`,
+      ),
+    )
+    .action((flags: Flags) =>
+      withStore(flags, 'read', context, (store) =>
+        flags.json ? printReports(store, context) : printSummaries(store, flags, context),
+      ),
+    );
+}
+
+async function printReports(store: Store, context: Context): Promise<void> {
+  const { stdout } = context.io;
+  for await (const report of listReports(store)) {
+    if (!stdout.writable) return;
+    context.printJson(report);
+    if (stdout.writableNeedDrain) await once(stdout, 'drain').catch(() => undefined);
+  }
+}
+
+async function printSummaries(store: Store, flags: Flags, context: Context): Promise<void> {
+  const rows: ReportSummary[] = [];
+  for await (const row of listSummaries(store)) rows.push(row);
+  rows.sort(byRank);
+  if (flags.csv) context.io.stdout.write(renderReportCsv(rows));
+  else context.print(renderReportList(rows, context.style));
+}
+
+/** Scores are compared within a status only: a gated server is not ranked with the live ones. */
+function byRank(one: ReportSummary, other: ReportSummary): number {
+  return (
+    STATUSES.indexOf(one.status) - STATUSES.indexOf(other.status) || (other.score ?? -1) - (one.score ?? -1)
+  );
+}

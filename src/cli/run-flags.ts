@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { readOverrides } from '../common/overrides-file.js';
+import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../pipeline/run-options.js';
+import type { Context } from './context.js';
+import { integerBetween, numberBetween } from './options.js';
+
+/** What `addRunFlags` adds to a command's options. */
+export interface RunFlags {
+  readonly registry?: string;
+  readonly limit?: number;
+  readonly probe: boolean;
+  readonly allowPrivate?: boolean;
+  readonly concurrency?: number;
+  readonly hostConcurrency?: number;
+  readonly hostRate?: number;
+  /** In seconds. */
+  readonly timeout?: number;
+  readonly contact?: string;
+  readonly overrides?: string;
+  readonly hold: boolean;
+}
+
+/** The options of a run, whether `run` starts it or a schedule does. */
+export function addRunFlags(command: Command): Command {
+  return command
+    .option('--registry <url|file>', 'a registry API or a file of its rows (default: the official registry)')
+    .option('--limit <n>', 'take a sample of n servers, spread across hosts', integerBetween(1, 10_000_000))
+    .option('--no-probe', 'store the listings and contact no server')
+    .option('--allow-private', 'probe private and loopback addresses too')
+    .option(
+      '--concurrency <n>',
+      `servers in flight at once (default: ${DEFAULT_CONCURRENCY})`,
+      integerBetween(1, 2000),
+    )
+    .option(
+      '--host-concurrency <n>',
+      `servers of one host in flight at once (default: ${PACED_HOST_CONCURRENCY})`,
+      integerBetween(1, 2000),
+    )
+    .option(
+      '--host-rate <n>',
+      'requests a second to one host; 0 lifts the limit (default: 10)',
+      numberBetween(0, 100_000),
+    )
+    .option('--timeout <seconds>', 'the longest wait for one answer (default: 10)', numberBetween(0.01, 3600))
+    .option('--contact <address>', 'an address or URL at which publishers can reach you; sent in User-Agent')
+    .option('--overrides <file>', 'replace the stored label overrides with those of this file')
+    .option('--no-hold', 'publish even a run that looks like an outage of your own network');
+}
+
+export async function runOptionsOf(flags: RunFlags, context: Context): Promise<RunOptions> {
+  const { registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold } =
+    flags;
+  return {
+    ...{ registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold },
+    timeoutMs: flags.timeout === undefined ? undefined : Math.round(flags.timeout * 1000),
+    overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
+    env: context.io.env,
+  };
+}

@@ -1,0 +1,62 @@
+import { STATUSES } from '../../../scoring/report.js';
+import type { RunOutcome } from '../../pipeline/run-pipeline.js';
+import type { Funnel } from '../../store/runs/run-summary.js';
+import type { Style } from '../context.js';
+import { counted, paragraph, table } from './layout.js';
+import { duration } from './run-progress.js';
+
+const BAR_WIDTH = 30;
+
+const FUNNEL_STEPS: Readonly<Record<keyof Funnel, string>> = {
+  discovered: 'discovered',
+  hasRemote: 'has a remote',
+  probed: 'probed',
+  answersMcp: 'answers MCP',
+  toolsListed: 'tools listed',
+  strong: 'strong',
+};
+
+/** What a run closes with: the funnel, the statuses, and anything that the operator should know. */
+export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: Style): string {
+  const { bold, yellow } = style.colors;
+  const ending = outcome.state === 'held' ? yellow('held') : 'published';
+  const heading = bold(
+    `Run ${outcome.runId} ${ending}: ${counted(outcome.servers, 'server')} in ${duration(elapsedMs)}`,
+  );
+  const notes = notesOf(outcome).map((note) => paragraph(note, style));
+  return [heading, funnelTable(outcome.funnel, style), statusTable(outcome, style), notes.join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function funnelTable(funnel: Funnel, style: Style): string {
+  const rows = (Object.keys(FUNNEL_STEPS) as (keyof Funnel)[]).map((step) => {
+    const length = Math.ceil((BAR_WIDTH * funnel[step]) / Math.max(funnel.discovered, 1));
+    return [FUNNEL_STEPS[step], funnel[step].toLocaleString('en-US'), style.colors.cyan('█'.repeat(length))];
+  });
+  return table(rows, style, { indent: '  ', alignRight: [1] });
+}
+
+function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string {
+  const reasons = Object.entries(notProbed).map(
+    ([reason, count]) => `${reason} ${count.toLocaleString('en-US')}`,
+  );
+  const rows = STATUSES.filter((status) => statuses[status] > 0).map((status) => [
+    status,
+    statuses[status].toLocaleString('en-US'),
+    status === 'not_probed' ? style.colors.dim(reasons.join(', ')) : '',
+  ]);
+  return table(rows, style, { indent: '  ', alignRight: [1] });
+}
+
+function notesOf({ sync, secondTries, ourFaults, notProbed }: RunOutcome): string[] {
+  const { tried, overturned } = secondTries;
+  return [
+    tried > 0 &&
+      `${counted(tried, 'server')} had a second try, which overturned the first for ${overturned}.`,
+    ourFaults > 0 && `${counted(ourFaults, 'result')} moved no score, as the fault was ours.`,
+    sync?.badRows && `${counted(sync.badRows, 'registry row')} could not be read.`,
+    sync?.delisted && `${counted(sync.delisted, 'server')} left the registry.`,
+    notProbed.private_address && 'Private addresses are probed only with --allow-private.',
+  ].filter((note) => typeof note === 'string');
+}

@@ -1,0 +1,81 @@
+import { SingleBar } from 'cli-progress';
+import { visibleLine } from '../../common/visible-text.js';
+import type { RunProgress } from '../../pipeline/run-options.js';
+import type { OutputStream } from '../context.js';
+import { counted } from './layout.js';
+
+/** A log gets a line this often, where a terminal gets a bar. */
+const LOG_INTERVAL_MS = 15_000;
+const CLEAR_LINE = '\r\u001B[K';
+
+/** Shows a run's progress on stderr. */
+export class ProgressDisplay {
+  readonly #stream: OutputStream;
+  #bar: SingleBar | undefined;
+  #start: { readonly at: number; readonly done: number } | undefined;
+  #loggedAt = Date.now();
+
+  constructor(stream: OutputStream) {
+    this.#stream = stream;
+  }
+
+  update(progress: RunProgress): void {
+    if (progress.phase === 'probe') this.#showProbing(progress.done, progress.total);
+    else if (progress.phase === 'sync')
+      this.#show(`Reading the registry: ${counted(progress.listings, 'listing')}`);
+    else this.#show('Publishing');
+  }
+
+  notice(message: string): void {
+    this.#stream.write(`${this.#stream.isTTY ? CLEAR_LINE : ''}assay: ${visibleLine(message)}\n`);
+  }
+
+  stop(): void {
+    this.#bar?.stop();
+    this.#bar = undefined;
+    if (this.#stream.isTTY) this.#stream.write(CLEAR_LINE);
+  }
+
+  #showProbing(done: number, total: number): void {
+    this.#start ??= { at: Date.now(), done };
+    const finished = done - this.#start.done;
+    const left =
+      finished > 0 ? `, ${duration(((Date.now() - this.#start.at) / finished) * (total - done))} left` : '';
+    const status = `${done.toLocaleString('en-US')} of ${counted(total, 'server')}${left}`;
+    if (!this.#stream.isTTY) {
+      this.#show(`Probing: ${status}`);
+      return;
+    }
+    if (!this.#bar) {
+      // Wrapping stays on: turned off, it would stay off in the terminal of a killed run.
+      const layout = { barsize: 30, barCompleteChar: '█', barIncompleteChar: '░', linewrap: true };
+      const format = 'Probing {bar} {status}';
+      this.#bar = new SingleBar({
+        ...layout,
+        format,
+        stream: this.#stream,
+        clearOnComplete: true,
+        gracefulExit: false,
+      });
+      this.#bar.start(total, done, { status });
+    }
+    this.#bar.update(done, { status });
+  }
+
+  #show(line: string): void {
+    if (this.#stream.isTTY) {
+      this.stop();
+      this.#stream.write(line);
+    } else if (Date.now() - this.#loggedAt >= LOG_INTERVAL_MS) {
+      this.#loggedAt = Date.now();
+      this.#stream.write(`${line}\n`);
+    }
+  }
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

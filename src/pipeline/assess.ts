@@ -1,0 +1,89 @@
+import { isDead, judge, nextHistory, ourFault } from '../../scoring/index.js';
+import type { History } from '../../scoring/observation/history.js';
+import type { Endpoint, Observation } from '../../scoring/observation/observation.js';
+import type { LabelOverride, Report } from '../../scoring/report.js';
+import type { Blobs } from '../store/blobs.js';
+import type { NewCorrection } from '../store/corrections.js';
+import { packHistory, unpackHistory } from '../store/packing/history.js';
+import { UP_STATUSES } from '../store/runs/run-summary.js';
+import type { RunResult, ServerContext } from '../store/runs/staging.js';
+import { overrideKey, type ServerMemory } from '../store/server-memory.js';
+import { correctionOf } from './correction.js';
+import { hasPassingFailure } from './passing-failure.js';
+import { hasCardDrifted, serverEvents } from './server-events.js';
+
+/** Uptime counts this many of a server's latest observations: a month of nights. */
+const UPTIME_RUNS = 30;
+
+/** What probing found of one server. */
+export interface Probed {
+  readonly serverId: number;
+  readonly observedAt: string;
+  readonly endpoints: Endpoint[];
+}
+
+/** Judges a server in the light of its past, and decides what publishing will do with the report. */
+export function assess(
+  { serverId, observedAt, endpoints }: Probed,
+  { listing, memory }: ServerContext,
+  overrides: readonly LabelOverride[],
+  blobs: Blobs,
+): RunResult {
+  const history = memory.history && unpackHistory(memory.history, blobs);
+  const observation: Observation = { format: 1, name: listing.name, observedAt, listing, endpoints, history };
+  const report = judge(observation, { overrides });
+  const setAside = ourFault(observation, report) ?? (report.status === 'throttled' ? 'throttled' : null);
+  const wasObserved = memory.status !== null && memory.status !== 'not_probed';
+  const result = {
+    ...{ serverId, observation, report, setAside, memory, events: [], corrections: [] },
+    wasUp: memory.status !== null && UP_STATUSES.includes(memory.status),
+    failed: hasPassingFailure(endpoints),
+  };
+
+  if (report.reason === 'skipped') return { ...result, disposition: wasObserved ? 'keep' : 'replace' };
+  if (setAside) return { ...result, disposition: wasObserved ? 'mark_stale' : 'replace' };
+  return {
+    ...result,
+    disposition: 'replace',
+    memory: nextMemory(observation, report, memory, blobs),
+    events: serverEvents(observation, report, memory),
+    corrections: correctionsForNewOverrides(observation, report, memory),
+  };
+}
+
+function nextMemory(
+  observation: Observation,
+  report: Report,
+  memory: ServerMemory,
+  blobs: Blobs,
+): ServerMemory {
+  const { status } = report;
+  const tonight = UP_STATUSES.includes(status) ? '1' : isDead(status) ? '0' : '';
+  const uptime = (memory.uptime + tonight).slice(-UPTIME_RUNS);
+  const history: History = {
+    ...nextHistory(observation, report),
+    uptime: { runs: uptime.length, up: uptime.replaceAll('0', '').length },
+  };
+  return {
+    status,
+    uptime,
+    history: uptime === '' ? null : packHistory(history, blobs),
+    cardDrifted: hasCardDrifted(report, memory),
+    overrides: report.tools === null ? memory.overrides : report.overrides.map(overrideKey),
+  };
+}
+
+function correctionsForNewOverrides(
+  observation: Observation,
+  report: Report,
+  memory: ServerMemory,
+): NewCorrection[] {
+  return report.overrides
+    .filter((override) => !memory.overrides.includes(overrideKey(override)))
+    .map((override) => {
+      const without = judge(observation, {
+        overrides: report.overrides.filter((other) => other !== override),
+      });
+      return correctionOf(without, report, override.reason);
+    });
+}

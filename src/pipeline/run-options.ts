@@ -1,0 +1,40 @@
+import type { LabelOverride } from '../../scoring/report.js';
+import type { ProberOptions } from '../probes/index.js';
+
+export const DEFAULT_CONCURRENCY = 64;
+/** Enough to use a host's default pace when its replies take 400 ms. */
+export const PACED_HOST_CONCURRENCY = 4;
+export const DEFAULT_SECOND_TRY_DELAY_MS = 2000;
+
+export type RunProgress =
+  | { readonly phase: 'sync'; readonly listings: number }
+  | { readonly phase: 'probe'; readonly done: number; readonly total: number }
+  | { readonly phase: 'publish' };
+
+/** How servers are probed. */
+export interface ProbingOptions extends Omit<ProberOptions, 'isSharedOrigin'> {
+  /** Servers in flight at once. Default 64. */
+  readonly concurrency?: number;
+  /** Servers of one registrable domain in flight at once. Default 4, or half of `concurrency` when unpaced. */
+  readonly hostConcurrency?: number;
+}
+
+export interface RunOptions extends ProbingOptions {
+  /** A registry's URL or a file. Default: the official registry, or with `only` the source that lists it. */
+  readonly registry?: string;
+  /** Take a sample of this many servers, spread across hosts. */
+  readonly limit?: number;
+  /** Take just the server of this name. */
+  readonly only?: string;
+  /** `false` stores the listings and contacts no server. */
+  readonly probe?: boolean;
+  /** Replaces the stored overrides, for this run and later ones. */
+  readonly overrides?: readonly LabelOverride[];
+  /** `false` publishes even a run that looks like an outage of our own. */
+  readonly hold?: boolean;
+  /** The least time between a server's failure and its second try. Default 2,000. */
+  readonly secondTryDelayMs?: number;
+  readonly onProgress?: (progress: RunProgress) => void;
+  /** One line that the operator should read. It may quote a registry. */
+  readonly onNotice?: (message: string) => void;
+}

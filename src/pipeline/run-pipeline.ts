@@ -1,0 +1,91 @@
+import { METHOD } from '../../scoring/index.js';
+import { OFFICIAL_REGISTRY, openCatalog } from '../catalog/index.js';
+import { InputError, UnobservableError } from '../common/errors.js';
+import { withRetries } from '../store/errors.js';
+import { ensureSource, locatorListing } from '../store/listings.js';
+import { abandonRun, holdRun, publishRun } from '../store/runs/finish-run.js';
+import { hostHealthOf, type RunSummary, tallyRun } from '../store/runs/run-summary.js';
+import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '../store/runs/runs.js';
+import { writeSetting } from '../store/settings.js';
+import type { Store } from '../store/store.js';
+import { observeTargets } from './observe-targets.js';
+import { suspectedOutage } from './outage.js';
+import { planTargets } from './plan-targets.js';
+import type { RunOptions } from './run-options.js';
+import { type SyncResult, syncSource } from './sync-source.js';
+
+/** What an older run has saved is too old to publish. */
+const RESUMABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+
+export interface RunOutcome extends RunSummary {
+  readonly runId: number;
+  /** `held`: it looked like an outage of our own, and nothing was published. */
+  readonly state: 'published' | 'held';
+  readonly resumed: boolean;
+  /** `null` when the run was resumed, and so kept the servers that it began with. */
+  readonly sync: SyncResult | null;
+}
+
+/**
+ * Reads a registry, probes and judges its servers, and publishes the reports. Results are saved as they
+ * come: after an abort or a crash, the same call resumes the run.
+ */
+export function runPipeline(store: Store, options: RunOptions = {}): Promise<RunOutcome> {
+  return store.exclusively(async () => {
+    if (options.overrides) await writeSetting(store, 'overrides', options.overrides);
+    const { run, sync } = await resumeOrStart(store, options);
+    await observeTargets(store, run, options);
+    options.onProgress?.({ phase: 'publish' });
+    const ending = await withRetries(() => conclude(store, run.id, options));
+    await withRetries(() => (ending.heldBecause ? holdRun : publishRun)(store, run.id, ending));
+    return {
+      runId: run.id,
+      state: ending.heldBecause ? 'held' : 'published',
+      resumed: sync === null,
+      ...ending,
+      sync,
+    };
+  });
+}
+
+async function resumeOrStart(
+  store: Store,
+  options: RunOptions,
+): Promise<{ run: Pick<Run, 'id' | 'sourceId' | 'scope'>; sync: SyncResult | null }> {
+  const scope: RunScope = {
+    limit: options.limit ?? null,
+    only: options.only ?? null,
+    probe: options.probe ?? true,
+  };
+  const registry =
+    options.registry ?? (options.only && (await locatorListing(store, options.only))) ?? OFFICIAL_REGISTRY;
+  const source = await ensureSource(store, openCatalog(registry).id);
+
+  for (const run of await unfinishedRuns(store)) {
+    if (Date.now() - run.startedAt.getTime() > RESUMABLE_FOR_MS) await abandonRun(store, run.id);
+    else if (run.sourceId === source.id && isSameScope(run.scope, scope)) {
+      options.onNotice?.(`resuming run ${run.id}, started ${run.startedAt.toISOString()}`);
+      return { run, sync: null };
+    }
+  }
+
+  const sync = await syncSource(store, registry, source, options);
+  const targets = await withRetries(() => planTargets(store, source.id, scope));
+  if (sync.error && targets.length === 0) throw new UnobservableError(sync.error);
+  if (scope.only !== null && targets.length === 0) {
+    throw new InputError(`${source.locator} lists no server named ${scope.only}`);
+  }
+  if (sync.error)
+    options.onNotice?.(`${sync.error}; going on with the listings stored, and delisting nobody`);
+  const id = await withRetries(() => startRun(store, source.id, scope, targets));
+  return { run: { id, sourceId: source.id, scope }, sync };
+}
+
+async function conclude(store: Store, runId: number, options: RunOptions): Promise<RunSummary> {
+  const hosts = await hostHealthOf(store, runId);
+  const heldBecause = options.hold === false ? undefined : suspectedOutage(hosts);
+  if (!heldBecause && hosts.probed > 0 && hosts.failed === hosts.probed) {
+    options.onNotice?.("nothing at all answered: check this machine's network, DNS and proxy settings");
+  }
+  return { ...(await tallyRun(store, runId)), method: METHOD, ...(heldBecause && { heldBecause }) };
+}

@@ -1,0 +1,76 @@
+import type { Observation } from '../../scoring/observation/observation.js';
+import type { LabelOverride, Report } from '../../scoring/report.js';
+import { pagesOf, storable } from './bulk.js';
+import { unpackObservations } from './packing/observation.js';
+import { unpackReport } from './packing/report.js';
+import { asPublished } from './staleness.js';
+import type { Store } from './store.js';
+
+const REPORTS_A_PAGE = 200;
+
+/** What `assay replay` needs to recompute a published report. */
+export interface ReplayBundle {
+  readonly observation: Observation;
+  readonly overrides: LabelOverride[];
+}
+
+/** A server's published report, a delisted one's too. */
+export async function getReport(store: Store, name: string, now = new Date()): Promise<Report | null> {
+  const row = await selectCurrentReports(store).where('name', '=', storable(name)).executeTakeFirst();
+  return row ? asPublished(unpackReport(row), row, now) : null;
+}
+
+/** The published report of each listed server, by name. */
+export async function* listReports(store: Store, now = new Date()): AsyncGenerator<Report> {
+  const query = selectCurrentReports(store)
+    .where('delisted_at', 'is', null)
+    .orderBy('name')
+    .limit(REPORTS_A_PAGE);
+  type Row = Awaited<ReturnType<typeof query.execute>>[number];
+  for await (const page of pagesOf<Row>((last) => query.where('name', '>', last?.name ?? '').execute())) {
+    for (const row of page) yield asPublished(unpackReport(row), row, now);
+  }
+}
+
+/** The observation behind a server's published score, with the overrides that were applied to it. */
+export async function getReplayBundle(store: Store, name: string): Promise<ReplayBundle | null> {
+  const row = await selectCurrentReports(store)
+    .innerJoin('observations', (join) =>
+      join
+        .onRef('observations.server_id', '=', 'current.server_id')
+        .onRef('observations.run_id', '=', 'current.run_id'),
+    )
+    .select(['observations.digest', 'observations.nightly as observationNightly'])
+    .where('name', '=', storable(name))
+    .executeTakeFirst();
+  if (!row) return null;
+  const [observation] = await unpackObservations(store.db, [
+    { digest: row.digest, nightly: row.observationNightly },
+  ]);
+  const overrides = unpackReport(row).overrides.map(({ tool: _tool, ...override }) => override);
+  return observation ? { observation, overrides } : null;
+}
+
+/** Rows for `asPublished(unpackReport(row), row, now)`. */
+export function selectCurrentReports(store: Store) {
+  return store.db
+    .selectFrom('current_reports as current')
+    .innerJoin('reports', (join) =>
+      join
+        .onRef('reports.server_id', '=', 'current.server_id')
+        .onRef('reports.run_id', '=', 'current.run_id')
+        .onRef('reports.revision', '=', 'current.revision'),
+    )
+    .innerJoin('blobs', 'blobs.digest', 'reports.digest')
+    .select([
+      'current.name',
+      'current.status',
+      'current.stale',
+      'current.last_attempt_at',
+      'current.last_attempt_cause',
+      'current.delisted_at',
+      'reports.method',
+      'reports.nightly',
+      'blobs.body',
+    ]);
+}

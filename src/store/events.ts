@@ -1,0 +1,24 @@
+import type { Change, Level } from '../../scoring/diff/change.js';
+import type { CardComparison, Status } from '../../scoring/report.js';
+
+/** The events that go to the feed and the webhook. */
+export type Alert = 'escalation' | 'card_drift' | 'outage';
+
+export type EventDetail =
+  | {
+      readonly kind: 'status_changed';
+      readonly before: Status;
+      readonly after: Status;
+      readonly reason?: string;
+    }
+  | {
+      readonly kind: 'tools_changed';
+      readonly url: string | null;
+      readonly level: Level;
+      readonly changes: Change[];
+    }
+  | { readonly kind: 'card_drifted'; readonly card: CardComparison }
+  | { readonly kind: 'delisted' | 'relisted' };
+
+/** Something that changed between a server's observations. */
+export type NewEvent = EventDetail & { readonly alert: Alert | null };

@@ -1,0 +1,76 @@
+import { sql } from 'kysely';
+import { anyOf, pagesOf } from '../bulk.js';
+import type { Store } from '../store.js';
+
+const TARGETS_A_PAGE = 10_000;
+
+export interface TargetRemote {
+  readonly type: string;
+  readonly url: string;
+  /** Other listings name this origin too. */
+  readonly sharedOrigin: boolean;
+}
+
+/** All that probing needs to know of a server. */
+export interface RunTarget {
+  readonly serverId: number;
+  /** The registrable domain of its first remote; empty when it has none. */
+  readonly host: string;
+  readonly remotes: readonly TargetRemote[];
+}
+
+/** A server that fails its `first` try is probed again late in the run, and only then recorded. */
+export type Attempt = 'first' | 'second';
+
+/** The targets that have no result yet and are due this attempt; of `serverIds` only, when given. */
+export async function pendingTargets(
+  store: Store,
+  runId: number,
+  attempt: Attempt,
+  serverIds?: readonly number[],
+): Promise<RunTarget[]> {
+  const pages = pagesOf<{ server_id: number; host: string; remotes: string }>((last) =>
+    store.db
+      .selectFrom('run_targets as target')
+      .select(['server_id', 'host', 'remotes'])
+      .where('run_id', '=', runId)
+      .where('failed_once', '=', attempt === 'second')
+      .where('server_id', '>', last?.server_id ?? 0)
+      .$if(serverIds !== undefined, (query) => query.where('server_id', '=', anyOf(serverIds ?? [])))
+      // `offset 0` keeps this a look-up by key: these tables fill too quickly for their statistics.
+      .where(
+        sql<boolean>`not exists (select from staged_results staged
+          where staged.run_id = target.run_id and staged.server_id = target.server_id offset 0)`,
+      )
+      .orderBy('server_id')
+      .limit(TARGETS_A_PAGE)
+      .execute(),
+  );
+  const targets: RunTarget[] = [];
+  for await (const page of pages) {
+    for (const row of page)
+      targets.push({ serverId: row.server_id, host: row.host, remotes: JSON.parse(row.remotes) });
+  }
+  return targets;
+}
+
+export async function markFailedOnce(
+  store: Store,
+  runId: number,
+  serverIds: readonly number[],
+): Promise<void> {
+  if (serverIds.length === 0) return;
+  await store.db
+    .updateTable('run_targets')
+    .set({ failed_once: true })
+    .where('run_id', '=', runId)
+    .where('server_id', '=', anyOf(serverIds))
+    .execute();
+}
+
+export async function runProgress(store: Store, runId: number): Promise<{ done: number; total: number }> {
+  const { rows } = await sql<{ done: number; total: number }>`select
+    (select count(*)::int from staged_results where run_id = ${runId}) as done,
+    (select count(*)::int from run_targets where run_id = ${runId}) as total`.execute(store.db);
+  return rows[0] ?? { done: 0, total: 0 };
+}

@@ -1,0 +1,175 @@
+import type { Generated, Kysely } from 'kysely';
+import type { Capability, Risk } from '../../classifier/types.js';
+import type { Band, Status } from '../../scoring/report.js';
+
+export type RunState = 'running' | 'published' | 'held' | 'abandoned';
+
+/** What publishing does with a result. */
+export type Disposition = 'replace' | 'mark_stale' | 'keep';
+
+export interface SourceTable {
+  id: Generated<number>;
+  /** The registry's URL, or the file's absolute path. */
+  locator: string;
+  /** The next incremental sync asks for what was updated since. */
+  synced_through: Date | null;
+  full_sync_at: Date | null;
+}
+
+export interface ServerTable {
+  id: Generated<number>;
+  name: string;
+}
+
+export interface ListingTable {
+  server_id: number;
+  source_id: number;
+  digest: string;
+  listing: string;
+  server_json: string;
+  delisted_at: Date | null;
+}
+
+export interface RunTable {
+  id: Generated<number>;
+  source_id: number;
+  state: RunState;
+  /** JSON of the options that choose the servers. An unfinished run with the same scope is resumed. */
+  scope: string;
+  started_at: Date;
+  finished_at: Date | null;
+  summary: string | null;
+}
+
+/** The servers that an unfinished run has to observe. */
+export interface RunTargetTable {
+  run_id: number;
+  server_id: number;
+  host: string;
+  remotes: string;
+  failed_once: Generated<boolean>;
+}
+
+/** An unfinished run's results, waiting to be published. */
+export interface StagedResultTable {
+  run_id: number;
+  server_id: number;
+  disposition: Disposition;
+  status: Status;
+  reason: string | null;
+  band: Band | null;
+  tools_listed: boolean;
+  attempted_at: Date;
+  set_aside: string | null;
+  was_up: boolean;
+  failed: boolean;
+  current_row: CurrentReportTable | null;
+  events: Omit<EventTable, 'id'>[] | null;
+  corrections: Omit<CorrectionTable, 'id'>[] | null;
+}
+
+export interface BlobTable {
+  digest: string;
+  body: string;
+}
+
+export interface ObservationTable {
+  server_id: number;
+  run_id: number;
+  observed_at: Date;
+  /** Why it moved no published score: `throttled`, or a fault of ours. */
+  set_aside: string | null;
+  /** The blob that holds what an unchanged server repeats; `nightly` holds the rest. */
+  digest: string;
+  nightly: string;
+}
+
+export interface ReportTable {
+  server_id: number;
+  run_id: number;
+  /** 0 as first published; each rescoring adds one. */
+  revision: number;
+  method: string;
+  status: Status;
+  score: number | null;
+  ceiling: number | null;
+  coverage: number | null;
+  risk: Risk;
+  digest: string;
+  nightly: string;
+}
+
+/** One row a server: which report is published, with what searching and ranking need of it. */
+export interface CurrentReportTable {
+  server_id: number;
+  name: string;
+  run_id: number;
+  revision: number;
+  observed_at: Date;
+  title: string | null;
+  description: string | null;
+  status: Status;
+  reason: string | null;
+  score: number | null;
+  ceiling: number | null;
+  coverage: number | null;
+  band: Band | null;
+  risk: Risk;
+  tool_count: number | null;
+  /** `null` when no tool list was seen. */
+  capabilities: Capability[] | null;
+  findings: string[];
+  urls: string[];
+  packages: string[];
+  stale: boolean;
+  last_attempt_at: Date | null;
+  last_attempt_cause: string | null;
+  /** Set while no source lists the server. */
+  delisted_at: Date | null;
+  /** JSON of what the next run needs to know of the server's past. */
+  memory: string;
+}
+
+export interface EventTable {
+  id: Generated<number>;
+  server_id: number;
+  run_id: number;
+  at: Date;
+  kind: string;
+  alert: string | null;
+  detail: string;
+}
+
+export interface CorrectionTable {
+  id: Generated<number>;
+  server_id: number;
+  /** With `revision`, the report that the correction published. */
+  run_id: number;
+  revision: number;
+  at: Date;
+  reason: string;
+  detail: string;
+}
+
+export interface SettingTable {
+  key: string;
+  value: string;
+}
+
+export interface Tables {
+  sources: SourceTable;
+  servers: ServerTable;
+  listings: ListingTable;
+  runs: RunTable;
+  run_targets: RunTargetTable;
+  staged_results: StagedResultTable;
+  blobs: BlobTable;
+  observations: ObservationTable;
+  reports: ReportTable;
+  current_reports: CurrentReportTable;
+  events: EventTable;
+  corrections: CorrectionTable;
+  settings: SettingTable;
+}
+
+export type Database = Kysely<Tables>;

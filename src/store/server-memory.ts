@@ -1,0 +1,26 @@
+import type { LabelOverride, Status } from '../../scoring/report.js';
+import type { PackedHistory } from './packing/history.js';
+
+/** What the next run needs of a server's past, so that it never scans history. */
+export interface ServerMemory {
+  /** From the last result that was neither skipped nor set aside; `null` before there is one. */
+  readonly status: Status | null;
+  /** The latest observations, oldest first: `1` for up, `0` for down. */
+  readonly uptime: string;
+  readonly history: PackedHistory | null;
+  readonly cardDrifted: boolean;
+  /** The overrides in force, so that each is logged as a correction once. */
+  readonly overrides: readonly string[];
+}
+
+export const NO_MEMORY: ServerMemory = {
+  status: null,
+  uptime: '',
+  history: null,
+  cardDrifted: false,
+  overrides: [],
+};
+
+export function overrideKey({ toolDigest, label, value }: LabelOverride): string {
+  return `${toolDigest} ${label} ${value}`;
+}

@@ -1,0 +1,52 @@
+import type { Report } from '../../scoring/report.js';
+import type { CurrentReportTable, Database } from './schema.js';
+
+/** A stale score is withdrawn this long after it was observed, so that nobody can hide behind one. */
+export const STALE_SCORE_DAYS = 7;
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const WITHDRAWN = { score: null, ceiling: null, coverage: null, band: null } as const;
+
+type Scored = Pick<Report, keyof typeof WITHDRAWN | 'stale' | 'observedAt'>;
+
+/** Results observed before this are too old to stand for a server that we could not see since. */
+export function staleCutoff(now: Date): Date {
+  return new Date(now.getTime() - STALE_SCORE_DAYS * DAY_MS);
+}
+
+/** Applied on each read as well as on each run, so it holds even when runs have stopped. */
+export function withdrawIfExpired<Result extends Scored>(result: Result, now: Date): Result {
+  return result.stale && new Date(result.observedAt) < staleCutoff(now)
+    ? { ...result, ...WITHDRAWN }
+    : result;
+}
+
+export async function withdrawExpiredScores(db: Database, now: Date): Promise<void> {
+  await db
+    .updateTable('current_reports')
+    .set(WITHDRAWN)
+    .where('stale', '=', true)
+    .where('score', 'is not', null)
+    .where('observed_at', '<', staleCutoff(now))
+    .execute();
+}
+
+export type Standing = Pick<
+  CurrentReportTable,
+  'status' | 'stale' | 'last_attempt_at' | 'last_attempt_cause' | 'delisted_at'
+>;
+
+/** A stored report with what has happened since it was made: attempts that told us nothing, and delisting. */
+export function asPublished(report: Report, standing: Standing, now: Date): Report {
+  const { status, stale, last_attempt_at: at, last_attempt_cause: cause, delisted_at: delistedAt } = standing;
+  return withdrawIfExpired(
+    {
+      ...report,
+      ...(status !== report.status && { status, reason: undefined }),
+      stale: stale || report.stale,
+      ...(at && cause && { lastAttempt: { at: at.toISOString(), cause } }),
+      ...(delistedAt && { delistedAt: delistedAt.toISOString() }),
+    },
+    now,
+  );
+}

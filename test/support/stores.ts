@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, beforeEach, describe, inject, onTestFinished } from 'vitest';
+import { openStore } from '../../src/store/open-store.js';
+import { runSql } from './postgres.js';
+
+export const hasPostgres = Boolean(inject('postgresUrl'));
+
+/** The store for tests that are not about the store. PostgreSQL opens far quicker, where it is installed. */
+export const QUICKEST_KIND = hasPostgres ? 'postgres' : 'embedded';
+
+/** An empty place for a store: `options` for `openStore`, `flags` for a command, and `remove()`. */
+export async function makeStorePlace(kind = QUICKEST_KIND) {
+  if (kind === 'embedded') {
+    const dataDir = mkdtempSync(join(tmpdir(), 'assay-store-'));
+    cpSync(inject('emptyStore'), dataDir, { recursive: true });
+    const remove = () => rmSync(dataDir, { recursive: true, force: true });
+    return { options: { dataDir }, flags: ['--data-dir', dataDir], remove };
+  }
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  await runSql(inject('postgresUrl'), `create database ${name}`);
+  const databaseUrl = inject('postgresUrl').replace(/postgres$/, name);
+  // The database goes with the whole server when the tests end.
+  return { options: { databaseUrl }, flags: ['--database-url', databaseUrl], remove: () => undefined };
+}
+
+/** A place that is removed when the current test ends. */
+export async function storePlace(kind = QUICKEST_KIND) {
+  const place = await makeStorePlace(kind);
+  onTestFinished(place.remove);
+  return place;
+}
+
+/**
+ * One open store for the enclosing suite, as `{ store, options, flags }` once it has begun. It is emptied
+ * before each test unless `keep` is set. Reading commands work beside it; writing ones need `storePlace`.
+ */
+export function useStore(kind = QUICKEST_KIND, { keep = false } = {}) {
+  const held = {};
+  beforeAll(async () => {
+    Object.assign(held, await makeStorePlace(kind));
+    held.store = await openStore(held.options);
+  });
+  if (!keep) beforeEach(() => emptyStore(held.store));
+  afterAll(async () => {
+    await held.store?.close();
+    held.remove?.();
+  });
+  return held;
+}
+
+/** Declares a suite once for each store. The PostgreSQL one is skipped where that is not installed. */
+export function describeEachStore(title, body, options = {}) {
+  for (const kind of ['embedded', 'postgres']) {
+    describe.skipIf(kind === 'postgres' && !hasPostgres)(`${title} (${kind})`, () =>
+      body(useStore(kind, options), kind),
+    );
+  }
+}
+
+async function emptyStore({ db }) {
+  const { rows } = await sql`select tablename from pg_tables
+    where schemaname = current_schema and tablename not like 'kysely%'`.execute(db);
+  await sql`truncate ${sql.join(rows.map(({ tablename }) => sql.table(tablename)))} restart identity cascade`.execute(
+    db,
+  );
+}
