@@ -1,4 +1,4 @@
-import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
+import type { FailureCause, ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { NetError } from '../net/index.js';
 import type { Challenge } from './types.js';
 
@@ -14,4 +14,27 @@ export class ConnectError extends NetError {
     this.challenge = seen.challenge ?? null;
     this.answer = seen.answer ?? null;
   }
+}
+
+/** From the causes that say most of a server to those that say least. Any other stands at the `undefined`. */
+const TELLING_CAUSES: readonly (FailureCause | undefined)[] = [
+  'internal',
+  'local_network',
+  'throttled',
+  'payment_required',
+  'auth_required',
+  'unsupported_version',
+  undefined,
+  'rpc_error',
+  'http_error',
+  'not_mcp',
+];
+
+/** The error to report when several ways in have failed. Among equals it is the first. */
+export function mostTelling(first: ConnectError, other: ConnectError | undefined): ConnectError {
+  return other && rankOf(other) < rankOf(first) ? other : first;
+}
+
+function rankOf({ failure: { cause } }: ConnectError): number {
+  return TELLING_CAUSES.indexOf(TELLING_CAUSES.includes(cause) ? cause : undefined);
 }

@@ -1,7 +1,17 @@
-/** `connect(target, options?): Promise<McpClient>` rejects only with a `ConnectError`. */
+export { demandsCredentials } from './challenge.js';
 export { connect } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
-/** `failureOf(outcome): ProbeFailure | undefined` is `undefined` only for a result that is an object. */
-export { failureOf } from './outcome.js';
+export { isCall, isId, isReply } from './json-rpc.js';
+export * from './limits.js';
+export { paramHeaders, routingHeaders } from './mcp-headers.js';
+export { failureOf, resultOf } from './outcome.js';
+export { LEGACY_VERSIONS, MODERN_VERSION, modernVersionOf, RPC_CODES, withModernMeta } from './protocol.js';
+export { LIST_METHODS, readList } from './read-list.js';
+export { EventDecoder } from './transports/event-decoder.js';
+export { HttpSseTransport } from './transports/http-sse.js';
+export { StdioTransport } from './transports/stdio.js';
+export { StreamableHttpTransport } from './transports/streamable-http.js';
+export type * from './transports/transport.js';
 export type * from './types.js';
+export { parseWwwAuthenticate } from './www-authenticate.js';

@@ -1,8 +1,11 @@
 export { isLoopbackHost, isPublicAddress } from './address-guard.js';
+export { ByteQueue } from './byte-queue.js';
+export { Deadline } from './deadline.js';
 export { hostKey } from './host-key.js';
 export { createHttp } from './http.js';
 export * from './limits.js';
 export { failed, failureOfError, NetError, netError } from './net-error.js';
+export { onAbort } from './on-abort.js';
 export { createPacer } from './pacer.js';
 export { parseCappedJson } from './parse-capped-json.js';
 export { parseRetryAfter } from './retry-after.js';

@@ -7,9 +7,9 @@ export type Resolver = (hostname: string) => Promise<readonly LookupAddress[]>;
 
 /** Decides when a request may start. Time spent in it counts as neither latency nor time-out. */
 export interface Pacer {
-  /** Resolves when a request to `hostname` may start. Rejects with a `NetError` or the signal's reason. */
+  /** Resolves when a request to `hostname` may start. `undefined` means at once. */
   wait(hostname: string, signal?: AbortSignal): Promise<void> | undefined;
-  /** The host answered 429, or 503 with `Retry-After`. */
+  /** The host answered 429. `retryAfterMs` is at most `MAX_PAUSE_MS`. */
   slowDown(hostname: string, retryAfterMs: number | undefined): void;
 }
 
@@ -43,6 +43,8 @@ export interface HttpOptions {
   readonly hostRate?: number;
   /** Takes the place of the pacer that `hostRate` would make. */
   readonly pacer?: Pacer;
+  /** Default `true`. With `false` a 429 delays nothing, for a caller that relays or judges it. */
+  readonly obeyRetryAfter?: boolean;
   readonly resolver?: Resolver;
   /** Asked before every hop. */
   readonly isOptedOut?: (url: string) => boolean;
@@ -67,8 +69,8 @@ export interface HttpRequest {
   readonly maxBytes?: number;
   /** Default 5. With 0 a redirect is returned as it came. */
   readonly maxRedirects?: number;
-  /** Do not send it again when a kept-alive connection turns out to be closed. */
-  readonly neverResend?: boolean;
+  /** It may be sent again when a kept-alive connection turns out to be closed. Default: GET and HEAD. */
+  readonly idempotent?: boolean;
   readonly signal?: AbortSignal;
 }
 

@@ -1,0 +1,135 @@
+import { isObject, type JsonObject, nameOf } from '../../classifier/json.js';
+import { ConnectError } from './connect-error.js';
+import type { Conversation, Turn } from './conversation.js';
+import { type Greeting, initialize } from './handshake.js';
+import { LIST_TIMEOUTS } from './limits.js';
+import { paramHeaders } from './mcp-headers.js';
+import { RPC_CODES, withModernMeta } from './protocol.js';
+import { readList } from './read-list.js';
+import type {
+  CallOptions,
+  Challenge,
+  Handshake,
+  ListKind,
+  ListResult,
+  McpClient,
+  Outcome,
+  RequestOptions,
+  Traffic,
+} from './types.js';
+
+export class Client implements McpClient {
+  readonly handshake: Handshake;
+  readonly handshakeMs: number;
+  readonly tlsProtocol: string | null;
+  readonly #conversation: Conversation;
+  readonly #release: (() => Promise<void>) | undefined;
+  #listedTools: readonly unknown[] = [];
+  #renewal: Promise<boolean> | undefined;
+  #closing: Promise<void> | undefined;
+
+  /** `release` frees what was made for this client alone. */
+  constructor({ conversation, handshake, turn }: Greeting, release?: () => Promise<void>) {
+    this.handshake = handshake;
+    this.handshakeMs = turn.outcome.elapsedMs;
+    this.tlsProtocol = turn.exchange?.head?.tlsProtocol ?? null;
+    this.#conversation = conversation;
+    this.#release = release;
+  }
+
+  latencies(): readonly number[] {
+    return [...this.#conversation.record.latencies];
+  }
+
+  challenge(): Challenge | null {
+    return this.#conversation.record.challenge;
+  }
+
+  traffic(): Traffic {
+    return this.#conversation.record.traffic();
+  }
+
+  async list(kind: ListKind, options: RequestOptions = {}): Promise<ListResult> {
+    const list = await readList(kind, {
+      ask: (method, params) => this.#ask(method, params, options),
+      onInvalidCursor: (method, cursor) =>
+        this.#conversation.onDeviation('invalid_cursor', method, `nextCursor is a ${typeof cursor}`),
+      timeoutMs: LIST_TIMEOUTS * (options.timeoutMs ?? this.#conversation.timeoutMs),
+    });
+    if (kind === 'tools' && list.state === 'ok') this.#listedTools = list.value.items;
+    return list;
+  }
+
+  async request(method: string, params?: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
+    return (await this.#ask(method, params, options)).outcome;
+  }
+
+  async callTool(name: string, args: unknown, options: CallOptions = {}): Promise<Outcome> {
+    const mirrored = this.#isModern ? paramHeaders(options.inputSchema ?? this.#schemaOf(name), args) : {};
+    const headers = { ...mirrored, ...options.headers };
+    const { sent, outcome } = await this.#ask(
+      'tools/call',
+      { name, arguments: args },
+      { ...options, headers },
+    );
+    const wasAbandoned =
+      outcome.kind === 'failed' && (outcome.failure.cause === 'timeout' || options.signal?.aborted);
+    // Over stateless HTTP, closing the request has cancelled it already.
+    if (wasAbandoned && (!this.#isModern || this.handshake.transport === 'stdio')) {
+      this.#conversation.tell('notifications/cancelled', { requestId: sent.id });
+    }
+    return outcome;
+  }
+
+  envelope(method: string, params?: JsonObject): JsonObject {
+    return this.#conversation.envelope(method, this.#isModern ? withModernMeta(params) : params);
+  }
+
+  async sendRaw(message: JsonObject | string, options: RequestOptions = {}): Promise<Outcome> {
+    return (await this.#conversation.send(message, { ...options, raw: true, provoking: true })).outcome;
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#conversation.transport.close().finally(this.#release);
+    return this.#closing;
+  }
+
+  get #isModern(): boolean {
+    return this.handshake.era === 'modern';
+  }
+
+  #schemaOf(name: string): unknown {
+    const tool = this.#listedTools.find((item) => nameOf(item) === name);
+    return isObject(tool) ? tool.inputSchema : undefined;
+  }
+
+  async #ask(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Turn> {
+    const send = () => this.#conversation.send(this.envelope(method, params), options);
+    let turn = await send();
+    if (!options.provoking && this.#lostSession(turn.outcome) && (await this.#renewSession())) {
+      if (method !== 'tools/call') turn = await send();
+      // A 404 that a new session does not cure was about the method.
+      if (!this.#lostSession(turn.outcome))
+        this.#conversation.onDeviation('session_lost', method, 'HTTP 404');
+    }
+    this.#conversation.record.addAsks(turn.outcome);
+    if (!options.provoking) this.#conversation.note(turn);
+    return turn;
+  }
+
+  #lostSession(outcome: Outcome): boolean {
+    if (outcome.httpStatus !== 404 || !this.handshake.sessionIssued || this.#isModern || this.#closing)
+      return false;
+    if (outcome.kind !== 'rpc_error') return outcome.kind === 'not_json_rpc';
+    return outcome.error.code !== RPC_CODES.methodNotFound && outcome.error.code !== RPC_CODES.invalidParams;
+  }
+
+  /** Requests that lose the session together share one new handshake. */
+  #renewSession(): Promise<boolean> {
+    this.#renewal ??= initialize(this.#conversation).then((attempt) => {
+      this.#renewal = undefined;
+      return !(attempt instanceof ConnectError);
+    });
+    return this.#renewal;
+  }
+}

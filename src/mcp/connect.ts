@@ -1,0 +1,37 @@
+import { createHttp, failureOfError } from '../net/index.js';
+import { Client } from './client.js';
+import { ConnectError } from './connect-error.js';
+import type { ConversationOptions } from './conversation.js';
+import { greetHttp } from './greet-http.js';
+import { greetStdio } from './greet-stdio.js';
+import { watchSecrets } from './secrets.js';
+import type { ConnectOptions, HttpTarget, McpClient, StdioTarget, Target } from './types.js';
+
+/** Finds a server's transport and era, and makes the handshake. Rejects only with a `ConnectError`. */
+export async function connect(given: Target, options: ConnectOptions = {}): Promise<McpClient> {
+  const { target, redact } = watchSecrets(given);
+  const settings = { ...options, redact };
+  try {
+    options.signal?.throwIfAborted();
+    return await (target.kind === 'http' ? connectHttp(target, settings) : connectStdio(target, settings));
+  } catch (error) {
+    throw error instanceof ConnectError ? error : new ConnectError(failureOfError(error));
+  }
+}
+
+async function connectHttp(target: HttpTarget, options: ConversationOptions): Promise<McpClient> {
+  const { env } = options;
+  const http =
+    options.http ?? createHttp({ allowedOrigins: [target.url], hostRate: 0, obeyRetryAfter: false, env });
+  const release = options.http ? undefined : () => http.close();
+  const attempt = await greetHttp(target, http, options);
+  if (!(attempt instanceof ConnectError)) return new Client(attempt, release);
+  await release?.();
+  throw attempt;
+}
+
+async function connectStdio(target: StdioTarget, options: ConversationOptions): Promise<McpClient> {
+  const attempt = await greetStdio(target, options);
+  if (attempt instanceof ConnectError) throw attempt;
+  return new Client(attempt);
+}

@@ -1,0 +1,14 @@
+import { MEBIBYTE } from '../net/index.js';
+
+export const MAX_LIST_PAGES = 200;
+export const MAX_LIST_ITEMS = 10_000;
+export const MAX_LIST_BYTES = 32 * MEBIBYTE;
+/** All the pages of a list together may take this many time-outs. */
+export const LIST_TIMEOUTS = 6;
+/** A command may have to install itself before it answers. */
+export const START_TIMEOUT_MS = 60_000;
+/** The waits before each new try after a 429 without `Retry-After`. */
+export const BACKOFF_MS = [250, 500] as const;
+export const MAX_RESUMPTIONS = 20;
+/** How much is kept of a body that is not JSON-RPC. */
+export const MAX_EXCERPT_LENGTH = 2_000;

@@ -1,0 +1,41 @@
+import { isObject, type JsonObject } from '../../classifier/json.js';
+import { VERSION } from '../common/version.js';
+
+export const MODERN_VERSION = '2026-07-28';
+/** The revisions that begin with `initialize`, newest first. */
+export const LEGACY_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+
+export const RPC_CODES = {
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  headerMismatch: -32020,
+  missingClientCapability: -32021,
+  unsupportedVersion: -32022,
+  urlElicitationRequired: -32042,
+} as const;
+
+export const CLIENT_INFO = { name: 'mcp-assay', version: VERSION } as const;
+export const SERVER_INFO_KEY = 'io.modelcontextprotocol/serverInfo';
+const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+
+const MODERN_META = {
+  [VERSION_KEY]: MODERN_VERSION,
+  'io.modelcontextprotocol/clientCapabilities': {},
+  'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
+};
+
+/** Adds what every request of the stateless revision must say of its client. */
+export function withModernMeta(params: JsonObject = {}): JsonObject {
+  return { ...params, _meta: isObject(params._meta) ? { ...MODERN_META, ...params._meta } : MODERN_META };
+}
+
+/** The revision that a stateless message names; `undefined` for a message of the `initialize` era. */
+export function modernVersionOf({ params }: JsonObject): string | undefined {
+  const version = isObject(params) && isObject(params._meta) ? params._meta[VERSION_KEY] : undefined;
+  return typeof version === 'string' ? version : undefined;
+}
+
+/** Whether a server's `protocolVersion` can go back to it in a header. */
+export function isVersionToken(value: unknown): value is string {
+  return typeof value === 'string' && /^[\x21-\x7e]{1,64}$/.test(value);
+}

@@ -1,0 +1,76 @@
+import type { JsonObject } from '../../classifier/json.js';
+import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
+import { failed, MEBIBYTE } from '../net/index.js';
+import type { Turn } from './conversation.js';
+import { isId } from './json-rpc.js';
+import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';
+import { asFailure, resultOf } from './outcome.js';
+import type { ListKind, ListResult } from './types.js';
+
+export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
+  tools: 'tools/list',
+  prompts: 'prompts/list',
+  resources: 'resources/list',
+  resourceTemplates: 'resources/templates/list',
+};
+
+export interface PageSource {
+  ask(method: string, params: JsonObject | undefined): Promise<Turn>;
+  onInvalidCursor(method: string, cursor: unknown): void;
+  /** For all the pages together. */
+  readonly timeoutMs: number;
+}
+
+/** Reads a list to its last page, or to the first cursor that comes twice. */
+export async function readList(kind: ListKind, source: PageSource): Promise<ListResult> {
+  const method = LIST_METHODS[kind];
+  const cursors = new Set<unknown>();
+  const total = { pages: 0, size: 0, elapsedMs: 0 };
+  let items: unknown[] = [];
+  for (let params: JsonObject | undefined; ; ) {
+    const { outcome, exchange } = await source.ask(method, params);
+    const result = resultOf(outcome);
+    if (!result) return asFailure(outcome);
+    const { [kind]: page, nextCursor: cursor } = result;
+    if (!Array.isArray(page))
+      return failed('invalid_reply', `the result of ${method} has no "${kind}" array`);
+
+    const cursorLoop = cursors.has(cursor);
+    items = items.concat(cursorLoop ? unseen(page, items) : page);
+    total.pages++;
+    total.size += exchange?.size ?? 0;
+    total.elapsedMs += outcome.elapsedMs;
+    if (items.length > MAX_LIST_ITEMS)
+      return failed('too_many_items', `${method} has more than ${MAX_LIST_ITEMS} items`);
+    if (total.size > MAX_LIST_BYTES)
+      return failed('too_large', `${method} is over the limit of ${MAX_LIST_BYTES / MEBIBYTE} MiB`);
+
+    const isLast = cursor === undefined || cursor === null || cursor === false;
+    if (cursor === false || (!isLast && typeof cursor !== 'string')) source.onInvalidCursor(method, cursor);
+    if (isLast || cursorLoop) return { state: 'ok', value: { items, pages: total.pages, cursorLoop } };
+    const obstacle = obstacleToNextPage(method, cursor, total, source.timeoutMs);
+    if (obstacle) return obstacle;
+    cursors.add(cursor);
+    params = { cursor };
+  }
+}
+
+function obstacleToNextPage(
+  method: string,
+  cursor: unknown,
+  total: { readonly pages: number; readonly elapsedMs: number },
+  timeoutMs: number,
+): ProbeFailure | undefined {
+  if (!isId(cursor)) return failed('invalid_reply', `${method} gave a cursor that cannot be followed`);
+  if (total.pages >= MAX_LIST_PAGES)
+    return failed('too_many_pages', `${method} has more than ${MAX_LIST_PAGES} pages`);
+  if (total.elapsedMs > timeoutMs)
+    return failed('timeout', `${method} did not end within ${timeoutMs / 1000} s`);
+  return undefined;
+}
+
+/** A page that repeats a cursor may be an earlier page again, or a last page of its own. */
+function unseen(page: readonly unknown[], items: readonly unknown[]): unknown[] {
+  const seen = new Set(items.map((item) => JSON.stringify(item)));
+  return page.filter((item) => !seen.has(JSON.stringify(item)));
+}

@@ -1,0 +1,60 @@
+import { StringDecoder } from 'node:string_decoder';
+import type { EventSourceMessage } from 'eventsource-parser';
+import type { HttpHead, HttpResponse } from '../../net/index.js';
+import { MAX_EXCERPT_LENGTH } from '../limits.js';
+import type { EventDecoder } from './event-decoder.js';
+
+export const EVENT_STREAM = 'text/event-stream';
+const EVENT_FIELD = /^(?:event|data|id|retry)?:/;
+/** Enough to tell `retry:` from other text. */
+const SNIFF_LENGTH = 6;
+
+export interface Body {
+  readonly format: 'json' | 'events' | 'other';
+  /** All of a JSON body; the beginning of any other. */
+  readonly text: string;
+}
+
+export interface EventReader {
+  readonly decoder: EventDecoder;
+  /** Returns `true` to stop reading. */
+  onEvent(event: EventSourceMessage): boolean;
+}
+
+export function mediaTypeOf({ headers }: HttpHead): string {
+  return headers['content-type']?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
+}
+
+export function isSuccess({ status }: HttpHead): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** Reads a body as what it is, whatever it is labelled. Of a page or other text it reads only the start. */
+export async function readBody(response: HttpResponse, reader: EventReader): Promise<Body> {
+  const utf8 = new StringDecoder();
+  let format: Body['format'] | undefined;
+  let text = '';
+  const stopsAt = (piece: string) => reader.decoder.feed(piece).some((event) => reader.onEvent(event));
+  for await (const chunk of response.chunks()) {
+    const piece = utf8.write(chunk);
+    if (format === 'events') {
+      if (stopsAt(piece)) return { format, text: '' };
+      continue;
+    }
+    // Trimming also takes off a byte-order mark.
+    text += text === '' ? piece.trimStart() : piece;
+    if (text.length >= SNIFF_LENGTH) format ??= formatOf(text, response);
+    if (format === 'events' && stopsAt(text)) return { format, text: '' };
+    if (format === 'other' && text.length >= MAX_EXCERPT_LENGTH) break;
+  }
+  format ??= formatOf(text, response);
+  // Some servers close the stream without the blank line that ends the last event.
+  if (format === 'events') stopsAt('\n\n');
+  return { format, text: format === 'json' ? text : text.slice(0, MAX_EXCERPT_LENGTH) };
+}
+
+function formatOf(start: string, head: HttpHead): Body['format'] {
+  if (start.startsWith('{') || start.startsWith('[')) return 'json';
+  if (start.startsWith('<')) return 'other';
+  return mediaTypeOf(head) === EVENT_STREAM || EVENT_FIELD.test(start) ? 'events' : 'other';
+}

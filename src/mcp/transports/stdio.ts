@@ -1,0 +1,97 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import {
+  ByteQueue,
+  DEFAULT_MAX_BYTES,
+  DEFAULT_TIMEOUT_MS,
+  Deadline,
+  type Environment,
+  failureOfError,
+  MEBIBYTE,
+  NetError,
+  netError,
+} from '../../net/index.js';
+import { watchSecrets } from '../secrets.js';
+import type { StdioTarget } from '../types.js';
+import { outgoing } from './outgoing.js';
+import { ServerProcess } from './server-process.js';
+import { SharedChannel } from './shared-channel.js';
+import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
+
+const LINE_FEED = 0x0a;
+
+/** Starts a command and speaks to it in lines of JSON. */
+export class StdioTransport implements Transport {
+  readonly kind = 'stdio';
+  readonly #listener: TransportListener;
+  readonly #channel: SharedChannel;
+  readonly #process: ServerProcess;
+  readonly #line = new ByteQueue();
+  #skipsLine = false;
+
+  constructor(target: StdioTarget, listener: TransportListener, env: Environment = process.env) {
+    this.#listener = listener;
+    this.#channel = new SharedChannel(listener);
+    this.#process = new ServerProcess(target, env, watchSecrets(target).redact);
+    this.#process.child.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
+    void this.#process.ended.then((error) => {
+      if (this.#channel.close(error)) listener.onClose?.(error);
+    });
+  }
+
+  async send(message: JsonObject | string, options: SendOptions = {}): Promise<Exchange> {
+    this.#channel.throwIfClosed();
+    options.signal?.throwIfAborted();
+    const sent = outgoing(message, options);
+    const { stdin } = this.#process.child;
+    if (stdin.writableLength > DEFAULT_MAX_BYTES)
+      throw netError('timeout', 'the process has stopped reading');
+    stdin.write(`${sent.body.replace(/[\r\n]/g, ' ')}\n`);
+    if (!sent.awaitsReply) return { elapsedMs: 0 };
+    const expected = this.#channel.expect(sent);
+    const deadline = new Deadline(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, [options.signal]);
+    try {
+      return { ...(await expected.within(deadline)), elapsedMs: deadline.elapsedMs() };
+    } catch (error) {
+      const { cause, detail } = failureOfError(error);
+      throw cause === 'timeout' ? netError(cause, this.#process.explain(detail)) : error;
+    } finally {
+      expected.forget();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#channel.close(netError('internal', 'the connection was closed'));
+    await this.#process.stop();
+  }
+
+  #read(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
+      this.#gather(chunk.subarray(start, end));
+      this.#receive(this.#line.take().toString().trim());
+      this.#skipsLine = false;
+      start = end + 1;
+    }
+    this.#gather(chunk.subarray(start));
+  }
+
+  #gather(piece: Buffer): void {
+    if (this.#skipsLine) return;
+    this.#line.push(piece);
+    if (this.#line.size <= DEFAULT_MAX_BYTES) return;
+    this.#line.take();
+    this.#skipsLine = true;
+    this.#channel.failWaiting(
+      netError('too_large', `a line is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`),
+    );
+  }
+
+  #receive(line: string): void {
+    try {
+      if (line === '' || this.#channel.receive(line)) return;
+      this.#listener.onDeviation?.('stdout_noise', this.#channel.serving ?? '', line);
+    } catch (error) {
+      this.#channel.failWaiting(new NetError(failureOfError(error)));
+    }
+  }
+}
