@@ -12,12 +12,14 @@ interface Span {
 
 const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?`;
 const COMMENT = String.raw`\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)`;
-const FILLER = new RegExp(String.raw`(?:[\s,\x1A\x1E]+|#[^\n]*|${COMMENT})*`, 'y');
+/** What may stand between rows: space, commas, comments, a Markdown fence, record and end-of-file marks. */
+const FILLER = new RegExp(String.raw`(?:[\s,\x1A\x1E]+|(?:#|\x60{3})[^\n]*|${COMMENT})*`, 'y');
 const TOKEN = new RegExp(String.raw`${STRING}|(?<=[\s,{[])(?:${COMMENT})|\n[ \t]*(?=\{)|[{}]`, 'g');
 const STRAY_ITEM = new RegExp(String.raw`(?:${STRING}|[^\n,\]"])+`, 'y');
 const STRAY_LINE = /[^\n]+/y;
 const LIST_OPENING = /\s*:\s*\[/y;
-const UNINDENTED_OPENING = /\{\n"/y;
+/** How far to read past a likely break for a sign that the row goes on after all. */
+const MAX_LOOKAHEAD = 64 * 1024;
 
 /**
  * Finds the rows in text that arrives in pieces: JSON lines, arrays and API replies, in any layout or mix.
@@ -78,25 +80,33 @@ export class RowSplitter {
     return true;
   }
 
-  /** To the brace that closes the object, or to a line that starts another object no further in. */
+  /**
+   * To the brace that closes the object. A line that opens another object no further in is a likely break:
+   * the row ends there, unless it goes on to close as valid JSON.
+   */
   #scanObject(inTail: boolean): Span {
     let depth = inTail ? 1 : 0;
     let mayBeReply = !inTail;
-    const layoutTells = !inTail && this.#endOf(UNINDENTED_OPENING, this.#at) === undefined;
+    let likelyBreak: number | undefined;
     TOKEN.lastIndex = this.#at;
     for (let match = TOKEN.exec(this.#text); match; match = TOKEN.exec(this.#text)) {
       const [token] = match;
+      const end = TOKEN.lastIndex;
+      if (likelyBreak !== undefined && end - likelyBreak > MAX_LOOKAHEAD)
+        return { end: likelyBreak, kind: 'row' };
       if (token === '{') depth++;
-      else if (token === '}' && --depth === 0) return { end: TOKEN.lastIndex, kind: 'row' };
-      else if (token[0] === '\n' && layoutTells && token.length - 1 <= this.#indent) {
-        return { end: match.index, kind: 'row' };
+      else if (token === '}' && --depth === 0) {
+        const isWhole = likelyBreak === undefined || isJson(this.#text.slice(this.#at, end));
+        return { end: isWhole ? end : (likelyBreak ?? end), kind: 'row' };
+      } else if (token[0] === '\n') {
+        if (!inTail && token.length - 1 <= this.#indent) likelyBreak ??= match.index;
       } else if (depth === 1 && mayBeReply) {
-        const end = token === '"servers"' ? this.#endOf(LIST_OPENING, TOKEN.lastIndex) : undefined;
-        if (end !== undefined) return { end, kind: 'reply' };
+        const listStart = token === '"servers"' ? this.#endOf(LIST_OPENING, end) : undefined;
+        if (listStart !== undefined) return { end: listStart, kind: 'reply' };
         mayBeReply = token !== '"server"' && token !== '"name"';
       }
     }
-    return { end: this.#text.length, kind: 'unfinished' };
+    return { end: likelyBreak ?? this.#text.length, kind: 'unfinished' };
   }
 
   #scanStray(): Span {
@@ -114,5 +124,14 @@ export class RowSplitter {
     if (lines.length > 1) this.#indent = lines.at(-1)?.search(/[^ \t]|$/) ?? 0;
     this.#line += lines.length - 1;
     this.#at = to;
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }

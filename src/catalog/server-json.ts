@@ -56,7 +56,7 @@ export function splitRow(row: JsonObject): SplitRow {
   if (version !== undefined) server.version ??= version;
   if (Array.isArray(server.remotes)) server.remotes = server.remotes.map(todaysRemote);
   if (Array.isArray(server.packages)) server.packages = server.packages.map(todaysPackage);
-  if (publishersMeta.length > 0) server._meta = Object.fromEntries(publishersMeta);
+  if (isObject(_meta)) server._meta = Object.fromEntries(publishersMeta);
   return { serverJson: server, state: { status, ...release, ...respell(registryStateOf(row)) } };
 }
 

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { isObject, type JsonObject, textOf } from '../../classifier/json.js';
 import {
   type ListedPackage,
@@ -13,6 +14,7 @@ export const MAX_REMOTES = 32;
 export const MAX_PACKAGES = 100;
 const MAX_URL_LENGTH = 2048;
 const MAX_WARNINGS = 20;
+const RFC_3339 = z.iso.datetime({ offset: true });
 
 type Warn = (code: string, message: string) => void;
 
@@ -157,12 +159,16 @@ function readInputs(inputs: unknown): ListingInput[] {
   });
 }
 
+/** In RFC 3339, as given where it was given so. */
 function timeOf(value: unknown): string | undefined {
-  const isTime = typeof value === 'string' && /^\d{4}-\d\d-\d\d[\dTZ :.+-]*$/.test(value);
-  return isTime && !Number.isNaN(Date.parse(value)) ? value : undefined;
+  if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\d[\dTZ :.+-]*$/.test(value)) return undefined;
+  if (RFC_3339.safeParse(value).success) return value;
+  return Number.isNaN(Date.parse(value)) ? undefined : new Date(value).toISOString();
 }
 
 /** So that a listing equals itself after a trip through JSON. */
 function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+  const defined: Partial<Fields> = {};
+  for (const key in fields) if (fields[key] !== undefined) defined[key] = fields[key];
+  return defined as Fields;
 }
