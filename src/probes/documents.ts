@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { isObject, type JsonObject } from '../../classifier/json.js';
 import type { ProbeFailure, ProbeResult } from '../../scoring/observation/probe-result.js';
-import { failed, failureOfError, type Http, MEBIBYTE } from '../net/index.js';
+import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../net/index.js';
 import { ok, voidsObservation } from './results.js';
+import { withSecondTry } from './second-try.js';
 
 const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
 const CACHE_BYTES = 32 * MEBIBYTE;
@@ -29,14 +30,14 @@ export async function fetchDocument(
   signal?: AbortSignal,
 ): Promise<Fetched> {
   if (!isHttpUrl(url)) return failed('invalid_reply', `not an HTTP address: ${url}`);
+  return withSecondTry(() =>
+    fetchOnce(http, url, { headers: { accept }, maxBytes: MAX_DOCUMENT_BYTES, signal }),
+  );
+}
+
+async function fetchOnce(http: Http, url: string, request: HttpRequest): Promise<Fetched> {
   try {
-    const request = { headers: { accept }, maxBytes: MAX_DOCUMENT_BYTES, signal };
-    let response = await http.request(url, request);
-    if (response.status === 429) {
-      // The pacer holds this second try back for as long as the host asked.
-      response.discard();
-      response = await http.request(url, request);
-    }
+    const response = await http.request(url, request);
     const { status, headers } = response;
     if (status === 200 && !NEVER_A_DOCUMENT.test(headers['content-type'] ?? '')) {
       const body = await response.json();

@@ -1,8 +1,8 @@
-import { setMaxListeners } from 'node:events';
 import { isIP } from 'node:net';
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
+import { bareHost } from '../net/address-guard.js';
 import {
   createHttp,
   failureOfError,
@@ -46,8 +46,6 @@ export interface Prober {
 export function createProber(options: ProberOptions = {}): Prober {
   const closing = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
-  // Every endpoint in flight listens.
-  setMaxListeners(0, signal);
   const http = createHttp({ ...options, signal });
   const { timeoutMs, env } = options;
   const setting = { http, sharedDocuments: new SharedDocuments(http), timeoutMs, env, signal };
@@ -92,6 +90,6 @@ function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason 
 
 /** What can be told without a look-up. The guard judges a name by the address that it resolves to. */
 function isPlainlyPrivate(hostname: string): boolean {
-  const address = hostname.replace(/^\[|\]$/g, '');
+  const address = bareHost(hostname);
   return isLoopbackHost(hostname) || (isIP(address) !== 0 && !isPublicAddress(address));
 }

@@ -1,7 +1,7 @@
 import { isObject } from '../../classifier/json.js';
 import type { ProbeResult } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
-import type { McpClient, Outcome } from '../mcp/index.js';
+import { failureOf, type McpClient, type Outcome } from '../mcp/index.js';
 import { NOT_ATTEMPTED, ok } from './results.js';
 
 const MAX_MESSAGE_LENGTH = 200;
@@ -10,6 +10,9 @@ export type Reaction = ProbeResult<ProbeValue<'unknownTool'>>;
 
 /** How the server answered a request that it ought to refuse. */
 export function reactionOf(outcome: Outcome): Reaction {
+  // Some servers throttle with a JSON-RPC error under 200.
+  const failure = failureOf(outcome);
+  if (failure?.cause === 'throttled') return failure;
   const status = outcome.httpStatus === undefined ? {} : { httpStatus: outcome.httpStatus };
   switch (outcome.kind) {
     case 'failed':

@@ -5,7 +5,6 @@ import { ConnectError, type ConnectOptions, connect, type McpClient, type Target
 import { DEFAULT_TIMEOUT_MS, type Environment, failureOfError, type Http } from '../net/index.js';
 import { probeCards } from './cards.js';
 import { Connection } from './connection.js';
-import { Deadline } from './deadline.js';
 import { type Documents, fetchDocument, type SharedDocuments } from './documents.js';
 import { probeForeignOrigin } from './foreign-origin.js';
 import { probeIssuerMetadata } from './issuer-metadata.js';
@@ -14,6 +13,7 @@ import { probeMalformedRequest } from './malformed-request.js';
 import { ProbeRun } from './probe-run.js';
 import { probeResourceMetadata } from './resource-metadata.js';
 import { ok } from './results.js';
+import { ServerDeadline } from './server-deadline.js';
 import { timingOf } from './timing.js';
 import { tlsOf } from './tls.js';
 import { probeUnknownMethod } from './unknown-method.js';
@@ -45,7 +45,7 @@ interface Visit {
 export async function runProbes(target: Target, setting: ProbeSetting): Promise<Probes> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env } = setting;
   const overHttp = target.kind === 'http';
-  const deadline = new Deadline(
+  const deadline = new ServerDeadline(
     timeoutMs * DEADLINE_IN_TIMEOUTS + (overHttp ? 0 : START_UP_MS),
     setting.signal,
   );

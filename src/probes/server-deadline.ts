@@ -1,11 +1,11 @@
 import { type Http, type HttpResponse, NetError, netError } from '../net/index.js';
+import { onAbort } from '../net/on-abort.js';
 
 /** The time that one server may take in all. The clock stands still while a request waits in our queues. */
-export class Deadline {
+export class ServerDeadline {
   readonly #controller = new AbortController();
   readonly #limitMs: number;
-  readonly #interruption: AbortSignal | undefined;
-  readonly #interrupt = () => this.#controller.abort(this.#interruption?.reason);
+  readonly #stopListening: () => void;
   #leftMs: number;
   #runningSince = 0;
   #pauses = 0;
@@ -14,9 +14,9 @@ export class Deadline {
   constructor(limitMs: number, interruption?: AbortSignal) {
     this.#limitMs = limitMs;
     this.#leftMs = limitMs;
-    this.#interruption = interruption;
-    if (interruption?.aborted) this.#interrupt();
-    interruption?.addEventListener('abort', this.#interrupt);
+    const interrupt = () => this.#controller.abort(interruption?.reason);
+    if (interruption?.aborted) interrupt();
+    this.#stopListening = onAbort(interruption, interrupt);
     this.#start();
   }
 
@@ -54,7 +54,7 @@ export class Deadline {
 
   dispose(): void {
     this.#pause();
-    this.#interruption?.removeEventListener('abort', this.#interrupt);
+    this.#stopListening();
   }
 
   #start(): void {
