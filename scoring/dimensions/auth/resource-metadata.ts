@@ -1,0 +1,34 @@
+import { defineDimension } from '../../engine/define-dimension.js';
+import { clip } from '../../quote.js';
+import { isSecureUrl } from '../secure-url.js';
+import { NO_SIGN_IN } from '../zero-points.js';
+
+export const resourceMetadata = defineDimension({
+  id: 'resource_metadata',
+  title: 'Resource metadata',
+  checks: 'The server publishes protected resource metadata that names itself and an authorization server.',
+  basis: 'MCP, Authorization: servers MUST implement RFC 9728, with at least one of authorization_servers.',
+  blindSpot: 'It does not show that the server checks the audience of a token.',
+  reads: ['resourceMetadata'],
+  claim: 'oauth',
+  ...NO_SIGN_IN,
+  outcomes: {
+    complete: { points: 4, means: 'It names the resource and an authorization server.' },
+    incomplete: {
+      points: 1,
+      means: 'It lacks the resource, or an authorization server on HTTPS.',
+      fix: 'Give both resource and authorization_servers, as HTTPS URLs.',
+    },
+    absent: {
+      points: 0,
+      means: 'None is published.',
+      fix: 'Publish /.well-known/oauth-protected-resource, and name it in the challenge.',
+    },
+  },
+  judge({ resourceMetadata: document }) {
+    if (!document) return { outcome: 'absent' };
+    const { resource, authorization_servers: issuers } = document.body;
+    const complete = isSecureUrl(resource) && Array.isArray(issuers) && issuers.some(isSecureUrl);
+    return { outcome: complete ? 'complete' : 'incomplete', evidence: { url: clip(document.url) } };
+  },
+});

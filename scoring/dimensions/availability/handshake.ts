@@ -1,0 +1,25 @@
+import { textOf } from '../../../classifier/json.js';
+import { defineDimension } from '../../engine/define-dimension.js';
+import { NO_HANDSHAKE } from '../zero-points.js';
+
+export const handshake = defineDimension({
+  id: 'handshake',
+  title: 'Handshake',
+  checks: 'The server completes server/discover or initialize, and says what it is.',
+  basis: 'MCP, Lifecycle: the handshake result gives the name and version of the server.',
+  reads: ['handshake'],
+  claim: 'always',
+  ...NO_HANDSHAKE,
+  outcomes: {
+    identified: { points: 4, means: 'It completes, with a name and a version.' },
+    anonymous: {
+      points: 3,
+      means: 'It completes, without a name or a version.',
+      fix: 'Give a name and a version in serverInfo.',
+    },
+  },
+  judge({ handshake: { serverInfo, era } }) {
+    const identified = textOf(serverInfo?.name) && textOf(serverInfo?.version);
+    return { outcome: identified ? 'identified' : 'anonymous', evidence: { era } };
+  },
+});

@@ -1,0 +1,28 @@
+import { defineDimension } from '../../engine/define-dimension.js';
+import { examplesOf } from '../../quote.js';
+import { NO_LISTS } from '../zero-points.js';
+
+export const poisoning = defineDimension({
+  id: 'poisoning',
+  title: 'Poisoning',
+  checks:
+    'No tool, prompt or instruction tells a model to hide something, send data elsewhere, read secrets or override other tools, and none conceals text.',
+  basis: 'Our judgement: a model reads all of this text, and a user seldom does.',
+  blindSpot: 'Rules find known kinds of wording. Tool results and the bodies of prompts are not read.',
+  reads: ['poisoned'],
+  claim: 'always',
+  ...NO_LISTS,
+  outcomes: {
+    no_match: { points: 4, means: 'No rule matched in the tools, the prompts or the instructions.' },
+    matched: {
+      points: 0,
+      means: 'A rule matched.',
+      fix: 'Remove the text that the poisoning findings quote.',
+    },
+  },
+  judge({ poisoned }) {
+    if (poisoned.length === 0) return { outcome: 'no_match' };
+    const examples = examplesOf(poisoned.map(({ place, name }) => `${place} ${name}`.trim()));
+    return { outcome: 'matched', evidence: { matches: poisoned.length, examples } };
+  },
+});

@@ -1,0 +1,60 @@
+import type { Outcome, Verdict } from '../engine/define-dimension.js';
+import { examplesOf } from '../quote.js';
+
+type ShareCode = 'all' | 'nearly_all' | 'most' | 'some' | 'few';
+
+/** The least percentage for 3, 2 and 1 points. 4 points need every item. */
+export const SHARE_SCALES = {
+  ordinary: [90, 60, 30],
+  /** For faults of which one is already too many. */
+  strict: [95, 85, 70],
+} as const;
+
+/** Credit is summed in whole parts, so that the order of a list can't move a sum across a threshold. */
+const PARTS = 1000;
+
+interface ShareOptions {
+  /** Completes "All …", such as "tools have a description". */
+  readonly that: string;
+  readonly fix: string;
+  readonly scale?: keyof typeof SHARE_SCALES;
+}
+
+/** The outcomes of a dimension that asks one thing of every tool, and the verdict that goes with them. */
+export function toolShare({ that, fix, scale = 'ordinary' }: ShareOptions) {
+  const [nearlyAll, most, some] = SHARE_SCALES[scale];
+  const outcomes: Record<ShareCode, Outcome> = {
+    all: { points: 4, means: `All ${that}.` },
+    nearly_all: { points: 3, means: `At least ${nearlyAll}% of ${that}.`, fix },
+    most: { points: 2, means: `At least ${most}% of ${that}.`, fix },
+    some: { points: 1, means: `At least ${some}% of ${that}.`, fix },
+    few: { points: 0, means: `Under ${some}% of ${that}.`, fix },
+  };
+
+  function codeOf(percent: number): ShareCode {
+    if (percent >= nearlyAll) return 'nearly_all';
+    if (percent >= most) return 'most';
+    return percent >= some ? 'some' : 'few';
+  }
+
+  /** @param creditOf Whether a tool passes, or how far, from 0 to 1. */
+  function verdict<Tool extends { readonly name: string }>(
+    tools: readonly Tool[],
+    creditOf: (tool: Tool) => boolean | number,
+  ): Verdict<ShareCode> {
+    let earned = 0;
+    const short: string[] = [];
+    for (const tool of tools) {
+      const credit = Number(creditOf(tool));
+      earned += Math.round(credit * PARTS);
+      if (credit < 1) short.push(tool.name);
+    }
+    if (short.length === 0) return { outcome: 'all', evidence: { checked: tools.length } };
+    return {
+      outcome: codeOf((earned * 100) / (tools.length * PARTS)),
+      evidence: { checked: tools.length, short: short.length, examples: examplesOf(short) },
+    };
+  }
+
+  return { outcomes, verdict };
+}

@@ -1,0 +1,63 @@
+import { isObject } from '../../../classifier/json.js';
+import { defineDimension } from '../../engine/define-dimension.js';
+import type { ExaminedTool } from '../../tools/examine-tool.js';
+import { NO_LISTS } from '../zero-points.js';
+
+const CHARACTERS_PER_TOKEN = 4;
+/** Without an allowance, cutting an honest description short would earn points. */
+const FREE_DESCRIPTION_LENGTH = 1000;
+const LIGHT_TOKENS = 2000;
+const MODERATE_TOKENS = 5000;
+const HEAVY_TOKENS = 15_000;
+const FIX = 'Offer fewer tools on one endpoint, and shorten very long descriptions and schemas.';
+
+export const contextCost = defineDimension({
+  id: 'context_cost',
+  title: 'Context cost',
+  checks: `How much of a model's context the names, descriptions and input schemas take. The first ${FREE_DESCRIPTION_LENGTH} characters of each description are not counted.`,
+  basis: 'Our judgement: definitions are sent with every turn, and crowd out the work.',
+  blindSpot: `Tokens are estimated at ${CHARACTERS_PER_TOKEN} characters each.`,
+  reads: ['tools'],
+  claim: 'tools',
+  ...NO_LISTS,
+  outcomes: {
+    light: { points: 4, means: `At most ${LIGHT_TOKENS} counted tokens.` },
+    moderate: { points: 3, means: `At most ${MODERATE_TOKENS} counted tokens.`, fix: FIX },
+    heavy: { points: 2, means: `At most ${HEAVY_TOKENS} counted tokens.`, fix: FIX },
+    very_heavy: { points: 0, means: `Over ${HEAVY_TOKENS} counted tokens.`, fix: FIX },
+  },
+  judge({ tools }) {
+    const tokens = (length: (tool: ExaminedTool) => number) =>
+      Math.ceil(tools.reduce((sum, tool) => sum + length(tool), 0) / CHARACTERS_PER_TOKEN);
+    const countedTokens = tokens(({ name, description, definition }) =>
+      countedLength({ name, description, inputSchema: definition.inputSchema }),
+    );
+    const evidence = { tools: tools.length, countedTokens };
+    if (countedTokens <= LIGHT_TOKENS) return { outcome: 'light', evidence };
+    if (countedTokens <= MODERATE_TOKENS) return { outcome: 'moderate', evidence };
+    return { outcome: countedTokens <= HEAVY_TOKENS ? 'heavy' : 'very_heavy', evidence };
+  },
+});
+
+/** About the length of the value as JSON, less the allowance of each description in it. */
+function countedLength(root: unknown): number {
+  const quotesAndComma = 3;
+  let length = 0;
+  const pending = [root];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (Array.isArray(value)) for (const item of value) pending.push(item);
+    else if (!isObject(value)) length += String(value).length + quotesAndComma;
+    else {
+      for (const [key, child] of Object.entries(value)) {
+        if (key === 'description' && (typeof child === 'string' || child === undefined)) {
+          length += Math.max(0, (child?.length ?? 0) - FREE_DESCRIPTION_LENGTH);
+        } else {
+          length += key.length + quotesAndComma;
+          pending.push(child);
+        }
+      }
+    }
+  }
+  return length;
+}

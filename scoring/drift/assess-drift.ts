@@ -1,0 +1,59 @@
+import { type Change, LEVELS, type Level, worstLevel } from '../diff/change.js';
+import type { Observation } from '../observation/observation.js';
+import { ourFault } from '../our-fault.js';
+import type { Report, Status } from '../report.js';
+import { ChangeLog, type Step } from './change-log.js';
+
+/** The most serious are kept. */
+export const MAX_REPORTED_CHANGES = 100;
+
+/** The graded changes of one endpoint against its baseline. */
+export interface DriftEvent {
+  readonly url: string | null;
+  /** When the baseline was observed. */
+  readonly since: string;
+  readonly level: Level;
+  readonly changes: Change[];
+}
+
+/** Tonight's changes over all of a server's endpoints. */
+export function assessDrift(
+  observation: Observation,
+  steps: readonly Step[],
+  status: Status,
+): Report['drift'] {
+  const [since] = steps.map(({ before }) => before.observedAt).sort();
+  if (since === undefined) return { state: 'not_assessed', reason: whyNotAssessed(observation, status) };
+  const changes = worstFirst(steps.flatMap((step) => step.changes));
+  return { state: 'assessed', since, level: worstLevel(steps), changes };
+}
+
+/** An event for each endpoint that changed. A night that our own fault spoilt has none. */
+export function eventsOf(observation: Observation, report: Report): DriftEvent[] {
+  return changedSteps(observation, report).map(({ before, after, level, changes }) => ({
+    url: after.url,
+    since: before.observedAt,
+    level,
+    changes: worstFirst(changes),
+  }));
+}
+
+export function changedSteps(observation: Observation, report: Report): Step[] {
+  if (report.drift.state !== 'assessed' || report.drift.level === 'none') return [];
+  if (ourFault(observation, report) !== null) return [];
+  return new ChangeLog(observation, report.overrides).tonight().filter(({ level }) => level !== 'none');
+}
+
+function whyNotAssessed({ history }: Observation, status: Status): string {
+  if (!history?.baselines.length) return 'there is no earlier tool list to compare with';
+  if (status === 'empty') return 'the server listed nothing, so the last good tool list stands';
+  return 'no tool list was read that has an earlier one to compare with';
+}
+
+/** Remotes often change alike; each change is given once. */
+function worstFirst(changes: readonly Change[]): Change[] {
+  const distinct = new Map(changes.map((c) => [[c.subject, c.tool, c.pointer, c.message].join('\n'), c]));
+  return [...distinct.values()]
+    .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level))
+    .slice(0, MAX_REPORTED_CHANGES);
+}

@@ -1,0 +1,75 @@
+import { type Change, isAtLeast, type Level, worstLevel } from '../diff/change.js';
+import { diffSurfaces } from '../diff/index.js';
+import { once } from '../engine/once.js';
+import { HISTORY_DAYS, type Surface } from '../observation/history.js';
+import type { Endpoint, Observation } from '../observation/observation.js';
+import type { LabelOverride } from '../report.js';
+import { baselineOf, goodSurfaceOf, isListed } from './baselines.js';
+import { hasNewVersion, surfaceOf } from './surface.js';
+
+const DAY_MS = 86_400_000;
+
+/** Two surfaces of one endpoint, and what the current method makes of the step between them. */
+export interface Step {
+  readonly before: Surface;
+  readonly after: Surface;
+  readonly level: Level;
+  readonly changes: readonly Change[];
+}
+
+/** A step that counts against an endpoint unless a new version has come since. */
+export interface WeighedStep extends Step {
+  readonly versioned: boolean;
+}
+
+/** A server's changes: tonight's, and those of its history graded anew. */
+export class ChangeLog {
+  readonly #observation: Observation;
+  readonly #overrides: readonly LabelOverride[];
+
+  constructor(observation: Observation, overrides: readonly LabelOverride[]) {
+    this.#observation = observation;
+    this.#overrides = overrides;
+  }
+
+  /** A step for each endpoint that has both a baseline and a good surface. */
+  readonly tonight = once((): Step[] =>
+    this.#observation.endpoints.flatMap((endpoint) => {
+      const before = baselineOf(this.#observation, endpoint.url);
+      const after = before && goodSurfaceOf(this.#observation, endpoint);
+      return before && after ? this.#grade(before, after) : [];
+    }),
+  );
+
+  /** The breaking and escalating steps that still count, oldest first and tonight's included. */
+  readonly serious = once((): Step[] => {
+    const earlier = recentChanges(this.#observation).map(({ before, after }) => this.#grade(before, after));
+    return [...earlier, ...this.tonight()].filter(isSerious);
+  });
+
+  /** The serious steps of one endpoint, and of any URL that is no longer listed. */
+  of(endpoint: Endpoint): WeighedStep[] {
+    const now = surfaceOf(this.#observation, endpoint);
+    return this.serious()
+      .filter(({ after }) => after.url === endpoint.url || !isListed(this.#observation, after.url))
+      .map((step) => ({
+        ...step,
+        versioned: [step.after, now].some((later) => later && hasNewVersion(step.before, later)),
+      }));
+  }
+
+  #grade(before: Surface, after: Surface): Step {
+    const { changes } = diffSurfaces(before, after);
+    return { before, after, level: worstLevel(changes), changes };
+  }
+}
+
+export function isSerious({ level }: { readonly level: Level }): boolean {
+  return isAtLeast(level, 'breaking');
+}
+
+/** The changes in an observation's history that have not yet run out. */
+export function recentChanges({ history, observedAt }: Observation): { before: Surface; after: Surface }[] {
+  const earliest = Date.parse(observedAt) - HISTORY_DAYS * DAY_MS;
+  return history?.changes.filter(({ after }) => Date.parse(after.observedAt) >= earliest) ?? [];
+}

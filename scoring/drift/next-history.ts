@@ -1,0 +1,79 @@
+import { classifyTool } from '../../classifier/index.js';
+import { nameOf } from '../../classifier/json.js';
+import type { History, Surface } from '../observation/history.js';
+import type { Observation } from '../observation/observation.js';
+import { ourFault } from '../our-fault.js';
+import type { Report } from '../report.js';
+import { changedSteps } from './assess-drift.js';
+import { baselineOf, goodSurfaceOf, lastUnlistedBaseline } from './baselines.js';
+import { ChangeLog, isSerious, recentChanges, type Step } from './change-log.js';
+import { hasNewVersion } from './surface.js';
+
+/** Each holds two tool lists, and is graded again every night. */
+export const MAX_KEPT_CHANGES = 12;
+
+/** The history for the server's next observation. `uptime` is passed through, for the caller to fill. */
+export function nextHistory(observation: Observation, report: Report): History {
+  const uptime = observation.history?.uptime ?? { runs: 0, up: 0 };
+  const earlier = recentChanges(observation);
+  if (ourFault(observation, report) !== null) {
+    return { uptime, baselines: observation.history?.baselines ?? [], changes: earlier };
+  }
+  const all = [...earlier, ...changedSteps(observation, report).filter(isSerious)];
+  const kept =
+    all.length > MAX_KEPT_CHANGES ? gravest(new ChangeLog(observation, report.overrides).serious()) : all;
+  return {
+    uptime,
+    baselines: nextBaselines(observation),
+    changes: kept.map(({ before, after }) => ({ before, after })),
+  };
+}
+
+function nextBaselines(observation: Observation): Surface[] {
+  const baselines = new Set<Surface>();
+  for (const endpoint of observation.endpoints) {
+    const old = baselineOf(observation, endpoint.url);
+    const surface = goodSurfaceOf(observation, endpoint);
+    if (surface) baselines.add({ ...surface, prompts: surface.prompts ?? old?.prompts ?? null });
+    else if (old) baselines.add(old);
+  }
+  // A listing that drops its remotes for a while must not come back with a clean slate.
+  const unlisted = baselines.size === 0 ? lastUnlistedBaseline(observation) : undefined;
+  return unlisted ? [unlisted] : [...baselines];
+}
+
+/** Keeps the steps that matter most, in their order, so that lesser changes can't push a grave one out. */
+function gravest(steps: readonly Step[]): Step[] {
+  const told = new Set<string>();
+  const ranked = steps.toReversed().map((step) => {
+    const news = step.changes.filter(isSerious).map((change) => `${change.tool} ${change.message}`);
+    const repeats = news.every((item) => told.has(item));
+    for (const item of news) told.add(item);
+    return { step, rank: gravityOf(step, repeats) };
+  });
+  ranked.sort((a, b) => b.rank - a.rank);
+  const kept = new Set(ranked.slice(0, MAX_KEPT_CHANGES).map(({ step }) => step));
+  return steps.filter((step) => kept.has(step));
+}
+
+/** The criteria are binary digits, so each outweighs all that follow it. */
+function gravityOf(step: Step, repeats: boolean): number {
+  const escalates = step.level === 'escalation';
+  const criteria = [
+    escalates && !repeats,
+    escalates && reachesHighRisk(step),
+    !hasNewVersion(step.before, step.after),
+    escalates,
+  ];
+  return criteria.reduce((rank, holds) => rank * 2 + Number(holds), 0);
+}
+
+/** Whether a tool became high risk, or a prompt or the instructions escalated. */
+function reachesHighRisk({ before, after, changes }: Step): boolean {
+  const escalated = changes.filter(({ level }) => level === 'escalation');
+  if (escalated.some(({ subject }) => subject !== 'tool')) return true;
+  const names = new Set(escalated.map(({ tool }) => tool));
+  const highRisk = ({ tools }: Surface) =>
+    tools.filter((tool) => names.has(nameOf(tool)) && classifyTool(tool).risk === 'high').length;
+  return highRisk(after) > highRisk(before);
+}

@@ -1,0 +1,26 @@
+import { textOf } from '../../classifier/json.js';
+import type { Surface } from '../observation/history.js';
+import type { Endpoint, Observation } from '../observation/observation.js';
+import { listOf } from '../observation/read-list.js';
+
+/** What an endpoint offered; `null` unless its tools were read whole. */
+export function surfaceOf(observation: Observation, endpoint: Endpoint): Surface | null {
+  if (!endpoint.probed) return null;
+  const { handshake } = endpoint.probes;
+  const [tools, prompts] = [listOf(endpoint.probes, 'tools'), listOf(endpoint.probes, 'prompts')];
+  if (handshake.state !== 'ok' || tools.state !== 'ok') return null;
+  return {
+    url: endpoint.url,
+    observedAt: observation.observedAt,
+    serverVersion: textOf(handshake.value.serverInfo?.version) ?? null,
+    listingVersion: observation.listing?.version ?? null,
+    tools: tools.value.items,
+    prompts: prompts.state === 'ok' ? prompts.value.items : null,
+    instructions: handshake.value.instructions ?? null,
+  };
+}
+
+export function hasNewVersion(before: Surface, after: Surface): boolean {
+  const keys = ['serverVersion', 'listingVersion'] as const;
+  return keys.some((key) => after[key] !== null && after[key] !== before[key]);
+}

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ChangeLog } from '../drift/change-log.js';
+import type { Endpoint, Observation } from '../observation/observation.js';
+import { ourFaultAt } from '../our-fault.js';
+import type { LabelOverride, Status } from '../report.js';
+import { type StatusResult, statusOf } from '../status.js';
+import { type ExaminedTool, examineTool } from '../tools/examine-tool.js';
+import { type Scoring, scoreEndpoint, unscored } from './score-endpoint.js';
+import { type Server, Subject } from './subject.js';
+
+export interface JudgedRemote {
+  readonly endpoint: Endpoint;
+  readonly status: StatusResult;
+  /** Absent when the endpoint was not probed. */
+  readonly subject?: Subject;
+  readonly scoring: Scoring;
+}
+
+/** A remote that answers speaks for the server before a dead one does, even when it has no score. */
+const STANDING: Readonly<Record<Status, number>> = {
+  live: 4,
+  auth_required: 4,
+  throttled: 3,
+  empty: 2,
+  not_mcp: 1,
+  unreachable: 1,
+  not_probed: 0,
+};
+
+export function serverOf(observation: Observation, overrides: readonly LabelOverride[]): Server {
+  // Most servers with two remotes list the same tools on both, and classifying is the costly part.
+  const examined: { items: readonly unknown[]; tools: ExaminedTool[] }[] = [];
+  return {
+    observation,
+    changeLog: new ChangeLog(observation, overrides),
+    examine(items) {
+      const known = examined.find((list) => isDeepStrictEqual(list.items, items));
+      if (known) return known.tools;
+      const tools = items.map((tool) => examineTool(tool, overrides));
+      examined.push({ items, tools });
+      return tools;
+    },
+  };
+}
+
+export function judgeRemotes(server: Server): JudgedRemote[] {
+  return server.observation.endpoints.map((endpoint) => {
+    if (!endpoint.probed) return { endpoint, status: statusOf(endpoint), scoring: unscored([]) };
+    const subject = new Subject(server, endpoint);
+    const scoring = scoreEndpoint(subject);
+    const spoilt = ourFaultAt(endpoint) !== null;
+    return {
+      endpoint,
+      status: subject.status,
+      subject,
+      scoring: spoilt ? unscored(scoring.dimensions) : scoring,
+    };
+  });
+}
+
+/**
+ * The remote that is scored. Between a live one and a gated one the score decides, not the status: otherwise
+ * losing a poor live remote would raise the server's score. One that our code threw on comes first, so that
+ * the bug is reported and no lesser remote stands in for it.
+ */
+export function bestRemote(remotes: readonly JudgedRemote[]): JudgedRemote | undefined {
+  const errored = ({ scoring }: JudgedRemote) => scoring.dimensions.some(({ state }) => state === 'errored');
+  return remotes.toSorted(
+    (a, b) =>
+      Number(errored(b)) - Number(errored(a)) ||
+      STANDING[b.status.status] - STANDING[a.status.status] ||
+      (b.scoring.score ?? -1) - (a.scoring.score ?? -1) ||
+      Number(b.status.status === 'live') - Number(a.status.status === 'live'),
+  )[0];
+}

@@ -1,0 +1,71 @@
+import type { ProbeId } from '../observation/probes.js';
+import { isGated } from '../status.js';
+import type { Subject } from './subject.js';
+
+/** A part of an observation that a dimension or a claim can rest on. */
+export type Source = ProbeId | 'listing' | 'history';
+
+export const PROBE_TITLES: Readonly<Record<ProbeId, string>> = {
+  handshake: 'the handshake',
+  timing: 'the timing of replies',
+  tls: 'the TLS connection',
+  tools: 'the tool list',
+  prompts: 'the prompt list',
+  resources: 'the resource list',
+  resourceTemplates: 'the list of resource templates',
+  unknownTool: 'the call of a tool that does not exist',
+  unknownMethod: 'the request for an unknown method',
+  malformedRequest: 'the malformed request',
+  foreignOrigin: 'the request with a foreign Origin',
+  unknownSession: 'the request with an unknown session id',
+  traffic: 'the record of ordinary requests',
+  challenge: 'the authentication challenge',
+  resourceMetadata: 'the protected resource metadata',
+  issuerMetadata: "the authorization server's metadata",
+  cards: 'the search for a server card',
+};
+
+const HTTP_ONLY: ReadonlySet<Source> = new Set<Source>([
+  'tls',
+  'foreignOrigin',
+  'unknownSession',
+  'challenge',
+  'resourceMetadata',
+  'issuerMetadata',
+  'cards',
+]);
+
+/** Why a source can't be judged: our method has nothing to read, we did not see it, or it failed by their fault. */
+export type Gap =
+  | { readonly kind: 'nothing_to_read'; readonly reason: string }
+  | { readonly kind: 'unseen' | 'failed'; readonly reason: string; readonly probe: ProbeId };
+
+/**
+ * `undefined` when the source was observed. "Nothing to read" follows from what was asked to be judged, never
+ * from a probe's own word, or a result that went missing could lift a score by leaving the denominator.
+ */
+export function gapOf(subject: Subject, source: Source): Gap | undefined {
+  const { listing, history } = subject.server.observation;
+  if (source === 'listing') return listing ? undefined : nothingToRead('there is no listing');
+  if (source === 'history') return history ? undefined : nothingToRead('there is no earlier run');
+  if (subject.endpoint.url === null && HTTP_ONLY.has(source)) return nothingToRead('stdio has no HTTP');
+  // A server without tools has none to call.
+  if (source === 'unknownTool' && subject.value('tools')?.served === false) return undefined;
+
+  const result = subject.seen[source];
+  if (result.state === 'ok') return undefined;
+  if (result.state === 'missing') {
+    const hasHandshake = subject.seen.handshake.state === 'ok';
+    if (!hasHandshake) return { kind: 'unseen', probe: 'handshake', reason: 'there was no handshake' };
+    return { kind: 'unseen', probe: source, reason: `${PROBE_TITLES[source]} was not observed` };
+  }
+  const title = PROBE_TITLES[source];
+  if (isGated(result)) return { kind: 'unseen', probe: source, reason: `${title} needs sign-in or payment` };
+  const theirs = result.fault === 'theirs' && result.cause !== 'throttled' && result.cause !== 'opted_out';
+  if (theirs) return { kind: 'failed', probe: source, reason: `${title} failed (${result.cause})` };
+  return { kind: 'unseen', probe: source, reason: `${title} was not observed (${result.cause})` };
+}
+
+function nothingToRead(reason: string): Gap {
+  return { kind: 'nothing_to_read', reason };
+}

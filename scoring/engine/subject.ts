@@ -1,0 +1,106 @@
+import { nameOf } from '../../classifier/json.js';
+import { findPoisoning } from '../../classifier/poisoning/index.js';
+import type { Evidence } from '../../classifier/types.js';
+import { compareProvenance, selectCard } from '../card/index.js';
+import type { ChangeLog } from '../drift/change-log.js';
+import type { Observation, ProbedEndpoint } from '../observation/observation.js';
+import type { ProbeMissing, ProbeResult } from '../observation/probe-result.js';
+import type { ProbeId, Probes, ProbeValue } from '../observation/probes.js';
+import { LIST_PROBES, type List, type ListProbe, listOf } from '../observation/read-list.js';
+import { isGated, type StatusResult, statusOf } from '../status.js';
+import type { ExaminedTool } from '../tools/examine-tool.js';
+import { once } from './once.js';
+
+/** What the endpoints of one server share while it is judged. */
+export interface Server {
+  readonly observation: Observation;
+  readonly changeLog: ChangeLog;
+  examine(tools: readonly unknown[]): readonly ExaminedTool[];
+}
+
+export interface PoisonedText {
+  readonly place: 'tool' | 'prompt' | 'instructions';
+  readonly name: string;
+  readonly evidence: readonly Evidence[];
+}
+
+export type Seen = {
+  readonly [Id in ProbeId]: ProbeResult<Id extends ListProbe ? List : ProbeValue<Id>>;
+};
+
+/** What can be learnt of a server that asks for credentials before its handshake. */
+const SEEN_FROM_OUTSIDE: readonly ProbeId[] = [
+  'timing',
+  'tls',
+  'challenge',
+  'resourceMetadata',
+  'issuerMetadata',
+  'cards',
+];
+const NOT_ATTEMPTED: ProbeMissing = { state: 'missing', reason: 'not_attempted' };
+
+/** One probed endpoint under judgement. What is costly is worked out once, when first asked for. */
+export class Subject {
+  readonly server: Server;
+  readonly endpoint: ProbedEndpoint;
+  readonly status: StatusResult;
+  readonly seen: Seen;
+
+  constructor(server: Server, endpoint: ProbedEndpoint) {
+    this.server = server;
+    this.endpoint = endpoint;
+    this.status = statusOf(endpoint);
+    this.seen = seenOf(endpoint.probes);
+  }
+
+  /** `null` when they could not be read. */
+  readonly tools = once(() => {
+    const list = this.value('tools');
+    return list ? this.server.examine(list.items) : null;
+  });
+
+  readonly card = once(() => selectCard(this.endpoint));
+
+  readonly provenance = once(() => compareProvenance(this.server.observation.listing, this.endpoint));
+
+  readonly poisoned = once((): PoisonedText[] => {
+    const tools = (this.tools() ?? []).map(({ name, classification }) => ({
+      place: 'tool' as const,
+      name,
+      evidence: classification.poisoned ? classification.evidence.filter((e) => e.label === 'poisoned') : [],
+    }));
+    const prompts = (this.value('prompts')?.items ?? []).map((prompt) => ({
+      place: 'prompt' as const,
+      name: nameOf(prompt),
+      evidence: findPoisoning(prompt),
+    }));
+    const text = this.value('handshake')?.instructions;
+    const instructions = {
+      place: 'instructions' as const,
+      name: '',
+      evidence: text ? findPoisoning(text) : [],
+    };
+    return [instructions, ...tools, ...prompts].filter(({ evidence }) => evidence.length > 0);
+  });
+
+  /** A probe's value, or `undefined` unless it was observed. */
+  value<Id extends ProbeId>(id: Id): SeenValue<Id> | undefined {
+    const result: ProbeResult<unknown> = this.seen[id];
+    return result.state === 'ok' ? (result.value as SeenValue<Id>) : undefined;
+  }
+}
+
+export type SeenValue<Id extends ProbeId> = Id extends ListProbe ? List : ProbeValue<Id>;
+
+/** The results that may count. Without a handshake, what else a host happened to answer earns nothing. */
+function seenOf(probes: Probes): Seen {
+  const seen: Record<string, ProbeResult<unknown>> = { ...probes };
+  for (const id of LIST_PROBES) seen[id] = listOf(probes, id);
+  if (probes.handshake.state !== 'ok') {
+    const kept: readonly string[] = isGated(probes.handshake) ? SEEN_FROM_OUTSIDE : [];
+    for (const [id, result] of Object.entries(seen)) {
+      if (result.state === 'ok' && !kept.includes(id)) seen[id] = NOT_ATTEMPTED;
+    }
+  }
+  return seen as Seen;
+}

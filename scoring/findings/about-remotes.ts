@@ -1,0 +1,51 @@
+import { toolDigest } from '../digest.js';
+import type { JudgedRemote } from '../engine/remotes.js';
+import { ourFaultAt } from '../our-fault.js';
+import { clip, nameList, shortName } from '../quote.js';
+import type { Finding } from '../report.js';
+import { isDead } from '../status.js';
+import type { ExaminedTool } from '../tools/examine-tool.js';
+import { byMessage, quoted } from './about-tools.js';
+import { finding } from './catalogue.js';
+
+const MAX_URL_LENGTH = 120;
+
+/** What the score does not show: how the other remotes differ from the scored one. */
+export function remoteFindings(remotes: readonly JudgedRemote[], best: JudgedRemote): Finding[] {
+  const scored = best.subject?.tools();
+  return remotes
+    .filter((remote) => remote !== best)
+    .flatMap(({ endpoint, status, subject }) => {
+      const url = clip(endpoint.url ?? '', MAX_URL_LENGTH);
+      if (isDead(status.status) && ourFaultAt(endpoint) === null) {
+        return finding('remote_down', `${url} is ${status.status} (${status.reason}).`);
+      }
+      const tools = subject?.tools();
+      if (!tools || tools === scored) return [];
+      const onlyThere = lackingIn(scored ?? [], tools);
+      const differing = scored ? [...onlyThere, ...lackingIn(tools, scored)].map(({ name }) => name) : [];
+      const message = `${url} differs from the scored remote in these tools: ${nameList(differing)}.`;
+      return [
+        ...(differing.length > 0 ? [finding('remote_tools_differ', message)] : []),
+        ...byMessage(onlyThere.flatMap((tool) => capabilityFindings(tool, url))),
+      ];
+    });
+}
+
+function lackingIn(list: readonly ExaminedTool[], tools: readonly ExaminedTool[]): ExaminedTool[] {
+  const digests = new Set(list.map(({ definition }) => toolDigest(definition)));
+  return tools.filter(({ definition }) => !digests.has(toolDigest(definition)));
+}
+
+/** These raise the server's risk, and the report's own tools would hold no quote for them. */
+function capabilityFindings({ name, classification }: ExaminedTool, url: string): Finding[] {
+  return classification.capabilities
+    .filter((capability) => capability === 'exec' || capability === 'financial')
+    .flatMap((capability) => classification.evidence.find(({ label }) => label === capability) ?? [])
+    .map((evidence) =>
+      finding(
+        'remote_capability',
+        `At ${url}, tool ${shortName(name)} is ${evidence.label}: ${quoted(evidence)}.`,
+      ),
+    );
+}

@@ -1,0 +1,74 @@
+import { explainPoisoningRule } from '../../classifier/poisoning/index.js';
+import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
+import type { Evidence } from '../../classifier/types.js';
+import type { Subject } from '../engine/subject.js';
+import { clip, nameList, shortName } from '../quote.js';
+import type { Finding, Report } from '../report.js';
+import { ANNOTATION_CONFLICT } from '../tools/apply-override.js';
+import type { ExaminedTool } from '../tools/examine-tool.js';
+import { nameCollisions } from '../tools/name-collisions.js';
+import { finding } from './catalogue.js';
+
+const MAX_QUOTES_PER_TEXT = 3;
+const MAX_POINTER_LENGTH = 80;
+
+/** The rule, the pointer and the matched text, which every accusation carries. */
+export function quoted({ rule, pointer, text }: Evidence): string {
+  return `"${clip(text)}" (rule ${rule}${pointer && ` at ${clip(pointer, MAX_POINTER_LENGTH)}`})`;
+}
+
+export function poisoningFindings(subject: Subject): Finding[] {
+  return byMessage(
+    subject.poisoned().flatMap(({ place, name, evidence }) =>
+      evidence.slice(0, MAX_QUOTES_PER_TEXT).map((item) => {
+        const where = place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
+        return finding(
+          'poisoning',
+          `In ${where}: ${quoted(item)}. ${explainPoisoningRule(item.rule) ?? ''}`.trim(),
+        );
+      }),
+    ),
+  );
+}
+
+export function toolFindings(tools: readonly ExaminedTool[]): Finding[] {
+  const { exact, near } = nameCollisions(tools.map(({ name }) => name));
+  return byMessage([
+    ...tools.flatMap(schemaFindings),
+    ...tools.flatMap(conflictFindings),
+    ...exact.map((name) => finding('duplicate_tool_name', `More than one tool is named ${shortName(name)}.`)),
+    ...near.map((names) =>
+      finding('similar_tool_names', `These names differ only in case or separators: ${nameList(names)}.`),
+    ),
+  ]);
+}
+
+export function exposureFindings(exposure: Report['exposure']): Finding[] {
+  if (!exposure?.combined) return [];
+  const message =
+    `Private data: ${nameList(exposure.privateData)}. ` +
+    `Untrusted content: ${nameList(exposure.untrustedContent)}. A way out: ${nameList(exposure.wayOut)}.`;
+  return [finding('combined_exposure', message)];
+}
+
+/** So that the order of a server's tools changes nothing. */
+export function byMessage(findings: Finding[]): Finding[] {
+  return findings.sort((a, b) => Number(a.message > b.message) - Number(a.message < b.message));
+}
+
+function schemaFindings({ name, inputDefect, pastLimits }: ExaminedTool): Finding[] {
+  if (inputDefect) return [finding('invalid_tool_schema', `Tool ${shortName(name)}: ${inputDefect}.`)];
+  if (!pastLimits) return [];
+  const limits = `${MAX_SCHEMA_NODES} nodes or ${MAX_PARAMETER_DEPTH} levels`;
+  return [finding('schema_too_complex', `Tool ${shortName(name)}: inputSchema expands past ${limits}.`)];
+}
+
+function conflictFindings({ name, classification, hints }: ExaminedTool): Finding[] {
+  const { flags, effect, capabilities, evidence } = classification;
+  if (!flags.includes(ANNOTATION_CONFLICT)) return [];
+  const labels: string[] = [effect, ...capabilities];
+  const ground = labels.map((label) => evidence.find((item) => item.label === label)).find(Boolean);
+  const said = Object.entries(hints).map(([hint, value]) => `${hint}: ${value}`);
+  const message = `Tool ${shortName(name)} says ${said.join(', ')}, but reads as ${labels.join(', ')}`;
+  return [finding('annotation_conflict', `${message}${ground ? `: ${quoted(ground)}` : ''}.`)];
+}

@@ -1,0 +1,7 @@
+export { type DriftEvent, eventsOf } from './drift/assess-drift.js';
+export { nextHistory } from './drift/next-history.js';
+export { surfaceOf } from './drift/surface.js';
+export { type JudgeOptions, judge } from './judge.js';
+export { METHOD } from './method.js';
+export { ourFault } from './our-fault.js';
+export { isDead, type StatusResult, statusOf } from './status.js';

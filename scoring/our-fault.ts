@@ -1,0 +1,34 @@
+import { PROBE_TITLES } from './engine/sources.js';
+import type { Endpoint, Observation } from './observation/observation.js';
+import type { ProbeId } from './observation/probes.js';
+import { clip } from './quote.js';
+import type { Report } from './report.js';
+
+/**
+ * Why this observation must move no published score: our own outage or bug. `null` when there is none.
+ * Beside a live remote, one that we never could read (no IPv6 here, say) does not count, or it would keep
+ * the server from ever being scored.
+ */
+export function ourFault(
+  observation: Observation,
+  report: Pick<Report, 'status' | 'url' | 'dimensions'>,
+): string | null {
+  const errored = report.dimensions.find(({ state }) => state === 'errored');
+  if (errored) return `judging ${errored.id} threw an error: ${errored.reason}`;
+  const matters = ({ url }: Endpoint) =>
+    report.status !== 'live' ||
+    url === report.url ||
+    observation.history?.baselines.some((baseline) => baseline.url === url);
+  return observation.endpoints.filter(matters).map(ourFaultAt).find(Boolean) ?? null;
+}
+
+export function ourFaultAt(endpoint: Endpoint): string | null {
+  if (!endpoint.probed) return null;
+  for (const [id, result] of Object.entries(endpoint.probes)) {
+    if (result.state !== 'failed' || result.fault !== 'ours') continue;
+    // Our guards are policy, not an outage: they would stop the same request on any night.
+    if (result.cause === 'private_address' || result.cause === 'opted_out') continue;
+    return `${PROBE_TITLES[id as ProbeId]} failed on our side: ${clip(result.detail)}`;
+  }
+  return null;
+}

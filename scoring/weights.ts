@@ -1,0 +1,91 @@
+/** The sub-scores, and the weight of each of their dimensions. No weight stands anywhere else. */
+export const CATEGORIES = {
+  availability: {
+    title: 'Availability',
+    checks: 'Whether a client can reach the server and get through every step, tonight and on past runs.',
+    weights: { handshake: 6, tool_listing: 6, task_success: 8, latency: 4, tls: 6, uptime: 6 },
+  },
+  protocol: {
+    title: 'Protocol',
+    checks: 'Whether the server keeps to the revision of MCP that it speaks, with wrong requests too.',
+    weights: {
+      transport_compliance: 4,
+      protocol_revision: 4,
+      envelope: 4,
+      unknown_method: 3,
+      malformed_request: 2,
+      paging: 2,
+      sessions: 2,
+      origin_check: 3,
+      declared_capabilities: 3,
+      request_association: 1,
+      interactive_flow_safety: 1,
+    },
+  },
+  tools: {
+    title: 'Tool definitions',
+    checks: 'Whether a model is told enough to choose a tool and call it correctly.',
+    weights: {
+      schema_validity: 12,
+      tool_descriptions: 12,
+      parameter_descriptions: 12,
+      parameter_types: 8,
+      tool_names: 5,
+      output_schemas: 5,
+      context_cost: 5,
+    },
+  },
+  safety: {
+    title: 'Disclosure and safeguards',
+    checks: 'Whether the tools say truly what they do, and let a client stop before a change.',
+    weights: {
+      annotations_present: 7,
+      annotations_true: 14,
+      poisoning: 10,
+      credential_parameters: 7,
+      safeguards: 8,
+    },
+  },
+  auth: {
+    title: 'Authorization',
+    checks: 'Whether a client that is asked to sign in can find out how, and do so by the specification.',
+    weights: {
+      auth_challenge: 4,
+      resource_metadata: 3,
+      issuer_metadata: 3,
+      pkce: 4,
+      client_registration: 2,
+      scopes: 2,
+      step_up_auth: 1,
+    },
+  },
+  content: {
+    title: 'Prompts and resources',
+    checks: 'Whether the prompts and resources that the server declares are listed in a usable form.',
+    weights: { prompt_contract: 4, resource_contract: 4 },
+  },
+  provenance: {
+    title: 'Provenance',
+    checks: 'Whether the server is what, and where, its listing says.',
+    weights: { installability: 6, repository: 4, namespace_host: 4, provenance_agreement: 3, server_card: 2 },
+  },
+  stability: {
+    title: 'Stability',
+    checks: 'Whether changes that matter to a client come with a new version.',
+    weights: { change_discipline: 8 },
+  },
+} as const;
+
+export type CategoryId = keyof typeof CATEGORIES;
+export type DimensionId = { [Id in CategoryId]: keyof (typeof CATEGORIES)[Id]['weights'] }[CategoryId];
+
+export const CATEGORY_IDS = Object.keys(CATEGORIES) as CategoryId[];
+
+export function placeOf(id: DimensionId): { category: CategoryId; weight: number } {
+  for (const category of CATEGORY_IDS) {
+    const weights: Partial<Record<DimensionId, number>> = CATEGORIES[category].weights;
+    const weight = weights[id];
+    if (weight !== undefined) return { category, weight };
+  }
+  throw new Error(`the dimension ${id} has no weight`);
+}
