@@ -19,7 +19,7 @@ export const STATUS_WORDS: Readonly<Record<Status, Words>> = {
   },
   throttled: { label: 'throttled', meaning: 'It kept asking us to slow down, so we could not look.' },
   not_mcp: { label: 'not MCP', meaning: 'Something answers at this address, but not in MCP.' },
-  unreachable: { label: 'unreachable', meaning: 'No working server answered at this address.' },
+  unreachable: { label: 'unreachable', meaning: 'We could not reach a working server.' },
   not_probed: { label: 'not probed', meaning: 'We did not contact it.' },
 };
 

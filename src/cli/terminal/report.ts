@@ -1,7 +1,8 @@
 import type { Report } from '../../../scoring/report.js';
 import type { Style } from '../context.js';
+import { categoriesSection } from './report-sections/categories.js';
 import { cardSection, provenanceSection } from './report-sections/comparisons.js';
-import { categoriesSection, dimensionsSection } from './report-sections/dimensions.js';
+import { dimensionsSection } from './report-sections/dimensions.js';
 import { driftSection } from './report-sections/drift.js';
 import { findingsSection, fixesSection } from './report-sections/findings.js';
 import { listingSection, remotesSection } from './report-sections/listing.js';

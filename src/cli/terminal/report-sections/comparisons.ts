@@ -28,7 +28,7 @@ export function cardSection({ card, server }: Report, view: View): string {
 }
 
 function verdictOf({ status, reason, compared, namingConvention, differences }: CardComparison): string {
-  if (status === 'missing') return sentence(`not compared${reason ? `: ${spelledOut(reason)}` : ''}`);
+  if (status === 'missing') return `Not compared. ${reason ? sentence(spelledOut(reason)) : ''}`.trim();
   const basis =
     compared === 'names' ? 'tool names alone, which is all that the card gives' : 'tool names and schemas';
   const verdict = `${status === 'ok' ? 'No differences' : counted(differences.length, 'difference')} in ${basis}.`;

@@ -37,9 +37,9 @@ export function listingSection({ listing }: Report, view: View): string {
     ['website', listing.websiteUrl],
     ['repository', listing.repository?.url],
     ['asks for', [...new Set(inputs.flatMap(demandOf))].join(', ')],
-    ...listing.packages.map(({ registryType, identifier, version = '', transport }): [string, string] => [
+    ...listing.packages.map(({ registryType, identifier, version, transport }): [string, string] => [
       'package',
-      `${identifier} ${version} (${registryType}, ${transport})`,
+      `${identifier}${version ? ` ${version}` : ''} (${registryType}, ${transport})`,
     ]),
     ...listing.warnings.map(({ message }): [string, string] => ['defect', message]),
   ];

@@ -1,3 +1,4 @@
+import { CAPS } from '../../../../scoring/engine/caps.js';
 import type { Report } from '../../../../scoring/report.js';
 import { CAPABILITY_WORDS, causeWords, statusWords } from '../../../common/status-words.js';
 import { visibleLine } from '../../../common/visible-text.js';
@@ -19,7 +20,7 @@ export function summarySection(report: Report, view: View): string {
     Stale: stalenessOf(report, view),
     Listing: withdrawalOf(report, view),
     Score: scoreOf(report, view),
-    Capped: report.caps.map(({ id, limit }) => `at ${limit}: ${spelledOut(id)}`).join('\n'),
+    Capped: report.caps.map(capOf).join('\n'),
     Risk: riskOf(report, view),
     Server: serverOf(report),
     Observed: `${moment(report.observedAt)}, judged by method ${visibleLine(report.method)}`,
@@ -32,7 +33,7 @@ export function summarySection(report: Report, view: View): string {
 
 function statusOf({ status, reason }: Report, view: View): string {
   const words = statusWords(status, reason);
-  const isExplained = words !== statusWords(status);
+  const isExplained = reason === status || words !== statusWords(status);
   const cause = reason && !isExplained ? ` ${sentence(visibleLine(causeWords(reason)))}` : '';
   return `${view.colors.bold(statusMark(status, view))}. ${words.meaning}${cause}`;
 }
@@ -53,12 +54,17 @@ function withdrawalOf({ listing }: Report, view: View): string {
 
 function scoreOf({ score, ceiling, coverage, band, stale }: Report, view: View): string {
   if (score === null)
-    return stale ? 'none: there is no recent result to go by' : 'none: there was nothing to judge';
+    return stale ? 'none: there is no recent result to go by' : 'none, which is neither good nor bad';
   const figures = [`${view.colors.bold(`${score} of 100`)}, ${band ? bandMark(band, view) : 'not ranked'}`];
   if (ceiling !== null) figures.push(`ceiling ${ceiling}`);
   if (coverage !== null) figures.push(`coverage ${percent(coverage)}`);
   const gap = view.colors.dim('\nWhat we could not observe earns nothing. The ceiling gives it full marks.');
   return figures.join(', ') + (ceiling !== null && ceiling > score ? gap : '');
+}
+
+/** A stored report may name a cap that today's method no longer has. */
+function capOf({ id, limit }: Report['caps'][number]): string {
+  return `at ${limit}. ${CAPS.find((cap) => cap.id === id)?.means ?? sentence(spelledOut(id))}`;
 }
 
 function riskOf(report: Report, view: View): string {

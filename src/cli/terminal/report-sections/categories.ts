@@ -1,0 +1,29 @@
+import type { Report } from '../../../../scoring/report.js';
+import { CATEGORIES } from '../../../../scoring/weights.js';
+import { section, table } from '../layout.js';
+import { spelledOut } from '../wording.js';
+import { INDENT, type View } from './view.js';
+
+const BAR_WIDTH = 20;
+const KNOWN = new Map(Object.entries(CATEGORIES));
+
+export function categoriesSection(report: Report, view: View): string {
+  if (report.score === null) return '';
+  const rows = report.categories.map(({ id, score }) => [
+    KNOWN.get(id)?.title ?? spelledOut(id),
+    String(score ?? '-'),
+    score === null ? view.colors.dim('does not apply') : gaugeOf(id, score, report, view),
+  ]);
+  return section('Categories', [table(rows, view, { indent: INDENT, alignRight: [1] })], view);
+}
+
+/** A zero for what we could not see must not look like a zero that was earned. */
+function gaugeOf(category: string, score: number, { dimensions }: Report, view: View): string {
+  const weights = KNOWN.get(category)?.weights ?? {};
+  const states = dimensions.filter(({ id }) => id in weights).map(({ state }) => state);
+  const hasUnobserved = states.includes('unobserved');
+  if (hasUnobserved && !states.includes('judged')) return view.colors.cyan('unobserved');
+  const filled = Math.round((score / 100) * BAR_WIDTH);
+  const bar = '█'.repeat(filled) + view.colors.dim('·'.repeat(BAR_WIDTH - filled));
+  return hasUnobserved ? `${bar}  ${view.colors.cyan('partly unobserved')}` : bar;
+}
