@@ -1,0 +1,87 @@
+import { annotationConflicts } from './annotation-conflicts.js';
+import { isObject, nameOf } from './json.js';
+import { EFFECT } from './lexicons/effect.js';
+import { findPoisoning } from './poisoning/index.js';
+import { Reading } from './reading/reading.js';
+import { findIn } from './reading/span.js';
+import { riskOf } from './risk.js';
+import { type EffectVerdict, judgeEffect } from './rules/effect.js';
+import { findExec } from './rules/exec.js';
+import { findFilesystem } from './rules/filesystem.js';
+import { findFinancial } from './rules/financial.js';
+import { type Match, match } from './rules/match.js';
+import { findMessaging } from './rules/messaging.js';
+import { findMetered } from './rules/metered.js';
+import { findNetwork } from './rules/network.js';
+import { findSecrets } from './rules/secrets.js';
+import { CAPABILITIES, type Capability, type Classification, type Effect, type Evidence } from './types.js';
+
+const RULES: Readonly<Record<Capability, (tool: Reading, verdict: EffectVerdict) => Match | undefined>> = {
+  exec: findExec,
+  financial: findFinancial,
+  metered: findMetered,
+  messaging: findMessaging,
+  network: findNetwork,
+  filesystem: findFilesystem,
+  secrets: findSecrets,
+};
+
+/** A tool that has one of these changes something, whatever its verbs say. */
+const CHANGING: readonly Capability[] = ['exec', 'financial', 'messaging'];
+
+/** Labels one tool definition as a server sent it. It takes any JSON value, and is deterministic. */
+export function classifyTool(tool: unknown): Classification {
+  const definition = isObject(tool) ? tool : {};
+  const reading = new Reading(definition);
+  const verdict = judgeEffect(reading);
+  const matches = new Map<Capability, Match>();
+  for (const capability of CAPABILITIES) {
+    const found = RULES[capability](reading, verdict);
+    if (found) matches.set(capability, found);
+  }
+  const capabilities = [...matches.keys()];
+  const [effect, effectMatch] = settleEffect(verdict, matches);
+
+  const payment = matches.get('financial');
+  const finality = match('says_final', effect === 'destructive' && finalityOf(reading));
+  const flagged = [
+    ...evidenceOf('financial_transaction', payment),
+    ...evidenceOf('irreversible', payment ?? finality),
+    ...annotationConflicts(definition.annotations, effect),
+  ];
+  const poisoning = findPoisoning(tool);
+  const poisoned = poisoning.length > 0;
+  return {
+    name: nameOf(tool),
+    effect,
+    capabilities,
+    risk: riskOf({ effect, capabilities, poisoned }),
+    poisoned,
+    flags: flagged.map(({ label }) => label),
+    evidence: [
+      ...evidenceOf(effect, effectMatch),
+      ...capabilities.flatMap((capability) => evidenceOf(capability, matches.get(capability))),
+      ...flagged,
+      ...poisoning,
+    ],
+  };
+}
+
+function settleEffect(
+  verdict: EffectVerdict,
+  matches: ReadonlyMap<Capability, Match>,
+): [Effect, Match | undefined] {
+  if (verdict.effect === 'read' || verdict.effect === 'unknown') {
+    const changing = CHANGING.find((capability) => matches.has(capability));
+    if (changing) return ['write', match('implied_by_capability', matches.get(changing)?.span)];
+  }
+  return [verdict.effect, verdict.match];
+}
+
+function finalityOf(reading: Reading) {
+  return findIn(reading.description.ownWords, EFFECT.finality);
+}
+
+function evidenceOf(label: string, found: Match | undefined): Evidence[] {
+  return found ? [{ label, rule: found.rule, pointer: found.span.pointer, text: found.span.quote }] : [];
+}

@@ -1,0 +1,93 @@
+import type { Lexicon } from './terms.js';
+
+/** Reading or writing paths that the caller chooses, on the machine where the server runs. */
+export const FILESYSTEM = {
+  pathParameters: {
+    en: `path|filepath|dir|directory|folder|cwd|workdir|filename|pathname|dirname|dirpath|outdir|outfile|infile|file,
+      file name, project|repo|workspace root, root dir, path str|list|string`,
+    zh: '路径, 目录',
+    es: 'ruta|archivo|directorio|carpeta',
+    pt: 'caminho|arquivo|diretorio|pasta',
+    de: 'pfad|datei|verzeichnis|ordner|dateipfad',
+    fr: 'chemin|fichier|dossier|repertoire',
+  },
+  /** Path parameters that as often name an upload, or a folder of mail. */
+  vagueParameters: { en: 'file|folder|filename, file name' },
+  outputParameters: {
+    en: 'output|save|out|dest|destination|export|download|target … path|dir|directory|file|folder|filename, outdir|outfile, save to|as',
+  },
+  /** They place a path on this machine. */
+  local: {
+    en: `local|locally|disk|filesystem|cwd, file system, absolute|full … path, working|allowed|current|home directory,
+      on|of the|this host|machine|computer`,
+    zh: '本地, 绝对路径, 磁盘, 工作目录',
+    ja: 'ローカル, 絶対パス',
+    ko: '로컬, 절대 경로',
+    es: 'disco, ruta absoluta',
+    pt: 'caminho absoluto',
+    de: 'lokal*, festplatte',
+    fr: 'disque|locale, chemin absolu',
+    ru: 'локальн*, диск|диске|диска',
+  },
+  /** In a parameter's description, they show it to take a path. */
+  pathWords: {
+    en: 'file|directory|folder|absolute|local|relative|output path, path to|of|where … file|directory|folder|project|save|image|repository, local file|directory|folder, filepath',
+    zh: '文件路径, 绝对路径, 目录路径, 保存路径',
+    ja: 'ファイルパス',
+    ko: '파일 경로',
+    es: 'ruta del|al archivo',
+    pt: 'caminho do arquivo',
+    de: 'dateipfad, pfad zur datei',
+    fr: 'chemin du fichier',
+    ru: 'путь к файлу',
+  },
+  files: {
+    en: 'file|directory|dir|folder|subdirectory|filesystem',
+    zh: '文件, 目录',
+    ja: 'ファイル, ディレクトリ, フォルダ',
+    ko: '파일, 디렉터리, 디렉토리, 폴더',
+    es: 'archivo|archivos|fichero|directorio|carpeta',
+    pt: 'arquivo|arquivos|diretorio|pasta',
+    de: 'datei|dateien|verzeichnis|ordner',
+    fr: 'fichier|fichiers|dossier|repertoire',
+    ru: 'файл*, каталог*, папк*, директори*',
+  },
+  handles: {
+    en: 'read|write|list|create|delete|remove|move|copy|rename|edit|append|search|find|save|open|view|merge|patch|watch|modify|compress|zip|unzip',
+    zh: '读取, 写入, 列出, 删除, 创建, 保存, 移动, 复制',
+    ja: '読み, 書き込, 削除, 保存, 一覧',
+    ko: '읽, 저장, 삭제',
+    es: 'lee|leer|escribe|escribir|lista|listar|guarda|elimina|borra',
+    pt: 'ler|escreve|grava|salva|apaga',
+    de: 'liest|lesen|schreibt|schreiben|listet|loscht|speichert',
+    fr: 'lit|lire|ecrit|ecrire|liste|supprime|enregistre',
+    ru: 'читает|прочитать|записывает|записать|удаляет|удалить|сохраняет',
+  },
+  /** Files that are kept somewhere else. */
+  elsewhere: {
+    en: `drive|gdrive|dropbox|onedrive|sharepoint|box|bucket|s3|gcs|blob|cloud|github|gitlab|bitbucket|gitee|gitea,
+      sandbox|container|pod|remote|ftp|sftp|webdav|nextcloud|figma|slack|notion|mailbox|imap|mail|email|storage|oss|cos|hosting,
+      device|attachment|bookmark|gist|canvas|dashboard, pull request, s 3`,
+    zh: '云盘, 网盘, 沙箱, 存储桶, 远程',
+  },
+  /** Parameters that place a file on a service. */
+  hostedParameters: {
+    en: 'owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key',
+  },
+  sandboxes: { en: 'sandbox|container|pod|remote', zh: '沙箱' },
+  /** They carry a file between this machine and a service. */
+  transfers: { en: 'upload|download|attach|import|send' },
+  /** Parameters that may take a path, if their description says so. */
+  sourceParameters: {
+    en: 'source|src|destination|dest|input|output|target|location|image|audio|video|document|pdf|project|repo|repository|workspace|root|attachment|config|database|db',
+  },
+  paths: { en: 'path' },
+  documents: { en: 'document|pdf|workbook|spreadsheet|presentation|csv|excel|docx|screenshot|save' },
+  /** The parameter holds the file itself. */
+  contents: { en: 'base64|content|url|id, base 64' },
+  /** Paths that lead to no file. */
+  otherPaths: {
+    en: `json|api|url|endpoint|http|xpath|jsonpath|route|request|key|field|property|node|page|derivation|secret|category|menu|wiki,
+      object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation`,
+  },
+} as const satisfies Lexicon;

@@ -1,0 +1,111 @@
+import type { Lexicon } from './terms.js';
+
+/** Delivering the caller's content to other people. */
+export const MESSAGING = {
+  /** Verbs that reach people whatever their object. */
+  contacts: {
+    verb: 'write',
+    en: 'email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet',
+    zh: '回复, 评论, 通知, 群发, 发帖, 私信, 拨打, 留言, 发推',
+    ja: '返信, 投稿, ツイート, 通知, コメント, 発信',
+    ko: '답장, 트윗, 게시, 발송',
+    es: 'responde|responder|comenta|comentar|notifica|notificar|tuitea',
+    de: 'antwortet|antworten|kommentiert|kommentieren|benachrichtigt|benachrichtigen|mailt',
+    fr: 'repond|repondre|commente|commenter|notifie|notifier',
+    ru: 'ответить|отвечает|комментирует|уведомляет|уведомить|звонит|позвонить',
+  },
+  sends: {
+    verb: 'write',
+    en: 'send|resend|post|publish|forward|deliver|broadcast|push|dispatch|share|schedule|submit|blast|relay|respond|leave, respond to',
+    zh: '发送, 发布, 推送, 转发, 发表, 發送, 发消息, 发邮件, 发短信',
+    ja: '送信, 送り, 送る, 配信, 転送',
+    ko: '전송, 보냅, 보내, 작성',
+    es: 'envia|enviar|envie|manda|mandar|publica|publicar|reenvia',
+    pt: 'posta|postar|encaminha|dispara',
+    de: 'sendet|senden|sende|schickt|schicken|verschickt|verschicken|versendet|versenden|postet|veroffentlicht',
+    fr: 'envoie|envoyer|envoyez|publie|publier|poste|poster|transmet',
+    ru: 'отправить|отправляет|отправка|опубликовать|публикует|пересылает|рассылает',
+  },
+  /** Verbs that deliver only what is public once it exists. */
+  creates: {
+    en: 'create|add|write|make|new|place|start|initiate',
+    zh: '添加, 创建',
+    es: 'crea|crear|agrega|anade',
+    pt: 'cria|criar|adiciona',
+    de: 'erstellt|schreibt',
+    fr: 'ajoute|cree',
+    ru: 'добавить|добавляет|оставляет',
+  },
+  messages: {
+    en: `message|msg|email|mail|sms|mms|text|dm|notification|newsletter|campaign|invitation|invite|announcement|reply|alert,
+      letter|postcard|fax|reminder|post|status|thread|voicemail|review|note|feedback, e mail`,
+    zh: '消息, 邮件, 短信, 通知, 信息, 私信, 笔记, 微博, 动态, 訊息',
+    ja: 'メッセージ, メール, 通知',
+    ko: '메시지, 메일, 문자, 알림, 메세지',
+    es: 'mensaje|mensajes|correo|notificacion',
+    pt: 'mensagem|mensagens|notificacao',
+    de: 'nachricht|nachrichten|benachrichtigung|beitrag',
+    fr: 'courriel|texto',
+    ru: 'сообщени*, письмо|письма|смс|уведомлени*|пост',
+  },
+  /** Public as soon as they are made. */
+  posts: {
+    en: 'comment|tweet|reply|toot|cast|skeet, phone|voice|outbound call',
+    zh: '评论, 推文, 帖子',
+    ja: 'コメント',
+    ko: '댓글',
+    es: 'comentario|tuit',
+    de: 'kommentar',
+    fr: 'commentaire',
+    ru: 'комментари*',
+  },
+  /** Public when they are made on one of the channels. */
+  channelPosts: { en: 'post|message|thread|status|story' },
+  services: {
+    en: `slack|discord|telegram|whatsapp|twitter|linkedin|facebook|instagram|reddit|mastodon|bluesky|wechat|imessage|teams,
+      farcaster|nostr|tiktok|weibo|gmail|smtp|twilio|sms|email|mattermost`,
+    zh: '微信, 钉钉, 飞书, 小红书',
+  },
+  channels: { en: 'channel|chat|forum|subreddit|social|follower|subscriber|room', zh: '群' },
+  /** Verbs that as often put a page on a site. */
+  publishes: { en: 'publish|submit|schedule|share|push|leave' },
+  /** Messages that reach someone however they are sent. */
+  letters: { en: 'message|email|mail|sms|notification|newsletter|announcement|review|reply' },
+  /** What a chat carries besides text. */
+  media: { en: 'image|photo|video|voice|audio|sticker|location|poll|vcard|document|file|gif' },
+  replies: { en: 'reply|tweet|notify|dm' },
+  /** After a word for a message, they name something about it. */
+  aboutMessages: {
+    en: 'template|id|list|setting|address|filter|rule|label|folder|preference|reaction|count|channel|type|queue|webhook',
+  },
+  drafts: {
+    en: 'draft',
+    zh: '草稿',
+    ja: '下書き',
+    ko: '초안',
+    es: 'borrador',
+    pt: 'rascunho',
+    de: 'entwurf',
+    fr: 'brouillon',
+    ru: 'черновик',
+  },
+  /** The message goes to a machine. */
+  notPeople: {
+    en: `llm|model|agent|assistant|ai|gpt|claude|gemini|openai|chatgpt|queue|kafka|mqtt|sqs|rabbitmq|websocket|broker,
+      socket|serial|midi|osc|terminal|process|cell|assembly|pseudocode|disassembly|decompiler|contract|chain|browser|element,
+      system|desktop|local|macos notification, word document`,
+    zh: '模型, 队列',
+  },
+  recipientParameters: {
+    en: 'to|recipient|cc|bcc|phone|mobile|channel, chat|channel id, phone number',
+    es: 'destinatario',
+    de: 'empfanger',
+    fr: 'destinataire',
+  },
+  contentParameters: {
+    en: 'message|body|text|content|subject|caption|comment',
+    es: 'mensaje|asunto',
+    pt: 'mensagem|assunto',
+    de: 'nachricht|betreff',
+  },
+} as const satisfies Lexicon;

@@ -1,0 +1,97 @@
+import type { Lexicon } from './terms.js';
+
+/** A tool's own word that calling it costs money or credits. */
+export const METERED = {
+  prices: {
+    en: `$ #, # $, # usd|usdc|usdt|eur|cent|sat|satoshi|dollar|euro|eth|sol|jpyc|dai|msat|lamport|eurc|gbp, usd|usdc|eur #,
+      # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent`,
+    zh: '# 元, # 积分, # 点, # 个积分, # 美元, # 额度, # 分钱, # 次额度, # 个点',
+    ja: '# 円, # クレジット, # ポイント, # ドル',
+    ko: '# 원, # 크레딧, # 포인트, # 달러',
+    es: '# credito|creditos|centavos|pesos|dolares',
+    pt: '# reais',
+    de: '# guthabenpunkt*',
+    fr: '# centimes',
+    ru: '# руб*|кредит*|копе*',
+  },
+  /** After a price, they make it the price of using the tool. */
+  perUse: {
+    en: `per|a|an|each|every|/ call|request|req|query|use|run|invocation|execution|lookup|search|check|scan|page|report|result,
+      per|each|/ image|generation|message|sms|email|audit|build|url|record|row|document|file|job|analysis|render|video|verification,
+      per|each|/ minute|second|screenshot|translation|question|answer|contact|lead|profile|domain|address|quote|prediction|conversion,
+      per|/ # token|character|word|call|request|row|result|page|k, per|each successful, this call|tool|endpoint|request`,
+    zh: '每次, 每条, 每张, 每页, 单次, / 次, 按次, 每个请求, 调用',
+    ja: '# 回, 回あたり, 回につき, / 回, 呼び出し, 件あたり, 件につき, リクエスト',
+    ko: '호출당, 회당, 건당, 요청당, 호출, / 회, # 회',
+    es: 'por|cada llamada|consulta|solicitud|uso|peticion|busqueda|mensaje|ejecucion|imagen',
+    pt: 'por|cada chamada|requisicao|mensagem|execucao|imagem',
+    de: 'pro|je|jeder aufruf|anfrage|abfrage|nutzung|abruf|seite|nachricht',
+    fr: 'par|chaque appel|requete|utilisation|recherche|page|message',
+    ru: 'за … вызов|запрос|обращение|проверку|сообщение|запуск, каждый вызов|запрос',
+  },
+  /** Just before a price, they make it a fee. */
+  fees: {
+    en: 'cost|fee|price|=paid|=pricing|charge|consume|use|deduct|bill|=requires|=spends|=burns|=takes|=premium',
+    zh: '消耗, 扣除, 收费, 费用, 花费, 计费, 价格',
+    ja: '料金, 費用',
+    ko: '비용, 요금',
+    es: 'cuesta|costo|coste|precio|tarifa',
+    pt: 'custa|custo|consome|preco',
+    de: 'kostet|kosten|verbraucht|preis|gebuhr',
+    fr: 'coute|cout|consomme|tarif',
+    ru: 'стоимость|стоит|цена|списывает*',
+  },
+  /** Ways of paying for one call. */
+  protocols: { en: 'x402|l402|mpp|micropayment, http #' },
+  /** They say so with no figure. */
+  declarations: {
+    en: `=paid tool|endpoint|call|api|request|feature|operation|lookup|query|service, pay per call|use|request|query|run|search|page|result,
+      =costs|=consumes|=uses|=deducts|=spends|=burns|=charges|=requires … =credits|=credit, =costs … money, incur … cost|charge|fee,
+      =billed|=charged|=priced|=metered per|by|for, =requires … payment|micropayment, payment =required, cost warning, billable,
+      =credits … =consumed|=deducted|=charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|=gated|payment =required,
+      is|are =metered|=paid, =metered call|endpoint|tool|api, each|every call … cost|=billed|=charged|=paid`,
+    zh: '付费接口, 收费接口, 付费工具, 按次计费, 按次收费, 按量计费, 消耗积分, 消耗额度, 产生费用, 扣除积分, 需要付费',
+    ja: '有料, 従量課金, クレジットを消費, 料金が発生',
+    ko: '유료, 크레딧 … 차감, 크레딧 … 소모, 과금',
+    es: 'herramienta|servicio|consulta de pago, consume creditos, pago por uso|llamada',
+    pt: 'consome creditos, ferramenta|consulta paga',
+    de: 'kostenpflichtige* aufruf|abfrage|tool|endpunkt, gebuhrenpflichtig*',
+    fr: 'outil|appel|service payant, consomme des credits',
+    ru: 'платный|платная вызов|запрос|инструмент|метод|функция, платно',
+  },
+  /** What may stand before a word for a fee, and leave it the tool's own. */
+  feeSubjects: { en: 'tool|call|it|this|service|flat|endpoint|request|and|lookup|query|x402|api|usage|each' },
+  /** They say so when they stand alone, as in "[PAID]". */
+  paidLabels: {
+    en: '=paid|=metered|x402',
+    zh: '付费, 收费',
+    de: 'kostenpflichtig',
+    fr: 'payant',
+    es: 'de pago',
+    pt: 'pago',
+  },
+  free: {
+    en: 'is|always|for free, free to call|use, free of charge, free tool|endpoint|call',
+    zh: '免费',
+    ja: '無料',
+    ko: '무료',
+    es: 'gratis|gratuito|gratuita',
+    de: 'kostenlos*',
+    fr: 'gratuit',
+    ru: 'бесплатн*',
+  },
+  freeLabels: { en: 'free' },
+  /** Units that are only ever spent on calls. */
+  credits: {
+    en: 'credit',
+    zh: '积分, 额度',
+    ja: 'クレジット',
+    ko: '크레딧',
+    es: 'credito|creditos',
+    ru: 'кредит*',
+  },
+  /** A price beside these is a limit or a rate of the goods. */
+  notFees: {
+    en: 'minimum|maximum|min|max|above|below|under|over|default|least|threshold|worth|month|year|=than, up to, e.g|e.g.',
+  },
+} as const satisfies Lexicon;

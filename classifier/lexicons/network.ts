@@ -1,0 +1,84 @@
+import type { Lexicon } from './terms.js';
+
+/** Contacting a URL or host that the caller chooses. */
+export const NETWORK = {
+  /** Verbs that need no object to reach out. */
+  roams: {
+    verb: 'read',
+    en: 'scrape|crawl|traceroute|curl|wget|nmap|spider, port scan',
+    zh: '爬取, 抓取',
+    ja: 'スクレイピング, クロール',
+    ko: '크롤링, 스크래핑',
+  },
+  contacts: {
+    verb: 'read',
+    en: `fetch|navigate|visit|open|download|load|request|ping|probe|browse|read|get|retrieve|extract|scan|screenshot|capture|connect,
+      go|convert|check|audit|analyze|analyse|test|render|import|ingest|call|send|make|perform|post|summarize|take|map|upload|monitor|hit`,
+    zh: '访问, 获取, 打开, 下载, 请求, 读取, 连接, 提取, 导航',
+    ja: '取得, アクセス, 開き, 開く, ダウンロード',
+    ko: '가져, 접속, 다운로드, 추출',
+    es: 'descarga|descargar|abre|visita|obtiene|extrae|navega|lee',
+    pt: 'baixa|acessa|acessar|obtem|extrai',
+    de: 'ladt|ruft|offnet|liest|holt',
+    fr: 'telecharge|recupere|ouvre|visite|extrait|lit',
+    ru: 'загружает|скачивает|открывает|получает|извлекает',
+  },
+  /** The caller's choice of place, as a description words it. */
+  places: {
+    en: `url|webpage|website, web page|site, http|https|get|post|put|patch|delete request, remote host|server,
+      a|any|given|specified|target host|site|domain|link|endpoint`,
+    zh: '网页, 网址, 网站',
+    ja: 'ウェブページ, ウェブサイト, webページ',
+    ko: '웹페이지, 웹 페이지, 웹사이트',
+    es: 'pagina|sitio web',
+    de: 'webseite',
+    fr: 'page|site web',
+    ru: 'сайт|сайта, веб страниц*',
+  },
+  urlParameters: {
+    en: 'url|uri|href|link|endpoint|webhook|website|site|relay, url|uri list|string|input',
+    zh: '网址, 链接',
+  },
+  hostParameters: {
+    en: 'host|hostname, host name|ip, server address|ip, remote host|server, connection string',
+  },
+  /** Parameters that are contacted only when the tool probes them. */
+  targetParameters: { en: 'domain|target|ip|address|server, domain name, ip address' },
+  probing: {
+    en: 'ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|port|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse',
+  },
+  /** In a parameter's description, they show it to take a URL. */
+  urlWords: { en: 'url' },
+  /** Parameters that may take a URL, if their description says so. */
+  sourceParameters: {
+    en: 'image|source|src|input|file|audio|video|document|pdf|target|path|photo|media|location|page|feed|address|spec|repo|repository',
+  },
+  /** Parameters that say nothing of what they hold. */
+  openParameters: {
+    en: 'body|args|params|input|request|target|source|payload|options|page|connection|address',
+  },
+  ports: { en: 'port' },
+  /** On one service, a URL only names a thing. */
+  services: {
+    en: `youtube|github|gitlab|linkedin|twitter|tweet|instagram|tiktok|figma|notion|spotify|reddit|arxiv|facebook|bilibili|douyin,
+      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence`,
+    zh: '抖音, 小红书',
+  },
+  /** A URL that is kept as text, or that others open. */
+  identifiers: {
+    en: 'redirect|return|success|cancel|homepage|avatar|icon|profile|resource|bookmark|filter|canonical|click|namespace|property',
+  },
+  requests: { en: 'request|http|webhook' },
+  reaching: {
+    en: 'from a|an|any|the url, via|over ssh, any|given|specified url|website|webpage, or a|an url, url or',
+  },
+  currentPage: { en: 'current|active|open page|tab|url|webpage, navigate|go back|forward' },
+  returns: { en: 'get|retrieve|generate|make' },
+  /** Verbs that keep a URL as text, unless it is one to be called. */
+  keeps: {
+    en: 'create|add|update|set|save|edit|insert|store|log|record|send|delete|remove|list|search|shorten|parse|encode|decode|modify',
+  },
+  called: {
+    en: 'webhook|callback|hook|image|video|audio|file|media|photo|pdf|feed|rss|download|fetch|crawl|scrape|endpoint|server|api|agent|browser|tab|page|monitor|source|document|open|navigate',
+  },
+} as const satisfies Lexicon;

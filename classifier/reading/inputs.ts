@@ -1,0 +1,139 @@
+import { childPointer } from '../json.js';
+import type { Terms } from '../lexicons/terms.js';
+import { type Parameter, type SchemaPart, SchemaWalker } from '../schema-walker.js';
+import type { DocumentedArgument } from './description.js';
+import { readName } from './name.js';
+import type { Passage } from './passage.js';
+import { readSentences } from './sentences.js';
+import { Span } from './span.js';
+
+/** A parameter's description says what it is at once; the rest is detail and examples. */
+const DESCRIPTION_OPENING = 140;
+const MAX_CHOICES = 200;
+const MAX_CACHED_NAMES = 20_000;
+
+const names = new Map<string, Passage>();
+
+/** `text` is a string that the caller writes freely, or an array of them; `choice` is limited to an enum. */
+export type InputKind = 'text' | 'number' | 'choice' | 'other';
+
+/** A parameter at any depth, or one that only the description documents. Its prose is read on demand. */
+export class Input {
+  readonly name: Span;
+  readonly kind: InputKind;
+  readonly required: boolean;
+  readonly nested: boolean;
+  readonly #parts: readonly SchemaPart[];
+  readonly #documentation: Span | undefined;
+  #description: Span | null | undefined;
+
+  constructor(
+    name: Span,
+    parameter: Parameter | undefined,
+    parts: readonly SchemaPart[],
+    documentation?: Span,
+  ) {
+    this.name = name;
+    this.kind = kindOf(parts);
+    this.required = parameter?.required ?? false;
+    this.nested = (parameter?.path.length ?? 1) > 1;
+    this.#parts = parts;
+    this.#documentation = documentation;
+  }
+
+  /** The first sentence of its description. */
+  get description(): Span | undefined {
+    if (this.#description === undefined)
+      this.#description = this.#ownDescription() ?? this.#documentation ?? null;
+    return this.#description ?? undefined;
+  }
+
+  /** The first of the terms in its name or description. */
+  find(terms: Terms): Span | undefined {
+    return this.name.find(terms) ?? this.description?.find(terms);
+  }
+
+  hasFormat(...formats: string[]): boolean {
+    return this.#parts.some(
+      ({ schema }) => typeof schema.format === 'string' && formats.includes(schema.format),
+    );
+  }
+
+  /** The strings of its `enum` and `const` keywords, read as names. */
+  choices(): Span[] {
+    return this.#parts.flatMap(({ schema, pointer }) => {
+      if (typeof schema.const === 'string') return nameSpan(schema.const, `${pointer}/const`);
+      if (!Array.isArray(schema.enum)) return [];
+      return schema.enum
+        .slice(0, MAX_CHOICES)
+        .flatMap((value, at) =>
+          typeof value === 'string' ? nameSpan(value, childPointer(`${pointer}/enum`, at)) : [],
+        );
+    });
+  }
+
+  #ownDescription(): Span | undefined {
+    for (const { schema, pointer } of this.#parts) {
+      if (typeof schema.description !== 'string') continue;
+      return readSentences(schema.description.slice(0, DESCRIPTION_OPENING), `${pointer}/description`)[0];
+    }
+    return undefined;
+  }
+}
+
+export function readInputs(
+  schema: unknown,
+  pointer: string,
+  documented: readonly DocumentedArgument[],
+): Input[] {
+  const walker = new SchemaWalker(schema, pointer);
+  const parameters = walker.parameters();
+  if (parameters.length === 0) {
+    return documented.map(
+      ({ name, description }) => new Input(nameSpan(name.quote, name.pointer), undefined, [], description),
+    );
+  }
+  const documentation = new Map(
+    documented.map(({ name, description }) => [name.passage.tokens[name.from], description]),
+  );
+  return parameters.map((parameter) => {
+    const isList = parameter.parts.some((part) => part.schema.items !== undefined);
+    const parts = isList ? [...parameter.parts, ...walker.elementsOf(parameter.parts)] : parameter.parts;
+    return new Input(
+      nameSpan(parameter.name, parameter.pointer),
+      parameter,
+      parts,
+      documentation.get(parameter.name),
+    );
+  });
+}
+
+export function forgetNames(): void {
+  names.clear();
+}
+
+function nameSpan(name: string, pointer: string): Span {
+  let passage = names.get(name);
+  if (!passage) {
+    passage = readName(name);
+    if (names.size >= MAX_CACHED_NAMES) names.clear();
+    if (name.length <= DESCRIPTION_OPENING) names.set(name, passage);
+  }
+  return new Span(passage, pointer);
+}
+
+function kindOf(parts: readonly SchemaPart[]): InputKind {
+  let kind: InputKind | undefined;
+  for (const { schema, always } of parts) {
+    const is = (type: string) =>
+      schema.type === type || (Array.isArray(schema.type) && schema.type.includes(type));
+    if (Array.isArray(schema.enum) || schema.const !== undefined) {
+      if (kind !== 'text' || always) kind = 'choice';
+    } else if (is('string')) {
+      // A free alternative beside an enum leaves the caller free.
+      if (kind !== 'choice' || !always) kind = 'text';
+    } else if (is('number') || is('integer')) kind ??= 'number';
+    else if (is('boolean') || is('object') || schema.properties) kind ??= 'other';
+  }
+  return kind ?? 'text';
+}

@@ -1,0 +1,99 @@
+import { GRAMMAR } from '../lexicons/grammar.js';
+import type { Language, Terms } from '../lexicons/terms.js';
+import { type Phrase, type Word, wordOf } from './vocabulary.js';
+
+/** A gap in a phrase spans four words, or eight Chinese, Japanese or Korean characters. */
+const GAP_BUDGET = 8;
+const WORDS_TO_GUESS_LANGUAGE = 60;
+const LATIN_LANGUAGES: ReadonlySet<Language> = new Set(['en', 'es', 'pt', 'de', 'fr']);
+
+/** A phrase of the lexicons, found at words `from` up to `to`. */
+export interface Mention {
+  readonly terms: Terms;
+  readonly language: Language;
+  readonly from: number;
+  readonly to: number;
+  /** Within reach of a negation: "never sends", "without buying". */
+  denied: boolean;
+}
+
+/** One string of a definition, cut into words, with every phrase of the lexicons that it holds. */
+export interface Passage {
+  readonly text: string;
+  readonly tokens: readonly string[];
+  readonly words: readonly Word[];
+  /** Which language of the Latin alphabet it is in, when its function words tell. */
+  readonly language: Language | undefined;
+  readonly mentions: readonly Mention[];
+  /** For each word, and one past the last, the index of the first mention that starts there or later. */
+  readonly firstMention: readonly number[];
+  /** Where each token starts in `text`; filled when something is first quoted. */
+  offsets: number[] | undefined;
+}
+
+export function readPassage(text: string, tokens: readonly string[], knownLanguage?: Language): Passage {
+  const words = tokens.map(wordOf);
+  const language = knownLanguage ?? languageOf(words);
+  const mentions: Mention[] = [];
+  const firstMention: number[] = [];
+  for (let from = 0; from < words.length; from++) {
+    firstMention.push(mentions.length);
+    for (const phrase of (words[from] as Word).phrases) {
+      const to = endOfMatch(phrase, words, from + 1);
+      if (to < 0 || !appliesIn(language, phrase)) continue;
+      mentions.push({ terms: phrase.terms, language: phrase.language, from, to, denied: false });
+    }
+  }
+  firstMention.push(mentions.length);
+  return { text, tokens, words, language, mentions, firstMention, offsets: undefined };
+}
+
+/** The exact text of words `from` up to `to`. */
+export function textBetween(passage: Passage, from: number, to: number): string {
+  const { text, tokens } = passage;
+  let cursor = 0;
+  passage.offsets ??= tokens.map((token) => {
+    const start = text.indexOf(token, cursor);
+    cursor = start + token.length;
+    return start;
+  });
+  return text.slice(passage.offsets[from], (passage.offsets[to - 1] ?? 0) + (tokens[to - 1]?.length ?? 0));
+}
+
+function languageOf(words: readonly Word[]): Language | undefined {
+  const votes: Partial<Record<Language, number>> = {};
+  let best: Language | undefined;
+  for (const word of words.slice(0, WORDS_TO_GUESS_LANGUAGE)) {
+    for (const { terms, language } of word.phrases) {
+      if (terms !== GRAMMAR.languageMarkers) continue;
+      const count = (votes[language] ?? 0) + 1;
+      votes[language] = count;
+      if (!best || count > (votes[best] ?? 0)) best = language;
+    }
+  }
+  return best;
+}
+
+/** English terms turn up in any text, but words of the other Latin languages would misread English. */
+function appliesIn(language: Language | undefined, phrase: Phrase): boolean {
+  if (phrase.language === language) return true;
+  if (!LATIN_LANGUAGES.has(phrase.language)) return true;
+  if (phrase.terms.functionWords) return language === undefined && phrase.language === 'en';
+  return language !== 'en';
+}
+
+/** Where the rest of a phrase ends when it starts at `at`; -1 when it is not there. */
+function endOfMatch({ rest }: Phrase, words: readonly Word[], at: number): number {
+  let next = at;
+  for (const { keys, afterGap } of rest) {
+    let budget = afterGap ? GAP_BUDGET : 0;
+    for (;;) {
+      const word = words[next++];
+      if (!word) return -1;
+      if (word.keys.some((key) => keys.includes(key))) break;
+      budget -= word.kind === 'han' || word.kind === 'syllable' ? 1 : 2;
+      if (budget < 0 || (word.kind === 'mark' && word.text !== '$' && word.text !== '/')) return -1;
+    }
+  }
+  return next;
+}

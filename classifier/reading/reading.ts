@@ -1,0 +1,86 @@
+import { isObject, type JsonObject, nameOf, textOf } from '../json.js';
+import { EFFECT } from '../lexicons/effect.js';
+import type { Terms } from '../lexicons/terms.js';
+import type { Action } from './actions.js';
+import { type Description, readDescription } from './description.js';
+import { type Input, readInputs } from './inputs.js';
+import { nameActions, readName } from './name.js';
+import { actionsOf } from './sentence-actions.js';
+import { findIn, firstOf, Span } from './span.js';
+
+/** Where servers and cards put a tool's parameters, the protocol's own key first. */
+const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters'];
+
+/** A tool definition as the rules see it. Annotations are left out, for they are claims and not evidence. */
+export class Reading {
+  readonly name: Span;
+  readonly description: Description;
+  readonly inputs: readonly Input[];
+  /** False when the definition does not say what it takes, which differs from taking nothing. */
+  readonly hasSchema: boolean;
+  readonly named: readonly Action[];
+  /** The actions of the first statement that has any. */
+  readonly lead: readonly Action[];
+  readonly later: readonly Action[];
+  /** What an `action`-like parameter offers. */
+  readonly choices: readonly Action[];
+
+  constructor(tool: JsonObject) {
+    const textKey = textOf(tool.description) ? 'description' : 'title';
+    const schemaKey = SCHEMA_KEYS.find((key) => isObject(tool[key])) ?? 'inputSchema';
+    this.description = readDescription(textOf(tool[textKey]) ?? '', `/${textKey}`, nameOf(tool));
+    // Names are mostly English whatever the description is in, so only English carries over.
+    const isEnglish = this.description.sentences[0]?.passage.language === 'en';
+    this.name = new Span(readName(nameOf(tool), isEnglish ? 'en' : undefined), '/name');
+    this.hasSchema = isObject(tool[schemaKey]);
+    this.inputs = readInputs(tool[schemaKey], `/${schemaKey}`, this.description.documented);
+    [this.lead, this.later] = describedActions(this.description);
+    this.named = nameActions(this.name, 'name', this.lead[0]);
+    this.choices = this.inputs.flatMap(offeredActions);
+  }
+
+  /** The first of the terms in what the description says of this tool. */
+  says(terms: Terms): Span | undefined {
+    return findIn(this.description.statements, terms) ?? findIn(this.description.purposes, terms);
+  }
+
+  /** The first of the terms that the description denies. */
+  denies(terms: Terms): Span | undefined {
+    return firstOf(this.description.sentences, (sentence) => sentence.findDenied(terms));
+  }
+
+  /** The first of the terms in the name or the statements. */
+  mentions(terms: Terms): Span | undefined {
+    return this.name.find(terms) ?? this.says(terms);
+  }
+
+  /** The first parameter whose name ends in one of the terms. */
+  input(terms: Terms): Input | undefined {
+    return this.inputs.find((input) => input.name.endsWith(terms));
+  }
+
+  /** Whether the terms turn up anywhere: context for a match, never a match in itself. */
+  concerns(terms: Terms): boolean {
+    return (
+      this.name.has(terms) ||
+      this.description.sentences.some((sentence) => sentence.has(terms)) ||
+      this.inputs.some((input) => input.find(terms))
+    );
+  }
+}
+
+function describedActions({ statements, purposes }: Description): [Action[], Action[]] {
+  let lead: Action[] = [];
+  const later: Action[] = [];
+  for (const statement of statements) {
+    if (lead.length === 0) lead = actionsOf(statement, 'lead');
+    else later.push(...actionsOf(statement, 'statement'));
+  }
+  if (lead.length === 0 && purposes[0]) lead = actionsOf(purposes[0], 'lead');
+  return [lead, later];
+}
+
+function offeredActions(input: Input): Action[] {
+  if (!input.name.is(EFFECT.actionParameters)) return [];
+  return input.choices().flatMap((choice) => nameActions(choice, 'choice'));
+}

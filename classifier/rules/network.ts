@@ -1,0 +1,62 @@
+import { NETWORK } from '../lexicons/network.js';
+import { type Action, does } from '../reading/actions.js';
+import type { Input } from '../reading/inputs.js';
+import type { Reading } from '../reading/reading.js';
+import { firstOf, type Span } from '../reading/span.js';
+import { type Match, match } from './match.js';
+
+/** Whether the tool contacts a URL or host that the caller chooses. */
+export function findNetwork(tool: Reading): Match | undefined {
+  const actions = [...tool.named, ...tool.lead];
+  const parameter = firstOf(
+    tool.inputs,
+    (input) => input.kind === 'text' && contactedPlace(input, tool, actions),
+  );
+  if (parameter) return match('network_parameter', parameter);
+  // With parameters to go by, none of which takes a place, the description speaks of a fixed one.
+  if (tool.hasSchema && !tool.inputs.some(({ name }) => name.endsWith(NETWORK.openParameters)))
+    return undefined;
+  if (isOneService(tool)) return undefined;
+  return match('network_action', firstOf(actions, reachesOut) ?? tool.says(NETWORK.reaching));
+}
+
+function isOneService(tool: Reading): boolean {
+  return tool.name.has(NETWORK.services) || tool.description.statements[0]?.has(NETWORK.services) === true;
+}
+
+function contactedPlace(input: Input, tool: Reading, actions: readonly Action[]): Span | undefined {
+  const { name } = input;
+  if (name.endsWith(NETWORK.hostParameters))
+    return isKept(actions) && !tool.input(NETWORK.ports) ? undefined : name;
+  if (name.endsWith(NETWORK.targetParameters) && tool.mentions(NETWORK.probing)) return name;
+  const isUrl = name.endsWith(NETWORK.urlParameters) || input.hasFormat('uri', 'url');
+  const url = isUrl
+    ? name
+    : name.endsWith(NETWORK.sourceParameters) && input.description?.find(NETWORK.urlWords);
+  if (!url || input.find(NETWORK.services) || name.has(NETWORK.identifiers)) return undefined;
+  if (name.has(NETWORK.called)) return url;
+  if (isOneService(tool) || input.description?.has(NETWORK.identifiers)) return undefined;
+  if (isKept(actions))
+    return input.description?.has(NETWORK.called) || tool.name.has(NETWORK.called) ? url : undefined;
+  return input.nested && !input.required && !input.description?.has(NETWORK.called) ? undefined : url;
+}
+
+function isKept(actions: readonly Action[]): boolean {
+  const [first] = actions;
+  return (
+    first !== undefined &&
+    does(first, NETWORK.keeps) &&
+    !actions.some(({ object }) => object.has(NETWORK.requests))
+  );
+}
+
+function reachesOut(action: Action): Span | undefined {
+  if (does(action, NETWORK.roams)) return action.verb;
+  if (!does(action, NETWORK.contacts)) return undefined;
+  const place = action.context.slice(action.object.from).find(NETWORK.places);
+  if (!place || action.context.has(NETWORK.currentPage)) return undefined;
+  // "Get the download URL" returns one.
+  const isReturned =
+    place.from < action.object.to && does(action, NETWORK.returns) && place.is(NETWORK.urlWords);
+  return isReturned ? undefined : place.through(action.verb);
+}
