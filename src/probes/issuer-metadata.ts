@@ -15,8 +15,7 @@ export async function probeIssuerMetadata(
   resourceMetadata: Probes['resourceMetadata'],
   documents: Documents,
 ): Promise<Probes['issuerMetadata']> {
-  if (resourceMetadata.state !== 'ok')
-    return resourceMetadata.state === 'missing' ? resourceMetadata : NOT_ATTEMPTED;
+  if (resourceMetadata.state !== 'ok') return NOT_ATTEMPTED;
   const named = resourceMetadata.value?.body.authorization_servers;
   const issuer = Array.isArray(named) ? named.find((entry) => typeof entry === 'string') : undefined;
   if (issuer !== undefined) {

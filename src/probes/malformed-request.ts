@@ -1,9 +1,22 @@
 import type { McpClient } from '../mcp/index.js';
-import { lightestMethod, type Reaction, reactionBehindGate } from './reaction.js';
+import { lightestMethod, type Reaction, reactionBehindGate, reactionOf } from './reaction.js';
+import { ok } from './results.js';
 import { withSecondTry } from './second-try.js';
+
+// Many processes drop such a line in silence, which is not worth a whole time-out to learn.
+const MIN_STDIO_WAIT_MS = 300;
+const STDIO_WAIT_IN_LATENCIES = 10;
 
 /** Sends valid JSON that is not a valid request, so that it gets past the web framework to the MCP code. */
 export async function probeMalformedRequest(client: McpClient): Promise<Reaction> {
   const message = { ...client.envelope(lightestMethod(client)), jsonrpc: '0.0', params: 'not an object' };
-  return withSecondTry(async () => reactionBehindGate(await client.sendRaw(message), client));
+  if (client.handshake.transport !== 'stdio') {
+    return withSecondTry(async () => reactionBehindGate(await client.sendRaw(message), client));
+  }
+  const usualMs = client.latencies().at(-1) ?? 0;
+  const timeoutMs = Math.max(MIN_STDIO_WAIT_MS, usualMs * STDIO_WAIT_IN_LATENCIES);
+  const reaction = reactionOf(await client.sendRaw(message, { timeoutMs }));
+  return reaction.state === 'failed' && reaction.cause === 'timeout'
+    ? ok({ kind: 'not_json_rpc' })
+    : reaction;
 }

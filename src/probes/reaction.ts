@@ -1,6 +1,7 @@
 import { isObject } from '../../classifier/json.js';
 import type { ProbeResult } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
+import { METHOD_NOT_FOUND } from '../../scoring/observation/read-list.js';
 import { failureOf, type McpClient, type Outcome } from '../mcp/index.js';
 import { NOT_ATTEMPTED, ok } from './results.js';
 
@@ -43,4 +44,18 @@ export function reactionBehindGate(outcome: Outcome, client: McpClient): Reactio
 /** The cheapest request that a server of this era has to serve. */
 export function lightestMethod(client: McpClient): string {
   return client.handshake.era === 'modern' ? 'server/discover' : 'ping';
+}
+
+/** Sends the cheapest request with odd headers. A server that lacks it would refuse it for the wrong reason. */
+export async function askWithHeaders(
+  client: McpClient,
+  headers: Readonly<Record<string, string>>,
+): Promise<Outcome> {
+  const ask = (method: string) => client.request(method, {}, { headers, provoking: true });
+  // Where some methods are gated, only one that is known to be open shows what the headers do.
+  if (client.challenge()) return ask('tools/list');
+  const outcome = await ask(lightestMethod(client));
+  return outcome.kind === 'rpc_error' && outcome.error.code === METHOD_NOT_FOUND
+    ? ask('tools/list')
+    : outcome;
 }

@@ -2,7 +2,7 @@ import type { Probes } from '../../scoring/observation/probes.js';
 import type { Challenge } from '../mcp/index.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
 import type { Documents } from './documents.js';
-import { NOT_CLAIMED, voidsObservation } from './results.js';
+import { ok, voidsObservation } from './results.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
 
@@ -27,7 +27,7 @@ export async function probeResourceMetadata(
   };
   const found = await findFirst([...pointedAt, ofEndpoint, ofOrigin], fetch, accepts);
   // A server that asked for nothing owes no metadata, so an error on a path that it never named is no fault.
-  return found.state === 'failed' && challenge === null && !voidsObservation(found) ? NOT_CLAIMED : found;
+  return found.state === 'failed' && challenge === null && !voidsObservation(found) ? ok(null) : found;
 }
 
 /** Many servers answer every path with the same JSON. */

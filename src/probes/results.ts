@@ -27,7 +27,7 @@ export function unattemptedProbes(overHttp: boolean): Probes {
     resourceTemplates: NOT_ATTEMPTED,
     unknownTool: NOT_ATTEMPTED,
     unknownMethod: NOT_ATTEMPTED,
-    malformedRequest: httpOnly,
+    malformedRequest: NOT_ATTEMPTED,
     foreignOrigin: httpOnly,
     unknownSession: httpOnly,
     traffic: NOT_ATTEMPTED,

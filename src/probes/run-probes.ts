@@ -133,7 +133,6 @@ async function probeRefusals(
 ): Promise<void> {
   if (target.kind === 'http') await run.ask('unknownSession', () => probeUnknownSession(client));
   await run.ask('unknownMethod', () => connection.provoke(probeUnknownMethod));
-  if (target.kind !== 'http') return;
-  await run.ask('foreignOrigin', () => connection.provoke(probeForeignOrigin));
+  if (target.kind === 'http') await run.ask('foreignOrigin', () => connection.provoke(probeForeignOrigin));
   await run.ask('malformedRequest', () => connection.provoke(probeMalformedRequest));
 }

@@ -26,7 +26,7 @@ export function scrubSecrets<Value>(value: Value, secrets: readonly string[]): V
     .filter((secret) => secret.length >= MIN_LENGTH)
     .sort((a, b) => b.length - a.length);
   if (spellings.length === 0) return value;
-  const distinctive = spellings.filter((secret) => secret.length >= DISTINCTIVE_LENGTH);
+  const distinctive = spellings.filter(isDistinctive);
 
   const scrub = (item: unknown, key: string): unknown => {
     if (typeof item === 'string')
@@ -45,20 +45,18 @@ function spellingsOf(secret: string): string[] {
 }
 
 function scrubText(text: string, secrets: readonly string[]): string {
-  return secrets.reduce(
-    (clean, secret) =>
-      secret.length >= DISTINCTIVE_LENGTH ? scrubBeginnings(clean, secret) : scrubWords(clean, secret),
-    text,
-  );
+  const withoutWhole = secrets.reduce(scrubWhole, text);
+  return secrets.filter(isDistinctive).reduce(scrubBeginnings, withoutWhole);
+}
+
+function isDistinctive(secret: string): boolean {
+  return secret.length >= DISTINCTIVE_LENGTH;
 }
 
 /** Quotes are cut to a length, by us and by servers, so the beginning of a secret is taken for the secret. */
 function scrubBeginnings(text: string, secret: string): string {
   const [before = '', ...pieces] = text.split(secret.slice(0, DISTINCTIVE_LENGTH));
   const rest = secret.slice(DISTINCTIVE_LENGTH);
-  // A secret that repeats its own beginning would be split in the middle.
-  if (pieces.length > 1 && text.includes(secret))
-    return scrubBeginnings(text.replaceAll(secret, REDACTED), secret);
   const afterSecret = (piece: string) => {
     let shared = 0;
     while (shared < rest.length && piece[shared] === rest[shared]) shared++;
@@ -67,8 +65,9 @@ function scrubBeginnings(text: string, secret: string): string {
   return [before, ...pieces.map(afterSecret)].join(REDACTED);
 }
 
-function scrubWords(text: string, secret: string): string {
+function scrubWhole(text: string, secret: string): string {
   if (!text.includes(secret)) return text;
+  if (isDistinctive(secret)) return text.replaceAll(secret, REDACTED);
   const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return text.replace(new RegExp(`(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])`, 'g'), REDACTED);
 }
