@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /**
@@ -9,7 +10,10 @@ export function startWorker(name: string, importerUrl: string, options: WorkerOp
   // The parent's flags may be ones that a thread refuses, such as `--input-type`.
   const settings = { execArgv: [], ...options };
   if (!importerUrl.endsWith('.ts')) return new Worker(new URL(`./${name}.js`, importerUrl), settings);
-  const loader = JSON.stringify(createRequire(importerUrl).resolve('tsx/esm/api'));
+  // Only the ES module build of tsx's API can register itself.
+  const api = createRequire(importerUrl).resolve('tsx/esm/api').replace(/\.cjs$/, '.mjs');
+  const loader = JSON.stringify(pathToFileURL(api).href);
   const module = JSON.stringify(new URL(`./${name}.ts`, importerUrl).href);
-  return new Worker(`require(${loader}).register(); import(${module});`, { ...settings, eval: true });
+  const script = `import(${loader}).then((tsx) => tsx.register()).then(() => import(${module}))`;
+  return new Worker(script, { ...settings, eval: true });
 }
