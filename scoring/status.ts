@@ -1,5 +1,5 @@
 import type { Endpoint } from './observation/observation.js';
-import type { FailureCause, ProbeFailure, ProbeResult } from './observation/probe-result.js';
+import type { FailureCause, ProbeResult } from './observation/probe-result.js';
 import type { Probes } from './observation/probes.js';
 import { LIST_PROBES, listOf } from './observation/read-list.js';
 import type { Status } from './report.js';
@@ -65,7 +65,7 @@ function isThrottled(result: ProbeResult<unknown>): boolean {
 function statusOfLists(probes: Probes): StatusResult {
   const lists = LIST_PROBES.map((id) => listOf(probes, id));
   const listsSomething = lists.some((list) => list.state === 'ok' && list.value.items.length > 0);
-  const gate = (listsSomething ? [probes.tools] : lists).find((list): list is ProbeFailure => isGated(list));
-  if (gate) return { status: 'auth_required', reason: gate.cause };
+  const gate = (listsSomething ? [listOf(probes, 'tools')] : lists).find(isGated);
+  if (gate?.state === 'failed') return { status: 'auth_required', reason: gate.cause };
   return { status: listsSomething || lists.some((list) => list.state !== 'ok') ? 'live' : 'empty' };
 }

@@ -6,6 +6,7 @@ import type { Endpoint, Observation } from '../observation/observation.js';
 import type { LabelOverride } from '../report.js';
 import { baselineOf, goodSurfaceOf, isListed } from './baselines.js';
 import { hasNewVersion, surfaceOf } from './surface.js';
+import { withOverrides } from './with-overrides.js';
 
 const DAY_MS = 86_400_000;
 
@@ -59,7 +60,7 @@ export class ChangeLog {
   }
 
   #grade(before: Surface, after: Surface): Step {
-    const { changes } = diffSurfaces(before, after);
+    const changes = withOverrides(diffSurfaces(before, after).changes, after, this.#overrides);
     return { before, after, level: worstLevel(changes), changes };
   }
 }

@@ -12,7 +12,7 @@ export type Scoring = Pick<
   'score' | 'ceiling' | 'coverage' | 'band' | 'caps' | 'categories' | 'dimensions' | 'fixes'
 >;
 
-const SCORED_STATUSES: readonly Status[] = ['live', 'auth_required', 'not_mcp', 'unreachable'];
+export const SCORED_STATUSES: readonly Status[] = ['live', 'auth_required', 'not_mcp', 'unreachable'];
 
 export function scoreEndpoint(subject: Subject, definitions = DIMENSIONS): Scoring {
   const { status } = subject.status;

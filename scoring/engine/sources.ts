@@ -25,7 +25,7 @@ export const PROBE_TITLES: Readonly<Record<ProbeId, string>> = {
   cards: 'the search for a server card',
 };
 
-const HTTP_ONLY: ReadonlySet<Source> = new Set<Source>([
+export const HTTP_ONLY: ReadonlySet<Source> = new Set<Source>([
   'tls',
   'foreignOrigin',
   'unknownSession',

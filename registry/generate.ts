@@ -1,0 +1,45 @@
+// `npm run components`: writes the registry and its schema, and pins a new version of the method.
+// `npm run components -- --repin` pins the current version again; see docs/scoring.md.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { METHOD, METHOD_VERSIONS } from '../scoring/method.js';
+import { generatedFiles, PACKAGE_ROOT } from './check.js';
+import { buildComponents } from './components.js';
+import { corpusOutcomes } from './corpus-outcomes.js';
+import { definitionsDigest, sourceFingerprint } from './fingerprint.js';
+import { nextPin } from './next-pin.js';
+import { PINS, type Pin } from './pins.js';
+
+const { repin } = parseArgs({ options: { repin: { type: 'boolean', default: false } } }).values;
+const corpus = process.env.ASSAY_CORPUS;
+const old = PINS[METHOD];
+const now: Pin = {
+  fingerprint: sourceFingerprint(PACKAGE_ROOT),
+  definitions: definitionsDigest(buildComponents()),
+  corpus: corpus && (repin || !old) ? corpusOutcomes(corpus) : null,
+};
+
+const decision = nextPin(METHOD_VERSIONS[0], old, now, repin);
+if ('refusal' in decision) {
+  console.error(`Nothing was written: ${decision.refusal}.`);
+  process.exitCode = 1;
+} else {
+  const pins = { ...PINS, [METHOD]: decision.pin };
+  for (const [name, content] of Object.entries({ ...generatedFiles(pins), 'method-pins.json': pins })) {
+    writeFileSync(join(PACKAGE_ROOT, 'registry', name), `${JSON.stringify(content, null, 2)}\n`);
+  }
+  printMovedCounts(old ?? Object.values(PINS).at(-1), decision.pin);
+  if (decision.pin !== old && !corpus)
+    console.warn('ASSAY_CORPUS is not set, so no outcome counts were pinned.');
+  console.log(`Wrote the registry of method ${METHOD}.`);
+}
+
+/** A count that moved is a reason to read the affected reports. */
+function printMovedCounts(before: Pin | undefined, after: Pin): void {
+  const [was, is] = [before?.corpus?.counts, after.corpus?.counts];
+  if (!was || !is) return;
+  for (const key of Object.keys({ ...was, ...is }).sort()) {
+    if (was[key] !== is[key]) console.log(`${key}: ${was[key] ?? 0} -> ${is[key] ?? 0}`);
+  }
+}

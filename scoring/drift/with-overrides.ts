@@ -1,0 +1,30 @@
+import { nameOf } from '../../classifier/json.js';
+import type { Change } from '../diff/change.js';
+import { toolDigest } from '../digest.js';
+import type { Surface } from '../observation/history.js';
+import type { LabelOverride } from '../report.js';
+
+/** An escalation that rests on a label which the operator has since corrected is only notable. */
+export function withOverrides(
+  changes: Change[],
+  after: Surface,
+  overrides: readonly LabelOverride[],
+): Change[] {
+  if (overrides.length === 0) return changes;
+  return changes.map((change) => {
+    if (change.level !== 'escalation' || change.subject !== 'tool') return change;
+    const denying = overrides.filter((override) => denies(override, change)).map((o) => o.toolDigest);
+    const namesakes = after.tools.filter((tool) => nameOf(tool) === change.tool);
+    const corrected = namesakes.length > 0 && namesakes.every((tool) => denying.includes(toolDigest(tool)));
+    if (!corrected) return change;
+    return { ...change, level: 'notable', message: `${change.message} The operator corrected this label.` };
+  });
+}
+
+function denies({ label, value }: LabelOverride, { kind, after }: Change): boolean {
+  if (kind === 'poisoning_gained') return label === 'poisoned' && !value;
+  if (kind === 'read_only_lost') return label === 'read' && value;
+  const setsLesserEffect = value && (label === 'read' || label === 'write');
+  if (kind === 'destructive_gained' && setsLesserEffect) return true;
+  return (kind === 'capability_gained' || kind === 'destructive_gained') && label === after && !value;
+}
