@@ -1,5 +1,9 @@
+import { access } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { openCatalog } from '../catalog/index.js';
+import { InputError } from '../common/errors.js';
 import { readOverrides } from '../common/overrides-file.js';
+import { fileProblem } from '../common/read-text.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../pipeline/run-options.js';
 import type { Context } from './context.js';
 import { integerBetween, numberBetween } from './options.js';
@@ -51,10 +55,19 @@ export function addRunFlags(command: Command): Command {
 export async function runOptionsOf(flags: RunFlags, context: Context): Promise<RunOptions> {
   const { registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold } =
     flags;
+  if (registry !== undefined) await checkSource(registry);
   return {
     ...{ registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold },
     timeoutMs: flags.timeout === undefined ? undefined : Math.round(flags.timeout * 1000),
     overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
     env: context.io.env,
   };
+}
+
+/** A mistyped source is refused before a store is made for it. */
+async function checkSource(registry: string): Promise<void> {
+  if (openCatalog(registry).kind !== 'file') return;
+  await access(registry).catch((error: unknown) => {
+    throw new InputError(`cannot read ${registry}: ${fileProblem(error)}`);
+  });
 }

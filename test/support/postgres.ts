@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { cachedFolder } from './cached-folder.js';
 
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 
@@ -26,10 +27,7 @@ export async function startPostgres(settings = []) {
   const port = await freePort();
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534, cwd: folder } : {};
-  if (user.uid) chownSync(folder, user.uid, user.gid);
-  chmodSync(folder, 0o700);
-  const init = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync'];
-  execFileSync(join(programs, 'initdb'), init, { ...user, stdio: 'pipe' });
+  await fillCluster(folder, programs, user);
 
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   const all = [
@@ -64,6 +62,21 @@ export async function startPostgres(settings = []) {
 
   await start();
   return { url, start, stop, close };
+}
+
+/** Runs `initdb` the first time, and copies its result after that. */
+async function fillCluster(folder, programs, user) {
+  const own = () => user.uid && execFileSync('chown', ['-R', `${user.uid}:${user.gid}`, folder]);
+  const version = execFileSync(join(programs, 'postgres'), ['--version'], { encoding: 'utf8' });
+  const template = await cachedFolder(`postgres-${/[\d.]+/.exec(version)}`, (draft) => {
+    own();
+    const init = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync'];
+    execFileSync(join(programs, 'initdb'), init, { ...user, stdio: 'pipe' });
+    execFileSync('cp', ['-R', `${folder}/.`, draft]);
+  });
+  if (!existsSync(join(folder, 'PG_VERSION'))) execFileSync('cp', ['-R', `${template}/.`, folder]);
+  own();
+  chmodSync(folder, 0o700);
 }
 
 export async function runSql(url, text, values = undefined) {

@@ -1,0 +1,86 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { getReport } from '../../../src/store/current-reports.js';
+import { tryLockFolder } from '../../../src/store/embedded/folder-lock.js';
+import { openStore } from '../../../src/store/open-store.js';
+import { runCli, spawnCli } from '../../support/cli.js';
+import { tempDir, tempFile } from '../../support/files.js';
+import { registryRow } from '../../support/mock-registry.js';
+import { runNight } from '../../support/pipeline.js';
+import { storePlace } from '../../support/stores.js';
+
+const registryFile = () => tempFile('rows.json', [registryRow('com.example/atlas')]);
+
+describe("the folder's lock", () => {
+  it.each([
+    ['a short path', 'data'],
+    ['a path too long for a socket', 'deep/'.repeat(40)],
+  ])('goes to at most one of many contenders, in %s', async (_title, path) => {
+    const folder = join(tempDir(), path);
+    mkdirSync(folder, { recursive: true });
+    const contend = () => tryLockFolder(folder, (guest) => guest.destroy());
+    const letGo = (attempt) => (attempt.release ?? (() => attempt.holder?.destroy()))();
+
+    const attempts = await Promise.all(Array.from({ length: 8 }, contend));
+    expect(attempts.filter(({ kind }) => kind === 'held').length).toBeLessThanOrEqual(1);
+    attempts.forEach(letGo);
+
+    const [first, second] = [await contend(), await contend()];
+    expect([first.kind, second.kind]).toEqual(['held', 'taken']);
+    [first, second].forEach(letGo);
+    expect(readdirSync(folder)).toEqual([]);
+  });
+});
+
+describe('the embedded store', () => {
+  it('has one writer, answers readers beside it, and frees itself when the writer is killed', async () => {
+    const place = await storePlace('embedded');
+    const registry = registryFile();
+    expect((await runCli(['run', '--registry', registry, ...place.flags])).code).toBe(0);
+    const serve = spawnCli(['serve', '--port', '0', ...place.flags]);
+    onTestFinished(() => serve.child.kill('SIGKILL'));
+    await vi.waitUntil(() => /http:\/\//.test(serve.stdout() + serve.stderr()), { timeout: 45_000 });
+
+    const refused = await runCli(['run', '--registry', registry, ...place.flags]);
+    expect(refused.code).toBe(2);
+    expect(refused.stderr).toContain(`is in use by process ${serve.child.pid}`);
+    expect((await runCli(['list', '--json', ...place.flags])).jsonLines()).toHaveLength(1);
+
+    const reader = await openStore({ ...place.options, access: 'read' });
+    await expect(reader.db.deleteFrom('events').execute()).rejects.toThrow(/read-only/);
+    serve.child.kill('SIGKILL');
+    await serve.done;
+    expect((await getReport(reader, 'com.example/atlas')).reason).toBe('no_endpoint');
+
+    // A writer waits for a reader to let go.
+    const opening = openStore(place.options);
+    await reader.close();
+    const writer = await opening;
+    expect((await runNight(writer, registry)).runId).toBe(2);
+    await writer.close();
+  });
+
+  it('refuses a folder from a newer release without touching it', async () => {
+    const { options } = await storePlace('embedded');
+    writeFileSync(
+      join(options.dataDir, 'store.json'),
+      JSON.stringify({ engine: 'pglite-0.6', schema: 9999 }),
+    );
+    const snapshot = () =>
+      readdirSync(options.dataDir, { recursive: true }).map((name) => [
+        name,
+        statSync(join(options.dataDir, name)).mtimeMs,
+      ]);
+    const before = snapshot();
+
+    await expect(openStore(options)).rejects.toThrow(/newer release/);
+    expect(snapshot()).toEqual(before);
+  });
+
+  it('names the cause when the folder is a file, and leaves the file alone', async () => {
+    const dataDir = tempFile('notes.txt', 'mine');
+    await expect(openStore({ dataDir })).rejects.toThrow(/it is a file, not a folder/);
+    expect(readFileSync(dataDir, 'utf8')).toBe('mine');
+  });
+});
