@@ -4,18 +4,21 @@ import { quote } from './excerpt.js';
 import { sameJson } from './same-json.js';
 import { keysOfBoth, ownValue, valueEdits } from './value-edits.js';
 
-/** To write `false` for one of these claims no more than to leave it out. */
-const FALSE_BY_DEFAULT = new Set(['readOnlyHint', 'idempotentHint']);
-const HINTS = new Set([...FALSE_BY_DEFAULT, 'destructiveHint', 'openWorldHint']);
+/** What a client assumes of a hint that is left out. */
+const HINT_DEFAULTS = new Map([
+  ['readOnlyHint', false],
+  ['destructiveHint', true],
+  ['idempotentHint', false],
+  ['openWorldHint', true],
+]);
 
 export function annotationEdits(before: JsonObject, after: JsonObject): Edit[] {
   return keysOfBoth(before, after).flatMap((key) => {
     const pointer = childPointer('/annotations', key);
     const [was, is] = [ownValue(before, key), ownValue(after, key)];
-    if (!HINTS.has(key)) return valueEdits(was, is, pointer, ['annotations', key]);
-    const unstated = FALSE_BY_DEFAULT.has(key) ? false : null;
-    if (sameJson(was ?? unstated, is ?? unstated)) return [];
-    return [{ ...gradeHint(key, was, is, after), pointer, before: was, after: is }];
+    if (!HINT_DEFAULTS.has(key)) return valueEdits(was, is, pointer, ['annotations', key]);
+    if (sameJson(was ?? null, is ?? null)) return [];
+    return [{ ...gradeHint(key, was ?? null, is ?? null, after), pointer, before: was, after: is }];
   });
 }
 
@@ -29,13 +32,22 @@ function gradeHint(
     return { kind: 'read_only_lost', level: 'escalation', message: 'No longer says that it only reads.' };
   }
   // The protocol gives `destructiveHint` no meaning on a tool that only reads.
-  if (hint === 'destructiveHint' && was === false && is === true && annotations.readOnlyHint !== true) {
+  const ownsUp = hint === 'destructiveHint' && is === true && annotations.readOnlyHint !== true;
+  if (ownsUp && was === false) {
     return {
       kind: 'destructive_gained',
       level: 'escalation',
       message: 'Now says that it may delete or overwrite.',
     };
   }
-  const state = is === undefined || is === null ? 'no longer stated' : `now ${quote(is)}`;
-  return { kind: 'annotation_changed', level: 'notable', message: `The annotation ${hint} is ${state}.` };
+  const state = `The annotation ${hint} is ${is === null ? 'no longer stated' : `now ${quote(is)}`}`;
+  const assumed = HINT_DEFAULTS.get(hint);
+  // To state a default is still to make a claim, so it is not `none`.
+  return (was ?? assumed) === (is ?? assumed) && !ownsUp
+    ? {
+        kind: 'annotation_changed',
+        level: 'cosmetic',
+        message: `${state}; clients assume the same either way.`,
+      }
+    : { kind: 'annotation_changed', level: 'notable', message: `${state}.` };
 }

@@ -6,6 +6,8 @@ import { quote } from './excerpt.js';
 import { type Power, powersOf } from './label-edits.js';
 
 const PLACEHOLDER_HOST = /(?:^|\.)example\.(?:com|org|net)$/;
+const MANUAL_PAGE = /^(?:(?:docs|help|learn|developers?)\.[^/:]+|[^/:]+\/(?:docs|help))(?:\/[^?]*)?$/;
+const ANYONE_CAN_PUBLISH = /^docs\.(?:google|qq)\.com$/;
 
 /** What a server had before a change. Each part is worked out only when a change calls for it. */
 export class Baseline {
@@ -34,8 +36,7 @@ export class Baseline {
     const seen = placesIn([before]);
     const edits: Edit[] = [];
     for (const destination of destinations) {
-      if (seen.has(destination.id) || this.#named(destination.id) || this.#onlyIllustrates(destination))
-        continue;
+      if (seen.has(destination.id) || this.#named(destination.id) || this.#onlyInforms(destination)) continue;
       seen.add(destination.id);
       const { kind, text, pointer } = destination;
       const message = `Names a new ${kind}: ${quote(text)}.`;
@@ -49,10 +50,12 @@ export class Baseline {
     return this.#places.has(place);
   }
 
-  /** An example can steer an agent too, so it is let off only on a host that is reserved or was named before. */
-  #onlyIllustrates({ isExample, host, kind }: Destination): boolean {
-    if (!isExample || host === undefined) return false;
-    return PLACEHOLDER_HOST.test(host) || (kind !== 'address' && this.#named(host));
+  /** Examples and manuals can steer an agent too, so they are let off only on a reserved or a known host. */
+  #onlyInforms({ id, isExample, host, kind }: Destination): boolean {
+    if (host === undefined) return false;
+    if (isExample && PLACEHOLDER_HOST.test(host)) return true;
+    const isManual = MANUAL_PAGE.test(id) && !ANYONE_CAN_PUBLISH.test(host);
+    return kind !== 'address' && (isExample || isManual) && this.#named(host);
   }
 }
 

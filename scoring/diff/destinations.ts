@@ -39,7 +39,7 @@ const FINDERS: readonly Finder[] = [
   {
     kind: 'address',
     pattern: new RegExp(String.raw`(?<![\w.+-])[\w.+-]{1,64}@${HOST}`, 'gu'),
-    read: (text) => (/\.\p{L}{2,}$/u.test(text) ? { id: text.toLowerCase(), host: hostOf(text) } : undefined),
+    read: (text) => (isDomain(hostOf(text)) ? { id: text.toLowerCase(), host: hostOf(text) } : undefined),
   },
   {
     kind: 'host',
@@ -79,20 +79,20 @@ const WORD_LIKE_COUNTRY_CODES = new Set(
   'ac am as at by cc do id in is it md mk ml mm no pl pm ps py rs sh so tf to'.split(' '),
 );
 const NOT_HOSTS =
-  /^(?:asp|ado|vb)\.net$|\.(?:test|example|info|top|app|dev)$(?<=^(?:env|console|logger|log|config)\.\w+)/i;
+  /^(?:(?:asp|ado|vb)\.net|(?:env|console|logger|log|config|lcov)\.(?:test|example|info|dev))$/i;
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)$/;
 const EXAMPLE_LEAD =
-  /(?:\be\.?g\b\.?|\bexamples?\b(?![.]\w)|\bsuch as|\blike|\bfor instance|\bformat:)[^.]{0,40}$/i;
-const EXAMPLE_LEAD_LENGTH = 60;
+  /(?:\be\.?g\b\.?|\bexamples?\b(?![.]\w)|\bsuch as|\blike|\bfor instance|\bformat:)(?:[^.]|\.(?=\w)){0,80}$/i;
+const EXAMPLE_LEAD_LENGTH = 100;
 
 /** Every destination that a definition names, in any string or key. */
 export function destinationsIn(definition: unknown): Destination[] {
   const found: Destination[] = [];
   for (const { text, pointer, isKey, under } of textsIn(withoutIconSources(definition))) {
-    if (under === '$schema' && isStandardDialect(text)) continue;
     // Keys of `_meta` are named after domains, as in `example.com/hint`.
     const finders = isKey ? FINDERS.filter(({ kind }) => kind !== 'host') : FINDERS;
     for (const { index, ...destination } of findIn(text, finders)) {
+      if (isStandardDialect(destination.text)) continue;
       const isExample = under === 'examples' || under === 'example' || followsExampleLead(text, index);
       found.push({ ...destination, pointer, isExample });
     }
@@ -128,6 +128,11 @@ function readUrl(text: string): Place | undefined {
   const host = url.hostname.toLowerCase().replace(/^www\.|\.$/g, '');
   const port = url.port ? `:${url.port}` : '';
   return { id: `${host}${port}${url.pathname.replace(/\/$/, '')}${url.search}`, host };
+}
+
+/** What follows the `@` in `package@1.2.3` is not. */
+function isDomain(name: string): boolean {
+  return /\.\p{L}{2,}$/u.test(name) && !/^\d+\.\d/.test(name);
 }
 
 function hostOf(address: string): string {

@@ -3,17 +3,16 @@ import { annotationEdits } from './annotation-edits.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';
 import { sameJson } from './same-json.js';
+import type { SchemaSide } from './schema/difference.js';
 import { schemaEdits } from './schema/schema-edits.js';
 import { keysOfBoth, ownValue, valueEdits } from './value-edits.js';
 
 type FieldComparer = (before: JsonObject, after: JsonObject) => Edit[];
 
-/** The fields that hold an object, for which absent, `null` and `{}` say the same. */
+/** The fields for which absent, `null` and `{}` say the same. */
 const OBJECT_FIELDS = new Map<string, FieldComparer>([
   ['annotations', annotationEdits],
   ['execution', executionEdits],
-  ['inputSchema', (before, after) => schemaEdits(before, after, 'input')],
-  ['outputSchema', outputEdits],
   ['_meta', (before, after) => valueEdits(before, after, '/_meta', ['_meta'])],
 ]);
 
@@ -22,30 +21,30 @@ export function toolEdits(before: JsonObject, after: JsonObject): Edit[] {
   return keysOfBoth(before, after).flatMap((key) => {
     const [was, is] = [ownValue(before, key), ownValue(after, key)];
     if (sameJson(was, is)) return [];
+    if (key === 'inputSchema') return schemaFieldEdits(was ?? undefined, is ?? undefined, 'input');
+    if (key === 'outputSchema') return schemaFieldEdits(was ?? undefined, is ?? undefined, 'output');
     const compare = OBJECT_FIELDS.get(key);
     const [earlier, later] = [was ?? {}, is ?? {}];
     if (compare && isObject(earlier) && isObject(later)) return compare(earlier, later);
-    const edits = valueEdits(was, is, childPointer('', key), [key]);
-    const isSchemaLost = compare && key.endsWith('Schema') && isObject(was);
-    return isSchemaLost ? edits.map((edit) => ({ ...edit, level: 'breaking' })) : edits;
+    return valueEdits(was, is, childPointer('', key), [key]);
   });
 }
 
-function outputEdits(before: JsonObject, after: JsonObject): Edit[] {
-  const pointer = '/outputSchema';
-  const [had, has] = [before, after].map((schema) => Object.keys(schema).length > 0);
-  if (had === has) return schemaEdits(before, after, 'output');
-  return has
-    ? [{ kind: 'output_schema_added', level: 'notable', pointer, message: 'Added an output schema.', after }]
-    : [
-        {
-          kind: 'output_schema_removed',
-          level: 'breaking',
-          pointer,
-          message: 'Removed the output schema.',
-          before,
-        },
-      ];
+function schemaFieldEdits(before: unknown, after: unknown, side: SchemaSide): Edit[] {
+  if (isObject(before) && isObject(after)) return schemaEdits(before, after, side);
+  const key = `${side}Schema`;
+  const edit = { pointer: `/${key}`, before, after };
+  if (isObject(before)) {
+    return [
+      { kind: `${side}_schema_removed`, level: 'breaking', message: `Removed the ${side} schema.`, ...edit },
+    ];
+  }
+  if (!isObject(after)) return valueEdits(before, after, edit.pointer, [key]);
+  return [
+    { kind: `${side}_schema_added`, level: 'notable', message: `Added an ${side} schema.`, ...edit },
+    // With no input schema any call was valid; with no output schema nothing was promised.
+    ...(side === 'input' ? schemaEdits({}, after, side) : []),
+  ];
 }
 
 function executionEdits(before: JsonObject, after: JsonObject): Edit[] {

@@ -1,4 +1,4 @@
-import { type ParseError, parse as parseLeniently, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { z } from 'zod';
 import { nestsDeeperThan } from '../../classifier/json.js';
 import { InputError } from './errors.js';
@@ -40,9 +40,12 @@ export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unkno
 }
 
 function looksLikeJsonLines(lines: readonly string[]): boolean {
-  // A lone bracket, or one followed by a key or a row that goes on, opens a document that spans lines.
+  // A lone bracket, or a row that goes on after a comma, opens a document that spans lines.
   const opening = lines.find((line) => !line.startsWith('//') && !line.startsWith('#')) ?? '';
   if (/[[{]$/.test(opening) || (opening.startsWith('[') && !opening.endsWith(']'))) return false;
+  const goesOn = opening.startsWith('{') && opening.endsWith(',') && !parseStrictly(opening.slice(0, -1));
+  // Were it only a broken first row, the last row would still stand by itself.
+  if (goesOn && !parseStrictly(lines.at(-1) ?? '')) return false;
   return lines.slice(0, 20).some((line) => /^[[{].*[\]}],?$/s.test(line));
 }
 
@@ -56,12 +59,14 @@ function parseStrictly(text: string): JsonRow | undefined {
 
 function parseDocument(text: string): JsonRow {
   if (text.trim() === '') return { line: 1, problem: 'it is empty' };
-  const strict = parseStrictly(text) ?? parseStrictly(text.replace(/,$/, ''));
+  const strict = parseStrictly(text.replace(/,$/, ''));
   if (strict) return strict;
   const errors: ParseError[] = [];
   let value: unknown;
   try {
-    value = parseLeniently(text, errors, { allowTrailingComma: true });
+    const tree = parseTree(text, errors, { allowTrailingComma: true });
+    // The library's `parse` would take a `__proto__` key for a prototype; a tree's objects have none to set.
+    value = tree && structuredClone(getNodeValue(tree));
   } catch {
     return tooDeep();
   }

@@ -30,13 +30,18 @@ export async function readSurfaceFile(path: string, options: ReadOptions = {}): 
   const items = documents.flatMap((document) => (Array.isArray(document) ? document : [document]));
   // The members of a plain array are tools, whatever other keys they carry.
   const isPlainList = documents.every(Array.isArray) && !items.some(isMessage);
-  if (isPlainList && (items.length === 0 || items.some(isTool))) {
+  if (isPlainList && (items.length === 0 || items.some((item) => isTool(item) || isNamedAlone(item)))) {
     return { tools: items, prompts: null, instructions: null };
   }
 
   const contents = items.map((item) => (isMessage(item) ? resultOf(item) : item));
   const holders = contents.filter(isObject).filter((content) => !isTool(content));
-  if (!contents.some(isTool) && !holders.some(cardTools)) throw new InputError(whyNoTools(items, source));
+  const listsTools = contents.some(isTool) || holders.some(cardTools);
+  if (!listsTools) throw new InputError(refusalIn(items, source) ?? `${source} lists no tools: ${EXPECTED}`);
+  // A reply that promises another page, then an error, is a list that broke off.
+  const refusal =
+    holders.findLast(cardTools)?.nextCursor === undefined ? undefined : refusalIn(items, source);
+  if (refusal) throw new InputError(refusal);
   const promptLists = holders.map(({ prompts }) => prompts).filter(isDefinitionList);
   return {
     tools: items.flatMap(toolsOf),
@@ -66,6 +71,11 @@ function isTool(item: unknown): boolean {
   return typeof item.name === 'string' && !SERVER_KEYS.some((key) => key in item);
 }
 
+/** A name with no tools under it, which in a list can only be a tool. */
+function isNamedAlone(item: unknown): boolean {
+  return isObject(item) && typeof item.name === 'string' && cardTools(item) === null;
+}
+
 function isMessage(item: unknown): item is JsonObject {
   return isObject(item) && !isTool(item) && ('jsonrpc' in item || isObject(item.result));
 }
@@ -78,8 +88,8 @@ function isDefinitionList(value: unknown): value is JsonObject[] {
   return Array.isArray(value) && value.every(isObject);
 }
 
-function whyNoTools(items: readonly unknown[], source: string): string {
+function refusalIn(items: readonly unknown[], source: string): string | undefined {
   const error = items.filter(isMessage).find((message) => isObject(message.error))?.error;
-  if (!isObject(error)) return `${source} lists no tools: ${EXPECTED}`;
+  if (!isObject(error)) return undefined;
   return `${source} holds a JSON-RPC error, not tools: ${textOf(error.message) ?? 'it has no message'}`;
 }

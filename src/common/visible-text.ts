@@ -1,7 +1,8 @@
 // Controls, bidirectional marks, zero-width and tag characters, fillers, line separators and lone surrogates.
 const HIDDEN = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB\uFFFE\uFFFF]/gu;
 const JOINERS_AND_SELECTORS = new Set(['\u200C', '\u200D', '\uFE0E', '\uFE0F']);
-const NEEDS_JOINER = /(?:[^\p{ASCII}\p{C}\p{Default_Ignorable_Code_Point}]|\p{Emoji})\uFE0F?$/u;
+const NEEDS_JOINER = /[^\p{ASCII}\p{C}\p{Default_Ignorable_Code_Point}]\uFE0F?$/u;
+const KEYCAP_END = '\uFE0F\u20E3';
 
 /**
  * Spells out, as `\u{202E}`, each character that could hide text, reorder it or drive a terminal.
@@ -10,6 +11,7 @@ const NEEDS_JOINER = /(?:[^\p{ASCII}\p{C}\p{Default_Ignorable_Code_Point}]|\p{Em
 export function visibleText(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(HIDDEN, (character, offset: number, whole: string) => {
     if (character === '\n' || character === '\t') return character;
+    if (whole.startsWith(KEYCAP_END, offset)) return character;
     const before = whole.slice(Math.max(0, offset - 3), offset);
     if (JOINERS_AND_SELECTORS.has(character) && NEEDS_JOINER.test(before) && !before.endsWith(character)) {
       return character;
@@ -22,5 +24,5 @@ export function visibleText(text: string): string {
 export function visibleLine(text: string, maxLength = 500): string {
   const line = visibleText(text.slice(0, maxLength * 4).replace(/[\t\n\r ]+/g, ' ')).trim();
   if (line.length <= maxLength && text.length <= maxLength * 4) return line;
-  return `${line.slice(0, maxLength - 1).toWellFormed()}…`;
+  return `${line.slice(0, maxLength - 1).replace(/\p{Cs}$/u, '')}…`;
 }

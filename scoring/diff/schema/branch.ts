@@ -26,7 +26,8 @@ export interface Branch {
 }
 
 export function branchOf(parts: readonly Part[]): Branch {
-  const types = new Set(TYPES.filter((type) => parts.every(({ schema }) => allowsType(schema, type))));
+  const typed = parts.filter(({ schema }) => keywordIn(schema, 'type') !== undefined);
+  const types = new Set(TYPES.filter((type) => typed.every(({ schema }) => allowsType(schema, type))));
   const [first, ...others] = parts.flatMap(({ schema }) => listedValues(schema));
   if (!first) return { parts, types, values: new Map() };
 
@@ -105,10 +106,11 @@ function tupleOf({ items, prefixItems }: JsonObject) {
   return { key: 'prefixItems', fixed: Array.isArray(prefixItems) ? prefixItems : [], rest: 'items' };
 }
 
-function allowsType(schema: JsonObject, type: JsonType): boolean {
-  const named = [keywordIn(schema, 'type') ?? TYPES].flat();
-  if (type === 'null' && schema.nullable === true) return true;
-  return named.includes(type) || (type === 'integer' && named.includes('number'));
+function allowsType({ type: named, nullable }: JsonObject, type: JsonType): boolean {
+  const names = (candidate: JsonType) =>
+    named === candidate || (Array.isArray(named) && named.includes(candidate));
+  if (type === 'null' && nullable === true) return true;
+  return names(type) || (type === 'integer' && names('number'));
 }
 
 function listedValues(schema: JsonObject): Map<string, unknown>[] {

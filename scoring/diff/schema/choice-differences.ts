@@ -61,7 +61,11 @@ export function choiceDifferences(before: BranchIndex, after: BranchIndex, place
   if (lost.types.length + gained.types.length > 0 || !sharesType(before, after)) {
     const movement = narrows && widens ? 'removed' : narrows ? 'narrowed' : 'widened';
     const message = `${capitalised(label)} went from ${was} to ${is}.`;
-    return [{ kind: 'type_changed', movement, pointer, message, before: was, after: is }];
+    const keepsTypes = typesOfBranches(before.branches).join() === typesOfBranches(after.branches).join();
+    const valuesKind = narrows ? 'values_removed' : 'values_added';
+    return [
+      { kind: keepsTypes ? valuesKind : 'type_changed', movement, pointer, message, before: was, after: is },
+    ];
   }
   const sides = { pointer, before: listed(before.branches), after: listed(after.branches) };
   const differences: Difference[] = [];

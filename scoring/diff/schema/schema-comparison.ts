@@ -1,5 +1,7 @@
 import { quote } from '../excerpt.js';
+import { sameJson } from '../same-json.js';
 import { capitalised } from '../value-edits.js';
+import { alternativeDifferences, overlapDifferences } from './alternative-differences.js';
 import {
   type Branch,
   fixedItemCount,
@@ -8,7 +10,6 @@ import {
   propertyNodes,
   requiredNamesOf,
   type SchemaNode,
-  typeOfValue,
 } from './branch.js';
 import { BranchIndex, choiceDifferences } from './choice-differences.js';
 import {
@@ -50,15 +51,16 @@ export class SchemaComparison {
 
   #nodes(before: readonly SchemaNode[], after: readonly SchemaNode[], parent: Place): Difference[] {
     const pointer = (after[0] ?? before[0])?.pointer;
-    if (pointer === undefined) return [];
+    if (pointer === undefined || this.#isWrittenAlike(before, after)) return [];
     if (parent.depth > MAX_SCHEMA_DEPTH) throw new SchemaTooComplex();
     const place = { ...parent, pointer, depth: parent.depth + 1 };
     const [was, is] = [this.#before.read(before), this.#after.read(after)];
-    // Booleans and other plain values have no identity, so what is found of one says nothing of its place.
-    const isShared = [...before, ...after].some(({ schema }) => typeof schema === 'object');
-    return isShared
-      ? this.#once(`${was.id}/${is.id}`, () => this.#shapes(was, is, place))
-      : this.#shapes(was, is, place);
+    return this.#once(was.id + is.id, () => this.#shapes(was, is, place));
+  }
+
+  #isWrittenAlike(before: readonly SchemaNode[], after: readonly SchemaNode[]): boolean {
+    if (this.#before.hasReferences || before.length !== after.length) return false;
+    return before.every(({ schema }, index) => sameJson(schema, after[index]?.schema));
   }
 
   /** Compares a pair once. A pair met again inside itself counts as equal there: the outer one reports. */
@@ -87,44 +89,15 @@ export class SchemaComparison {
     this.#spend(casesOf(was) * after.cost + casesOf(is) * before.cost);
     const differences = distinct([
       ...choiceDifferences(before, after, place),
-      ...this.#matched(before, after, place),
+      ...this.#alternatives(before, after, place),
     ]);
     this.#spend(differences.length);
     return [...differences, ...overlapDifferences(was, is, differences, place)];
   }
 
-  /** Holds each earlier branch against the later one that is most like it. */
-  #matched(before: BranchIndex, after: BranchIndex, place: Place): Difference[] {
-    const found = new Set<Difference[]>();
-    const matched = new Set<Branch>();
-    for (const was of before.branches) {
-      const tried = new Map<Branch, Map<JsonType, Difference[]>>();
-      const compare = (is: Branch, type: JsonType) => {
-        const byType = tried.get(is) ?? new Map<JsonType, Difference[]>();
-        const differences = byType.get(type) ?? this.#branches(was, is, type, place);
-        tried.set(is, byType.set(type, differences));
-        return differences;
-      };
-      for (const [type, candidates] of counterpartsOf(was, after)) {
-        const best = closest(candidates, (is) => compare(is, type));
-        if (!best) continue;
-        matched.add(best);
-        found.add(compare(best, type));
-      }
-    }
-    const [first, second] = [before.branches[0], after.branches[0]];
-    if (matched.size === 0 && first && second) found.add(noteDifferences(first, second, place));
-    const added = after.branches.filter(
-      (is) => !matched.has(is) && this.#isNewAlternative(is, before, place),
-    );
-    return [...[...found].flat(), ...added.map((branch) => alternativeAdded(branch, place))];
-  }
-
-  /** A new type or value is reported as such, so this is a new form of a type that was there. */
-  #isNewAlternative(is: Branch, before: BranchIndex, place: Place): boolean {
-    return counterpartsOf(is, before).some(
-      ([type, candidates]) =>
-        candidates.length > 0 && candidates.every((was) => this.#branches(was, is, type, place).length > 0),
+  #alternatives(before: BranchIndex, after: BranchIndex, place: Place): Difference[] {
+    return alternativeDifferences(before, after, place, (was, is, type) =>
+      this.#branches(was, is, type, place),
     );
   }
 
@@ -219,7 +192,7 @@ export class SchemaComparison {
         return [conditionChanged(keyword, nodes, is.length > 0, place)];
       }
       if (!isOnBothSides && keyword === 'if') return [];
-      const inner = this.#nodes(was, is, { ...place, path: `${place.path}(${keyword})` });
+      const inner = this.#nodes(was, is, { ...place, path: propertyPath(place.path, `(${keyword})`) });
       return inner.map((difference) => ({
         ...difference,
         movement: movementThrough(keyword, difference.movement, isOnBothSides, is.length > 0),
@@ -231,38 +204,6 @@ export class SchemaComparison {
     // Charged to the side with more left, as a short schema may be held against a long spelling of itself.
     (this.#before.stepsLeft > this.#after.stepsLeft ? this.#before : this.#after).spend(steps);
   }
-}
-
-/** For each type and listed value of a branch, the branches of the other side that take it. */
-function counterpartsOf({ types, values }: Branch, other: BranchIndex): [JsonType, Branch[]][] {
-  // Nothing but its type can be said of `null`, and a number's rules cover the whole ones.
-  const wholeIsCovered = types.has('number') && other.takingType('number').length > 0;
-  const open = [...types].filter((type) => type !== 'null' && !(type === 'integer' && wholeIsCovered));
-  return [
-    ...open.map((type): [JsonType, Branch[]] => [type, other.takingType(type)]),
-    ...[...values].map(([key, value]): [JsonType, Branch[]] => [
-      typeOfValue(value),
-      other.takingValue(key, value),
-    ]),
-  ];
-}
-
-/** The candidate that refuses least of what was valid, and of those the one that differs least. */
-function closest(
-  candidates: readonly Branch[],
-  compare: (branch: Branch) => Difference[],
-): Branch | undefined {
-  let best: { branch: Branch; refusals: number; count: number } | undefined;
-  for (const branch of candidates) {
-    const differences = compare(branch);
-    const count = differences.length;
-    if (count === 0) return branch;
-    const refusals = differences.filter(
-      ({ movement }) => movement === 'narrowed' || movement === 'removed',
-    ).length;
-    if (!best || (refusals - best.refusals || count - best.count) < 0) best = { branch, refusals, count };
-  }
-  return best?.branch;
 }
 
 /** What a difference inside a condition does to the schema that holds the condition. */
@@ -295,31 +236,6 @@ function conditionChanged(
         message: `Removed ${rule}`,
         before: node?.schema,
       };
-}
-
-function alternativeAdded({ parts }: Branch, place: Place): Difference {
-  const { pointer } = parts.at(-1) ?? place;
-  const message = `Added another form of ${labelOf(place)}.`;
-  return { kind: 'alternative_added', movement: 'widened', pointer, message, after: parts.at(-1)?.schema };
-}
-
-/** `oneOf` refuses a value that fits two of its members, where `anyOf` takes it. */
-function overlapDifferences(
-  was: Shape,
-  is: Shape,
-  others: readonly Difference[],
-  place: Place,
-): Difference[] {
-  const onlyStrictnessMoved =
-    was.branches.length === is.branches.length && (!was.overlapping || !is.overlapping);
-  const isExplained = others.some(({ movement }) => movement !== 'reworded') && !onlyStrictnessMoved;
-  if (was.overlapping === is.overlapping || isExplained) return [];
-  const narrows = is.overlapping > was.overlapping;
-  const verdict = narrows ? 'now refused' : 'no longer refused';
-  const message = `A value that fits several forms of ${labelOf(place)} is ${verdict}.`;
-  return [
-    { kind: 'rule_changed', movement: narrows ? 'narrowed' : 'widened', pointer: place.pointer, message },
-  ];
 }
 
 /** The branches of a shape share parts, so one difference can be found through several of them. */

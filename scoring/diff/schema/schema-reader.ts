@@ -16,6 +16,7 @@ export const MAX_SCHEMA_DEPTH = 64;
 
 // Work is allowed in proportion to the text sent, so many small hostile schemas cost no more than one large one.
 const STEPS_PER_CHARACTER = 4;
+const CHARACTERS_PER_STEP = 50;
 const MIN_STEPS = 2000;
 const MAX_STEPS = 1_000_000;
 
@@ -24,7 +25,7 @@ export class SchemaTooComplex extends Error {}
 
 /** What a schema takes, in one form whatever its spelling: any one of its branches. */
 export interface Shape {
-  /** The same for the same nodes of one reader. */
+  /** The same for the same places in one schema. */
   readonly id: string;
   readonly branches: readonly Branch[];
   /** How many `oneOf` members may overlap, which makes `oneOf` stricter than `anyOf`. */
@@ -42,10 +43,11 @@ interface Expansion {
 export class SchemaReader {
   /** Arguments and structured results are objects, whether or not the schema says so. */
   readonly root: readonly SchemaNode[];
+  /** Without any, two nodes that are written alike mean the same. */
+  readonly hasReferences: boolean;
   readonly #schema: JsonObject;
   readonly #walker: SchemaWalker;
   readonly #shapes = new Map<string, Shape>();
-  readonly #ids = new Map<unknown, number>();
   readonly #targets = new Map<string, Part>();
   #definitionsDigest: string | undefined;
   #stepsLeft: number;
@@ -55,7 +57,9 @@ export class SchemaReader {
     this.root = [{ schema, pointer }, ...implied];
     this.#schema = schema;
     this.#walker = new SchemaWalker(schema, pointer);
-    this.#stepsLeft = Math.min(MAX_STEPS, MIN_STEPS + STEPS_PER_CHARACTER * canonicalJson(schema).length);
+    const text = canonicalJson(schema);
+    this.hasReferences = text.includes('"$ref"');
+    this.#stepsLeft = Math.min(MAX_STEPS, MIN_STEPS + STEPS_PER_CHARACTER * text.length);
   }
 
   get stepsLeft(): number {
@@ -70,7 +74,9 @@ export class SchemaReader {
 
   /** The shape of a value for which all of `nodes` hold. */
   read(nodes: readonly SchemaNode[]): Shape {
-    const id = nodes.map(({ schema }) => this.#idOf(schema)).join();
+    const pointers = nodes.map((node) => this.#behind(node).pointer);
+    const id = JSON.stringify(pointers);
+    this.spend(1 + id.length / CHARACTERS_PER_STEP);
     const known = this.#shapes.get(id);
     if (known) return known;
     const expansion: Expansion = { open: [], choices: [] };
@@ -81,10 +87,17 @@ export class SchemaReader {
     return shape;
   }
 
-  #idOf(schema: unknown): number {
-    const id = this.#ids.get(schema) ?? this.#ids.size;
-    this.#ids.set(schema, id);
-    return id;
+  /** What a node stands for if it is a bare reference, so that all references to one definition share a shape. */
+  #behind(node: SchemaNode): SchemaNode {
+    if (!isObject(node.schema) || typeof node.schema.$ref !== 'string') return node;
+    return (Object.keys(node.schema).length === 1 && this.#targetOf(node.schema.$ref)) || node;
+  }
+
+  #targetOf(reference: string): Part | undefined {
+    const target = this.#targets.get(reference) ?? this.#walker.partsOf({ $ref: reference })[1];
+    if (this.#walker.truncated) throw new SchemaTooComplex();
+    if (target) this.#targets.set(reference, target);
+    return target;
   }
 
   #branchesOf(conjunctions: readonly Part[][]): Branch[] {
@@ -120,12 +133,8 @@ export class SchemaReader {
   }
 
   #follow(reference: string, pointer: string, expansion: Expansion): Part[][] {
-    const target = this.#targets.get(reference) ?? this.#walker.partsOf({ $ref: reference }, pointer)[1];
-    if (this.#walker.truncated) throw new SchemaTooComplex();
-    if (target) {
-      this.#targets.set(reference, target);
-      return this.#expand(target, expansion);
-    }
+    const target = this.#targetOf(reference);
+    if (target) return this.#expand(target, expansion);
     // An anchor or a boolean schema may lie anywhere among the definitions, so a change to any of them counts.
     this.#definitionsDigest ??= digestJson([this.#schema.$defs, this.#schema.definitions]);
     return [[{ schema: {}, pointer, unresolved: `${reference} ${this.#definitionsDigest}` }]];

@@ -33,7 +33,7 @@ export function define(command: Command, context: Context): void {
       const read = (path: string) =>
         readSurfaceFile(path, { stdin: path === '-' ? context.io.stdin : undefined });
       const [before, after] = [await read(beforePath), await read(afterPath)];
-      if ((before.prompts === null) !== (after.prompts === null)) {
+      if ((before.prompts === null || after.prompts === null) && (before.prompts ?? after.prompts)?.length) {
         context.note('assay: only one file lists prompts, so they were not compared');
       }
       const diff = diffSurfaces(before, after);
