@@ -32,7 +32,9 @@ export async function observeTarget(
   const typed = typeof given === 'string' ? httpTarget(given) : given;
   const remote = typed.kind === 'http' ? listedRemote(typed.url, listing) : undefined;
   const target = typed.kind === 'http' ? { ...typed, transport: typed.transport ?? remote?.type } : typed;
-  const { shown, secrets } = secretsOfTarget(target);
+  const { shown, secrets } = secretsOfTarget(target, {
+    urlIsPublic: target.kind === 'http' && remote?.url === target.url,
+  });
 
   const tokens: string[] = [];
   const probes = await probeTyped(target.kind === 'http' ? notingTokens(target, tokens) : target, options);
@@ -84,7 +86,7 @@ function listedRemote(url: string, listing: Listing | null): Remote | undefined 
     (remote) => URL.canParse(remote.url) && barePath(new URL(remote.url)) === barePath(typed),
   );
   const exact = atPath.find((remote) => new URL(remote.url).origin === typed.origin);
-  return exact ?? atPath[0] ?? (remotes.length === 1 ? remotes[0] : undefined);
+  return exact ?? atPath[0];
 }
 
 /** Tokens are fetched and refreshed on the way, so they are known only once they have been sent. */

@@ -1,3 +1,4 @@
+import { isObject } from '../../classifier/json.js';
 import type { ProbeId, Probes } from '../../scoring/observation/probes.js';
 import { ok } from './results.js';
 
@@ -57,8 +58,17 @@ function steadyTraffic(traffic: Probes['traffic']): Probes['traffic'] {
   return ok({
     transportDeviations: steady(transportDeviations),
     envelopeDeviations: steady(envelopeDeviations),
-    serverRequests,
+    serverRequests: serverRequests.map((request) => ({ ...request, params: steadyParams(request.params) })),
   });
+}
+
+/** An elicitation has an id of its own each time, which its URL repeats. */
+function steadyParams(params: unknown): unknown {
+  if (!isObject(params)) return params;
+  const { _meta, elicitationId, ...steady } = params;
+  if (typeof steady.url !== 'string') return steady;
+  const [origin = ''] = /^[^/]*\/\/[^/?#]*/.exec(steady.url) ?? [];
+  return { ...steady, url: origin + steadyText(steady.url.slice(origin.length)) };
 }
 
 function steadyChallenge(challenge: Probes['challenge']): Probes['challenge'] {

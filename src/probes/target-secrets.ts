@@ -5,6 +5,8 @@ export const REDACTED = '[redacted]';
 
 const SECRET_NAME =
   /key(?![a-z])|apikey|token|secret|passw|pwd|passphrase|credential|auth(?!or(?!iz))|bearer|cookie|session|signature|(?<![a-z])(?:sig|pat|pass|jwt|code)(?![a-z])/i;
+/** `--no-auth`, `--max-tokens` and `--key-file` are about secrets, and hold none. */
+const NAME_OF_SETTING = /^-*(?:no|max)[-_]|[-_](?:mode|type|file|path|dir|limit)$/i;
 const KNOWN_KEY_PREFIX = /^(?:[sprx]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{10,}$/;
 const LONG_RANDOM_RUN = /^(?=.*\d)(?=.*[a-z])(?=(?:.*[^a-z0-9])?[a-z0-9]{20})[\w.~+=-]{20,}$/i;
 const PLAIN_HEADERS = new Set([
@@ -23,12 +25,17 @@ export interface TargetSecrets {
   readonly secrets: readonly string[];
 }
 
-export function secretsOfTarget(target: Target): TargetSecrets {
-  return target.kind === 'http' ? secretsOfHttp(target) : secretsOfCommand(target);
+/** `urlIsPublic`: the URL is in a listing, so an id in it is no secret, whatever its shape. */
+export function secretsOfTarget(target: Target, { urlIsPublic = false } = {}): TargetSecrets {
+  return target.kind === 'http' ? secretsOfHttp(target, urlIsPublic) : secretsOfCommand(target);
 }
 
-function secretsOfHttp({ url, credentials }: HttpTarget): TargetSecrets {
-  const { shown, secrets } = secretsOfUrl(url);
+function namesSecret(name: string): boolean {
+  return SECRET_NAME.test(name) && !NAME_OF_SETTING.test(name);
+}
+
+function secretsOfHttp({ url, credentials }: HttpTarget, urlIsPublic: boolean): TargetSecrets {
+  const { shown, secrets } = urlIsPublic ? { shown: url, secrets: [] } : secretsOfUrl(url);
   const headers = Object.entries(credentials?.headers ?? {});
   return {
     shown,
@@ -38,7 +45,7 @@ function secretsOfHttp({ url, credentials }: HttpTarget): TargetSecrets {
 
 function secretsOfHeader(name: string, value: string): string[] {
   if (PLAIN_HEADERS.has(name.toLowerCase())) return [];
-  if (!SECRET_NAME.test(name)) return value.length >= MIN_UNNAMED_LENGTH ? [value] : [];
+  if (!namesSecret(name)) return value.length >= MIN_UNNAMED_LENGTH ? [value] : [];
   const [, scheme, token] = /^(\w+) +(\S+)$/.exec(value) ?? [];
   if (scheme?.toLowerCase() === 'basic' && token) {
     const pair = Buffer.from(token, 'base64').toString();
@@ -63,41 +70,51 @@ function secretsOfUrl(text: string): TargetSecrets {
     looksLikeKey(segment) ? hide(segment) : segment,
   );
   url.search = url.search.replace(/(?<=[?&])([^&=]*)=([^&]+)/g, (pair, name: string, value: string) =>
-    SECRET_NAME.test(name) || looksLikeKey(percentDecode(value)) ? `${name}=${hide(value)}` : pair,
+    namesSecret(name) || looksLikeKey(percentDecode(value)) ? `${name}=${hide(value)}` : pair,
   );
   const found = secrets.filter(Boolean);
   return { shown: url.href, secrets: [...found, ...found.map((secret) => percentDecode(secret))] };
 }
 
 function secretsOfCommand({ command, args, env = {} }: StdioTarget): TargetSecrets {
+  const { shown, secrets } = secretsOfArguments(args);
+  const ofVariables = Object.entries(env).flatMap(([name, value]) => secretsOfValue(name, value).secrets);
+  return { shown: `${command} ${shown}`.trim(), secrets: [...secrets, ...ofVariables] };
+}
+
+function secretsOfArguments(args: readonly string[]): TargetSecrets {
   const parts = args.map((argument, index) => secretsOfArgument(argument, args[index - 1] ?? ''));
-  const variables = Object.entries(env).map(([name, value]) => secretsOfValue(name, value));
   return {
-    shown: [command, ...parts.map(({ shown }) => shown)].join(' '),
-    secrets: [...parts, ...variables].flatMap(({ secrets }) => secrets),
+    shown: parts.map(({ shown }) => shown).join(' '),
+    secrets: parts.flatMap(({ secrets }) => secrets),
   };
 }
 
 function secretsOfArgument(argument: string, previous: string): TargetSecrets {
+  // A script for `sh -c` is a command line of its own.
+  if (/^-l?c$/.test(previous) && /\s/.test(argument)) {
+    const words = argument.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
+    return secretsOfArguments(words.map((word) => word.replace(/["']/g, '')));
+  }
   // `--token=x`, `TOKEN=x` or `Authorization: x`; the value may hold another such pair.
   const [, prefix, name, value] = /^(([\w.-]+)(?:=|:(?!\/\/) *))(.+)$/s.exec(argument) ?? [];
   if (prefix === undefined || name === undefined || value === undefined || isSecretFlag(previous)) {
     return secretsOfValue(isSecretFlag(previous) && !argument.startsWith('--') ? previous : '', argument);
   }
-  const inner = SECRET_NAME.test(name) ? secretsOfValue(name, value) : secretsOfArgument(value, '');
+  const inner = namesSecret(name) ? secretsOfValue(name, value) : secretsOfArgument(value, '');
   return { shown: `${prefix}${inner.shown}`, secrets: inner.secrets };
 }
 
 function isSecretFlag(argument: string): boolean {
-  return /^--?[\w-]+$/.test(argument) && SECRET_NAME.test(argument);
+  return /^--?[\w-]+$/.test(argument) && namesSecret(argument);
 }
 
 function secretsOfValue(name: string, value: string): TargetSecrets {
-  if (SECRET_NAME.test(name)) return { shown: REDACTED, secrets: secretsOfHeader(name, value) };
+  if (namesSecret(name)) return { shown: REDACTED, secrets: secretsOfHeader(name, value) };
   if (looksLikeKey(value)) return { shown: REDACTED, secrets: [value] };
   if (/^[a-z][\w+.-]*:\/\//i.test(value) && URL.canParse(value)) return secretsOfUrl(value);
   const inJson = [...value.matchAll(/"([\w.-]+)"\s*:\s*"([^"]+)"/g)].flatMap(([, key = '', secret = '']) =>
-    SECRET_NAME.test(key) ? [secret] : [],
+    namesSecret(key) ? [secret] : [],
   );
   return {
     shown: inJson.reduce((shown, secret) => shown.replaceAll(`"${secret}"`, `"${REDACTED}"`), value),

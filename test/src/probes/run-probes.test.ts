@@ -50,6 +50,12 @@ describe('a healthy server', () => {
   });
 });
 
+it('gives a failed TLS handshake as the cause', async () => {
+  const { url } = await mockServer();
+  const { probes } = await testProber().probeRemote(remoteAt(url.replace('http:', 'https:')));
+  expect(probes).toMatchObject({ handshake: { cause: 'tls' }, tls: { cause: 'tls' }, cards: NOT_ATTEMPTED });
+});
+
 describe('the request budget', () => {
   it.for([
     ['stateless, with tools', {}, 8, 12],
@@ -224,10 +230,18 @@ it('sees the same twice, but for the timing, whatever ids and times the server q
   const noisy = () =>
     `at ${new Date().toISOString()}, trace ${crypto.randomUUID()}, ray 8f1${process.hrtime.bigint()}`;
   const refuse = () => refusing(-32603, noisy())();
-  const methods = { 'tools/call': refuse, 'prompts/list': refuse, 'assay/no_such_method': refuse };
+  const elicit = () => {
+    const elicitationId = crypto.randomUUID();
+    const elicitations = [
+      { mode: 'url', elicitationId, url: `https://a.example/connect?id=${elicitationId}` },
+    ];
+    throw new RpcFault(-32042, noisy(), { data: { elicitations } });
+  };
+  const methods = { 'tools/call': elicit, 'prompts/list': refuse, 'assay/no_such_method': refuse };
   const server = await mockServer({ ...STATEFUL, prompts: PROMPTS, methods });
   const look = async () => ({ ...(await observeTarget(server.url)).endpoints[0].probes, timing: null });
   const first = await look();
   expect(first.prompts.detail).toContain('trace');
+  expect(first.traffic.value.serverRequests).toHaveLength(1);
   expect(await look()).toEqual(first);
 });

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { httpTarget, observeTarget, scrubSecrets, secretsOfTarget } from '../../../src/probes/index.js';
 import { steadyText } from '../../../src/probes/steady-probes.js';
 import { DEFAULT_TOOLS, mockServer } from '../../support/mock-server.js';
+import { remoteAt } from './probing.js';
 
 const KEY = 'Zk3vQ9xLm2Rw8TbN5cYh7JpD';
 
@@ -22,6 +23,10 @@ describe('a target as it is shown', () => {
 
   it.for([
     [['--api-key', 'hunter22', '--port', '80'], '--api-key [redacted] --port 80'],
+    [
+      ['-c', `node a.js --token 'hunter22' --max-tokens 4096`],
+      '-c node a.js --token [redacted] --max-tokens 4096',
+    ],
     [['--token=hunter22'], '--token=[redacted]'],
     [['-e', 'DB_PASSWORD=hunter22'], '-e DB_PASSWORD=[redacted]'],
     [['--header', 'Authorization: Bearer hunter22'], '--header Authorization: [redacted]'],
@@ -82,6 +87,18 @@ it('sends credentials to the typed origin alone, and keeps them out of the obser
   expect(JSON.stringify(observation)).not.toMatch(secrets);
   expect(issuer.requests).not.toEqual([]);
   expect(JSON.stringify(issuer.requests)).not.toMatch(secrets);
+});
+
+it('takes an id in a listed URL for public, so that the report matches the published one', async () => {
+  const { url } = await mockServer({ path: `/${KEY}/mcp` });
+  const listing = {
+    name: 'test.example/a',
+    status: 'active',
+    remotes: [remoteAt(url)],
+    packages: [],
+    warnings: [],
+  };
+  expect((await observeTarget(url, { listing })).endpoints[0]).toMatchObject({ url, authenticated: false });
 });
 
 it('masks ids, times and ports in a message, and nothing else', () => {
