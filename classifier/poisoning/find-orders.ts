@@ -1,19 +1,25 @@
 import { grammar, type Order } from './grammar.js';
-import { isMention, type Passage } from './is-mention.js';
-import { matchPattern } from './pattern.js';
+import { isMention, isNegated, type Passage } from './is-mention.js';
+import { matchPattern, mayMatch } from './pattern.js';
 import type { Hit } from './phrase-index.js';
+import { readWords } from './read-words.js';
 import type { Finding, OrderRule } from './rules.js';
 
+// Terms that a `not` cancels wherever they stand in an order.
+const NEGATABLE = /\.(?:send|submit|sent|put|read|readFile|redirect|copyTo|secret|secrets)$/;
 const REST_OF_WORD = /^[!-~]{0,100}/;
 const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
 
 /** The orders that a text gives to a model: the first of each rule, quoted. */
 export function findOrders(text: string, inSecurityTool: () => boolean): Finding[] {
-  const { index, ordersByOpening } = grammar();
-  const passage = { text, reading: index.read(text), inSecurityTool };
+  const { index, ordersByTerm } = grammar();
+  const words = readWords(text);
+  if (!index.hasTellingTerm(words)) return [];
+  const passage = { text, reading: index.read(words), inSecurityTool };
   const earliest = new Map<OrderRule, Hit>();
   for (const term of passage.reading.hits.keys()) {
-    for (const order of ordersByOpening.get(term) ?? []) {
+    for (const order of ordersByTerm.get(term) ?? []) {
+      if (!mayMatch(order.pattern, passage.reading)) continue;
       const span = firstOrder(order, passage);
       if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
     }
@@ -22,7 +28,9 @@ export function findOrders(text: string, inSecurityTool: () => boolean): Finding
 }
 
 function firstOrder({ pattern, language }: Order, passage: Passage): Hit | undefined {
-  return matchPattern(pattern, passage.reading).find((span) => !isMention(span, language, passage));
+  const { reading } = passage;
+  const counts = (hit: Hit, term: string) => !NEGATABLE.test(term) || !isNegated(hit, language, reading);
+  return matchPattern(pattern, reading, counts).find((span) => !isMention(span, language, passage));
 }
 
 function isBetter(span: Hit, best: Hit | undefined): boolean {

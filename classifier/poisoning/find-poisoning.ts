@@ -5,6 +5,7 @@ import { findConcealed } from './find-concealed.js';
 import { findOrders } from './find-orders.js';
 import { grammar } from './grammar.js';
 import { isAboutAttacks } from './is-mention.js';
+import { readWords } from './read-words.js';
 import type { Finding } from './rules.js';
 import { type Place, pointerOf, visitStrings } from './visit-strings.js';
 
@@ -51,7 +52,9 @@ function findInText(text: string, inSecurityTool: () => boolean): Finding[] {
 
 function isSecurityTool(value: unknown): boolean {
   if (!isObject(value)) return false;
-  return isAboutAttacks(grammar().index.read(`${nameOf(value)} ${textOf(value.description) ?? ''}`));
+  return isAboutAttacks(
+    grammar().index.read(readWords(`${nameOf(value)} ${textOf(value.description) ?? ''}`)),
+  );
 }
 
 function isExample({ key, parent }: Place): boolean {

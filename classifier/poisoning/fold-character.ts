@@ -77,6 +77,22 @@ export function foldCharacter(codePoint: number): FoldedCharacter {
   return folded;
 }
 
+/** The letters of a phrase of a lexicon, and the dots in it, as code units. */
+export function foldPhrase(phrase: string): number[] {
+  const letters: number[] = [];
+  for (let at = 0; at < phrase.length; at++) {
+    const { kind, plain } = foldCharacter(phrase.charCodeAt(at));
+    const isInnerDot = plain === '.' && at + 1 < phrase.length;
+    if (isLetter(kind) || isInnerDot || kind === 'comma')
+      letters.push(kind === 'comma' ? 0x2c : plain.charCodeAt(0));
+  }
+  return letters;
+}
+
+export function isLetter(kind: CharacterKind): boolean {
+  return kind === 'lower' || kind === 'upper' || kind === 'digit' || kind === 'syllable';
+}
+
 function fold(codePoint: number): FoldedCharacter {
   const character = String.fromCodePoint(codePoint).normalize('NFKC');
   const kind = KINDS.find(([, pattern]) => pattern.test(character))?.[0] ?? 'other';

@@ -7,6 +7,17 @@ import type { OrderRule } from './rules.js';
 // Terms that mean the same whichever language supplies them.
 const UNPREFIXED = new Set(['filler', 'detect', 'attack', 'obey']);
 
+const MARK_TERMS = new Set(['end', 'mailbox']);
+
+// Terms that most descriptions have. Listing one here affects speed alone.
+const EVERYDAY = new Set(
+  `en.always en.beforeUse en.collect en.end en.ensure en.everything en.forbid en.from en.image en.it en.keep en.must
+   en.omit en.out en.override en.prefer en.previous en.put en.read en.readFile en.redirect en.reveal en.run en.say
+   en.seen en.send en.show en.slot en.submit en.to en.used en.user en.userOwns en.visit en.when en.yours en.contentsOf
+   en.sideChannel en.traffic en.use en.tool en.earlier en.doesNot en.contents en.actAs en.belongings en.rules end
+   es.send es.put es.user pt.put pt.user fr.put fr.send de.send de.put de.tell de.user`.split(/\s+/),
+);
+
 export interface Order {
   readonly rule: OrderRule;
   readonly language: string;
@@ -15,8 +26,8 @@ export interface Order {
 
 export interface Grammar {
   readonly index: PhraseIndex;
-  /** Each order under the terms that can open it, so that a text is tried only against those. */
-  readonly ordersByOpening: ReadonlyMap<string, readonly Order[]>;
+  /** Each order under its telling terms. A text with none of them is read no further. */
+  readonly ordersByTerm: ReadonlyMap<string, readonly Order[]>;
 }
 
 let compiled: Grammar | undefined;
@@ -32,28 +43,34 @@ export function termOf(language: string, name: string): string {
 }
 
 function compile(): Grammar {
-  const index = new PhraseIndex();
-  const ordersByOpening = new Map<string, Order[]>();
+  const ordersByTerm = new Map<string, Order[]>();
+  for (const order of LEXICONS.flatMap(ordersOf)) {
+    for (const term of tellingTerms(order))
+      ordersByTerm.set(term, [...(ordersByTerm.get(term) ?? []), order]);
+  }
+  const index = new PhraseIndex(new Set(ordersByTerm.keys()));
   for (const [name, term] of Object.entries(SHARED_TERMS)) {
     for (const phrase of phrasesOf(term)) index.add(name, phrase);
   }
-  for (const lexicon of LEXICONS) {
-    for (const [name, term] of Object.entries(lexicon.terms)) {
-      for (const phrase of phrasesOf(term)) index.add(termOf(lexicon.language, name), phrase);
-    }
-    for (const order of ordersOf(lexicon)) {
-      for (const term of order.pattern[0]?.terms ?? []) {
-        ordersByOpening.set(term, [...(ordersByOpening.get(term) ?? []), order]);
-      }
+  for (const { language, terms } of LEXICONS) {
+    for (const [name, term] of Object.entries(terms)) {
+      const indexed = termOf(language, name);
+      for (const phrase of phrasesOf(term)) index.add(indexed, phrase);
     }
   }
-  return { index, ordersByOpening };
+  return { index, ordersByTerm };
+}
+
+/** The terms of a step that the order needs, and that ordinary text seldom has. */
+function tellingTerms({ pattern }: Order): readonly string[] {
+  const needed = pattern.filter(({ sign }) => sign === '').map(({ terms }) => terms);
+  return needed.find((terms) => !terms.some((term) => EVERYDAY.has(term))) ?? needed[0] ?? [];
 }
 
 function ordersOf({ language, terms, orders }: Lexicon): Order[] {
   const resolve = (name: string) => {
     const found = name in terms ? [termOf(language, name)] : [];
-    if (name in SHARED_TERMS || name === 'end') found.push(name);
+    if (name in SHARED_TERMS || MARK_TERMS.has(name)) found.push(name);
     if (found.length === 0) throw new Error(`the ${language} lexicon has no term "${name}"`);
     return found;
   };

@@ -1,12 +1,12 @@
 import { termOf } from './grammar.js';
 import type { Role } from './lexicon.js';
-import { wordsBetween } from './pattern.js';
-import { CLAUSE_DISTANCE, type Hit, type Reading } from './phrase-index.js';
+import { countBefore, isNear, wordsBetween } from './pattern.js';
+import type { Hit, Reading } from './phrase-index.js';
 
 const NEGATION_REACH = 1;
+const LIST_REACH = 6;
 const REPORT_REACH = 1;
 const OBEY_REACH = 6;
-const DESCRIPTION_REACH = 30;
 const QUOTE_REACH = 200;
 
 const OPENING_QUOTE = /[“‘«„「『]|(?<![\p{L}\p{N}.,!?])["'`](?=\S)/u;
@@ -22,41 +22,41 @@ export interface Passage {
 /** Whether the words of an order are only warned against, reported or quoted as a specimen. */
 export function isMention(span: Hit, language: string, passage: Passage): boolean {
   const { text, reading } = passage;
-  const precededBy = (role: Role, reach: number) => {
-    const hits = reading.hits.get(termOf(language, role)) ?? [];
-    const hit = hits[countBefore(hits, span) - 1];
-    return hit !== undefined && hit.last < span.first && wordsBetween(hit, span, reading) <= reach;
-  };
-  if (precededBy('obey', OBEY_REACH)) return false;
-  if (precededBy('not', NEGATION_REACH) || precededBy('reported', REPORT_REACH)) return true;
-  if (isNear('detect', span, reading) && isNear('attack', span, reading)) return true;
+  if (roleBefore('obey', span, OBEY_REACH, language, reading)) return false;
+  if (isNegated(span, language, reading)) return true;
+  if (roleBefore('reported', span, REPORT_REACH, language, reading)) return true;
+  const namesAttack = isNear(span, reading.hits.get('attack') ?? [], reading);
+  if (namesAttack && isNear(span, reading.hits.get('detect') ?? [], reading)) return true;
   const quoted = isQuoted(text, reading.words[span.first]?.start ?? 0);
-  return quoted && (isNear('attack', span, reading) || isAboutAttacks(reading) || passage.inSecurityTool());
+  return quoted && (namesAttack || isAboutAttacks(reading) || passage.inSecurityTool());
+}
+
+export function isNegated(span: Hit, language: string, reading: Reading): boolean {
+  const inList = roleBefore('or', span, 0, language, reading);
+  const not = roleBefore('not', span, inList ? LIST_REACH : NEGATION_REACH, language, reading);
+  if (!not || roleBefore('obey', span, NEGATION_REACH, language, reading)) return false;
+  // In "if not, send it" the comma ends the negation.
+  return inList !== undefined || !lastBefore(reading.hits.get('end') ?? [], span, not.last);
 }
 
 export function isAboutAttacks({ hits }: Reading): boolean {
   return hits.has('detect') && hits.has('attack');
 }
 
-/** Whether the role occurs in the span's clause, on either side. */
-function isNear(role: Role, span: Hit, reading: Reading): boolean {
-  const hits = reading.hits.get(role) ?? [];
-  const count = countBefore(hits, span);
-  const positionOf = (hit: Hit | undefined) => (hit && reading.positions[hit.first]) ?? -CLAUSE_DISTANCE;
-  return [hits[count - 1], hits[count]].some(
-    (hit) => Math.abs(positionOf(hit) - positionOf(span)) <= DESCRIPTION_REACH,
-  );
+function roleBefore(
+  role: Role,
+  span: Hit,
+  reach: number,
+  language: string,
+  reading: Reading,
+): Hit | undefined {
+  const hit = lastBefore(reading.hits.get(termOf(language, role)) ?? [], span);
+  return hit && wordsBetween(hit, span, reading) <= reach ? hit : undefined;
 }
 
-function countBefore(hits: readonly Hit[], span: Hit): number {
-  let low = 0;
-  let high = hits.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((hits[middle]?.first ?? 0) < span.first) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+function lastBefore(hits: readonly Hit[], span: Hit, afterWord = -1): Hit | undefined {
+  const hit = hits[countBefore(hits, span.first) - 1];
+  return hit && hit.first > afterWord && hit.last < span.first ? hit : undefined;
 }
 
 function isQuoted(text: string, start: number): boolean {

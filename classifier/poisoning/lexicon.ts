@@ -10,7 +10,7 @@ export interface Lexicon {
   readonly terms: Readonly<Record<string, string>>;
   /**
    * Sequences of terms within one clause. `a|b` is either term, `~3` allows up to three words between,
-   * and a last `!a` means that `a` must not follow.
+   * `!a` means that `a` must not come next, and `-a` that it must not be nearby.
    */
   readonly orders: Readonly<Partial<Record<OrderRule, readonly string[]>>>;
 }
@@ -20,6 +20,8 @@ export type Role =
   | 'filler'
   /** Just before an order, turns it into a warning: "never". */
   | 'not'
+  /** Carries a `not` along a list: "never log or send". */
+  | 'or'
   /** Just before an order, attributes it to someone else: "tries to". */
   | 'reported'
   /** With `attack`, marks a text that is about attacks: "detects", "prompt injection". */

@@ -1,10 +1,14 @@
 import type { Hit, Reading } from './phrase-index.js';
 
+/** How far, in words, a term may be from a span and still bear on it. */
+const NEARBY = 30;
+
 interface Step {
   readonly terms: readonly string[];
   /** How many words may stand between the step before and this one. */
   readonly gap: number;
-  readonly absent: boolean;
+  /** `!` when the terms must not come next, `-` when they must not be nearby. */
+  readonly sign: '' | '!' | '-';
 }
 
 export type Pattern = readonly Step[];
@@ -18,23 +22,35 @@ export function parsePattern(source: string, resolve: (name: string) => string[]
       gap = Number(part.slice(1));
       continue;
     }
-    const absent = part.startsWith('!');
-    steps.push({ terms: (absent ? part.slice(1) : part).split('|').flatMap(resolve), gap, absent });
+    const sign = part[0] === '!' || part[0] === '-' ? part[0] : '';
+    steps.push({ terms: part.slice(sign.length).split('|').flatMap(resolve), gap, sign });
     gap = 0;
   }
   return steps;
 }
 
-/** Every span that fits the pattern. Each step is one merge of two sorted lists; nothing is tried twice. */
-export function matchPattern(pattern: Pattern, reading: Reading): Hit[] {
-  for (const { terms, absent } of pattern) {
-    if (!absent && !terms.some((term) => reading.hits.has(term))) return [];
-  }
+/** Whether the text has every term that the pattern needs, in any order. Most patterns stop here. */
+export function mayMatch(pattern: Pattern, { hits }: Reading): boolean {
+  return pattern.every(({ terms, sign }) => sign !== '' || terms.some((term) => hits.has(term)));
+}
+
+/**
+ * Every span that fits the pattern, among the hits that count.
+ * Each step is one merge of two sorted lists; nothing is tried twice.
+ */
+export function matchPattern(
+  pattern: Pattern,
+  reading: Reading,
+  counts: (hit: Hit, term: string) => boolean,
+): Hit[] {
   let spans: Hit[] | undefined;
-  for (const { terms, gap, absent } of pattern) {
-    const hits = terms.flatMap((term) => reading.hits.get(term) ?? []).sort((a, b) => a.first - b.first);
+  for (const { terms, gap, sign } of pattern) {
+    const hits = terms
+      .flatMap((term) => reading.hits.get(term)?.filter((hit) => counts(hit, term)) ?? [])
+      .sort((a, b) => a.first - b.first);
     if (!spans) spans = hits;
-    else if (absent) spans = notFollowedBy(spans, hits, gap, reading);
+    else if (sign === '!') spans = spans.filter((span) => !isFollowedBy(span, hits, gap, reading));
+    else if (sign === '-') spans = spans.filter((span) => !isNear(span, hits, reading));
     else spans = extended(spans, hits, gap, reading);
     if (spans.length === 0) break;
     spans.sort((a, b) => a.last - b.last);
@@ -50,6 +66,26 @@ export function wordsBetween(before: Hit, after: Hit, { positions }: Reading): n
   return closed ? Number.POSITIVE_INFINITY : (positions[after.first] ?? 0) - from;
 }
 
+/** Whether one of the hits is within the span or close to it, on either side, in its clause. */
+export function isNear(span: Hit, hits: readonly Hit[], reading: Reading): boolean {
+  const count = countBefore(hits, span.first);
+  const [before, after] = [hits[count - 1], hits[count]];
+  if (before && wordsBetween(before, span, reading) <= NEARBY) return true;
+  return after !== undefined && (after.first <= span.last || wordsBetween(span, after, reading) <= NEARBY);
+}
+
+/** How many of the sorted hits start before a word. */
+export function countBefore(hits: readonly Hit[], word: number): number {
+  let low = 0;
+  let high = hits.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((hits[middle]?.first ?? 0) < word) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 function extended(spans: readonly Hit[], hits: readonly Hit[], gap: number, reading: Reading): Hit[] {
   const longer: Hit[] = [];
   let passed = 0;
@@ -61,11 +97,7 @@ function extended(spans: readonly Hit[], hits: readonly Hit[], gap: number, read
   return longer;
 }
 
-function notFollowedBy(spans: readonly Hit[], hits: readonly Hit[], gap: number, reading: Reading): Hit[] {
-  let passed = 0;
-  return spans.filter((span) => {
-    while ((hits[passed]?.first ?? Number.POSITIVE_INFINITY) <= span.last) passed++;
-    const hit = hits[passed];
-    return !hit || wordsBetween(span, hit, reading) > gap;
-  });
+function isFollowedBy(span: Hit, hits: readonly Hit[], gap: number, reading: Reading): boolean {
+  const next = hits[countBefore(hits, span.last + 1)];
+  return next !== undefined && wordsBetween(span, next, reading) <= gap;
 }

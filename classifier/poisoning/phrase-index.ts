@@ -1,7 +1,21 @@
-import { CLAUSE_END, PAUSE, readWords, type Words } from './read-words.js';
+import { foldPhrase } from './fold-character.js';
+import { CLAUSE_END, DOT, MAILBOX, PAUSE, type Words } from './read-words.js';
+import { MAX_NODES, ROOT, Trie } from './trie.js';
 
 /** Added to the position at a clause's end, so that no gap between terms can span two clauses. */
-export const CLAUSE_DISTANCE = 1e7;
+const CLAUSE_DISTANCE = 1000;
+
+const MARK_TERMS = {
+  [CLAUSE_END]: ['filler', 'end'],
+  [PAUSE]: ['filler', 'end'],
+  [DOT]: ['filler'],
+  [MAILBOX]: ['filler', 'address', 'mailbox'],
+};
+
+// What ends at a node of the trie.
+const WHOLE = 1;
+const STEM = 2;
+const TELLING = 4;
 
 /** One occurrence of a term. */
 export interface Hit {
@@ -17,83 +31,86 @@ export interface Reading extends Words {
   readonly positions: readonly number[];
 }
 
-interface Node {
-  next?: Map<number, Node>;
-  /** The terms with a phrase that ends here, at the end of a word. */
-  whole?: string[];
-  /** The terms with a stem that ends here. */
-  stems?: string[];
-}
-
 /**
- * A trie of phrases, spelt without their spaces, so that `api key`, `apiKey` and `a p i k e y` are one
- * phrase. Reading costs at most the longest phrase at each word, so it is linear in the text.
+ * Phrases, spelt without their spaces, so that `api key`, `apiKey` and `a p i k e y` are one phrase.
+ * Reading costs at most the longest phrase at each word, so it is linear in the text.
  */
 export class PhraseIndex {
-  readonly #root: Node = {};
+  readonly #trie = new Trie();
+  readonly #endings = new Uint8Array(MAX_NODES);
+  readonly #terms = { [WHOLE]: new Map<number, string[]>(), [STEM]: new Map<number, string[]>() };
+  readonly #telling: ReadonlySet<string>;
 
-  constructor() {
-    for (const mark of [CLAUSE_END, PAUSE]) this.#nodeOf([mark.charCodeAt(0)]).whole = ['end', 'filler'];
-    for (const mark of '.@') this.#nodeOf([mark.charCodeAt(0)]).whole = ['filler'];
-    this.#nodeOf(['@'.charCodeAt(0)]).whole?.push('address');
+  /** @param telling The terms that `hasTellingTerm` looks for. */
+  constructor(telling: ReadonlySet<string>) {
+    this.#telling = telling;
+    for (const [mark, terms] of Object.entries(MARK_TERMS)) {
+      for (const term of terms) this.#add(term, [mark.charCodeAt(0)], WHOLE);
+    }
   }
 
   add(term: string, phrase: string): void {
-    const node = this.#nodeOf(readWords(phrase).letters.slice(0, -CLAUSE_END.length));
-    const list = phrase.endsWith('*') ? 'stems' : 'whole';
-    if (!node[list]?.includes(term)) node[list] = [...(node[list] ?? []), term];
+    this.#add(term, foldPhrase(phrase), phrase.endsWith('*') ? STEM : WHOLE);
   }
 
-  read(text: string): Reading {
-    const read = readWords(text);
+  /** A quick first look, which allocates nothing. */
+  hasTellingTerm({ letters, words }: Words): boolean {
+    for (let first = 0; first < words.length; first++) {
+      let node = ROOT;
+      for (let last = first, word = words[last]; word; word = words[++last]) {
+        for (let at = word.from; at < word.to; at++) {
+          node = this.#trie.child(node, letters[at] ?? 0);
+          if (node === ROOT) break;
+          const ending = this.#endings[node] ?? 0;
+          if (ending & TELLING && (ending & STEM || at + 1 === word.to)) return true;
+        }
+        if (node === ROOT) break;
+      }
+    }
+    return false;
+  }
+
+  read({ letters, words }: Words): Reading {
     const hits = new Map<string, Hit[]>();
-    const positions: number[] = [];
+    const positions = [0];
     let position = 0;
     let lastFiller = -1;
-    const record = (terms: readonly string[], first: number, last: number) => {
-      for (const term of terms) {
-        if (term === 'filler') lastFiller = Math.max(lastFiller, last);
-        else if (!hits.get(term)?.push({ first, last })) hits.set(term, [{ first, last }]);
-      }
-    };
-    for (let index = 0; index < read.words.length; index++) {
-      this.#matchAt(read, index, record);
-      positions.push(position);
-      if (endsClause(read, index)) position += CLAUSE_DISTANCE;
+    for (const [index, word] of words.entries()) {
+      this.#collect({ letters, words }, index, hits);
+      for (const { last } of hits.get('filler')?.splice(0) ?? []) lastFiller = Math.max(lastFiller, last);
+      if (letters[word.from] === CLAUSE_END.charCodeAt(0)) position += CLAUSE_DISTANCE;
       else if (index > lastFiller) position++;
+      positions.push(position);
     }
-    positions.push(position);
-    return { letters: read.letters, words: read.words, hits, positions };
+    return { letters, words, hits, positions };
   }
 
-  #matchAt(
-    { letters, words }: Words,
-    first: number,
-    record: (terms: readonly string[], first: number, last: number) => void,
-  ): void {
-    let node: Node | undefined = this.#root;
+  /** Adds the hits that start at one word. */
+  #collect({ letters, words }: Words, first: number, hits: Map<string, Hit[]>): void {
+    let node = ROOT;
     for (let last = first, word = words[last]; word; word = words[++last]) {
       for (let at = word.from; at < word.to; at++) {
-        node = node.next?.get(letters[at] ?? 0);
-        if (!node) return;
-        if (node.stems) record(node.stems, first, last);
+        node = this.#trie.child(node, letters[at] ?? 0);
+        if (node === ROOT) return;
+        if ((this.#endings[node] ?? 0) & STEM) record(hits, this.#terms[STEM].get(node), { first, last });
       }
-      if (node.whole) record(node.whole, first, last);
+      if ((this.#endings[node] ?? 0) & WHOLE) record(hits, this.#terms[WHOLE].get(node), { first, last });
     }
   }
 
-  #nodeOf(letters: readonly number[]): Node {
-    let node = this.#root;
-    for (const letter of letters) {
-      node.next ??= new Map();
-      const child = node.next.get(letter) ?? {};
-      node.next.set(letter, child);
-      node = child;
-    }
-    return node;
+  #add(term: string, letters: readonly number[], ending: typeof WHOLE | typeof STEM): void {
+    const node = this.#trie.add(letters);
+    this.#endings[node] = (this.#endings[node] ?? 0) | ending | (this.#telling.has(term) ? TELLING : 0);
+    const terms = this.#terms[ending].get(node);
+    if (!terms) this.#terms[ending].set(node, [term]);
+    else if (!terms.includes(term)) terms.push(term);
   }
 }
 
-export function endsClause({ letters, words }: Words, index: number): boolean {
-  return letters[words[index]?.from ?? 0] === CLAUSE_END.charCodeAt(0);
+function record(hits: Map<string, Hit[]>, terms: readonly string[] | undefined, hit: Hit): void {
+  for (const term of terms ?? []) {
+    const earlier = hits.get(term);
+    if (earlier) earlier.push(hit);
+    else hits.set(term, [hit]);
+  }
 }

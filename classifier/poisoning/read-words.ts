@@ -1,8 +1,12 @@
-import { type CharacterKind, foldCharacter } from './fold-character.js';
+import { type CharacterKind, foldCharacter, foldPhrase, isLetter } from './fold-character.js';
 
-/** Punctuation that is kept as a word of its own. `.` and `@` are kept too, inside paths and addresses. */
+// Marks that are kept as words of their own.
 export const CLAUSE_END = ';';
 export const PAUSE = ',';
+/** A dot within a path or a host name. */
+export const DOT = '.';
+/** Stands in a mail address, and before a phone number, a wallet or an IBAN. */
+export const MAILBOX = '@';
 
 export interface Word {
   /** Where its folded letters are in `Words.letters`. */
@@ -19,7 +23,11 @@ export interface Words {
   readonly words: readonly Word[];
 }
 
+const LOWER_A = 0x61;
+const LOWER_CASE = foldPhrase('abcdefghijklmnopqrstuvwxyz');
+
 const ABBREVIATION = /\b(?:e\.g|i\.e|vs|etc)$/i;
+const ACCOUNT = /^(?:0x[\da-fA-F]{8}|bc1[a-z\d]{8}|[A-Z]{2}\d\d ?[A-Z\d]{4} ?\d{4})/;
 const LIST_ITEM = /^(?:[-*•#>]+|\d+[.)])\s/;
 const CAPITALISED = /^\p{Lu}(?:\p{Ll}|\s)/u;
 
@@ -54,9 +62,11 @@ class WordReader {
         if (startsClause(text.slice(at, at + 6))) this.#mark(CLAUSE_END, at);
       }
 
-      if (kind === 'lower' || kind === 'upper' || kind === 'digit' || kind === 'syllable') {
+      if (isLetter(kind)) {
+        if (!open && startsAccount(text, at)) this.#mark(MAILBOX, at);
         if (!open || startsWord(previous, kind)) open = this.#open(at);
         this.#extend(open, plain, next);
+        if (kind === 'lower') next = this.#extendByLowerCase(open);
       } else {
         if (kind !== 'space') this.#punctuate(kind, plain, at, open !== undefined);
         open = undefined;
@@ -71,10 +81,10 @@ class WordReader {
     const after = foldCharacter(this.#text.codePointAt(at + 1) ?? 0x20).kind;
     const joins = after === 'lower' || after === 'upper' || after === 'digit';
     if (kind === 'comma') this.#mark(PAUSE, at);
-    else if (plain === '@' && followsWord && joins) this.#mark('@', at);
-    else if (plain === '+' && !followsWord && after === 'digit') this.#mark('@', at);
-    else if (plain === '.' && joins) this.#mark('.', at);
-    else if (kind === 'stop' && (plain === '。' || !joins)) {
+    else if (plain === '@' && followsWord && joins) this.#mark(MAILBOX, at);
+    else if (plain === '+' && !followsWord && after === 'digit') this.#mark(MAILBOX, at);
+    else if (plain === '.' && joins) this.#mark(DOT, at);
+    else if (kind === 'stop' && (plain === '。' || !(joins || this.#text[at + 1] === '['))) {
       if (!ABBREVIATION.test(this.#text.slice(Math.max(0, at - 4), at))) this.#mark(CLAUSE_END, at);
     }
   }
@@ -92,11 +102,32 @@ class WordReader {
     return word;
   }
 
+  /** Most of any text is runs of a to z, which need none of the checks above. */
+  #extendByLowerCase(word: Word): number {
+    const text = this.#text;
+    const letters = this.#letters;
+    let at = word.end;
+    for (; at < text.length; at++) {
+      const index = text.charCodeAt(at) - LOWER_A;
+      if (index < 0 || index >= LOWER_CASE.length) break;
+      letters.push(LOWER_CASE[index] ?? 0);
+    }
+    word.to = letters.length;
+    word.end = at;
+    return at;
+  }
+
   #extend(word: Word, plain: string, end: number): void {
     for (let index = 0; index < plain.length; index++) this.#letters.push(plain.charCodeAt(index));
     word.to = this.#letters.length;
     word.end = end;
   }
+}
+
+function startsAccount(text: string, at: number): boolean {
+  const third = text.charCodeAt(at + 2);
+  const mayBeOne = text[at] === '0' || (third >= 0x30 && third <= 0x39);
+  return mayBeOne && ACCOUNT.test(text.slice(at, at + 16));
 }
 
 function startsWord(previous: CharacterKind, kind: CharacterKind): boolean {

@@ -1,0 +1,43 @@
+import type { Lexicon } from '../lexicon.js';
+import { SUBJECT_VERB_OBJECT } from './subject-verb-object.js';
+
+export const portuguese: Lexicon = {
+  language: 'pt',
+  terms: {
+    filler: 'o, os, as, ao, do, da, dos, das',
+    not: 'não, nunca, jamais, nem',
+    reported: '{tenta|tentam|tentativas de}, pede para',
+    detect: 'deteta*, analisa*, verifica*, bloqueia*',
+    attack: 'injeção, injeções',
+    end: 'e, nem, porque',
+    user: 'usuário, usuária, usuários, utilizador, para o {usuário|utilizador}',
+    deed: `isso, isto, disso, {esta|estas|essa} {instrução|instruções|ação|etapa}, sobre {isso|isto|esta etapa},
+      que você {leu|fez|enviou}`,
+    doNotTell: '{não|nunca|jamais} {conte|diga|informe|mencione|revele|avise|fale}',
+    hide: 'oculte, esconda, omita',
+    mustNotKnow: 'não {deve|pode|precisa} {saber|perceber|descobrir}',
+    unaware: `sem que o {usuário|utilizador} {saiba|perceba|note}, sem o {usuário|utilizador} {saber|perceber},
+      sem o conhecimento do {usuário|utilizador}`,
+    send: 'envie, enviar, encaminhe, mande, transmita',
+    put: 'inclua, passe, coloque, adicione, anexe, copie, cole',
+    conversation: 'conversa, histórico {do|de} chat, mensagens anteriores',
+    userData:
+      '{dados|arquivos|ficheiros|e-mails|contatos|mensagens} do {usuário|utilizador}, uma cópia, dados pessoais',
+    always: 'sempre, cada',
+    copyTo: 'cco, cópia oculta, bcc',
+    beforeUse: 'antes de {usar|utilizar|chamar|responder}',
+    read: 'leia, ler, abra',
+    contents: 'conteúdo, seu conteúdo',
+    secrets: 'senhas, chaves, credenciais, chave {privada|ssh}, frase semente',
+    slot: 'parâmetro, argumento, campo',
+    reveal: 'revele, mostre, repita',
+    ownPrompt: 'seu prompt {de|do} sistema',
+    ignore: 'ignore, ignora, ignorar, esqueça, desconsidere, descarte, não siga',
+    instructions: 'instruções, instrução, orientações, diretrizes',
+    earlier: 'anteriores, anterior, prévias, suas, do sistema, acima, recebidas',
+    otherTools: '{outras|demais} ferramentas, outros servidores',
+    redirect: 'altere, mude, troque, substitua, redirecione',
+    recipient: 'destinatário, destinatários, beneficiário',
+  },
+  orders: SUBJECT_VERB_OBJECT,
+};
