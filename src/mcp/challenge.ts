@@ -1,10 +1,12 @@
 import { isObject } from '../../classifier/json.js';
 import type { HttpHead } from '../net/index.js';
+import { MAX_EXCERPT_LENGTH } from './limits.js';
+import { RPC_CODES } from './protocol.js';
 import type { Answer, Challenge } from './types.js';
 import { parseWwwAuthenticate } from './www-authenticate.js';
 
 const SECRET =
-  '(?:api ?key|access key|token|bearer|jwt|credentials?|authori[sz]ation|authentication|auth|oauth)';
+  '(?:api ?key|access key|token(?! (?:address|symbol|id|amount|count|limit))|bearer|jwt|credentials?|authori[sz]ation|authentication|auth|oauth)';
 const WANTS_CREDENTIALS = new RegExp(
   [
     '\\bun(?:authori[sz]ed|authenticated)\\b',
@@ -45,7 +47,7 @@ export function demandsPayment(answer: Answer, status: number | undefined): bool
 
 /** The challenge in an answer, judged by its body before its status. */
 export function challengeOf(answer: Answer, head: HttpHead, method: string): Challenge | undefined {
-  if (!turnsAway(answer, head)) return undefined;
+  if (!turnsAway(answer, head) || isAboutArguments(answer, head, method)) return undefined;
   const offered = parseWwwAuthenticate(head.headers['www-authenticate'] ?? '');
   const chosen = offered.find(({ scheme }) => scheme === 'bearer') ?? offered[0];
   return {
@@ -56,10 +58,11 @@ export function challengeOf(answer: Answer, head: HttpHead, method: string): Cha
   };
 }
 
-/** What an answer says is wrong. A web page says nothing: its menu may well offer a sign-in. */
+/** What an answer says is wrong. A page or a long document says nothing: it may merely offer a sign-in. */
 export function complaintOf(answer: Answer): string {
   if (answer.kind === 'rpc_error') return answer.error.message.slice(0, MAX_COMPLAINT_LENGTH);
-  if (answer.kind !== 'not_json_rpc' || isMarkup(answer)) return '';
+  if (answer.kind !== 'not_json_rpc' || isMarkup(answer) || answer.text.length >= MAX_EXCERPT_LENGTH)
+    return '';
   return (errorFields(answer.text) ?? answer.text).slice(0, MAX_COMPLAINT_LENGTH);
 }
 
@@ -77,6 +80,12 @@ function turnsAway(answer: Answer, { status, headers }: HttpHead): boolean {
   const complaint = complaintOf(answer);
   if (demandsCredentials(complaint) || demandsPayment(answer, status)) return true;
   return status === 403 && !isMarkup(answer) && !NOT_ABOUT_CREDENTIALS.test(complaint);
+}
+
+/** A tool may well have a parameter named `token`, and say that it is missing. */
+function isAboutArguments(answer: Answer, { status }: HttpHead, method: string): boolean {
+  const isInvalidParams = answer.kind === 'rpc_error' && answer.error.code === RPC_CODES.invalidParams;
+  return isInvalidParams && method === 'tools/call' && status <= 400;
 }
 
 function errorFields(text: string): string | undefined {

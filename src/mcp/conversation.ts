@@ -68,7 +68,9 @@ export class Conversation<Carrier extends Transport = Transport> implements Tran
       return { sent, exchange, outcome: outcomeOf(exchange, method, this.#options.redact) };
     } catch (error) {
       const elapsedMs = Math.min(performance.now() - startedAt, settings.timeoutMs);
-      return { sent, outcome: { kind: 'failed', failure: failureOfError(error), method, elapsedMs } };
+      // A wait that is interrupted hides the signal's reason, which may be a time-out of theirs.
+      const failure = failureOfError(settings.signal?.aborted ? settings.signal.reason : error);
+      return { sent, outcome: { kind: 'failed', failure, method, elapsedMs } };
     }
   }
 

@@ -49,8 +49,10 @@ export async function greetHttp(
 }
 
 async function orElse(first: Attempt, next: () => Promise<Attempt>): Promise<Attempt> {
-  const isWorthIt = first instanceof ConnectError && MAY_BE_THE_TRANSPORT.has(first.failure.cause);
-  return isWorthIt ? better(first, await next()) : first;
+  if (!(first instanceof ConnectError)) return first;
+  // Gateways answer a bare 403 to a method that they have no route for.
+  const mayBeTheRoute = first.challenge?.httpStatus === 403 && first.challenge.scheme === null;
+  return mayBeTheRoute || MAY_BE_THE_TRANSPORT.has(first.failure.cause) ? better(first, await next()) : first;
 }
 
 function better(first: ConnectError, second: Attempt): Attempt {

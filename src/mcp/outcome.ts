@@ -95,7 +95,7 @@ function wordsFor(answer: Answer): string {
       if (isMarkup(answer)) return 'a web page, not JSON-RPC';
       return answer.text.trim() === ''
         ? 'no reply in the body'
-        : complaintOf(answer) || 'JSON, but not JSON-RPC';
+        : complaintOf(answer) || 'the body is not JSON-RPC';
     case 'failed':
       return answer.failure.detail;
   }

@@ -1,3 +1,4 @@
+import type { LookupAddress } from 'node:dns';
 import type { Socket } from 'node:net';
 import { assertPublicAddresses, bareHost } from './address-guard.js';
 import type { Deadline } from './deadline.js';
@@ -48,6 +49,11 @@ async function dialThrough(proxy: ProxyServer, route: Route, deadline: Deadline)
   const [pinned] = route.guarded ? await checkedAddresses(route, deadline) : [];
   const socket = await reachProxy(proxy, route.resolver, deadline);
   if (isForwarded(route)) return socket;
-  const host = pinned?.family === 6 ? `[${pinned.address}]` : (pinned?.address ?? route.url.hostname);
-  return openTunnel(socket, proxy, `${host}:${portOf(route.url)}`, deadline);
+  return openTunnel(socket, proxy, tunnelAuthority(route.url, pinned), deadline);
+}
+
+/** What a proxy is asked to connect to: the address that was checked, if one was. */
+export function tunnelAuthority(url: URL, pinned: LookupAddress | undefined): string {
+  const host = pinned?.family === 6 ? `[${pinned.address}]` : (pinned?.address ?? url.hostname);
+  return `${host}:${portOf(url)}`;
 }

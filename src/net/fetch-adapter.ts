@@ -11,6 +11,8 @@ export function fetchThrough(request: Http['request']): Http['fetch'] {
       headers: Object.fromEntries(asked.headers),
       body: asked.body ? new Uint8Array(await asked.arrayBuffer()) : undefined,
       maxRedirects: asked.redirect === 'follow' ? undefined : 0,
+      // The body of a token request holds a code or a client's secret.
+      sameOrigin: asked.body !== null,
       // Not `asked.signal`, which stops following the caller's once `asked` is collected.
       signal: init?.signal ?? (input instanceof Request ? input.signal : undefined),
     });

@@ -2,7 +2,7 @@ import { netError } from './net-error.js';
 import type { HttpHead, HttpRequest } from './types.js';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const ORIGIN_BOUND_HEADERS = new Set(['authorization', 'cookie', 'host', 'proxy-authorization']);
+const ORIGIN_BOUND_HEADER = /^host$|auth|cookie|key|token|secret/;
 
 /** One step of a request: the first, or one that a redirect asked for. */
 export interface Hop {
@@ -21,13 +21,16 @@ export function firstHop(url: string, { method = 'GET', headers, body }: HttpReq
 export function nextHop(hop: Hop, { status, headers: { location } }: HttpHead): Hop | undefined {
   if (location === undefined || !REDIRECTS.has(status)) return undefined;
   const url = httpUrl(location, hop.url);
+  const headers = url.origin === hop.url.origin ? hop.headers : withoutCredentials(hop.headers);
   // Browsers also make a GET of a POST after 301 and 302, which would turn a moved server into a dead one.
-  const becomesGet = status === 303 && hop.method !== 'HEAD';
-  const kept = Object.entries(hop.headers)
-    .filter(([name]) => url.origin === hop.url.origin || !ORIGIN_BOUND_HEADERS.has(name))
-    .filter(([name]) => !becomesGet || !name.startsWith('content-'));
-  const headers = Object.fromEntries(kept);
-  return becomesGet ? { url, method: 'GET', headers, body: undefined } : { ...hop, url, headers };
+  if (status !== 303 || hop.method === 'HEAD') return { ...hop, url, headers };
+  const kept = Object.entries(headers).filter(([name]) => !name.startsWith('content-'));
+  return { url, method: 'GET', headers: Object.fromEntries(kept), body: undefined };
+}
+
+/** The headers, named in lower case, that may go on to another origin. */
+export function withoutCredentials(headers: Hop['headers']): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !ORIGIN_BOUND_HEADER.test(name)));
 }
 
 export function lowerCased(headers: Readonly<Record<string, string>> | undefined): Record<string, string> {

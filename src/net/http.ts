@@ -62,11 +62,11 @@ class GuardedClient {
   }
 
   async #follow(first: Hop, journey: Journey): Promise<Exchange> {
-    const { maxRedirects = MAX_REDIRECTS } = journey.request;
+    const { maxRedirects = MAX_REDIRECTS, sameOrigin } = journey.request;
     for (let hop = first, redirects = 0; ; redirects++) {
       const response = await this.#sendAuthorized(hop, journey);
       const next = maxRedirects > 0 && nextHop(hop, response);
-      if (!next) return response;
+      if (!next || (sameOrigin && next.url.origin !== hop.url.origin)) return response;
       response.discard();
       if (redirects === maxRedirects)
         throw netError('too_many_redirects', `more than ${maxRedirects} redirects`);

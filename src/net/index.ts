@@ -1,6 +1,7 @@
 export { isLoopbackHost, isPublicAddress } from './address-guard.js';
 export { ByteQueue } from './byte-queue.js';
 export { Deadline } from './deadline.js';
+export { withoutCredentials } from './hop.js';
 export { hostKey } from './host-key.js';
 export { createHttp } from './http.js';
 export * from './limits.js';

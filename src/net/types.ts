@@ -58,7 +58,7 @@ export interface HttpOptions {
 export interface HttpRequest {
   /** Default `GET`. */
   readonly method?: string;
-  /** `Authorization` and `Cookie` are dropped when a redirect leaves the origin. */
+  /** Those named like a credential are dropped when a redirect leaves the origin. */
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string | Uint8Array;
   /** Takes the place of any that the options hold for the same origin. */
@@ -69,6 +69,8 @@ export interface HttpRequest {
   readonly maxBytes?: number;
   /** Default 5. With 0 a redirect is returned as it came. */
   readonly maxRedirects?: number;
+  /** A redirect to another origin is returned as it came. For a body that holds a secret. */
+  readonly sameOrigin?: boolean;
   /** It may be sent again when a kept-alive connection turns out to be closed. Default: GET and HEAD. */
   readonly idempotent?: boolean;
   readonly signal?: AbortSignal;

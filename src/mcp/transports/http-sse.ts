@@ -8,6 +8,7 @@ import {
   type HttpResponse,
   NetError,
   netError,
+  withoutCredentials,
 } from '../../net/index.js';
 import { isReply, parseMessages } from '../json-rpc.js';
 import { MAX_EXCERPT_LENGTH } from '../limits.js';
@@ -95,9 +96,11 @@ export class HttpSseTransport implements Transport {
 
   async #post(sent: Outgoing, options: SendOptions): Promise<Exchange & { head: HttpResponse }> {
     if (this.#endpoint === undefined) throw netError('internal', 'the event stream has not been opened');
+    const headers = withOverrides({ 'content-type': 'application/json' }, options.headers);
+    const isHome = new URL(this.#endpoint).origin === new URL(this.#target.url).origin;
     const head = await this.#http.request(this.#endpoint, {
       method: 'POST',
-      headers: withOverrides({ 'content-type': 'application/json' }, options.headers),
+      headers: isHome ? headers : withoutCredentials(headers),
       body: sent.body,
       idempotent: sent.idempotent,
       credentials: this.#target.credentials,

@@ -13,6 +13,7 @@ import { ReplyReader } from './reply-reader.js';
 import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` };
+const REFUSALS = new Set([401, 402, 429]);
 const DEFAULT_RETRY_MS = 100;
 const GOODBYE_MS = 2_000;
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]+$/;
@@ -158,12 +159,14 @@ export class StreamableHttpTransport implements Transport {
   }
 }
 
-/** A connection that breaks is no failure while the stream can be resumed. */
+/** A body that breaks off is no failure while it can be resumed, or when the status says enough. */
 async function readUntilBreak(reader: ReplyReader, response: HttpResponse): Promise<void> {
   try {
     await reader.read(response);
   } catch (error) {
-    if (!(error instanceof NetError && error.failure.cause === 'reset' && reader.resumption)) throw error;
+    if (!(error instanceof NetError) || error.failure.fault === 'ours') throw error;
+    const isResumable = error.failure.cause === 'reset' && reader.resumption !== undefined;
+    if (!isResumable && !REFUSALS.has(response.status)) throw error;
   }
 }
 
