@@ -47,7 +47,7 @@ async function buildProgram(requested: string | undefined, context: Context): Pr
     for (const [name, summary] of Object.entries(commands)) {
       const command = program.command(name).description(summary).helpGroup(group);
       if (name !== requested) continue;
-      const module: CommandModule = await import(`./commands/${name}.js`);
+      const module: CommandModule = await import(/* @vite-ignore */ `./commands/${name}.js`);
       module.define(command, context);
     }
   }

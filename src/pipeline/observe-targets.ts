@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createProber, type Prober } from '../probes/index.js';
+import { createProber, skippingProber } from '../probes/index.js';
 import { withRetries } from '../store/errors.js';
 import type { Run } from '../store/runs/runs.js';
 import { pendingTargets, runProgress } from '../store/runs/targets.js';
@@ -8,11 +8,6 @@ import type { Store } from '../store/store.js';
 import { probeTargets } from './probe-targets.js';
 import { Recorder } from './recorder.js';
 import { DEFAULT_SECOND_TRY_DELAY_MS, type RunOptions } from './run-options.js';
-
-const SKIPPER: Prober = {
-  probeRemote: async ({ url, type }) => ({ probed: false, url, declaredTransport: type, reason: 'skipped' }),
-  close: async () => undefined,
-};
 
 /** Gives each of a run's servers that has no result yet its first try, and then the failed ones their second. */
 export async function observeTargets(
@@ -35,7 +30,7 @@ export async function observeTargets(
     },
   });
 
-  const prober = run.scope.probe ? createProber(options) : SKIPPER;
+  const prober = run.scope.probe ? createProber(options) : skippingProber;
   try {
     for (const attempt of ['first', 'second'] as const) {
       const targets = await withRetries(() => pendingTargets(store, run.id, attempt));

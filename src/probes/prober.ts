@@ -81,9 +81,22 @@ export function createProber(options: ProberOptions = {}): Prober {
   };
 }
 
-function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason | undefined {
+/** A prober that contacts nobody. It still tells a URL that nobody could probe from one that was skipped. */
+export const skippingProber: Prober = {
+  probeRemote: async ({ url, type }) => {
+    return { probed: false, url, declaredTransport: type, reason: defectOfUrl(url.trim()) ?? 'skipped' };
+  },
+  close: async () => undefined,
+};
+
+function defectOfUrl(url: string): NotProbedReason | undefined {
   if (PLACEHOLDER.test(url)) return 'templated_url';
-  if (!isHttpUrl(url)) return 'no_endpoint';
+  return isHttpUrl(url) ? undefined : 'no_endpoint';
+}
+
+function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason | undefined {
+  const defect = defectOfUrl(url);
+  if (defect) return defect;
   if (options.isOptedOut?.(url)) return 'opted_out';
   return !options.allowPrivate && isPlainlyPrivate(new URL(url).hostname) ? 'private_address' : undefined;
 }
