@@ -89,6 +89,7 @@ function isAboutArguments(answer: Answer, { status }: HttpHead, method: string):
 }
 
 function errorFields(text: string): string | undefined {
+  if (!text.startsWith('{')) return undefined;
   try {
     const body: unknown = JSON.parse(text);
     if (!isObject(body)) return undefined;
