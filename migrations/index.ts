@@ -1,9 +1,11 @@
 import type { Migration } from 'kysely';
 import * as initial from './0001-initial.js';
+import * as search from './0002-search.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0001-initial': initial,
+  '0002-search': search,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

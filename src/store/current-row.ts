@@ -1,5 +1,10 @@
+import { createHash } from 'node:crypto';
 import type { Report } from '../../scoring/report.js';
+import { isDead } from '../../scoring/status.js';
 import { storable } from './bulk.js';
+import { endpointKey } from './queries/endpoint-key.js';
+import { packageKeys } from './queries/package-keys.js';
+import { indexedWords } from './queries/search-words.js';
 import type { CurrentReportTable } from './schema.js';
 
 /** An index entry holds about 2,700 bytes, and a character may take three. */
@@ -26,7 +31,14 @@ export function reportColumns(report: Report) {
     tool_count: report.tools?.length ?? null,
     capabilities: report.capabilities,
     findings: keys(report.findings.map(({ code }) => code)),
-    urls: keys(listing?.remotes.map(({ url }) => url) ?? []),
-    packages: keys(listing?.packages.map(({ identifier }) => identifier) ?? []),
+    urls: keys(listing?.remotes.map(({ url }) => endpointKey(url)) ?? []),
+    packages: keys(listing?.packages.flatMap((one) => packageKeys(one.identifier, one.registryType)) ?? []),
+    words: indexedWords(report.name, `${listing?.title ?? ''} ${listing?.description ?? ''}`).join(' '),
+    tools_complete:
+      report.capabilities !== null &&
+      report.remotes.every(({ status, toolCount }) => toolCount !== null || isDead(status)),
+    listing_digest: listing && createHash('sha256').update(JSON.stringify(listing)).digest('hex'),
+    listing_version: listing?.version === undefined ? null : storable(listing.version),
+    listing_updated_ms: Date.parse(listing?.updatedAt ?? listing?.publishedAt ?? '') || 0,
   } satisfies Partial<CurrentReportTable>;
 }

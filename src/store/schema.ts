@@ -119,8 +119,17 @@ export interface CurrentReportTable {
   /** `null` when no tool list was seen. */
   capabilities: Capability[] | null;
   findings: string[];
+  /** As `endpointKey` and `packageKeys` spell them. */
   urls: string[];
   packages: string[];
+  /** A `tsvector` of `indexedWords`. */
+  words: string;
+  /** The tools were seen on every remote that may have any, so a capability that is absent is lacked. */
+  tools_complete: boolean;
+  /** SHA-256 of the listing that was judged; a sync may have stored a newer one since. */
+  listing_digest: string | null;
+  listing_version: string | null;
+  listing_updated_ms: number;
   stale: boolean;
   last_attempt_at: Date | null;
   last_attempt_cause: string | null;

@@ -1,0 +1,20 @@
+export { getReplayBundle, getReport } from '../current-reports.js';
+export { type Correction, listCorrections } from './corrections.js';
+export { ALERTS, type EventRequest, listEvents, type ServerEvent } from './events.js';
+export { getHistory, type HistoryEntry } from './history.js';
+export {
+  getSummary,
+  LOOKUP_KINDS,
+  type Lookup,
+  type LookupResult,
+  lookUpServers,
+  MAX_MATCHES,
+} from './lookup.js';
+export { CursorError, DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, type Page, type PageRequest } from './paging.js';
+export { ping } from './ping.js';
+export { listRegistryRows, type Offer, type RegistryRequest, type RegistryRow } from './registry-rows.js';
+export { type SearchRequest, SORTS, type Sort, searchServers } from './search.js';
+export type { ServerFilter } from './server-filter.js';
+export type { ServerSummary } from './server-summary.js';
+export { getStats, type LastRun, type Stats } from './stats.js';
+export { getToolDefinitions } from './tool-definitions.js';

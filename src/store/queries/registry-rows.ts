@@ -1,0 +1,110 @@
+import { sql } from 'kysely';
+import type { JsonObject } from '../../../classifier/json.js';
+import type { Listing } from '../../../scoring/observation/listing.js';
+import { storable } from '../bulk.js';
+import { STALE_SCORE_DAYS, staleCutoff } from '../staleness.js';
+import type { Store } from '../store.js';
+import { cursorName, type Page, pageOf, readCursor } from './paging.js';
+import { allOf, type Condition, conditionsOf, type ServerFilter } from './server-filter.js';
+import { SERVER_COLUMNS, type ServerRow, type ServerSummary, serverSummaryOf } from './server-summary.js';
+
+/** What an operator offers as a sub-registry. */
+export interface Offer {
+  readonly filter: ServerFilter;
+  /** When the filter took effect. Any server may have dropped out then. */
+  readonly since: Date;
+}
+
+export interface RegistryRequest {
+  readonly limit: number;
+  readonly cursor?: string;
+  readonly name?: string;
+  /** A part of the name, in any case. */
+  readonly search?: string;
+  readonly version?: string;
+  readonly updatedSince?: Date;
+  /** Also the rows that are not `offered`. */
+  readonly includeWithdrawn?: boolean;
+}
+
+export interface RegistryRow {
+  readonly serverJson: JsonObject;
+  readonly listing: Listing;
+  readonly summary: ServerSummary;
+  /** It is listed, and passes the filter. */
+  readonly offered: boolean;
+  /** The report is of this listing, and not of one that a sync has since replaced. */
+  readonly judged: boolean;
+  /** When the listing, our result or `offered` last changed. */
+  readonly updatedAt: Date;
+}
+
+interface Row extends ServerRow {
+  server_json: string;
+  listing: string;
+  offered: boolean;
+  judged: boolean;
+  updated_at: Date;
+}
+
+/** Of several sources' listings, the one that was judged, else that of the source added last. */
+const LISTING = sql`lateral (
+  select server_json, listing,
+    coalesce(listing_digest = encode(sha256(convert_to(listing, 'UTF8')), 'hex'), true) as judged
+  from listings where listings.server_id = current_reports.server_id
+  order by listings.delisted_at is not null, judged desc, source_id desc limit 1) as listed`;
+
+/** Servers by name, each with its latest listing. */
+export async function listRegistryRows(
+  store: Store,
+  offer: Offer,
+  request: RegistryRequest,
+  now = new Date(),
+): Promise<Page<RegistryRow>> {
+  const filter = conditionsOf(offer.filter, now);
+  // A result vouches only for the addresses that it was made from.
+  const offered = allOf([
+    sql`delisted_at is null`,
+    ...filter,
+    ...(filter.length > 0 ? [sql<boolean>`judged`] : []),
+  ]);
+  // A result that nobody renews changes by growing too old to pass a filter.
+  const updatedAt = sql`date_trunc('milliseconds', greatest(changed_at, ${filter.length > 0 ? offer.since : null},
+    case when observed_at < ${staleCutoff(now)} then observed_at + ${`${STALE_SCORE_DAYS * 24} hours`}::interval end))`;
+
+  const conditions = conditionsOfRequest(request);
+  if (!request.includeWithdrawn) conditions.push(offered);
+  if (request.updatedSince)
+    conditions.push(sql`${updatedAt} > to_timestamp(${request.updatedSince.getTime() / 1000})`);
+  const { rows } = await sql<Row>`select ${sql.raw(SERVER_COLUMNS.join(', '))}, listed.*,
+      ${offered} is true as offered, ${updatedAt} as updated_at
+    from current_reports, ${LISTING}
+    where ${allOf(conditions)} order by name limit ${request.limit + 1}`.execute(store.db);
+
+  const page = pageOf(rows, request.limit, ({ name }) => name);
+  return { ...page, items: page.items.map((row) => registryRowOf(row, now)) };
+}
+
+function conditionsOfRequest({ cursor, name, search, version }: RegistryRequest): Condition[] {
+  const after = readCursor(cursorName, cursor);
+  const conditions: Condition[] = [];
+  if (after !== undefined) conditions.push(sql`name > ${after}`);
+  if (name !== undefined) conditions.push(sql`name = ${storable(name)}`);
+  if (search) conditions.push(sql`strpos(lower(name), lower(${storable(search)}::text collate "C")) > 0`);
+  if (version !== undefined) conditions.push(sql`listing_version = ${storable(version)}`);
+  return conditions;
+}
+
+function registryRowOf(
+  { server_json, listing, offered, judged, updated_at, ...row }: Row,
+  now: Date,
+): RegistryRow {
+  return {
+    serverJson: JSON.parse(server_json),
+    listing: JSON.parse(listing),
+    summary: serverSummaryOf(row, now),
+    offered,
+    judged,
+    updatedAt: updated_at,
+  };
+}

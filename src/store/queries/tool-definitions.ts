@@ -1,0 +1,20 @@
+import { listOf } from '../../../scoring/observation/read-list.js';
+import type { Report } from '../../../scoring/report.js';
+import { getReplayBundle } from '../current-reports.js';
+import type { Store } from '../store.js';
+
+/**
+ * The definitions that a published report's `tools` were labelled from, in the same order, so that an
+ * evidence pointer can be followed. `null` when it has none, or a newer report has been published since.
+ */
+export async function getToolDefinitions(store: Store, report: Report): Promise<unknown[] | null> {
+  if (report.tools === null) return null;
+  const observation = (await getReplayBundle(store, report.name))?.observation;
+  if (observation?.observedAt !== report.observedAt) return null;
+  for (const endpoint of observation.endpoints) {
+    const tools =
+      endpoint.probed && endpoint.url === report.url ? listOf(endpoint.probes, 'tools') : undefined;
+    if (tools?.state === 'ok' && tools.value.items.length === report.tools.length) return tools.value.items;
+  }
+  return null;
+}

@@ -1,0 +1,50 @@
+import { z } from '@hono/zod-openapi';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../store/queries/index.js';
+
+export const MAX_VALUE_LENGTH = 2048;
+const MAX_LIST_LENGTH = 50;
+
+/** A form sends its empty fields too. They mean nothing, and above all not zero. */
+export function optional<Schema extends z.ZodType>(schema: Schema, description: string) {
+  return z
+    .preprocess((value) => (isBlank(value) ? undefined : value), schema.optional())
+    .optional()
+    .describe(description);
+}
+
+/** Given many times, or once with commas. */
+export function listOf<Item extends z.ZodType>(item: Item, description: string) {
+  const split = (value: unknown) =>
+    [value]
+      .flat()
+      .flatMap((text) => String(text).split(','))
+      .map((text) => text.trim())
+      .filter(Boolean);
+  return z.preprocess(split, z.array(item).max(MAX_LIST_LENGTH)).optional().describe(description);
+}
+
+export const textParameter = z.string().max(MAX_VALUE_LENGTH);
+
+export function pageParameters(defaultSize = DEFAULT_PAGE_SIZE) {
+  return {
+    limit: optional(
+      z.coerce.number().int().min(1).max(MAX_PAGE_SIZE),
+      `Items a page; ${defaultSize} by default.`,
+    ),
+    cursor: optional(
+      textParameter,
+      'The `nextCursor` of the page before. Keep the other parameters as they were.',
+    ),
+  };
+}
+
+export const nameParameter = z.object({
+  name: z.string().openapi({
+    description: "The server's name in its registry. Its `/` may be raw or `%2F`.",
+    example: 'com.example/weather',
+  }),
+});
+
+function isBlank(value: unknown): boolean {
+  return typeof value === 'string' && value.trim() === '';
+}

@@ -1,0 +1,65 @@
+import { z } from '@hono/zod-openapi';
+import { isObject } from '../../../classifier/json.js';
+import { OFFICIAL_META } from '../../catalog/server-json.js';
+import type { RegistryRow } from '../../store/queries/index.js';
+import { serverApiPath } from '../paths.js';
+import { summarySchema } from './schemas.js';
+
+export const ASSAY_META = 'mcp-assay/result';
+
+const resultSchema = summarySchema
+  .omit({ name: true, title: true, description: true, delistedAt: true })
+  .extend({
+    ofThisListing: z.boolean().describe('False when the listing has changed since we looked.'),
+    report: z.string().describe('The address of the whole report.'),
+  });
+
+export const registryEntrySchema = z
+  .object({
+    server: z.record(z.string(), z.unknown()).describe("The publisher's server.json."),
+    _meta: z.object({
+      [OFFICIAL_META]: z.object({
+        status: z.enum(['active', 'deprecated', 'deleted']),
+        statusMessage: z.string().optional(),
+        publishedAt: z.string().optional(),
+        updatedAt: z.iso
+          .datetime()
+          .describe('When the listing, our result or its passing the filter last changed.'),
+        isLatest: z.boolean(),
+      }),
+      [ASSAY_META]: resultSchema,
+    }),
+  })
+  .meta({ id: 'RegistryEntry', description: 'A row as the official registry serves it, with our result.' });
+
+export function registryEntryOf(row: RegistryRow, origin: string): z.infer<typeof registryEntrySchema> {
+  const { name, title: _title, description: _description, delistedAt: _delistedAt, ...result } = row.summary;
+  return {
+    server: withoutOurMeta(row.serverJson),
+    _meta: {
+      [OFFICIAL_META]: {
+        ...statusOf(row),
+        publishedAt: row.listing.publishedAt,
+        updatedAt: row.updatedAt.toISOString(),
+        isLatest: true,
+      },
+      [ASSAY_META]: { ...result, ofThisListing: row.judged, report: origin + serverApiPath(name) },
+    },
+  };
+}
+
+/** The official API has no other word than `deleted` to make a client drop a server. */
+function statusOf({ offered, listing, summary }: RegistryRow) {
+  if (offered) return { status: listing.status, statusMessage: listing.statusMessage };
+  const why = summary.delistedAt
+    ? 'Its source no longer lists it.'
+    : "It does not meet this registry's filter.";
+  return { status: 'deleted' as const, statusMessage: why };
+}
+
+/** A publisher writes the inner `_meta`, and could award itself a result there. */
+function withoutOurMeta(serverJson: RegistryRow['serverJson']) {
+  if (!isObject(serverJson._meta)) return serverJson;
+  const { [ASSAY_META]: _forged, ...meta } = serverJson._meta;
+  return { ...serverJson, _meta: meta };
+}

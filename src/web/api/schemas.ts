@@ -1,0 +1,151 @@
+import { z } from '@hono/zod-openapi';
+import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
+import { changeSchema, LEVELS } from '../../../scoring/diff/change.js';
+import { observationSchema } from '../../../scoring/observation/observation.js';
+import {
+  BANDS,
+  cardComparisonSchema,
+  labelOverrideSchema,
+  reportSchema,
+  STATUSES,
+} from '../../../scoring/report.js';
+import { ALERTS } from '../../store/queries/index.js';
+
+const time = z.iso.datetime();
+const count = z.int().nonnegative();
+const VERDICT = { status: true, score: true, ceiling: true, coverage: true, band: true, risk: true } as const;
+
+export function pageSchema<Item extends z.ZodType>(item: Item) {
+  return z.object({
+    items: z.array(item),
+    nextCursor: z.string().nullable().describe('`null` on the last page.'),
+  });
+}
+
+export const problemSchema = z
+  .object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() })
+  .meta({ id: 'Problem', description: 'An error, as RFC 9457 lays it out.' });
+
+export const publishedReportSchema = reportSchema
+  .extend({ delistedAt: time.optional().describe('Set while no registry that we read lists the server.') })
+  .meta({ id: 'Report', description: 'What we found of one server, with the evidence.' });
+
+export const replayBundleSchema = z
+  .object({ observation: observationSchema, overrides: z.array(labelOverrideSchema) })
+  .meta({ id: 'ReplayBundle', description: 'All that `assay replay` needs to recompute a report.' });
+
+export const summarySchema = reportSchema
+  .pick({ name: true, ...VERDICT, capabilities: true, stale: true, observedAt: true })
+  .extend({
+    title: z.string().nullable(),
+    description: z.string().nullable(),
+    reason: z.string().nullable(),
+    toolCount: count.nullable(),
+    toolsComplete: z
+      .boolean()
+      .describe(
+        'The tools were seen on every remote that may have any. Otherwise `capabilities` may lack some.',
+      ),
+    delistedAt: time.nullable(),
+  })
+  .meta({ id: 'ServerSummary', description: 'The head of a report.' });
+
+export const historyEntrySchema = reportSchema
+  .pick({ observedAt: true, method: true, ...VERDICT })
+  .extend({
+    runId: count,
+    revision: count.describe('0 as first published; each rescoring adds one.'),
+    reason: z.string().nullable(),
+    toolCount: count.nullable(),
+    setAside: z
+      .string()
+      .nullable()
+      .describe('Why it moved no published score: `throttled`, or a fault of ours.'),
+    drift: z.discriminatedUnion('state', [
+      z.object({ state: z.literal('assessed'), level: z.enum(LEVELS) }),
+      z.object({ state: z.literal('not_assessed'), reason: z.string() }),
+    ]),
+  })
+  .meta({ id: 'HistoryEntry', description: 'One observation of a server, as it is judged now.' });
+
+const record = z.object({ id: count, server: z.string(), runId: count, at: time });
+const event = record.extend({ alert: z.enum(ALERTS).nullable() });
+
+export const eventSchema = z
+  .discriminatedUnion('kind', [
+    event.extend({
+      kind: z.literal('status_changed'),
+      before: z.enum(STATUSES),
+      after: z.enum(STATUSES),
+      reason: z.string().optional(),
+    }),
+    event.extend({
+      kind: z.literal('tools_changed'),
+      url: z.string().nullable(),
+      level: z.enum(LEVELS),
+      changes: z.array(changeSchema),
+    }),
+    event.extend({ kind: z.literal('card_drifted'), card: cardComparisonSchema }),
+    event.extend({ kind: z.enum(['delisted', 'relisted']) }),
+  ])
+  .meta({ id: 'Event', description: "Something that changed between a server's observations." });
+
+const outline = reportSchema.pick({
+  method: true,
+  status: true,
+  score: true,
+  band: true,
+  risk: true,
+  capabilities: true,
+});
+
+export const correctionSchema = record
+  .extend({
+    revision: count,
+    reason: z.string(),
+    before: outline,
+    after: outline,
+    labels: z.array(z.object({ tool: z.string(), label: z.string(), change: z.enum(['gained', 'lost']) })),
+  })
+  .meta({ id: 'Correction', description: 'A report that changed because we did, and the server did not.' });
+
+function countsOf<Key extends string>(keys: readonly Key[]) {
+  return z.object(Object.fromEntries(keys.map((key) => [key, count])) as Record<Key, typeof count>);
+}
+
+export const statsSchema = z
+  .object({
+    servers: count,
+    tools: count,
+    stale: count,
+    funnel: countsOf(['discovered', 'hasRemote', 'probed', 'answersMcp', 'toolsListed', 'strong']),
+    statuses: countsOf(STATUSES),
+    notProbed: z.record(z.string(), count).describe('Servers that were not probed, by reason.'),
+    bands: countsOf(BANDS),
+    scores: z.array(count).describe('Live servers by score: 0 to 9, 10 to 19, and so on up to 90 to 100.'),
+    risks: countsOf(RISKS),
+    capabilities: countsOf(CAPABILITIES),
+    findings: z.record(z.string(), count),
+    lastRun: z
+      .object({
+        id: count,
+        state: z.enum(['published', 'held']),
+        startedAt: time,
+        finishedAt: time,
+        method: z.string(),
+        servers: count,
+        secondTries: countsOf(['tried', 'overturned']),
+        ourFaults: count,
+      })
+      .nullable(),
+  })
+  .meta({ id: 'Stats', description: 'The listed servers, counted.' });
+
+export const buildSchema = z
+  .object({
+    version: z.string(),
+    commit: z.string().nullable(),
+    method: z.string().describe('The version of the scoring method.'),
+    schema: count.describe("The version of the store's schema."),
+  })
+  .meta({ id: 'Build', description: 'What is running.' });

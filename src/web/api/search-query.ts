@@ -1,0 +1,34 @@
+import { z } from '@hono/zod-openapi';
+import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
+import { FINDINGS } from '../../../scoring/findings/catalogue.js';
+import { BANDS, STATUSES } from '../../../scoring/report.js';
+import { SORTS } from '../../store/queries/index.js';
+import { listOf, optional, pageParameters } from './parameters.js';
+
+const MAX_SEARCH_LENGTH = 300;
+
+/** The parameters of a search; what it gives is a `SearchRequest`. A misspelt filter is refused, not dropped. */
+export const searchQuerySchema = z.strictObject({
+  q: optional(
+    z.string().max(MAX_SEARCH_LENGTH),
+    'Words to find in the name, title or description. All must match.',
+  ),
+  status: listOf(z.enum(STATUSES), 'Any of these statuses.'),
+  risk: listOf(z.enum(RISKS), 'Any of these risks.'),
+  band: listOf(z.enum(BANDS), 'Any of these bands.'),
+  capability: listOf(z.enum(CAPABILITIES), 'Has all of these capabilities.'),
+  lacks: listOf(
+    z.enum(CAPABILITIES),
+    'Has none of these, as seen in the last seven days on every remote that may have tools.',
+  ),
+  minScore: optional(
+    z.coerce.number().min(0).max(100),
+    'The least score. A server that asks for sign-in matches only if `status` names `auth_required`.',
+  ),
+  finding: listOf(z.enum(Object.keys(FINDINGS)), 'Has all of these findings.'),
+  sort: optional(
+    z.enum(SORTS),
+    '`score` (default): live servers first, best first. `tools`: most first. `updated`: newest listing first.',
+  ),
+  ...pageParameters(),
+});

@@ -1,0 +1,34 @@
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { Hono } from 'hono';
+import type { ServerFilter } from '../store/queries/index.js';
+
+export interface AppOptions {
+  /** The origin that the public uses, for links in feeds and snippets. Default: that of each request. */
+  readonly publicUrl?: string;
+  /** An email address or URL for disputes and opting out. */
+  readonly contact?: string;
+  /** What `/v0.1/servers` offers. Default: every listed server. */
+  readonly registryFilter?: ServerFilter;
+  /** Requests a minute from one client; 0 for no limit. Default 6,000. */
+  readonly rateLimit?: number;
+  /** The proxies whose `X-Forwarded-For` is believed: addresses and CIDR ranges, or a number of hops. */
+  readonly trustProxy?: readonly string[] | number;
+  /** Further routes, served with the same headers and limits. */
+  readonly routes?: Hono;
+  /** Where `ASSAY_COMMIT` is read. Default `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly now?: () => Date;
+  /** Hears of each failure that a client was told of only as a 500 or 503. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** What the API's routes and the pages are given: the options, with these always set. */
+export interface SiteOptions extends AppOptions {
+  readonly now: () => Date;
+  /** The public origin for a request, with no slash at its end. */
+  readonly originOf: (requestUrl: string) => string;
+  /** The document served at `/openapi.json`. */
+  readonly openApi: () => OpenApiDocument;
+}
+
+export type OpenApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;

@@ -1,0 +1,22 @@
+import { hash } from 'node:crypto';
+import type { Context, TypedResponse } from 'hono';
+import type { JSONParsed } from 'hono/utils/types';
+
+/** Results change once a night; a minute keeps a correction from waiting long. */
+export const CACHE_BRIEFLY = 'public, max-age=60';
+
+/** A 200 with an ETag, or a 304 if the client has this body already. */
+export function send(c: Context, type: string, body: string, cacheControl = CACHE_BRIEFLY): Response {
+  const etag = `"${hash('sha1', body, 'base64url')}"`;
+  const headers = { etag, 'cache-control': cacheControl };
+  // A proxy that compresses makes the tag weak, which still matches.
+  const held = c.req.header('if-none-match');
+  if (held === '*' || held?.includes(etag)) return new Response(null, { status: 304, headers });
+  return new Response(body, { headers: { ...headers, 'content-type': type } });
+}
+
+/** As `send`, typed so that the compiler holds the value to its route's schema. */
+export function sendJson<Value>(c: Context, value: Value, cacheControl?: string) {
+  const response = send(c, 'application/json', JSON.stringify(value), cacheControl);
+  return response as Response & TypedResponse<JSONParsed<Value>, 200, 'json'>;
+}

@@ -1,0 +1,23 @@
+export const SERVER_PARTS = [
+  'history',
+  'events',
+  'corrections',
+  'observation',
+  'badge.svg',
+  'feed.atom',
+] as const;
+export type ServerPart = (typeof SERVER_PARTS)[number];
+
+/** A name in a path. An ordinary one keeps its `/`; in any other it could pass for a sub-path or `..`. */
+export function nameInPath(name: string): string {
+  const encoded = encodeURIComponent(name.toWellFormed());
+  return /^\w[^/]*\/\w[^/]*$/.test(name) ? encoded.replace('%2F', '/') : encoded;
+}
+
+export function serverPagePath(name: string): string {
+  return `/servers/${nameInPath(name)}`;
+}
+
+export function serverApiPath(name: string, part?: ServerPart): string {
+  return `/v1/servers/${nameInPath(name)}${part ? `/${part}` : ''}`;
+}

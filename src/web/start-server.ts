@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { codeOf, InputError, messageOf } from '../common/errors.js';
+import type { Store } from '../store/store.js';
+import { createApp } from './app.js';
+import type { AppOptions } from './app-options.js';
+import { problem } from './http/problem.js';
+import { withStandardHeaders } from './http/standard-headers.js';
+
+export const DEFAULT_HOST = '127.0.0.1';
+export const DEFAULT_PORT = 8080;
+
+const REQUEST_TIMEOUT_MS = 30_000;
+/** Longer than the minute for which common proxies keep a connection. */
+const KEEP_ALIVE_MS = 65_000;
+const CLOSING_GRACE_MS = 3000;
+const CLOSING_POLL_MS = 20;
+
+const LISTEN_PROBLEMS: Readonly<Record<string, string>> = {
+  EADDRINUSE: 'the port is in use; stop what holds it, or choose another',
+  EACCES: 'this user may not use that port',
+  EADDRNOTAVAIL: 'that is not an address of this machine',
+  ENOTFOUND: 'that host name does not resolve',
+};
+
+export interface ServerOptions extends AppOptions {
+  /** Default 127.0.0.1. */
+  readonly host?: string;
+  /** Default 8080; 0 takes any free one. */
+  readonly port?: number;
+}
+
+export interface RunningServer {
+  readonly url: string;
+  /** Lets the requests under way finish, for three seconds at most. It leaves the store open. */
+  close(): Promise<void>;
+}
+
+export async function startServer(store: Store, options: ServerOptions = {}): Promise<RunningServer> {
+  const { port = DEFAULT_PORT } = options;
+  // To Node, an empty host means every address.
+  const host = options.host || DEFAULT_HOST;
+  const listener = getRequestListener(createApp(store, options).fetch, {
+    errorHandler: () => withStandardHeaders(problem(400, 'the request has no valid address or Host header')),
+  });
+  const server = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
+    listener,
+  );
+  const shownHost = isIPv6(host) ? `[${host}]` : host;
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const cause = LISTEN_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error);
+    throw new InputError(`cannot listen on ${shownHost}:${port}: ${cause}`, { cause: error });
+  }
+
+  return {
+    url: `http://${shownHost}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const sweep = setInterval(() => server.closeIdleConnections(), CLOSING_POLL_MS);
+      const cutOff = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearInterval(sweep);
+      clearTimeout(cutOff);
+    },
+  };
+}
