@@ -11,7 +11,8 @@ import {
   typesOfBranches,
 } from '../diff/schema/branch.js';
 import { propertyPath } from '../diff/schema/difference.js';
-import { SchemaReader, SchemaTooComplex, weightOf } from '../diff/schema/schema-reader.js';
+import { SchemaReader } from '../diff/schema/schema-reader.js';
+import { SchemaTooComplex } from '../diff/schema/work.js';
 import type { CardComparison } from '../report.js';
 import { type Respelling, respellingsOf } from './naming-convention.js';
 
@@ -157,7 +158,8 @@ function childOf({ reader }: Value, alternatives: readonly SchemaNode[][]): Valu
   const branches = alternatives
     .filter((nodes) => nodes.length > 0)
     .flatMap((nodes) => reader.read(nodes).branches);
-  reader.spend(branches.reduce((sum, { parts }) => sum + weightOf(parts), alternatives.length));
+  reader.work.spend(alternatives.length);
+  for (const { parts } of branches) reader.work.spendOn(parts);
   return { reader, branches };
 }
 

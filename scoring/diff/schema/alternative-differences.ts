@@ -5,6 +5,8 @@ import type { JsonType } from './keywords.js';
 import { noteDifferences } from './rule-differences.js';
 import type { Shape } from './schema-reader.js';
 
+const MAX_TAGS_READ = 4;
+
 /** The differences between two branches, for values of one type. */
 type CompareBranches = (was: Branch, is: Branch, type: JsonType) => Difference[];
 
@@ -76,13 +78,22 @@ function matchesOf(was: Branch, after: BranchIndex, compare: CompareBranches): M
   const matches = new Set<Match>();
   for (const [type, candidates] of counterpartsOf(was, after)) {
     let best: Match | undefined;
-    for (const is of candidates) {
+    for (const is of likeliest(was, candidates)) {
       best = closerOf(best, matchWith(is, type));
       if (best.differences.length === 0) break;
     }
     if (best) matches.add(best);
   }
   return [...matches];
+}
+
+/** Where a candidate has the same tags, the others need not be tried. */
+function likeliest({ tags }: Branch, candidates: Branch[]): Branch[] {
+  const wanted = [...tags].slice(0, MAX_TAGS_READ);
+  const alike = candidates.filter((is) =>
+    wanted.every(([name, { value }]) => is.tags.get(name)?.value === value),
+  );
+  return alike.length > 0 ? alike : candidates;
 }
 
 function matchOf(was: Branch, is: Branch, type: JsonType, compare: CompareBranches): Match {

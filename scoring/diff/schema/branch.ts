@@ -1,4 +1,4 @@
-import { childPointer, type JsonObject } from '../../../classifier/json.js';
+import { childPointer, isObject, type JsonObject } from '../../../classifier/json.js';
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
 import { canonicalJson } from '../../digest.js';
 import { isWithinBounds } from './bounds.js';
@@ -23,13 +23,22 @@ export interface Branch {
   readonly types: ReadonlySet<JsonType>;
   /** The values that it lists, by their canonical JSON. */
   readonly values: ReadonlyMap<string, unknown>;
+  /** The properties that have one fixed value, which is how the members of a union tell themselves apart. */
+  readonly tags: ReadonlyMap<string, Tag>;
+}
+
+interface Tag {
+  /** A string, number or boolean. */
+  readonly value: unknown;
+  readonly isRequired: boolean;
 }
 
 export function branchOf(parts: readonly Part[]): Branch {
   const typed = parts.filter(({ schema }) => keywordIn(schema, 'type') !== undefined);
   const types = new Set(TYPES.filter((type) => typed.every(({ schema }) => allowsType(schema, type))));
   const [first, ...others] = parts.flatMap(({ schema }) => listedValues(schema));
-  if (!first) return { parts, types, values: new Map() };
+  const tags = tagsOf(parts);
+  if (!first) return { parts, types, values: new Map(), tags };
 
   const values = new Map(
     [...first].filter(
@@ -40,7 +49,7 @@ export function branchOf(parts: readonly Part[]): Branch {
   const named = new Set<JsonType>();
   if (values.delete('null')) named.add('null');
   if (values.has('true') && values.delete('false') && values.delete('true')) named.add('boolean');
-  return { parts, types: named, values };
+  return { parts, types: named, values, tags };
 }
 
 /** Whether the branch takes a value by its type and bounds. A stranger's `pattern` is never run. */
@@ -68,7 +77,7 @@ export function propertyNamesOf({ parts }: Branch): Set<string> {
   return new Set(parts.flatMap(({ schema }) => Object.keys(keywordIn(schema, 'properties') ?? {})));
 }
 
-export function requiredNamesOf({ parts }: Branch): Set<string> {
+export function requiredNamesOf({ parts }: Pick<Branch, 'parts'>): Set<string> {
   return new Set(parts.flatMap(({ schema }) => keywordIn(schema, 'required') ?? []));
 }
 
@@ -104,6 +113,21 @@ export function nodesUnder({ schema, pointer }: Part, key: string): SchemaNode[]
 function tupleOf({ items, prefixItems }: JsonObject) {
   if (Array.isArray(items)) return { key: 'items', fixed: items, rest: 'additionalItems' };
   return { key: 'prefixItems', fixed: Array.isArray(prefixItems) ? prefixItems : [], rest: 'items' };
+}
+
+function tagsOf(parts: readonly Part[]): Map<string, Tag> {
+  const tags = new Map<string, Tag>();
+  const required = requiredNamesOf({ parts });
+  for (const { schema } of parts) {
+    for (const [name, property] of Object.entries(keywordIn(schema, 'properties') ?? {})) {
+      if (!isObject(property)) continue;
+      const value =
+        Array.isArray(property.enum) && property.enum.length === 1 ? property.enum[0] : property.const;
+      if (value !== undefined && typeof value !== 'object')
+        tags.set(name, { value, isRequired: required.has(name) });
+    }
+  }
+  return tags;
 }
 
 function allowsType({ type: named, nullable }: JsonObject, type: JsonType): boolean {

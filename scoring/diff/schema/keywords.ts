@@ -7,6 +7,7 @@ const isBoolean = (value: unknown) => typeof value === 'boolean';
 const isNumber = (value: unknown) => typeof value === 'number';
 const isString = (value: unknown) => typeof value === 'string';
 const isSchema = (value: unknown) => isObject(value) || isBoolean(value);
+const isList = (value: unknown): value is unknown[] => Array.isArray(value);
 const isType = (value: unknown): value is JsonType => TYPES.some((type) => type === value);
 const isAnything = (value: unknown): value is unknown => value !== undefined;
 
@@ -20,9 +21,9 @@ const KEYWORDS = {
   $defs: isObject,
   definitions: isObject,
   $ref: isString,
-  allOf: listOf(isSchema),
-  anyOf: listOf(isSchema),
-  oneOf: listOf(isSchema),
+  allOf: isList,
+  anyOf: isList,
+  oneOf: isList,
   not: isSchema,
   if: isSchema,
   // biome-ignore lint/suspicious/noThenProperty: JSON Schema names the keyword so, and this table is never awaited.
@@ -30,7 +31,7 @@ const KEYWORDS = {
   else: isSchema,
   type: (value: unknown) => isType(value) || listOf(isType)(value),
   nullable: isBoolean,
-  enum: listOf(isAnything),
+  enum: isList,
   const: isAnything,
   minimum: isNumber,
   maximum: isNumber,
@@ -41,8 +42,8 @@ const KEYWORDS = {
   maxLength: isNumber,
   pattern: isString,
   format: isString,
-  items: (value: unknown) => isSchema(value) || listOf(isSchema)(value),
-  prefixItems: listOf(isSchema),
+  items: (value: unknown) => isSchema(value) || isList(value),
+  prefixItems: isList,
   additionalItems: isSchema,
   unevaluatedItems: isSchema,
   contains: isSchema,

@@ -23,14 +23,9 @@ import {
 } from './difference.js';
 import type { JsonType } from './keywords.js';
 import { boundDifferences, noteDifferences, ruleDifferences } from './rule-differences.js';
-import {
-  MAX_SCHEMA_DEPTH,
-  type SchemaReader,
-  SchemaTooComplex,
-  type Shape,
-  weightOf,
-} from './schema-reader.js';
+import type { SchemaReader, Shape } from './schema-reader.js';
 import { type Subschema, subschemasOf } from './subschemas.js';
+import { MAX_SCHEMA_DEPTH, SchemaTooComplex, TRIFLES_PER_STEP, type WorkAllowance } from './work.js';
 
 /** Holds one schema against another, at any depth. It throws `SchemaTooComplex` when it can't finish. */
 export class SchemaComparison {
@@ -86,12 +81,12 @@ export class SchemaComparison {
   #shapes(was: Shape, is: Shape, place: Place): Difference[] {
     const [before, after] = [new BranchIndex(was.branches), new BranchIndex(is.branches)];
     const casesOf = ({ branches }: Shape) => branches.reduce((sum, { values }) => sum + 1 + values.size, 0);
-    this.#spend(casesOf(was) * after.cost + casesOf(is) * before.cost);
+    this.#work.spend((casesOf(was) * after.cost + casesOf(is) * before.cost) / TRIFLES_PER_STEP);
     const differences = distinct([
       ...choiceDifferences(before, after, place),
       ...this.#alternatives(before, after, place),
     ]);
-    this.#spend(differences.length);
+    this.#work.spend(differences.length);
     return [...differences, ...overlapDifferences(was, is, differences, place)];
   }
 
@@ -102,7 +97,7 @@ export class SchemaComparison {
   }
 
   #branches(was: Branch, is: Branch, type: JsonType, place: Place): Difference[] {
-    this.#spend(weightOf(was.parts) + weightOf(is.parts));
+    this.#work.spendOn([...was.parts, ...is.parts]);
     // Listed values have already been held against the bounds.
     const bothOpen = was.types.has(type) && is.types.has(type);
     return [
@@ -121,7 +116,7 @@ export class SchemaComparison {
     const [hadNames, hasNames] = [propertyNamesOf(was), propertyNamesOf(is)];
     const [wasRequired, isRequired] = [requiredNamesOf(was), requiredNamesOf(is)];
     const names = new Set([...hadNames, ...hasNames, ...wasRequired, ...isRequired]);
-    this.#spend(names.size * (was.parts.length + is.parts.length));
+    this.#work.spend(names.size * (was.parts.length + is.parts.length));
     const noun = parent.side === 'input' ? 'parameter' : 'output field';
     const kindOf = (verb: string) => `${noun.replace(' ', '_')}_${verb}`;
 
@@ -173,7 +168,7 @@ export class SchemaComparison {
 
   #items(was: Branch, is: Branch, place: Place): Difference[] {
     const count = Math.max(fixedItemCount(was), fixedItemCount(is));
-    this.#spend(count * (was.parts.length + is.parts.length));
+    this.#work.spend(count * (was.parts.length + is.parts.length));
     return [...Array(count).keys(), undefined].flatMap((index) =>
       this.#nodes(itemNodes(was, index), itemNodes(is, index), {
         ...place,
@@ -183,7 +178,7 @@ export class SchemaComparison {
   }
 
   #conditions(before: Map<string, Subschema>, after: Map<string, Subschema>, place: Place): Difference[] {
-    this.#spend(before.size + after.size);
+    this.#work.spend(before.size + after.size);
     return [...new Map([...before, ...after])].flatMap(([key, { keyword, nodes }]): Difference[] => {
       const [was = [], is = []] = [before.get(key)?.nodes, after.get(key)?.nodes];
       const isOnBothSides = was.length > 0 && is.length > 0;
@@ -200,9 +195,9 @@ export class SchemaComparison {
     });
   }
 
-  #spend(steps: number): void {
-    // Charged to the side with more left, as a short schema may be held against a long spelling of itself.
-    (this.#before.stepsLeft > this.#after.stepsLeft ? this.#before : this.#after).spend(steps);
+  /** The side with more left pays, as a short schema may be held against a long spelling of itself. */
+  get #work(): WorkAllowance {
+    return this.#before.work.left > this.#after.work.left ? this.#before.work : this.#after.work;
   }
 }
 

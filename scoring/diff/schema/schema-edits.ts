@@ -5,7 +5,8 @@ import { textsIn } from '../texts-in.js';
 import type { Movement, SchemaSide } from './difference.js';
 import { isKeyword, isStandardDialect, TYPES } from './keywords.js';
 import { SchemaComparison } from './schema-comparison.js';
-import { SchemaReader, SchemaTooComplex } from './schema-reader.js';
+import { SchemaReader } from './schema-reader.js';
+import { SchemaTooComplex } from './work.js';
 
 /** A caller needs the input to take all that it took, and the output to promise all that it promised. */
 const LEVEL_OF: Readonly<Record<SchemaSide, Readonly<Record<Movement, Level>>>> = {

@@ -1,27 +1,9 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject, valueAt } from '../../../classifier/json.js';
 import { SchemaWalker } from '../../../classifier/schema-walker.js';
 import { canonicalJson, digestJson } from '../../digest.js';
-import {
-  type Branch,
-  branchOf,
-  type Part,
-  propertyNodes,
-  requiredNamesOf,
-  type SchemaNode,
-  takesUnlisted,
-} from './branch.js';
+import { type Branch, branchOf, type Part, type SchemaNode, takesUnlisted } from './branch.js';
 import { keywordIn } from './keywords.js';
-
-export const MAX_SCHEMA_DEPTH = 64;
-
-// Work is allowed in proportion to the text sent, so many small hostile schemas cost no more than one large one.
-const STEPS_PER_CHARACTER = 4;
-const CHARACTERS_PER_STEP = 50;
-const MIN_STEPS = 2000;
-const MAX_STEPS = 1_000_000;
-
-/** The schema is too deep, or has too many combinations, to be read whole. */
-export class SchemaTooComplex extends Error {}
+import { MAX_SCHEMA_DEPTH, SchemaTooComplex, TRIFLES_PER_STEP, WorkAllowance } from './work.js';
 
 /** What a schema takes, in one form whatever its spelling: any one of its branches. */
 export interface Shape {
@@ -45,12 +27,12 @@ export class SchemaReader {
   readonly root: readonly SchemaNode[];
   /** Without any, two nodes that are written alike mean the same. */
   readonly hasReferences: boolean;
+  readonly work: WorkAllowance;
   readonly #schema: JsonObject;
   readonly #walker: SchemaWalker;
   readonly #shapes = new Map<string, Shape>();
   readonly #targets = new Map<string, Part>();
   #definitionsDigest: string | undefined;
-  #stepsLeft: number;
 
   constructor(schema: JsonObject, pointer: string) {
     const implied = schema.type === undefined ? [{ schema: { type: 'object' }, pointer }] : [];
@@ -59,24 +41,14 @@ export class SchemaReader {
     this.#walker = new SchemaWalker(schema, pointer);
     const text = canonicalJson(schema);
     this.hasReferences = text.includes('"$ref"');
-    this.#stepsLeft = Math.min(MAX_STEPS, MIN_STEPS + STEPS_PER_CHARACTER * text.length);
-  }
-
-  get stepsLeft(): number {
-    return this.#stepsLeft;
-  }
-
-  /** Counts work done on this schema against its allowance. */
-  spend(steps: number): void {
-    this.#stepsLeft -= steps;
-    if (this.#stepsLeft < 0) throw new SchemaTooComplex();
+    this.work = new WorkAllowance(text.length);
   }
 
   /** The shape of a value for which all of `nodes` hold. */
   read(nodes: readonly SchemaNode[]): Shape {
     const pointers = nodes.map((node) => this.#behind(node).pointer);
     const id = JSON.stringify(pointers);
-    this.spend(1 + id.length / CHARACTERS_PER_STEP);
+    this.work.spend(1 + id.length / TRIFLES_PER_STEP);
     const known = this.#shapes.get(id);
     if (known) return known;
     const expansion: Expansion = { open: [], choices: [] };
@@ -101,13 +73,13 @@ export class SchemaReader {
   }
 
   #branchesOf(conjunctions: readonly Part[][]): Branch[] {
-    for (const parts of conjunctions) this.spend(weightOf(parts));
+    for (const parts of conjunctions) this.work.spendOn(parts);
     return conjunctions.map(branchOf).filter(({ types, values }) => types.size + values.size > 0);
   }
 
   /** Multiplies out references and combinators, into lists of parts of which any one list must hold. */
   #expand({ schema, pointer }: SchemaNode, expansion: Expansion): Part[][] {
-    this.spend(1);
+    this.work.spend(1);
     if (typeof schema === 'boolean') return schema ? [[]] : [];
     if (!isObject(schema)) return [[{ schema: { schema }, pointer }]];
     if (schema.not === true || (isObject(schema.not) && Object.keys(schema.not).length === 0)) return [];
@@ -135,9 +107,17 @@ export class SchemaReader {
   #follow(reference: string, pointer: string, expansion: Expansion): Part[][] {
     const target = this.#targetOf(reference);
     if (target) return this.#expand(target, expansion);
-    // An anchor or a boolean schema may lie anywhere among the definitions, so a change to any of them counts.
-    this.#definitionsDigest ??= digestJson([this.#schema.$defs, this.#schema.definitions]);
-    return [[{ schema: {}, pointer, unresolved: `${reference} ${this.#definitionsDigest}` }]];
+    return [[{ schema: {}, pointer, unresolved: this.#describeUnresolved(reference) }]];
+  }
+
+  /** Text that changes whenever the meaning of a reference that leads to no schema object may have. */
+  #describeUnresolved(reference: string): string {
+    if (!/^#\/[^%]*$/.test(reference)) {
+      // An anchor or an `$id` may lie anywhere among the definitions, so a change to any of them counts.
+      this.#definitionsDigest ??= digestJson([this.#schema.$defs, this.#schema.definitions]).slice(0, 16);
+      return `${reference} (definitions ${this.#definitionsDigest})`;
+    }
+    return valueAt(this.#schema, reference.slice(1)) === false ? `${reference} (false)` : reference;
   }
 
   #combine(factors: readonly Part[][][]): Part[][] {
@@ -145,7 +125,7 @@ export class SchemaReader {
     for (const factor of factors) {
       conjunctions = conjunctions.flatMap((left) =>
         factor.map((right) => {
-          this.spend(1 + left.length + right.length);
+          this.work.spend(((5 + left.length) * (2 + right.length)) / TRIFLES_PER_STEP);
           return [...left, ...right.filter((part) => !left.some(({ schema }) => schema === part.schema))];
         }),
       );
@@ -175,30 +155,18 @@ export class SchemaReader {
   }
 
   #meet(first: Branch, second: Branch): boolean {
-    this.spend(1 + first.values.size + second.values.size);
+    this.work.spend(first.values.size + second.values.size + (1 + first.tags.size) / TRIFLES_PER_STEP);
     const takesListed = (open: Branch, listing: Branch) =>
       [...listing.values.values()].some((value) => takesUnlisted(open, value));
     if (takesListed(first, second) || takesListed(second, first)) return true;
-    const shared = [...first.types].filter((type) => second.types.has(type));
-    if (shared.length !== 1 || shared[0] !== 'object') return shared.length > 0;
-    return ![...requiredNamesOf(first)].some((name) => this.#isTag(name, first, second));
-  }
-
-  #isTag(name: string, first: Branch, second: Branch): boolean {
-    const [ours, theirs] = [first, second].flatMap((branch) =>
-      this.#branchesOf([propertyNodes(branch, name).filter((node): node is Part => isObject(node.schema))]),
+    return [...first.types].some(
+      (type) => second.types.has(type) && !(type === 'object' && differInTag(first, second)),
     );
-    if (!ours || !theirs || ours.types.size + theirs.types.size > 0) return false;
-    return ![...ours.values.keys()].some((key) => theirs.values.has(key));
   }
 }
 
-/** Roughly the work of one pass over the parts. */
-export function weightOf(parts: readonly Part[]): number {
-  const sizeOf = (value: unknown) => (typeof value === 'object' && value ? Object.keys(value).length : 0);
-  let weight = 1;
-  for (const { schema } of parts) {
-    weight += sizeOf(schema) + sizeOf(schema.enum) + sizeOf(schema.properties) + sizeOf(schema.required);
-  }
-  return weight;
+function differInTag(first: Branch, second: Branch): boolean {
+  return [...first.tags].some(
+    ([name, { value, isRequired }]) => isRequired && (second.tags.get(name)?.value ?? value) !== value,
+  );
 }

@@ -198,6 +198,12 @@ describe('recursive and hostile schemas', () => {
     expect(schemaEdits(doubling(integer), doubling(number), 'input')).toMatchObject([{ level: 'notable' }]);
   });
 
+  it('pairs the members of a large union by their tags', () => {
+    const union = (v) => buried({ oneOf: Array.from({ length: 100 }, (_, n) => tagged(`t${n}`, { v })) });
+    const kinds = schemaEdits(union(integer), union(number), 'input').map(({ kind }) => kind);
+    expect(kinds).toEqual(Array(100).fill('type_changed'));
+  });
+
   it('compares long lists of values', () => {
     const choices = (count) =>
       buried({ oneOf: Array.from({ length: count }, (_, n) => ({ const: `v${n}` })) });
@@ -206,7 +212,14 @@ describe('recursive and hostile schemas', () => {
 
   it.each([
     ['combinations', (leaf) => ({ allOf: Array.from({ length: 40 }, () => ({ anyOf: [{ ...leaf }, {}] })) })],
-    ['depth', (leaf) => Array.from({ length: 3000 }).reduce((inner) => list(inner), leaf)],
+    [
+      'copies of a long text',
+      (leaf) => ({
+        title: 'a'.repeat(100_000),
+        anyOf: Array.from({ length: 300 }, (_, n) => ({ ...leaf, default: n })),
+      }),
+    ],
+    ['levels', (leaf) => Array.from({ length: 3000 }).reduce((inner) => list(inner), leaf)],
   ])('gives up on too many %s, and does not call the change harmless', (_name, build) => {
     expect(schemaEdits(buried(build(string)), buried(build(number)), 'input')).toMatchObject([
       { kind: 'schema_not_compared', level: 'breaking' },
