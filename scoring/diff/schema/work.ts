@@ -1,0 +1,65 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { canonicalJson } from '../../digest.js';
+import type { Part } from './branch.js';
+
+export const MAX_SCHEMA_DEPTH = 64;
+
+/** A step is about the work of reading one keyword. This many characters, or plain look-ups, make one. */
+export const TRIFLES_PER_STEP = 50;
+
+const MIN_STEPS = 2000;
+const MAX_STEPS = 500_000;
+
+/** Their members are paid for when they are read. */
+const NESTING = new Set([
+  'properties',
+  'items',
+  'prefixItems',
+  'allOf',
+  'anyOf',
+  'oneOf',
+  '$defs',
+  'definitions',
+]);
+
+/** The schema is too deep, or has too many combinations, to be read whole. */
+export class SchemaTooComplex extends Error {}
+
+/** Bounds the work done on one schema, in proportion to its text, so that many small ones cost as one large. */
+export class WorkAllowance {
+  readonly #weights = new Map<JsonObject, number>();
+  #left: number;
+
+  constructor(characters: number) {
+    this.#left = Math.min(MAX_STEPS, MIN_STEPS + characters);
+  }
+
+  get left(): number {
+    return this.#left;
+  }
+
+  spend(steps: number): void {
+    this.#left -= steps;
+    if (this.#left < 0) throw new SchemaTooComplex();
+  }
+
+  /** Pays for one pass over the parts. */
+  spendOn(parts: readonly Part[]): void {
+    this.spend(1);
+    for (const { schema } of parts) {
+      const weight = this.#weights.get(schema) ?? weightOf(schema);
+      this.#weights.set(schema, weight);
+      this.spend(weight);
+    }
+  }
+}
+
+function weightOf(schema: JsonObject): number {
+  const countOf = (value: unknown) => (typeof value === 'object' && value ? Object.keys(value).length : 0);
+  let characters = 0;
+  for (const [key, value] of Object.entries(schema)) {
+    if (!NESTING.has(key) || typeof value !== 'object') characters += canonicalJson(value).length;
+  }
+  const members = countOf(schema) + countOf(schema.properties) + countOf(schema.enum);
+  return members + characters / TRIFLES_PER_STEP;
+}
