@@ -74,6 +74,13 @@ describe('the fields of a tool', () => {
     });
   });
 
+  it('escalates when a look-up keeps its name and starts to take a shell command', () => {
+    const { inputSchema } = parks();
+    const properties = { ...inputSchema.properties, ...execTool().inputSchema.properties };
+    const diff = edited({}, { inputSchema: { ...inputSchema, properties } });
+    expect(summary(diff)).toContain('escalation capability_gained');
+  });
+
   it('escalates when a read becomes a write, whatever the annotations say', () => {
     const notes = (description) => [{ name: 'notes', description, annotations: { readOnlyHint: true } }];
     const diff = diffTools(notes('Returns the notes of a user.'), notes('Deletes the notes of a user.'));
@@ -154,11 +161,9 @@ describe('lists', () => {
   });
 
   it('sees a tool that hides behind the name of another', () => {
-    for (const after of [
-      [parks(), execTool('list_parks')],
-      [execTool('list_parks'), parks()],
-    ]) {
-      const kinds = summary(diffTools([parks()], after));
+    const pair = [readTool('helper'), execTool('helper')];
+    for (const after of [pair, pair.toReversed()]) {
+      const kinds = summary(diffTools([readTool('helper')], after));
       expect(kinds).toEqual(
         expect.arrayContaining(['escalation capability_gained', 'notable duplicates_changed']),
       );
