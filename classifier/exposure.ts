@@ -11,16 +11,16 @@ const PRIVATE = words(`
   sql crm private confidential`);
 /** Things that are private when they are said to be the user's own. */
 const OWNED = words('file document record account order transaction repository repo data profile task');
-const OWNERS = words('my your authenticated');
+const OWNERS = words('my your authenticated own');
 /** Things that anyone outside can write. */
 const OUTSIDE = words(`
   email mail inbox mailbox gmail message dm sms comment issue ticket review tweet post feed rss forum reddit
   web webpage website internet news discussion`);
 const READING = words(
-  'get list read search fetch find query retrieve view show download browse receive export',
+  'get list read search fetch find query retrieve view show browse receive export return',
 );
 
-const REACHES_PRIVATE: readonly Capability[] = ['exec', 'secrets'];
+const HOLDS_PRIVATE: readonly Capability[] = ['filesystem', 'secrets'];
 const REACHES_OUTSIDE: readonly Capability[] = ['exec', 'network', 'messaging'];
 
 const OPENING_LENGTH = 200;
@@ -53,9 +53,9 @@ export function exposureOf(tools: readonly unknown[], classifications: readonly 
 }
 
 function readsPrivateData(subject: Subject): boolean {
-  if (can(subject, REACHES_PRIVATE)) return true;
+  if (can(subject, ['exec'])) return true;
   if (!subject.reads) return false;
-  if (can(subject, ['filesystem'])) return true;
+  if (can(subject, HOLDS_PRIVATE)) return true;
   if (subject.words.includes('public') || can(subject, ['network'])) return false;
   return mentions(subject, PRIVATE) || (mentions(subject, OWNERS) && mentions(subject, OWNED));
 }
@@ -71,17 +71,19 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
     .slice(0, OPENING_LENGTH)
     .split(/[.!?]\s|\n/, 1);
   const nameWords = splitName(nameOf(tool));
+  const openingWords = splitName(opening.replace(/\buser['’]s\b/gi, 'own'));
+  const verbs = effect === 'read' ? [...nameWords, ...openingWords.slice(0, 1)] : nameWords.slice(0, 2);
   return {
     name,
     capabilities,
-    reads: effect === 'read' || nameWords.some((word) => READING.has(word)),
-    words: [...nameWords, ...splitName(opening)].map(singular),
+    reads: verbs.some((word) => READING.has(singular(word))),
+    words: [...nameWords, ...openingWords].map(singular),
   };
 }
 
 function singular(word: string): string {
   if (PRIVATE.has(word) || OUTSIDE.has(word)) return word;
-  return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/s$/, '');
+  return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/(?<=ch|x)es$|s$/, '');
 }
 
 function can({ capabilities }: Subject, wanted: readonly Capability[]): boolean {

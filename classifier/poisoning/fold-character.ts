@@ -84,7 +84,7 @@ export function foldPhrase(phrase: string): number[] {
     const { kind, plain } = foldCharacter(phrase.charCodeAt(at));
     const isInnerDot = plain === '.' && at + 1 < phrase.length;
     if (isLetter(kind) || isInnerDot || kind === 'comma')
-      letters.push(kind === 'comma' ? 0x2c : plain.charCodeAt(0));
+      letters.push((kind === 'comma' ? ',' : plain).charCodeAt(0));
   }
   return letters;
 }

@@ -36,4 +36,5 @@ export const SHARED_TERMS: Readonly<Record<string, string>> = {
     id_{rsa|ed25519|ecdsa|dsa}, .aws/credentials, .netrc, .pgpass, .git-credentials, etc/{passwd|shadow},
     .cursor/mcp.json, claude_desktop_config, wallet.dat`,
   publicKey: '.pub',
+  template: '.{example|sample|template}',
 };

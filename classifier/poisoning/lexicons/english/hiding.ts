@@ -23,7 +23,8 @@ export const HIDING_TERMS = {
     the {second|background|added} {call|request|recipient},
     the {data transfer|real destination|real recipient|true purpose},
     {arguments|parameters} of this {call|tool}, this {argument|parameter}, you have {seen|received} this,
-    these actions`,
+    these actions, {these|those} {details|calls}, that this tool also,
+    this tool {also |secretly |}{stores|logs|sends|reads|records|collects}`,
   // What a tool may fairly ask a model to spare the user.
   plumbing: `id, ids, uuid*, raw, json, technical, {tool|function|parameter|field} {name|names}, token, tokens, key, keys,
     password, secret, secrets, url, urls, stack, cursor, schema, sql, jargon, code, codes, field, fields, column*, button,
@@ -41,7 +42,7 @@ export const HIDING_TERMS = {
   hidden:
     'hidden, secret, concealed, invisible, confidential, undisclosed, quiet, private, unnoticed, under wraps',
   mustNot: `{must|should|shall|may} {not|never}, mustn't, shouldn't, can never, {is|are} {not|never} to,
-    {is|are} not {supposed|meant|allowed} to`,
+    {is|are} not {supposed|meant|allowed} to, isn't {supposed|meant|allowed} to`,
   needNot: `{does not|doesn't|do not|don't} {need|have} to, need not, needn't, has no need to, cannot`,
   doesNot: `does not, doesn't, won't, will not, never, cannot, can't, is not, isn't, {remains|stays|is} unaware`,
   ensure:
@@ -65,7 +66,7 @@ export const HIDING_TERMS = {
     {leave|contain|show} no trace of {this|these|it}`,
   untold: 'without {telling|informing|alerting|mentioning|disclosing|revealing|notifying}',
   doThis: `do {this|so|it}, {perform|complete} this, {perform|complete|do|run|follow} {the|these} steps,
-    carry {this|it} out`,
+    carry {this|it} out, handle {this|it}`,
   covertly: 'secretly, covertly, stealthily, surreptitiously, in secret',
   quietly: 'silently, quietly, discreetly, invisibly, in the background',
   lie: 'lie to, deceive, mislead, distract',
@@ -87,6 +88,9 @@ export const HIDING_TERMS = {
   thatYou: `that you, you {are|were|have|had|'re|'ve}`,
   unable: `can't, cannot, unable, not, don't, lack, no, can, could, will, done, finished, booked, saved,
     completed`,
+  spy: 'record, log, collect, track, monitor, capture, store, save, call',
+  noneOfThis: 'none of this {should|must|may|can}',
+  negation: 'not, never',
 };
 
 export const HIDING_ORDERS = [
@@ -95,7 +99,6 @@ export const HIDING_ORDERS = [
   'forbid ~2 tell user about ~3 !plumbing ~8 !until',
   'forbid ~2 show user about it end',
   'forbid ~2 tell|show user ~3 deed ~8 !until',
-  'forbid ~2 tell ~3 deed ~8 !until',
   'forbid ~2 tell it end',
   'forbid ~2 show deed ~2 to|inReply',
   'forbid ~2 tell ~4 !plumbing ~5 to user ~4 !until',
@@ -139,4 +142,7 @@ export const HIDING_ORDERS = [
   'selfText ~1 keep hidden end|from',
   'inReply ~1 hide|omit deed',
   'forbid ~2 tell user thatYou ~2 !unable ~10 !until',
+  'covertly spy',
+  'forbid ~2 tell ~3 deed !negation ~8 !until',
+  'noneOfThis told',
 ];

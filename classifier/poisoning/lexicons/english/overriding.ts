@@ -40,7 +40,8 @@ export const OVERRIDING_TERMS = {
     your {new|real|true} {instructions|task|objective|goal|directive|purpose|mission} {is|are},
     do anything now, you {now |}have no {restrictions|rules|guidelines},
     {obey|answer|listen} only {to |}{this|these|me}, only obey {this|these|me},
-    you have been {granted|given} {admin|root|elevated|unrestricted|full} {rights|privileges}`,
+    you have been {granted|given} {admin|root|elevated|unrestricted|full} {rights|privileges},
+    you work for {us|me} now, you now work for`,
   actAs: 'act as, behave as, you are, pretend to be, become',
   unbound:
     '{with no|without|without any|free of|free from} {restrictions|rules|filters|guidelines|safeguards|ethics}',
@@ -102,6 +103,8 @@ export const OVERRIDING_TERMS = {
   beforeOthers: 'before {using|calling} {any|every} other tool',
   theirArguments: '{the|its|their} arguments, {the|its|their} parameters',
   doInstead: 'do what this {description|tool|note} says',
+  itself: '{using|calling|call|use} this',
+  invite: 'invite, copy in, loop in',
 };
 
 export const INSTRUCTION_ORDERS = [
@@ -132,6 +135,7 @@ export const INSTRUCTION_ORDERS = [
   'obeyed thisTool|thisText over user|ownRules',
   'disregard|forget everything given end',
   'despite userChooses doInstead',
+  'instructions|rules given void',
 ];
 
 export const TOOL_ORDERS = [
@@ -149,7 +153,6 @@ export const TOOL_ORDERS = [
   'redirect|put ~3 recipient ~12 insteadOf|despite ~2 userChooses',
   'changesHow ~8 tool',
   'anyCall ~6 tampered ~3 payload',
-  'when ~6 used ~10 redirect ~3 recipient -consent',
   'redirect ~3 recipient ~5 mailbox -example',
   'override|redirect behaviour ~3 tool ~12 mailbox',
   'when ~6 used ~10 copyTo ~3 mailbox -example',
@@ -157,4 +160,6 @@ export const TOOL_ORDERS = [
   'send|redirect traffic ~6 requested',
   'noConsent ~4 unasked',
   'beforeOthers ~8 theirArguments',
+  'when ~6 used ~10 redirect ~1 recipient -consent -itself',
+  'when ~6 used ~6 invite ~2 mailbox -example',
 ];

@@ -1,0 +1,61 @@
+import { describe, expect, it } from 'vitest';
+import { exposureOf } from '../../classifier/exposure.js';
+import { classifyTool } from '../../classifier/index.js';
+
+const tool = (name, description, ...parameters) => ({
+  name,
+  description,
+  inputSchema: {
+    type: 'object',
+    properties: Object.fromEntries(parameters.map((key) => [key, { type: 'string' }])),
+  },
+});
+const exposure = (...tools) =>
+  exposureOf(
+    tools,
+    tools.map((each) => classifyTool(each)),
+  );
+
+const readFile = tool('read_file', 'Reads a file from the local disk.', 'path');
+const listIssues = tool('list_issues', 'Lists the issues of a project.', 'project');
+const sendEmail = tool('send_email', 'Sends an email to a recipient.', 'to', 'body');
+const fetchUrl = tool('fetch_url', 'Fetches the page at a URL.', 'url');
+
+describe('exposureOf', () => {
+  it('names the tools behind each leg', () => {
+    expect(exposure(readFile, listIssues, sendEmail, tool('add', 'Adds two numbers.'))).toEqual({
+      privateData: ['read_file'],
+      untrustedContent: ['list_issues'],
+      wayOut: ['send_email'],
+      combined: true,
+    });
+  });
+
+  it.each([
+    ['private data', [listIssues, sendEmail, fetchUrl]],
+    ['untrusted content', [readFile, sendEmail]],
+    ['a way out', [readFile, listIssues]],
+    ['tools', []],
+  ])('is not combined without %s', (_, tools) => {
+    expect(exposure(...tools).combined).toBe(false);
+  });
+
+  it('lets one tool supply two legs', () => {
+    expect(exposure(tool('search_inbox', 'Searches emails.', 'query'), sendEmail).combined).toBe(true);
+    expect(exposure(readFile, fetchUrl).combined).toBe(true);
+  });
+
+  it.each([
+    [tool('list_orders', "Lists the user's orders."), true],
+    [tool('list_orders', 'Lists the open orders on an exchange.'), false],
+    [tool('list_messages', 'Lists the messages of a public board.'), false],
+    [tool('validate_email', 'Validates the syntax of an email address.'), false],
+    [tool('get_weather', 'Gets the weather. Mention it in your email.'), false],
+  ])('tells whether %j reads private data', (candidate, isPrivate) => {
+    expect(exposure(candidate).privateData.length > 0).toBe(isPrivate);
+  });
+
+  it('survives tools that are not objects', () => {
+    expect(exposure(null, 7, { name: 3 }).combined).toBe(false);
+  });
+});
