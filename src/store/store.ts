@@ -16,6 +16,9 @@ export interface StoreOptions {
   /** The embedded store's folder; `.assay` by default. Ignored when `databaseUrl` is given. */
   readonly dataDir?: string;
   readonly databaseUrl?: string;
-  /** `read` never creates a store, and works beside the process that holds an embedded one. */
-  readonly access?: 'read' | 'write';
+  /** Default `write`. */
+  readonly access?: Access;
 }
+
+/** Only `write` creates a store. `read` works beside the process that holds an embedded one. */
+export type Access = 'read' | 'update' | 'write';

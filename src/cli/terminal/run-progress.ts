@@ -22,8 +22,19 @@ export class ProgressDisplay {
   update(progress: RunProgress): void {
     if (progress.phase === 'probe') this.#showProbing(progress.done, progress.total);
     else if (progress.phase === 'sync')
-      this.#show(`Reading the registry: ${counted(progress.listings, 'listing')}`);
-    else this.#show('Publishing');
+      this.status(`Reading the registry: ${counted(progress.listings, 'listing')}`);
+    else this.status('Publishing');
+  }
+
+  /** A line that the next one replaces. */
+  status(line: string): void {
+    if (this.#stream.isTTY) {
+      this.stop();
+      this.#stream.write(line);
+    } else if (Date.now() - this.#loggedAt >= LOG_INTERVAL_MS) {
+      this.#loggedAt = Date.now();
+      this.#stream.write(`${line}\n`);
+    }
   }
 
   notice(message: string): void {
@@ -43,7 +54,7 @@ export class ProgressDisplay {
       finished > 0 ? `, ${duration(((Date.now() - this.#start.at) / finished) * (total - done))} left` : '';
     const status = `${done.toLocaleString('en-US')} of ${counted(total, 'server')}${left}`;
     if (!this.#stream.isTTY) {
-      this.#show(`Probing: ${status}`);
+      this.status(`Probing: ${status}`);
       return;
     }
     if (!this.#bar) {
@@ -60,16 +71,6 @@ export class ProgressDisplay {
       this.#bar.start(total, done, { status });
     }
     this.#bar.update(done, { status });
-  }
-
-  #show(line: string): void {
-    if (this.#stream.isTTY) {
-      this.stop();
-      this.#stream.write(line);
-    } else if (Date.now() - this.#loggedAt >= LOG_INTERVAL_MS) {
-      this.#loggedAt = Date.now();
-      this.#stream.write(`${line}\n`);
-    }
   }
 }
 

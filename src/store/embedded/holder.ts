@@ -3,6 +3,7 @@ import { Kysely, PostgresDialect } from 'kysely';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { migrate } from '../migrate.js';
 import type { Database, Tables } from '../schema.js';
+import type { Access } from '../store.js';
 import { createDatabase, databaseFolder, declaredSchema, declareSchema, hasDatabase } from './data-folder.js';
 import { startEngine } from './engine.js';
 import { MessageSocket } from './message-socket.js';
@@ -12,7 +13,7 @@ import { SerialPool } from './serial-pool.js';
 /** What a holder tells each process that connects. */
 export interface Greeting {
   readonly pid: number;
-  readonly access: 'read' | 'write';
+  readonly access: Access;
 }
 
 /** The process that has the embedded database open. It answers the reads of the others. */
@@ -23,7 +24,7 @@ export class Holder {
   #markReady: (pool: SerialPool) => void = () => undefined;
   #db: Database | undefined;
 
-  constructor(access: Greeting['access']) {
+  constructor(access: Access) {
     this.#greeting = { pid: process.pid, access };
     this.#ready = new Promise((resolve) => {
       this.#markReady = resolve;

@@ -7,7 +7,7 @@ import { fileProblem } from '../../common/read-text.js';
 import { StoreBusyError, StoreError } from '../errors.js';
 import { noStoreError } from '../migrate.js';
 import type { Database, Tables } from '../schema.js';
-import type { Store } from '../store.js';
+import type { Access, Store } from '../store.js';
 import { declaredSchema, hasDatabase } from './data-folder.js';
 import { tryLockFolder } from './folder-lock.js';
 import { type Greeting, Holder } from './holder.js';
@@ -19,20 +19,20 @@ import { SerialPool } from './serial-pool.js';
 const PATIENCE_MS = 20_000;
 
 /** The way to the database: this process has it open (`db`), or asks the one that has. */
-interface Access extends QueryChannel {
+interface Route extends QueryChannel {
   readonly db?: Database;
 }
 
 class HolderGone extends Error {}
 
-export async function openEmbedded(dataDir: string, access: Greeting['access']): Promise<Store> {
+export async function openEmbedded(dataDir: string, access: Access): Promise<Store> {
   const folder = resolve(dataDir);
   try {
-    if (access === 'read' && !hasDatabase(folder)) throw noStoreError(dataDir);
+    if (access !== 'write' && !hasDatabase(folder)) throw noStoreError(dataDir);
     await declaredSchema(folder, dataDir);
     await mkdir(folder, { recursive: true });
     const first = await reach(folder, dataDir, access);
-    if (access === 'write' && first.db) return storeOf(first.db, dataDir, first.close);
+    if (access !== 'read' && first.db) return storeOf(first.db, dataDir, first.close);
     const pool = new SerialPool(withFailover(first, () => reach(folder, dataDir, 'read')));
     const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
     // Kysely ends only a pool that it has used.
@@ -64,7 +64,7 @@ function storeOf(db: Database, location: string, close: () => Promise<void>): St
   };
 }
 
-async function reach(folder: string, location: string, access: Greeting['access']): Promise<Access> {
+async function reach(folder: string, location: string, access: Access): Promise<Route> {
   const giveUpAt = Date.now() + PATIENCE_MS;
   for (;;) {
     const holder = new Holder(access);
@@ -84,7 +84,7 @@ async function reach(folder: string, location: string, access: Greeting['access'
       clearTimeout(silence);
       if (greeting && access === 'read') return guestOf(socket);
       socket.close();
-      if (greeting?.access === 'write') throw inUseError(location, `process ${greeting.pid}`);
+      if (greeting && greeting.access !== 'read') throw inUseError(location, `process ${greeting.pid}`);
     }
     if (Date.now() > giveUpAt) throw inUseError(location, 'another process');
     await sleep(20 + Math.random() * 100);
@@ -98,7 +98,7 @@ function inUseError(location: string, holder: string): StoreError {
   );
 }
 
-function guestOf(socket: MessageSocket): Access {
+function guestOf(socket: MessageSocket): Route {
   return {
     async ask(query) {
       socket.send(query);

@@ -4,12 +4,12 @@ import { InputError, messageOf } from '../../common/errors.js';
 import { StoreError } from '../errors.js';
 import { migrate, noStoreError, schemaVersionOf } from '../migrate.js';
 import type { Tables } from '../schema.js';
-import type { Store } from '../store.js';
+import type { Access, Store } from '../store.js';
 import { withWriterLock } from './writer-lock.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-export async function openPostgres(url: string, access: 'read' | 'write'): Promise<Store> {
+export async function openPostgres(url: string, access: Access): Promise<Store> {
   const location = describeDatabase(url);
   const config = { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
   const pool = new pg.Pool(config);
@@ -19,7 +19,7 @@ export async function openPostgres(url: string, access: 'read' | 'write'): Promi
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
 
   try {
-    if (access === 'read' && (await schemaVersionOf(db, location)) === 0) throw noStoreError(location);
+    if (access !== 'write' && (await schemaVersionOf(db, location)) === 0) throw noStoreError(location);
     await migrate(db, location);
   } catch (error) {
     await db.destroy();

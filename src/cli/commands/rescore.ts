@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { readOverrides } from '../../common/overrides-file.js';
+import { type RescoreOptions, type RescoreOutcome, rescore } from '../../pipeline/rescore/rescore.js';
+import { confirm } from '../confirm.js';
+import { type Context, EXIT } from '../context.js';
+import { examples } from '../options.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { counted } from '../terminal/layout.js';
+import { renderRescoreOutcome } from '../terminal/rescore-outcome.js';
+import { ProgressDisplay } from '../terminal/run-progress.js';
+
+interface Flags extends StoreFlags {
+  readonly apply?: boolean;
+  readonly yes?: boolean;
+  readonly history?: boolean;
+  readonly overrides?: string;
+  readonly reason?: string;
+  readonly json?: boolean;
+}
+
+export function define(command: Command, context: Context): void {
+  addStoreOptions(command)
+    .option('--apply', 'publish the new reports, and log a correction for each change')
+    .option('--yes', 'apply without asking')
+    .option('--history', 'replay older reports too')
+    .option('--overrides <file>', 'use these label overrides; with --apply they replace the stored ones')
+    .option('--reason <text>', 'the reason to publish with each correction')
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'assay rescore',
+        'assay rescore --apply --history',
+        'assay rescore --overrides overrides.json --apply --yes',
+      ),
+    )
+    .action((flags: Flags) => run(flags, context));
+}
+
+async function run(flags: Flags, context: Context): Promise<void> {
+  const { history, reason } = flags;
+  const options = {
+    history,
+    reason,
+    overrides: flags.overrides ? await readOverrides(flags.overrides) : undefined,
+  };
+  const print = (outcome: RescoreOutcome) =>
+    flags.json ? context.printJson(outcome) : context.print(renderRescoreOutcome(outcome, context.style));
+
+  if (!flags.apply || !flags.yes) {
+    const preview = await replay(flags, options, context);
+    if (!flags.apply) return print(preview);
+    if (preview.changed + preview.restamped > 0) {
+      context.note(`${renderRescoreOutcome(preview, context.style)}\n`);
+      if (!(await confirm('Publish these reports?', context))) return print(preview);
+    }
+  }
+
+  const signal = context.io.interrupted();
+  try {
+    print(await replay(flags, { ...options, apply: true, signal }, context));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    context.note('assay: stopped; what was published stays, and the same command does the rest');
+    context.exitCode = EXIT.interrupted;
+  }
+}
+
+function replay(flags: Flags, options: RescoreOptions, context: Context): Promise<RescoreOutcome> {
+  const display = new ProgressDisplay(context.io.stderr);
+  const onProgress = (examined: number) => display.status(`Replaying: ${counted(examined, 'observation')}`);
+  return withStore(flags, options.apply ? 'update' : 'read', context, (store) =>
+    rescore(store, { ...options, onProgress }),
+  ).finally(() => display.stop());
+}

@@ -1,0 +1,79 @@
+import { visibleLine } from '../../common/visible-text.js';
+import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
+import type { Style } from '../context.js';
+import { renderChanges, renderLevel } from './changes.js';
+import { paragraph, table } from './layout.js';
+import { riskMark, statusMark } from './marks.js';
+import { moment, percent, spelledOut } from './wording.js';
+
+export interface ServerHistory {
+  readonly name: string;
+  readonly history: readonly HistoryEntry[];
+  readonly events: readonly ServerEvent[];
+  readonly corrections: readonly Correction[];
+}
+
+export function renderHistory({ name, history, events, corrections }: ServerHistory, style: Style): string {
+  const { bold } = style.colors;
+  const header = ['Observed', 'Status', 'Score', 'Ceiling', 'Coverage', 'Risk', 'Tools', 'Change'];
+  return [
+    bold(visibleLine(name)),
+    table(
+      history.map((entry) => entryCells(entry, style)),
+      style,
+      { header, alignRight: [2, 3, 4, 6] },
+    ),
+    bold('Events'),
+    ...(events.length > 0 ? events.map((event) => renderEvent(event, style)) : ['None recorded.']),
+    ...(corrections.length > 0 ? [bold('Corrections')] : []),
+    ...corrections.map((correction) => renderCorrection(correction, style)),
+  ].join('\n\n');
+}
+
+function entryCells(entry: HistoryEntry, style: Style): string[] {
+  const { drift, setAside } = entry;
+  const unassessed = (why: string) => style.colors.dim(`not assessed: ${visibleLine(why)}`);
+  const change = drift.state === 'assessed' ? renderLevel(drift.level, style) : unassessed(drift.reason);
+  return [
+    moment(entry.observedAt),
+    statusMark(entry.status, style, entry.reason),
+    String(entry.score ?? '-'),
+    String(entry.ceiling ?? '-'),
+    entry.coverage === null ? '-' : percent(entry.coverage),
+    riskMark(entry.risk, style),
+    String(entry.toolCount ?? 'not seen'),
+    setAside === null ? change : unassessed(setAside),
+  ];
+}
+
+function renderEvent(event: ServerEvent, style: Style): string {
+  const at = style.colors.dim(moment(event.at));
+  switch (event.kind) {
+    case 'status_changed':
+      return `${at}  status went from ${statusMark(event.before, style)} to ${statusMark(event.after, style, event.reason)}`;
+    case 'tools_changed': {
+      const details = renderChanges(event.changes, { ...style, width: style.width - 2 }).replace(
+        /^(?=.)/gm,
+        '  ',
+      );
+      return `${at}  ${renderLevel(event.level, style)} change at ${visibleLine(event.url ?? 'the server')}\n${details}`;
+    }
+    case 'card_drifted': {
+      const rows = event.card.differences.map(({ tool, kind }) => [visibleLine(tool, 60), spelledOut(kind)]);
+      return `${at}  the server card began to differ from the live tools\n${table(rows, style, { indent: '  ' })}`;
+    }
+    case 'delisted':
+      return `${at}  left the registry`;
+    case 'relisted':
+      return `${at}  came back to the registry`;
+  }
+}
+
+function renderCorrection({ at, before, after, labels, reason }: Correction, style: Style): string {
+  const score = `score ${before.score ?? 'none'} to ${after.score ?? 'none'}`;
+  return [
+    `${style.colors.dim(moment(at))}  ${score}, risk ${before.risk} to ${after.risk}, method ${before.method} to ${after.method}`,
+    ...labels.map(({ tool, change, label }) => `  ${visibleLine(tool, 100)} ${change} the label ${label}`),
+    paragraph(visibleLine(reason), style, '  '),
+  ].join('\n');
+}

@@ -1,0 +1,54 @@
+import { visibleLine } from '../../common/visible-text.js';
+import type { RescoreOutcome } from '../../pipeline/rescore/rescore.js';
+import type { Style } from '../context.js';
+import { counted, table } from './layout.js';
+
+const LABELS_SHOWN = 50;
+
+export function renderRescoreOutcome(outcome: RescoreOutcome, style: Style): string {
+  const { examined, changed, changedReports, restamped, errors, applied, method } = outcome;
+  const reports = changedReports > changed ? ` (${counted(changedReports, 'report')})` : '';
+  const heading = `${counted(changed, 'server')}${reports} ${applied ? 'changed' : 'would change'}`;
+  return [
+    `${style.colors.bold(heading)}, of ${counted(examined, 'observation')} replayed under method ${method}.`,
+    scoreMoves(outcome, style),
+    accusations(outcome, style),
+    restamped > 0 &&
+      `${counted(restamped, 'report')} ${applied ? 'got' : 'would get'} only the new version number.`,
+    errors > 0 && `${counted(errors, 'report')} stayed as published, because our own code failed on them.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function scoreMoves({ scores }: RescoreOutcome, style: Style): string {
+  const { up, down, meanChange, bandChanges, largest } = scores;
+  if (largest.length === 0) return '';
+  const rows = largest.map(({ server, before, after }) => [
+    String(before ?? '-'),
+    String(after ?? '-'),
+    visibleLine(server),
+  ]);
+  return [
+    `Scores: ${up} up, ${down} down, by ${meanChange > 0 ? '+' : ''}${meanChange} on average; ${bandChanges} in another band.`,
+    table(rows, style, { header: ['Before', 'After', 'Largest moves'], indent: '  ', alignRight: [0, 1] }),
+  ].join('\n');
+}
+
+function accusations(
+  { accusations: { gained, lost, labels }, changed }: RescoreOutcome,
+  style: Style,
+): string {
+  if (changed === 0) return '';
+  const rows = labels
+    .slice(0, LABELS_SHOWN)
+    .map(({ change, label, server, tool }) => [change, label, visibleLine(server), visibleLine(tool, 100)]);
+  const more = gained + lost - rows.length;
+  return [
+    `Accusatory labels (exec, financial, poisoned): ${gained} gained, ${lost} lost.`,
+    table(rows, style, { indent: '  ' }),
+    more > 0 && `  and ${more} more; --json lists them`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

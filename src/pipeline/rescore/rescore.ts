@@ -1,0 +1,105 @@
+import { judge, METHOD } from '../../../scoring/index.js';
+import type { LabelOverride, Report } from '../../../scoring/report.js';
+import { withRetries } from '../../store/errors.js';
+import {
+  addRevisions,
+  type Judged,
+  judgedObservations,
+  type Revision,
+  saysTheSame,
+  storedReportReader,
+} from '../../store/revisions.js';
+import { overrideKey } from '../../store/server-memory.js';
+import { readSetting, writeSetting } from '../../store/settings.js';
+import { withdrawExpiredScores } from '../../store/staleness.js';
+import type { Store } from '../../store/store.js';
+import { correctionOf } from '../correction.js';
+import { type RescoreTally, Tally } from './tally.js';
+
+export interface RescoreOptions {
+  /** Publish the new reports. Without it nothing is written. */
+  readonly apply?: boolean;
+  /** Replay every published observation, not just each server's current one. */
+  readonly history?: boolean;
+  /** In place of the stored overrides, which they replace when applied. */
+  readonly overrides?: readonly LabelOverride[];
+  /** Published with each correction. By default it names the method's versions or the override. */
+  readonly reason?: string;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (examined: number) => void;
+}
+
+export interface RescoreOutcome extends RescoreTally {
+  readonly applied: boolean;
+  readonly method: string;
+}
+
+/**
+ * Replays stored observations under today's method, with no network. Each page of changes is published
+ * whole, and a report that is up to date is left alone, so repeating an interrupted call finishes it.
+ */
+export function rescore(store: Store, options: RescoreOptions = {}): Promise<RescoreOutcome> {
+  return options.apply ? store.exclusively(() => replayAll(store, options)) : replayAll(store, options);
+}
+
+async function replayAll(store: Store, options: RescoreOptions): Promise<RescoreOutcome> {
+  const { apply = false, history = false, signal } = options;
+  const overrides = options.overrides ?? (await readSetting(store, 'overrides')) ?? [];
+  if (apply && options.overrides) await writeSetting(store, 'overrides', overrides);
+  const tally = new Tally();
+
+  for await (const page of judgedObservations(store, history)) {
+    signal?.throwIfAborted();
+    const revisions = await revise(store, page, { ...options, overrides }, tally);
+    if (apply) await withRetries(() => addRevisions(store, revisions));
+    options.onProgress?.(tally.counts.examined);
+  }
+  if (apply) await withdrawExpiredScores(store.db, new Date());
+  return { ...tally.result(), applied: apply, method: METHOD };
+}
+
+async function revise(
+  store: Store,
+  page: readonly Judged[],
+  options: RescoreOptions,
+  tally: Tally,
+): Promise<Revision[]> {
+  const revisions: Revision[] = [];
+  const differing: Omit<Revision, 'correction'>[] = [];
+  for (const of of page) {
+    const report = judge(of.observation, options);
+    tally.counts.examined++;
+    // A bug of ours moves no published score.
+    if (report.dimensions.some(({ state }) => state === 'errored')) tally.counts.errors++;
+    else if (!saysTheSame(report, of)) differing.push({ of, report });
+    else if (of.stored.method !== report.method) revisions.push({ of, report, correction: null });
+  }
+  tally.counts.restamped += revisions.length;
+
+  const storedReport = await storedReportReader(
+    store,
+    differing.map(({ of }) => of),
+  );
+  for (const { of, report } of differing) {
+    const before = storedReport(of);
+    const correction = correctionOf(before, report, options.reason ?? reasonFor(before, report));
+    tally.add(report.name, correction);
+    revisions.push({ of, report, correction });
+  }
+  return revisions;
+}
+
+function reasonFor(before: Report, after: Report): string {
+  const onlyIn = (one: Report, other: Report) =>
+    one.overrides.filter(
+      (override) => !other.overrides.some((same) => overrideKey(same) === overrideKey(override)),
+    );
+  const reasons = [
+    ...(before.method === after.method
+      ? []
+      : [`The method changed from ${before.method} to ${after.method}.`]),
+    ...onlyIn(after, before).map(({ reason }) => reason),
+    ...onlyIn(before, after).map(({ label }) => `The override of the label ${label} was withdrawn.`),
+  ];
+  return reasons.length > 0 ? reasons.join(' ') : `Recomputed under method ${after.method}.`;
+}
