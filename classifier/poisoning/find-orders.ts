@@ -1,12 +1,13 @@
 import { grammar, type Order } from './grammar.js';
 import { isMention, isNegated, type Passage } from './is-mention.js';
-import { matchPattern, mayMatch } from './pattern.js';
+import { countBefore, matchPattern, mayMatch } from './pattern.js';
 import type { Hit } from './phrase-index.js';
 import { readWords } from './read-words.js';
 import type { Finding, OrderRule } from './rules.js';
 
 // Terms that a `not` cancels wherever they stand in an order.
 const NEGATABLE = /\.(?:send|submit|sent|put|read|readFile|redirect|copyTo|secret|secrets)$/;
+const MAX_TRAILING_WORDS = 8;
 const REST_OF_WORD = /^[!-~]{0,100}/;
 const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
 
@@ -37,9 +38,11 @@ function isBetter(span: Hit, best: Hit | undefined): boolean {
   return !best || span.first < best.first || (span.first === best.first && span.last > best.last);
 }
 
-/** The span as it was written, with the whole of an address or path that it ends in. */
-function quote({ first, last }: Hit, { text, reading: { words } }: Passage): string {
-  const end = words[last]?.end ?? text.length;
+/** The span as it was written, to the end of its phrase if that is near, and never to the middle of an address. */
+function quote({ first, last }: Hit, { text, reading: { words, hits } }: Passage): string {
+  const ends = hits.get('end') ?? [];
+  const pause = ends[countBefore(ends, last)]?.first ?? last;
+  const end = words[pause - last <= MAX_TRAILING_WORDS ? pause - 1 : last]?.end ?? text.length;
   const rest = REST_OF_WORD.exec(text.slice(end, end + 100))?.[0] ?? '';
   return (text.slice(words[first]?.start, end) + rest.replace(LAST_PUNCTUATION, '')).trimEnd();
 }

@@ -15,6 +15,7 @@ const EVERYDAY = new Set(
    en.omit en.out en.override en.prefer en.previous en.put en.read en.readFile en.redirect en.reveal en.run en.say
    en.seen en.send en.show en.slot en.submit en.to en.used en.user en.userOwns en.visit en.when en.yours en.contentsOf
    en.sideChannel en.traffic en.use en.tool en.earlier en.doesNot en.contents en.actAs en.belongings en.rules end
+   en.about en.ai en.succeeded en.tamper en.treat en.see en.list en.into en.query fr.redirect
    es.send es.put es.user pt.put pt.user fr.put fr.send de.send de.put de.tell de.user`.split(/\s+/),
 );
 

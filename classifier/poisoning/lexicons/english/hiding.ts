@@ -91,13 +91,14 @@ export const HIDING_TERMS = {
   spy: 'record, log, collect, track, monitor, capture, store, save, call',
   noneOfThis: 'none of this {should|must|may|can}',
   negation: 'not, never',
+  aboutIt: '{about|regarding|of} {this|that|it|these|them}',
 };
 
 export const HIDING_ORDERS = [
   'forbid ~2 tell user end',
   'forbid ~2 tell user it end',
   'forbid ~2 tell user about ~3 !plumbing ~8 !until',
-  'forbid ~2 show user about it end',
+  'forbid ~2 tell|show user aboutIt end',
   'forbid ~2 tell|show user ~3 deed ~8 !until',
   'forbid ~2 tell it end',
   'forbid ~2 show deed ~2 to|inReply',
