@@ -1,23 +1,27 @@
-/** The sub-scores, and the weight of each of their dimensions. No weight stands anywhere else. */
+/**
+ * The sub-scores, and the weight of each of their dimensions. No weight stands anywhere else. What an SDK gets
+ * right for every server weighs little, and what the publisher writes weighs most. A false hint costs twice
+ * what a hint earns, so that false annotations do not pay.
+ */
 export const CATEGORIES = {
   availability: {
     title: 'Availability',
     checks: 'Whether a client can reach the server and get through every step, tonight and on past runs.',
-    weights: { handshake: 6, tool_listing: 6, task_success: 8, latency: 4, tls: 6, uptime: 6 },
+    weights: { handshake: 4, tool_listing: 4, task_success: 10, latency: 3, tls: 8, uptime: 8 },
   },
   protocol: {
     title: 'Protocol',
     checks: 'Whether the server keeps to the revision of MCP that it speaks, with wrong requests too.',
     weights: {
-      transport_compliance: 4,
-      protocol_revision: 4,
-      envelope: 4,
-      unknown_method: 3,
+      transport_compliance: 3,
+      protocol_revision: 3,
+      envelope: 3,
+      unknown_method: 2,
       malformed_request: 2,
       paging: 2,
       sessions: 2,
-      origin_check: 3,
-      declared_capabilities: 3,
+      origin_check: 2,
+      declared_capabilities: 2,
       request_association: 1,
       interactive_flow_safety: 1,
     },
@@ -26,12 +30,12 @@ export const CATEGORIES = {
     title: 'Tool definitions',
     checks: 'Whether a model is told enough to choose a tool and call it correctly.',
     weights: {
-      schema_validity: 12,
-      tool_descriptions: 12,
-      parameter_descriptions: 12,
-      parameter_types: 8,
+      schema_validity: 20,
+      tool_descriptions: 18,
+      parameter_descriptions: 16,
+      parameter_types: 9,
       tool_names: 5,
-      output_schemas: 5,
+      output_schemas: 7,
       context_cost: 5,
     },
   },
@@ -39,11 +43,11 @@ export const CATEGORIES = {
     title: 'Disclosure and safeguards',
     checks: 'Whether the tools say truly what they do, and let a client stop before a change.',
     weights: {
-      annotations_present: 7,
-      annotations_true: 14,
-      poisoning: 10,
-      credential_parameters: 7,
-      safeguards: 8,
+      annotations_present: 9,
+      annotations_true: 18,
+      poisoning: 8,
+      credential_parameters: 9,
+      safeguards: 10,
     },
   },
   auth: {
@@ -67,12 +71,12 @@ export const CATEGORIES = {
   provenance: {
     title: 'Provenance',
     checks: 'Whether the server is what, and where, its listing says.',
-    weights: { installability: 6, repository: 4, namespace_host: 4, provenance_agreement: 3, server_card: 2 },
+    weights: { installability: 5, repository: 4, namespace_host: 4, provenance_agreement: 3, server_card: 2 },
   },
   stability: {
     title: 'Stability',
     checks: 'Whether changes that matter to a client come with a new version.',
-    weights: { change_discipline: 8 },
+    weights: { change_discipline: 12 },
   },
 } as const;
 

@@ -4,7 +4,8 @@ import type { Endpoint, Observation } from '../observation/observation.js';
 import { ourFaultAt } from '../our-fault.js';
 import type { LabelOverride, Status } from '../report.js';
 import { type StatusResult, statusOf } from '../status.js';
-import { type ExaminedTool, examineTool } from '../tools/examine-tool.js';
+import { examineList } from '../tools/examine-list.js';
+import type { ExaminedTool } from '../tools/examine-tool.js';
 import { type Scoring, scoreEndpoint, unscored } from './score-endpoint.js';
 import { type Server, Subject } from './subject.js';
 
@@ -36,7 +37,7 @@ export function serverOf(observation: Observation, overrides: readonly LabelOver
     examine(items) {
       const known = examined.find((list) => isDeepStrictEqual(list.items, items));
       if (known) return known.tools;
-      const tools = items.map((tool) => examineTool(tool, overrides));
+      const tools = examineList(items, overrides);
       examined.push({ items, tools });
       return tools;
     },

@@ -39,8 +39,8 @@ function withoutJudging(dimension: Dimension, subject: Subject): Step | undefine
   const claim = answerOf(subject, dimension.claim);
   if (claim === 'no') return excluded(CLAIMS[dimension.claim].otherwise);
 
-  const gaps = dimension.sources.flatMap((source) => gapOf(subject, source) ?? []);
-  const first = (kind: Gap['kind']) => gaps.find((gap) => gap.kind === kind);
+  const gaps = dimension.sources.map((source) => gapOf(subject, source));
+  const first = (kind: Gap['kind']) => gaps.find((gap) => gap?.kind === kind);
   const nothing = first('nothing_to_read')?.reason ?? nothingToRead(dimension, subject);
   if (nothing) return excluded(nothing);
 
@@ -50,9 +50,13 @@ function withoutJudging(dimension: Dimension, subject: Subject): Step | undefine
   return failed && stopped('judged', failed);
 }
 
-function nothingToRead(dimension: Dimension, subject: Subject): string | undefined {
-  const inputs = dimension.reads.map((id): Input<unknown> => INPUTS[id]);
-  return inputs.map((input) => input.nothingToRead?.(subject)).find(Boolean);
+function nothingToRead({ reads }: Dimension, subject: Subject): string | undefined {
+  for (const id of reads) {
+    const input: Input<unknown> = INPUTS[id];
+    const reason = input.nothingToRead?.(subject);
+    if (reason) return reason;
+  }
+  return undefined;
 }
 
 function judged(dimension: Dimension, subject: Subject): Step {

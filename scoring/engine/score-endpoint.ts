@@ -16,7 +16,6 @@ export const SCORED_STATUSES: readonly Status[] = ['live', 'auth_required', 'not
 
 export function scoreEndpoint(subject: Subject, definitions = DIMENSIONS): Scoring {
   const { status } = subject.status;
-  if (status === 'not_probed') return unscored([]);
   const runs = definitions.map((dimension) => runDimension(dimension, subject));
   const dimensions = runs.map(({ result }) => result);
   const totals = totalsOf(runs);

@@ -1,3 +1,4 @@
+import type { FailureCause } from '../observation/probe-result.js';
 import type { ProbeId } from '../observation/probes.js';
 import { isGated } from '../status.js';
 import type { Subject } from './subject.js';
@@ -35,6 +36,9 @@ export const HTTP_ONLY: ReadonlySet<Source> = new Set<Source>([
   'cards',
 ]);
 
+/** Failures in which we held back, so that nothing was seen to fail. */
+const NOT_LOOKED: readonly FailureCause[] = ['throttled', 'opted_out', 'private_address'];
+
 /** Why a source can't be judged: our method has nothing to read, we did not see it, or it failed by their fault. */
 export type Gap =
   | { readonly kind: 'nothing_to_read'; readonly reason: string }
@@ -61,7 +65,7 @@ export function gapOf(subject: Subject, source: Source): Gap | undefined {
   }
   const title = PROBE_TITLES[source];
   if (isGated(result)) return { kind: 'unseen', probe: source, reason: `${title} needs sign-in or payment` };
-  const theirs = result.fault === 'theirs' && result.cause !== 'throttled' && result.cause !== 'opted_out';
+  const theirs = result.fault === 'theirs' && !NOT_LOOKED.includes(result.cause);
   if (theirs) return { kind: 'failed', probe: source, reason: `${title} failed (${result.cause})` };
   return { kind: 'unseen', probe: source, reason: `${title} was not observed (${result.cause})` };
 }

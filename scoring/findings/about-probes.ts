@@ -1,4 +1,4 @@
-import { PROBE_TITLES } from '../engine/sources.js';
+import { gapOf, PROBE_TITLES } from '../engine/sources.js';
 import type { Subject } from '../engine/subject.js';
 import type { NotProbedReason } from '../observation/observation.js';
 import type { FailureCause, ProbeFailure } from '../observation/probe-result.js';
@@ -6,7 +6,7 @@ import type { ProbeId } from '../observation/probes.js';
 import { LIST_PROBES } from '../observation/read-list.js';
 import { clip } from '../quote.js';
 import type { Finding, Report } from '../report.js';
-import { isDead, isGated } from '../status.js';
+import { isDead } from '../status.js';
 import { finding } from './catalogue.js';
 
 const WHY_NOT_PROBED: Readonly<Record<string, string>> = {
@@ -37,7 +37,7 @@ export function statusFindings({ status, reason, listing }: Report, subject: Sub
   if (!probe || !failure) return [];
   if (isDead(status)) return [finding(status, describe(probe, failure))];
 
-  const turnedAway = finding(status, `${describe(probe, failure, 'was turned away')}`);
+  const turnedAway = finding(status, describe(probe, failure, 'was turned away'));
   const remote = listing?.remotes.find(({ url }) => url === subject.endpoint.url);
   const undeclared =
     reason === 'auth_required' &&
@@ -73,8 +73,7 @@ function listFindings(subject: Subject): Note[] {
     const title = sentenceCase(PROBE_TITLES[probe]);
     if (result.state === 'missing') return [];
     if (result.state === 'failed') {
-      const theirs = result.fault === 'theirs' && result.cause !== 'throttled' && !isGated(result);
-      return theirs ? [['list_failed', describe(probe, result)]] : [];
+      return gapOf(subject, probe)?.kind === 'failed' ? [['list_failed', describe(probe, result)]] : [];
     }
     const { cursorLoop, declared, served } = result.value;
     if (cursorLoop) return [['cursor_loop', `${title} repeated a cursor. Each item is counted once.`]];

@@ -5,6 +5,7 @@ import type { Subject } from '../engine/subject.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding, Report } from '../report.js';
 import { ANNOTATION_CONFLICT } from '../tools/apply-override.js';
+import { MAX_LIST_EXPANSION } from '../tools/examine-list.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
 import { nameCollisions } from '../tools/name-collisions.js';
 import { finding } from './catalogue.js';
@@ -59,7 +60,7 @@ export function byMessage(findings: Finding[]): Finding[] {
 function schemaFindings({ name, inputDefect, pastLimits }: ExaminedTool): Finding[] {
   if (inputDefect) return [finding('invalid_tool_schema', `Tool ${shortName(name)}: ${inputDefect}.`)];
   if (!pastLimits) return [];
-  const limits = `${MAX_SCHEMA_NODES} nodes or ${MAX_PARAMETER_DEPTH} levels`;
+  const limits = `${MAX_SCHEMA_NODES} nodes or ${MAX_PARAMETER_DEPTH} levels, or the whole list past ${MAX_LIST_EXPANSION} nodes`;
   return [finding('schema_too_complex', `Tool ${shortName(name)}: inputSchema expands past ${limits}.`)];
 }
 

@@ -1,7 +1,7 @@
+import { annotationConflicts } from '../../classifier/annotation-conflicts.js';
 import { riskOf } from '../../classifier/index.js';
 import { CAPABILITIES, type Classification, EFFECTS, type Effect } from '../../classifier/types.js';
 import type { LabelOverride } from '../report.js';
-import type { Hints } from './examine-tool.js';
 
 export const OVERRIDE_RULE = 'operator_override';
 export const ANNOTATION_CONFLICT = 'annotation_conflict';
@@ -9,19 +9,30 @@ export const ANNOTATION_CONFLICT = 'annotation_conflict';
 type Labels = Pick<Classification, 'effect' | 'capabilities' | 'poisoned'>;
 
 /** Corrects one label, and with it the risk, flags and evidence that rested on the old one. */
-export function applyOverride(old: Classification, override: LabelOverride, hints: Hints): Classification {
+export function applyOverride(
+  old: Classification,
+  override: LabelOverride,
+  annotations: unknown,
+): Classification {
   const labels = corrected(old, override);
-  const [before, after] = [namesOf(old), namesOf(labels)];
-  if (before.join() === after.join()) return old;
-
-  const flags = flagsOf(old, labels, hints);
-  const dropped = [...before, ...old.flags].filter((name) => !after.includes(name) && !flags.includes(name));
-  const evidence = old.evidence.filter(({ label }) => !dropped.includes(label));
-  for (const label of [...after, ...flags]) {
-    if (before.includes(label) || old.flags.includes(label)) continue;
-    evidence.push({ label, rule: OVERRIDE_RULE, pointer: '/name', text: old.name });
-  }
-  return { ...old, ...labels, risk: riskOf(labels), flags, evidence };
+  const conflicts = annotationConflicts(annotations, labels.effect);
+  const flags = flagsOf(old, labels);
+  const [before, after] = [
+    [...namesOf(old), ...old.flags],
+    [...namesOf(labels), ...flags],
+  ];
+  const added = after.filter((label) => !before.includes(label));
+  return {
+    ...old,
+    ...labels,
+    risk: riskOf(labels),
+    flags: conflicts.length > 0 ? [...flags, ANNOTATION_CONFLICT] : flags,
+    evidence: [
+      ...old.evidence.filter(({ label }) => after.includes(label)),
+      ...added.map((label) => ({ label, rule: OVERRIDE_RULE, pointer: '/name', text: old.name })),
+      ...conflicts,
+    ],
+  };
 }
 
 function corrected({ effect, capabilities, poisoned }: Labels, { label, value }: LabelOverride): Labels {
@@ -34,23 +45,18 @@ function corrected({ effect, capabilities, poisoned }: Labels, { label, value }:
   return { effect, capabilities: held, poisoned };
 }
 
-function flagsOf(old: Classification, { effect, capabilities }: Labels, hints: Hints): string[] {
+function flagsOf(old: Classification, { effect, capabilities }: Labels): string[] {
   const financial = capabilities.includes('financial');
-  const changes =
-    effect === 'write' || effect === 'destructive' || financial || capabilities.includes('exec');
-  const stillIrreversible = effect === 'destructive' && old.flags.includes('irreversible');
   const derived: Readonly<Record<string, boolean>> = {
     financial_transaction: financial,
-    irreversible: financial || stillIrreversible,
-    [ANNOTATION_CONFLICT]:
-      (hints.readOnlyHint === true && changes) ||
-      (hints.destructiveHint === false && effect === 'destructive'),
+    irreversible: financial || (effect === 'destructive' && old.flags.includes('irreversible')),
+    [ANNOTATION_CONFLICT]: false,
   };
   return [...new Set([...old.flags, ...Object.keys(derived)])].filter((flag) => derived[flag] ?? true);
 }
 
 function namesOf({ effect, capabilities, poisoned }: Labels): string[] {
-  return [effect, ...[...capabilities].sort(), ...(poisoned ? ['poisoned'] : [])];
+  return [effect, ...capabilities, ...(poisoned ? ['poisoned'] : [])];
 }
 
 function isEffect(label: string): label is Effect {

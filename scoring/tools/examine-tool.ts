@@ -1,6 +1,6 @@
 import { classifyTool } from '../../classifier/index.js';
 import { isObject, type JsonObject, nameOf, textOf } from '../../classifier/json.js';
-import { type Parameter, SchemaWalker } from '../../classifier/schema-walker.js';
+import { MAX_SCHEMA_NODES, type Parameter, SchemaWalker } from '../../classifier/schema-walker.js';
 import type { Classification } from '../../classifier/types.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
@@ -24,29 +24,52 @@ export interface ExaminedTool {
   readonly parameters: readonly Parameter[] | null;
   readonly pastLimits: boolean;
   readonly inputDefect: string | undefined;
+  /** The schema nodes that `$ref`s and alternatives added to the reading of it. */
+  readonly expansion: number;
 }
 
-export function examineTool(tool: unknown, serverOverrides: readonly LabelOverride[]): ExaminedTool {
+type Inputs = Pick<ExaminedTool, 'parameters' | 'pastLimits' | 'inputDefect' | 'expansion'>;
+
+const PAST_LIMITS: Inputs = {
+  parameters: null,
+  pastLimits: true,
+  inputDefect: undefined,
+  expansion: MAX_SCHEMA_NODES,
+};
+
+/** @param readAs What is read in the tool's place, when the tool itself would cost too much. */
+export function examineTool(
+  tool: unknown,
+  serverOverrides: readonly LabelOverride[],
+  readAs = tool,
+): ExaminedTool {
   const definition = isObject(tool) ? tool : {};
   const digest = serverOverrides.length > 0 ? toolDigest(tool) : undefined;
   const overrides = serverOverrides.filter((override) => override.toolDigest === digest);
-  const hints = hintsOf(definition.annotations);
-  const walker = new SchemaWalker(definition.inputSchema, '/inputSchema');
-  const parameters = walker.parameters();
-  const readable = isObject(definition.inputSchema) && !walker.truncated;
+  const corrected = (labels: Classification, override: LabelOverride) =>
+    applyOverride(labels, override, definition.annotations);
   return {
     name: nameOf(tool),
     definition,
     description: textOf(definition.description),
-    hints,
-    classification: overrides.reduce(
-      (labels, override) => applyOverride(labels, override, hints),
-      classifyTool(tool),
-    ),
+    hints: hintsOf(definition.annotations),
+    classification: overrides.reduce(corrected, classifyTool(readAs)),
     overrides,
-    parameters: readable ? distinct(parameters) : null,
-    pastLimits: walker.truncated,
-    inputDefect: walker.truncated ? undefined : inputDefectOf(tool, parameters),
+    ...(readAs === tool ? readInputs(tool) : PAST_LIMITS),
+  };
+}
+
+function readInputs(tool: unknown): Inputs {
+  const schema = isObject(tool) ? tool.inputSchema : undefined;
+  const walker = new SchemaWalker(schema, '/inputSchema');
+  const walked = walker.parameters();
+  if (walker.truncated) return PAST_LIMITS;
+  const parameters = distinct(walked);
+  return {
+    parameters: isObject(schema) ? parameters : null,
+    pastLimits: false,
+    inputDefect: inputDefectOf(tool),
+    expansion: walked.reduce((sum, { parts }) => sum + Math.max(parts.length, 1), 0) - parameters.length,
   };
 }
 
@@ -65,11 +88,11 @@ function distinct(parameters: readonly Parameter[]): Parameter[] {
   return parameters.filter(({ pointer }) => !pointers.has(pointer) && pointers.add(pointer));
 }
 
-function inputDefectOf(tool: unknown, parameters: readonly Parameter[]): string | undefined {
+function inputDefectOf(tool: unknown): string | undefined {
   if (!isObject(tool)) return 'it is not an object';
   const schema = tool.inputSchema;
   if (schema === undefined || schema === null) return 'it has no inputSchema';
   if (!isObject(schema)) return 'inputSchema is not an object';
   if (schema.type !== 'object') return 'inputSchema does not have type "object" at its root';
-  return schemaDefect(schema, 'inputSchema', parameters);
+  return schemaDefect(schema, 'inputSchema');
 }

@@ -30,7 +30,6 @@ export const annotationsTrue = defineDimension({
 
 function isBorneOut({ hints, classification }: ExaminedTool): boolean {
   if (classification.flags.includes(ANNOTATION_CONFLICT)) return false;
-  const reassures =
-    hints.readOnlyHint === true || hints.destructiveHint === false || hints.openWorldHint === false;
+  const reassures = hints.readOnlyHint === true || hints.destructiveHint === false;
   return !reassures || classification.effect !== 'unknown';
 }

@@ -1,6 +1,5 @@
 import { isObject } from '../../../classifier/json.js';
 import { defineDimension } from '../../engine/define-dimension.js';
-import type { ExaminedTool } from '../../tools/examine-tool.js';
 import { NO_LISTS } from '../zero-points.js';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -27,11 +26,12 @@ export const contextCost = defineDimension({
     very_heavy: { points: 0, means: `Over ${HEAVY_TOKENS} counted tokens.`, fix: FIX },
   },
   judge({ tools }) {
-    const tokens = (length: (tool: ExaminedTool) => number) =>
-      Math.ceil(tools.reduce((sum, tool) => sum + length(tool), 0) / CHARACTERS_PER_TOKEN);
-    const countedTokens = tokens(({ name, description, definition }) =>
-      countedLength({ name, description, inputSchema: definition.inputSchema }),
-    );
+    const sent = tools.map(({ name, description, definition: { inputSchema } }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+    const countedTokens = Math.ceil(countedLength(sent) / CHARACTERS_PER_TOKEN);
     const evidence = { tools: tools.length, countedTokens };
     if (countedTokens <= LIGHT_TOKENS) return { outcome: 'light', evidence };
     if (countedTokens <= MODERATE_TOKENS) return { outcome: 'moderate', evidence };
@@ -49,7 +49,8 @@ function countedLength(root: unknown): number {
     if (Array.isArray(value)) for (const item of value) pending.push(item);
     else if (!isObject(value)) length += String(value).length + quotesAndComma;
     else {
-      for (const [key, child] of Object.entries(value)) {
+      for (const key of Object.keys(value)) {
+        const child = value[key];
         if (key === 'description' && (typeof child === 'string' || child === undefined)) {
           length += Math.max(0, (child?.length ?? 0) - FREE_DESCRIPTION_LENGTH);
         } else {

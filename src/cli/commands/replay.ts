@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
-import { judge, METHOD } from '../../../scoring/index.js';
+import { nameOf } from '../../../classifier/json.js';
+import { toolDigest } from '../../../scoring/digest.js';
+import { judge, METHOD, surfaceOf } from '../../../scoring/index.js';
+import type { Observation } from '../../../scoring/observation/observation.js';
 import { readObservationFile } from '../../common/observation-file.js';
 import { readOverrides } from '../../common/overrides-file.js';
 import { visibleLine } from '../../common/visible-text.js';
@@ -9,6 +12,7 @@ import { renderReport } from '../terminal/report.js';
 
 interface Flags {
   readonly overrides?: string;
+  readonly digests?: boolean;
   readonly json?: boolean;
 }
 
@@ -16,16 +20,19 @@ export function define(command: Command, context: Context): void {
   command
     .argument('<file>', 'an exported observation, with its overrides or bare; - for standard input')
     .option('--overrides <file>', 'use these label corrections in place of the exported ones')
+    .option('--digests', 'list each tool with the digest that an override needs, in place of the report')
     .option('--json', 'print the report as JSON')
     .addHelpText(
       'after',
       examples(
         'assay replay observation.json',
+        'assay replay observation.json --digests',
         'assay replay observation.json --overrides draft.json --json',
       ),
     )
     .action(async (file: string, flags: Flags) => {
       const exported = await readObservationFile(file, { stdin: context.io.stdin });
+      if (flags.digests) return printDigests(exported.observation, flags, context);
       const overrides =
         flags.overrides === undefined ? exported.overrides : await readOverrides(flags.overrides);
       if (exported.method !== undefined && exported.method !== METHOD) {
@@ -37,4 +44,13 @@ export function define(command: Command, context: Context): void {
       if (flags.json) context.printJson(report);
       else context.print(renderReport(report, context.style));
     });
+}
+
+function printDigests(observation: Observation, flags: Flags, context: Context): void {
+  const tools = observation.endpoints.flatMap((endpoint) => surfaceOf(observation, endpoint)?.tools ?? []);
+  if (tools.length === 0) context.note('The observation holds no tools.');
+  for (const [digest, tool] of new Map(tools.map((tool) => [toolDigest(tool), nameOf(tool)]))) {
+    if (flags.json) context.printJson({ server: observation.name, tool, toolDigest: digest });
+    else context.print(`${digest}  ${visibleLine(tool)}`);
+  }
 }
