@@ -28,7 +28,8 @@ const STATEMENTS = [
     scope text not null,
     started_at timestamptz not null,
     finished_at timestamptz,
-    summary text
+    summary text,
+    thinned boolean not null default false
   )`,
   `create table run_targets (
     run_id integer not null,

@@ -1,10 +1,10 @@
 import { InputError } from '../common/errors.js';
 import { parseJsonRows } from '../common/parse-json.js';
+import { textChunks } from '../common/text-chunks.js';
 import type { SourcePage, SourceRow } from './catalog.js';
 import { PAGE_SIZE } from './latest-entries.js';
 import { readRow } from './read-row.js';
 import { RowSplitter, type RowText } from './row-splitter.js';
-import { textChunks } from './text-chunks.js';
 
 /** A row this long is past saving, and so is the search for its end. */
 const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;

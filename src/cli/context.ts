@@ -28,6 +28,11 @@ const PIPED_WIDTH = 110;
 // Valid raw in JSON, yet able to drive or mislead a terminal.
 const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
 
+export function jsonLine(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(RAW_CONTROLS, escaped)}\n`;
+}
+
 export class Context {
   readonly io: Io;
   readonly style: Style;
@@ -50,8 +55,16 @@ export class Context {
 
   /** The result, as one line of JSON. */
   printJson(value: unknown): void {
-    const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-    this.print(JSON.stringify(value).replace(RAW_CONTROLS, escaped));
+    this.io.stdout.write(jsonLine(value));
+  }
+
+  /** A long result, at the pace of whoever reads it. It ends early when they stop. */
+  async stream(pieces: AsyncIterable<string>): Promise<void> {
+    const { stdout } = this.io;
+    for await (const piece of pieces) {
+      const failure = await new Promise((resolve) => stdout.write(piece, resolve));
+      if (failure) return;
+    }
   }
 
   /** Progress and warnings, which never go to stdout. */

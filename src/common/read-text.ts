@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { access, stat } from 'node:fs/promises';
 import { codeOf, InputError, messageOf } from './errors.js';
 
 const MEGABYTE = 1024 * 1024;
@@ -28,6 +28,13 @@ export function fileProblem(error: unknown): string {
 /** The name by which messages call a path. */
 export function sourceName(path: string): string {
   return path === '-' ? 'standard input' : path;
+}
+
+/** For refusing a mistyped path before anything is made for it. */
+export async function assertReadable(path: string): Promise<void> {
+  await access(path).catch((error: unknown) => {
+    throw new InputError(`cannot read ${path}: ${fileProblem(error)}`, { cause: error });
+  });
 }
 
 /** Reads a user's file as people save them: UTF-8, UTF-16 or Windows-1252, any BOM, any line ending. */

@@ -11,7 +11,9 @@ export function startWorker(name: string, importerUrl: string, options: WorkerOp
   const settings = { execArgv: [], ...options };
   if (!importerUrl.endsWith('.ts')) return new Worker(new URL(`./${name}.js`, importerUrl), settings);
   // Only the ES module build of tsx's API can register itself.
-  const api = createRequire(importerUrl).resolve('tsx/esm/api').replace(/\.cjs$/, '.mjs');
+  const api = createRequire(importerUrl)
+    .resolve('tsx/esm/api')
+    .replace(/\.cjs$/, '.mjs');
   const loader = JSON.stringify(pathToFileURL(api).href);
   const module = JSON.stringify(new URL(`./${name}.ts`, importerUrl).href);
   const script = `import(${loader}).then((tsx) => tsx.register()).then(() => import(${module}))`;

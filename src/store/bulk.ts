@@ -1,4 +1,5 @@
 import { type Insertable, sql } from 'kysely';
+import { columnList } from './columns.js';
 import type { Database, Tables } from './schema.js';
 
 /** Text that a `text` column accepts: PostgreSQL refuses NUL, and its JSON reader lone surrogates. */
@@ -20,7 +21,7 @@ export function insertMany<Table extends keyof Tables>(
   return db
     .insertInto(table)
     .columns(columns)
-    .expression(sql`select ${sql.join(columns.map((column) => sql.ref(column)))} from ${source}`);
+    .expression(sql`select ${columnList(columns)} from ${source}`);
 }
 
 /** For `where('id', '=', anyOf(ids))`: one parameter, however long the list. */

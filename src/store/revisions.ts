@@ -3,6 +3,7 @@ import type { Observation } from '../../scoring/observation/observation.js';
 import type { Report } from '../../scoring/report.js';
 import { Blobs } from './blobs.js';
 import { anyOf, insertMany, pagesOf, storable } from './bulk.js';
+import { columnList } from './columns.js';
 import type { NewCorrection } from './corrections.js';
 import { reportColumns } from './current-row.js';
 import { unpackObservations } from './packing/observation.js';
@@ -134,7 +135,7 @@ async function pointCurrentAt(db: Database, revisions: readonly Revision[]): Pro
   const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== 'server_id');
   if (columns.length === 0) return;
   await sql`update current_reports
-    set (${sql.join(columns.map((column) => sql.ref(column)))}) = (${sql.join(columns.map((column) => sql.ref(`fresh.${column}`)))})
+    set (${columnList(columns)}) = (${columnList(columns, 'fresh.')})
     from json_populate_recordset(null::current_reports, ${JSON.stringify(rows)}::text::json) as fresh
     where fresh.server_id = current_reports.server_id`.execute(db);
 }

@@ -39,6 +39,8 @@ export interface RunTable {
   started_at: Date;
   finished_at: Date | null;
   summary: string | null;
+  /** Retention has been through its observations. */
+  thinned: Generated<boolean>;
 }
 
 /** The servers that an unfinished run has to observe. */

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../../scoring/report.js';
 import { listReports } from '../../store/current-reports.js';
 import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
 import type { Store } from '../../store/store.js';
-import type { Context } from '../context.js';
+import { type Context, jsonLine } from '../context.js';
 import { examples } from '../options.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
 import { renderReportCsv } from '../terminal/report-csv.js';
@@ -29,18 +28,13 @@ export function define(command: Command, context: Context): void {
     )
     .action((flags: Flags) =>
       withStore(flags, 'read', context, (store) =>
-        flags.json ? printReports(store, context) : printSummaries(store, flags, context),
+        flags.json ? context.stream(reportLines(store)) : printSummaries(store, flags, context),
       ),
     );
 }
 
-async function printReports(store: Store, context: Context): Promise<void> {
-  const { stdout } = context.io;
-  for await (const report of listReports(store)) {
-    if (!stdout.writable) return;
-    context.printJson(report);
-    if (stdout.writableNeedDrain) await once(stdout, 'drain').catch(() => undefined);
-  }
+async function* reportLines(store: Store): AsyncGenerator<string> {
+  for await (const report of listReports(store)) yield jsonLine(report);
 }
 
 async function printSummaries(store: Store, flags: Flags, context: Context): Promise<void> {

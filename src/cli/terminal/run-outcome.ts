@@ -1,8 +1,10 @@
 import { STATUSES } from '../../../scoring/report.js';
+import { statusWords } from '../../common/status-words.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
 import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';
 import { counted, paragraph, table } from './layout.js';
+import { statusMark } from './marks.js';
 import { duration } from './run-progress.js';
 
 const BAR_WIDTH = 30;
@@ -39,10 +41,10 @@ function funnelTable(funnel: Funnel, style: Style): string {
 
 function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string {
   const reasons = Object.entries(notProbed).map(
-    ([reason, count]) => `${reason} ${count.toLocaleString('en-US')}`,
+    ([reason, count]) => `${statusWords('not_probed', reason).label} ${count.toLocaleString('en-US')}`,
   );
   const rows = STATUSES.filter((status) => statuses[status] > 0).map((status) => [
-    status,
+    statusMark(status, style),
     statuses[status].toLocaleString('en-US'),
     status === 'not_probed' ? style.colors.dim(reasons.join(', ')) : '',
   ]);
@@ -52,8 +54,7 @@ function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string 
 function notesOf({ sync, secondTries, ourFaults, notProbed }: RunOutcome): string[] {
   const { tried, overturned } = secondTries;
   return [
-    tried > 0 &&
-      `${counted(tried, 'server')} had a second try, which overturned the first for ${overturned}.`,
+    tried > 0 && `${counted(tried, 'server')} failed and had a second try; ${overturned} then answered.`,
     ourFaults > 0 && `${counted(ourFaults, 'result')} moved no score, as the fault was ours.`,
     sync?.badRows && `${counted(sync.badRows, 'registry row')} could not be read.`,
     sync?.delisted && `${counted(sync.delisted, 'server')} left the registry.`,

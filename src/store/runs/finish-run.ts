@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { columnList, writableColumns } from '../columns.js';
 import type { Database, RunState } from '../schema.js';
 import { withdrawExpiredScores } from '../staleness.js';
 import type { Store } from '../store.js';
@@ -68,19 +69,14 @@ async function endRun(
 }
 
 async function replaceCurrentReports(db: Database, runId: number): Promise<void> {
-  const { rows: columns } = await sql<{ name: string }>`select attname::text as name from pg_attribute
-    where attrelid = 'current_reports'::regclass and attnum > 0 and not attisdropped and attgenerated = ''`.execute(
-    db,
-  );
-  const listOf = (prefix: string, except: readonly string[] = []) =>
-    sql.join(columns.filter(({ name }) => !except.includes(name)).map(({ name }) => sql.ref(prefix + name)));
-  const kept = ['server_id', 'delisted_at'];
+  const columns = await writableColumns(db, 'current_reports');
+  const replaced = columns.filter((column) => column !== 'server_id' && column !== 'delisted_at');
   // A run that was resumed late must not undo what another has published meanwhile.
-  await sql`insert into current_reports as old (${listOf('')})
-    select ${listOf('fresh.')}
+  await sql`insert into current_reports as old (${columnList(columns)})
+    select ${columnList(columns, 'fresh.')}
     from staged_results staged, json_populate_record(null::current_reports, staged.current_row) fresh
     where staged.run_id = ${runId} and staged.disposition = 'replace'
-    on conflict (server_id) do update set (${listOf('', kept)}) = (${listOf('excluded.', kept)})
+    on conflict (server_id) do update set (${columnList(replaced)}) = (${columnList(replaced, 'excluded.')})
     where old.observed_at <= excluded.observed_at
       and (excluded.reason is distinct from 'skipped' or old.status = 'not_probed')`.execute(db);
 }

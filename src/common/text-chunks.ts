@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { InputError } from '../common/errors.js';
-import { decodeText, fileProblem } from '../common/read-text.js';
+import { InputError } from './errors.js';
+import { decodeText, fileProblem, sourceName } from './read-text.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const CARRIAGE_RETURN = 0x0d;
@@ -12,15 +12,20 @@ interface ChunkDecoder {
 }
 
 /** Reads a file as `readText` does, but a piece at a time: a whole registry is too large for one string. */
-export async function* textChunks(path: string): AsyncGenerator<string> {
+export async function* textChunks(
+  path: string,
+  stdin?: AsyncIterable<Buffer | string>,
+): AsyncGenerator<string> {
   let decoder: ChunkDecoder | undefined;
   try {
-    for await (const bytes of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+    const source = path === '-' && stdin ? stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    for await (const chunk of source) {
+      const bytes: Buffer = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       decoder ??= decoderFor(bytes);
       yield decoder.decode(bytes);
     }
   } catch (error) {
-    throw new InputError(`cannot read ${path}: ${fileProblem(error)}`, { cause: error });
+    throw new InputError(`cannot read ${sourceName(path)}: ${fileProblem(error)}`, { cause: error });
   }
   if (decoder) yield decoder.decode();
 }
