@@ -10,6 +10,8 @@ const REPORTS_A_PAGE = 200;
 
 /** What `assay replay` needs to recompute a published report. */
 export interface ReplayBundle {
+  /** The method that the report was published under. */
+  readonly method: string;
   readonly observation: Observation;
   readonly overrides: LabelOverride[];
 }
@@ -48,7 +50,7 @@ export async function getReplayBundle(store: Store, name: string): Promise<Repla
     { digest: row.digest, nightly: row.observationNightly },
   ]);
   const overrides = unpackReport(row).overrides.map(({ tool: _tool, ...override }) => override);
-  return observation ? { observation, overrides } : null;
+  return observation ? { method: row.method, observation, overrides } : null;
 }
 
 /** Rows for `asPublished(unpackReport(row), row, now)`. */

@@ -19,5 +19,7 @@ export function serverPagePath(name: string): string {
 }
 
 export function serverApiPath(name: string, part?: ServerPart): string {
-  return `/v1/servers/${nameInPath(name)}${part ? `/${part}` : ''}`;
+  const path = `/v1/servers/${nameInPath(name)}`;
+  // Without the closing slash, `x/history` would be a name.
+  return part ? `${path}/${part}${name.includes('/') ? '' : '/'}` : path;
 }

@@ -59,7 +59,7 @@ export function describeApi(app: OpenAPIHono, { publicUrl, contact }: AppOptions
       description:
         'Whether an MCP server works, what its tools can do, and whether it is what it says it is, with the ' +
         "evidence. The API is read-only and needs no key. Names, descriptions and evidence are strangers' text.",
-      license: { name: 'MIT', identifier: 'MIT' },
+      license: { name: 'MIT' },
       ...(contact && { contact: URL.canParse(contact) ? { url: contact } : { name: contact } }),
     },
     servers: [{ url: publicUrl ?? '/' }],

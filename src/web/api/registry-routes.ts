@@ -20,6 +20,12 @@ const listSchema = z
   })
   .meta({ id: 'RegistryList' });
 
+/** The `+` of an offset that was not escaped arrives as a space. */
+const timeParameter = z.preprocess(
+  (text) => String(text).replace(/ (?=\d\d:\d\d$)/, '+'),
+  z.iso.datetime({ offset: true }),
+);
+
 const deletedQuery = z.object({
   include_deleted: optional(
     z.enum(['true', 'false']),
@@ -40,10 +46,7 @@ const listRoute = createRoute({
         textParameter,
         '`latest`, or an exact version. Only the latest of each server is kept.',
       ),
-      updated_since: optional(
-        z.iso.datetime({ offset: true }),
-        'Only what changed after this time, `deleted` rows too.',
-      ),
+      updated_since: optional(timeParameter, 'Only what changed after this time, `deleted` rows too.'),
     }),
   },
   responses: jsonResponses('A page, by name.', listSchema),

@@ -31,7 +31,7 @@ export const publishedReportSchema = reportSchema
   .meta({ id: 'Report', description: 'What we found of one server, with the evidence.' });
 
 export const replayBundleSchema = z
-  .object({ observation: observationSchema, overrides: z.array(labelOverrideSchema) })
+  .object({ method: z.string(), observation: observationSchema, overrides: z.array(labelOverrideSchema) })
   .meta({ id: 'ReplayBundle', description: 'All that `assay replay` needs to recompute a report.' });
 
 export const summarySchema = reportSchema

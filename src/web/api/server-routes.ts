@@ -10,7 +10,7 @@ import {
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { sendJson } from '../http/send.js';
-import { SERVER_PARTS } from '../paths.js';
+import { SERVER_PARTS, serverApiPath } from '../paths.js';
 import { nameParameter, pageParameters } from './parameters.js';
 import { jsonResponses, NOT_FOUND, unknownServer } from './responses.js';
 import {
@@ -81,7 +81,7 @@ export function addServerRoutes(app: OpenAPIHono, store: Store, { now }: SiteOpt
     const part = SERVER_PARTS.find((one) => name.endsWith(`/${one}`));
     const owner = part && name.slice(0, -part.length - 1);
     if (!owner || !(await getSummary(store, owner))) throw unknownServer(name);
-    return c.redirect(`/v1/servers/${encodeURIComponent(owner)}/${part}/${new URL(c.req.url).search}`, 307);
+    return c.redirect(serverApiPath(owner, part) + new URL(c.req.url).search, 307);
   });
 
   app.openapi(historyRoute, async (c) => {
