@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { launchSchema } from '../launch/launch.js';
+
+export const LOCK_VERSION = 1;
+export const DEFAULT_LOCK_PATH = 'assay.lock.json';
+
+const digestSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected 64 hex digits');
+
+const lockedPromptSchema = z.strictObject({
+  name: z.string(),
+  digest: digestSchema,
+  definition: z.unknown(),
+});
+
+// Labels are for the reviewer, and any word is read: every comparison classifies both sides afresh.
+const lockedToolSchema = lockedPromptSchema.extend({ effect: z.string(), capabilities: z.array(z.string()) });
+
+/** Paths are relative to the lock file, with forward slashes. */
+const sourceSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('command_line') }),
+  z.strictObject({ kind: z.literal('tool_list'), path: z.string() }),
+  z.strictObject({ kind: z.literal('config'), path: z.string(), entry: z.string() }),
+]);
+
+const packageSchema = z.strictObject({
+  ecosystem: z.string(),
+  name: z.string(),
+  version: z.string().nullable(),
+  pinned: z.boolean(),
+});
+
+const lockEntrySchema = z.strictObject({
+  name: z.string().min(1),
+  source: sourceSchema,
+  /** Without its secrets; `null` for a saved tool list. */
+  launch: launchSchema.nullable(),
+  package: packageSchema.optional(),
+});
+
+const lockedServerSchema = lockEntrySchema.extend({
+  scopes: z.array(z.string()),
+  capabilities: z.array(z.string()),
+  instructions: z.strictObject({ digest: digestSchema, text: z.string() }).nullable(),
+  tools: z.array(lockedToolSchema),
+  /** `null` when they could not be read. */
+  prompts: z.array(lockedPromptSchema).nullable(),
+});
+
+export const lockFileSchema = z.strictObject({
+  lockfileVersion: z.literal(LOCK_VERSION),
+  /** Clients' files of which every server must be in the lock. */
+  configs: z.array(z.string()),
+  servers: z.array(lockedServerSchema),
+  /** Servers of those files whose tools have never been read. Only what starts them is locked. */
+  unread: z.array(lockEntrySchema),
+});
+
+export type Source = z.infer<typeof sourceSchema>;
+export type Package = z.infer<typeof packageSchema>;
+export type LockedPrompt = z.infer<typeof lockedPromptSchema>;
+export type LockedTool = z.infer<typeof lockedToolSchema>;
+export type LockEntry = z.infer<typeof lockEntrySchema>;
+export type LockedServer = z.infer<typeof lockedServerSchema>;
+export type LockFile = z.infer<typeof lockFileSchema>;
+
+export const EMPTY_LOCK: LockFile = { lockfileVersion: LOCK_VERSION, configs: [], servers: [], unread: [] };
+
+export function entriesOf(lock: LockFile): LockEntry[] {
+  return [...lock.servers, ...lock.unread];
+}
+
+export function wasRead(entry: LockEntry | undefined): entry is LockedServer {
+  return entry !== undefined && 'tools' in entry;
+}

@@ -1,0 +1,65 @@
+import { isObject, nameOf } from '../../../classifier/json.js';
+import { digestText, toolDigest } from '../../../scoring/digest.js';
+import { InputError } from '../../common/errors.js';
+import { parseJson, parseWith } from '../../common/parse-json.js';
+import { readText } from '../../common/read-text.js';
+import {
+  entriesOf,
+  LOCK_VERSION,
+  type LockedPrompt,
+  type LockedServer,
+  type LockFile,
+  lockFileSchema,
+} from './lock-file.js';
+
+/** Reads a lock file, and refuses one in which a definition no longer fits its digest. */
+export async function readLockFile(path: string): Promise<LockFile> {
+  const lock = parseLockFile(await readText(path), path);
+  for (const server of lock.servers) {
+    const edited = editedPart(server);
+    if (edited === undefined) continue;
+    throw new InputError(
+      `${path} was edited: the digest of ${edited} of "${server.name}" does not fit; restore the file, or lock that server again`,
+    );
+  }
+  return lock;
+}
+
+/** Checks the version and the shape, but not the digests. */
+export function parseLockFile(text: string, path: string): LockFile {
+  if (/^<{7} /m.test(text)) throw new InputError(`${path} holds a merge conflict; resolve it first`);
+  const value = parseJson(text, path);
+  if (!isObject(value) || !('lockfileVersion' in value && 'servers' in value)) {
+    refuseNewer(value, path);
+    throw new InputError(`${path} is not an assay lock file: it needs "lockfileVersion" and "servers"`);
+  }
+  refuseNewer(value, path);
+  const lock = parseWith(lockFileSchema, value, path);
+  const names = new Set<string>();
+  for (const { name } of entriesOf(lock)) {
+    if (names.has(name)) throw new InputError(`${path} has two servers named "${name}"`);
+    names.add(name);
+  }
+  return lock;
+}
+
+function refuseNewer(value: unknown, path: string): void {
+  // npm's lock file has a version key of the same name.
+  const version = isObject(value) && !('packages' in value) ? value.lockfileVersion : undefined;
+  if (typeof version !== 'number' || version <= LOCK_VERSION) return;
+  throw new InputError(
+    `${path} has version ${version}, and this release reads ${LOCK_VERSION}: upgrade assay`,
+  );
+}
+
+function editedPart({ tools, prompts, instructions }: LockedServer): string | undefined {
+  const isEdited = ({ name, digest, definition }: LockedPrompt) =>
+    name !== nameOf(definition) || digest !== toolDigest(definition);
+  const tool = tools.find(isEdited);
+  if (tool) return `the tool "${tool.name}"`;
+  const prompt = prompts?.find(isEdited);
+  if (prompt) return `the prompt "${prompt.name}"`;
+  return instructions && instructions.digest !== digestText(instructions.text)
+    ? 'the instructions'
+    : undefined;
+}

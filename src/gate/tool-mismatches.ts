@@ -1,0 +1,50 @@
+import { nameOf } from '../../classifier/json.js';
+import { type Change, diffTools, isAtLeast, type Level, worstLevel } from '../../scoring/diff/index.js';
+import { toolDigest } from '../../scoring/digest.js';
+import type { LockedTool } from './lock/lock-file.js';
+
+export interface ToolMismatch {
+  readonly tool: string;
+  readonly kind: 'definition_changed' | 'withdrawn' | 'added';
+  /** `cosmetic` at the least: the digests differ, even where the diff finds nothing to tell. */
+  readonly level: Level;
+  readonly changes: Change[];
+}
+
+/** Each name whose live definitions are not the locked ones, by the digest of the whole, sorted by name. */
+export function toolMismatches(
+  lockedTools: readonly LockedTool[],
+  liveTools: readonly unknown[],
+): ToolMismatch[] {
+  const definitions = lockedTools.map(({ definition }) => definition);
+  const [locked, live] = [digestsByName(definitions), digestsByName(liveTools)];
+  const names = [...new Set([...locked.keys(), ...live.keys()])]
+    .filter((name) => locked.get(name)?.join() !== live.get(name)?.join())
+    .sort();
+  if (names.length === 0) return [];
+
+  const changesOf = new Map(names.map((name): [string, Change[]] => [name, []]));
+  for (const change of diffTools(definitions, liveTools).changes) changesOf.get(change.tool)?.push(change);
+  return [...changesOf].map(([tool, changes]) => ({
+    tool,
+    kind: locked.has(tool) ? (live.has(tool) ? 'definition_changed' : 'withdrawn') : 'added',
+    level: worstLevel([{ level: 'cosmetic' }, ...changes]),
+    changes,
+  }));
+}
+
+/** With no level, the proxy refuses every mismatch. */
+export function refusedByProxy(mismatch: Pick<ToolMismatch, 'level'>, failOn: Level | undefined): boolean {
+  return failOn === undefined || isAtLeast(mismatch.level, failOn);
+}
+
+function digestsByName(tools: readonly unknown[]): Map<string, string[]> {
+  const digests = new Map<string, string[]>();
+  for (const tool of tools) {
+    const ofName = digests.get(nameOf(tool)) ?? [];
+    ofName.push(toolDigest(tool));
+    digests.set(nameOf(tool), ofName);
+  }
+  for (const ofName of digests.values()) ofName.sort();
+  return digests;
+}
