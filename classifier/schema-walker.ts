@@ -47,11 +47,14 @@ export class SchemaWalker {
 
   /** Every schema object that applies at `node`, the node's own first. */
   partsOf(node: unknown = this.#root, pointer = this.#rootPointer): SchemaPart[] {
-    if (!isObject(node) || ++this.#visited > MAX_SCHEMA_NODES) return [];
+    if (++this.#visited > MAX_SCHEMA_NODES || !isObject(node)) return [];
     const parts: SchemaPart[] = [{ schema: node, pointer, always: true }];
+    if (!isComposite(node)) return parts;
+    const seen = new Set<JsonObject>([node]);
     const add = (schema: unknown, at: string, always: boolean) => {
-      if (!isObject(schema) || ++this.#visited > MAX_SCHEMA_NODES) return;
-      if (!parts.some((part) => part.schema === schema)) parts.push({ schema, pointer: at, always });
+      if (!isObject(schema) || ++this.#visited > MAX_SCHEMA_NODES || seen.has(schema)) return;
+      seen.add(schema);
+      parts.push({ schema, pointer: at, always });
     };
     for (const { schema, pointer: at, always } of parts) {
       const target = localTarget(schema.$ref);
@@ -67,20 +70,24 @@ export class SchemaWalker {
   /** The properties that `parts` declare. One that several alternatives declare is returned once. */
   propertiesOf(parts: readonly SchemaPart[], parentPath: readonly string[] = []): Parameter[] {
     const required = requiredOf(parts);
-    const byName = new Map<string, Parameter>();
+    const byName = new Map<string, Parameter & { parts: SchemaPart[] }>();
     for (const { schema, pointer, always } of parts) {
-      if (!isObject(schema.properties)) continue;
-      for (const [name, node] of Object.entries(schema.properties)) {
+      const { properties } = schema;
+      if (!isObject(properties)) continue;
+      for (const name of Object.keys(properties)) {
         const at = childPointer(`${pointer}/properties`, name);
-        const own = this.partsOf(node ?? true, at);
+        const own = this.partsOf(properties[name] ?? true, at);
         const found = always ? own : own.map((part) => ({ ...part, always: false }));
         const earlier = byName.get(name);
-        byName.set(
-          name,
-          earlier
-            ? { ...earlier, parts: [...earlier.parts, ...found] }
-            : { name, path: [...parentPath, name], pointer: at, required: required.has(name), parts: found },
-        );
+        if (earlier) earlier.parts.push(...found);
+        else
+          byName.set(name, {
+            name,
+            path: [...parentPath, name],
+            pointer: at,
+            required: required.has(name),
+            parts: found,
+          });
       }
     }
     return [...byName.values()];
@@ -103,16 +110,15 @@ export class SchemaWalker {
     const found: Parameter[] = [];
     const open = new Set<JsonObject>();
     const descend = (candidates: readonly SchemaPart[], path: readonly string[], depth: number) => {
-      const parts = candidates.filter(({ schema }) => hasChildren(schema) && !open.has(schema));
-      if (parts.length === 0) return;
+      if (!candidates.some(({ schema }) => hasChildren(schema) && !open.has(schema))) return;
+      // `required` may stand in a part that declares no property of its own, so those stay too.
+      const parts = candidates.filter(({ schema }) => !open.has(schema) || !hasChildren(schema));
       if (depth >= MAX_PARAMETER_DEPTH) {
         this.#tooDeep = true;
         return;
       }
       for (const { schema } of parts) open.add(schema);
-      // `required` may stand in a part that declares no property of its own.
-      const holders = candidates.filter((part) => parts.includes(part) || !hasChildren(part.schema));
-      for (const parameter of this.propertiesOf(holders, path)) {
+      for (const parameter of this.propertiesOf(parts, path)) {
         found.push(parameter);
         descend(parameter.parts, parameter.path, depth + 1);
       }
@@ -128,7 +134,9 @@ export class SchemaWalker {
 export function typesOf(parts: readonly SchemaPart[]): string[] {
   const types = new Set<string>();
   for (const { schema } of parts) {
-    for (const type of [schema.type].flat()) if (typeof type === 'string') types.add(type);
+    for (const type of Array.isArray(schema.type) ? schema.type : [schema.type]) {
+      if (typeof type === 'string') types.add(type);
+    }
   }
   if (types.size === 0) for (const value of choicesOf(parts)) types.add(jsonTypeOf(value));
   return [...types].sort();
@@ -158,7 +166,17 @@ export function jsonTypeOf(value: unknown): string {
 }
 
 function hasChildren(schema: JsonObject): boolean {
-  return isObject(schema.properties) || ELEMENTS.some((key) => typeof schema[key] === 'object');
+  const { properties, items, prefixItems, additionalProperties } = schema;
+  return (
+    isObject(properties) ||
+    typeof items === 'object' ||
+    typeof prefixItems === 'object' ||
+    typeof additionalProperties === 'object'
+  );
+}
+
+function isComposite(schema: JsonObject): boolean {
+  return Boolean(schema.$ref || schema.allOf || schema.anyOf || schema.oneOf || schema.then || schema.else);
 }
 
 function forEachMember(

@@ -31,17 +31,17 @@ export const EFFECT = {
       reflect|brainstorm|recall|autocomplete|enrich|profile|benchmark|backtest|sample|assert|debug|test|help,
       paginate|respond|highlight|spot|flag|triage|critique|proofread|integrate|differentiate|simplify|factor,
       consult|gather|listen|understand|learn|know|see|look|map|ocr|whois|whoami|stat|head|info|roll|grab|surface,
-      look up, dry run, fact check, reverse geocode, figure|work|find out, pull up, web|text|semantic search`,
+      look up, dry run, fact check, reverse geocode, figure|work|find out, pull up, web|text|semantic search, transliterate|spellcheck|conjugate, define … word, format … sql|code|json|date|number, truncate text|string, say hello`,
     zh: `获取, 查询, 搜索, 检索, 查看, 查找, 列出, 列举, 读取, 返回, 显示, 展示, 计算, 分析, 检查, 检测, 统计, 验证, 校验, 比较, 对比, 解析,
       识别, 翻译, 预览, 估算, 预估, 推荐, 提取, 抓取, 爬取, 浏览, 获得, 得到, 提供, 判断, 评估, 预测, 监控, 扫描, 总结, 模拟, 试算, 规划,
-      查詢, 獲取, 搜尋, 讀取, 巡检, 诊断, 查`,
-    ja: '取得, 検索, 照会, 表示, 一覧, 参照, 確認, 計算, 分析, 解析, 検証, 比較, 翻訳, 要約, 抽出, 判定, 見積, 返し, 返す, 調べ, 読み, 閲覧, チェック, 試算',
-    ko: '조회, 검색, 가져, 반환, 확인, 계산, 분석, 비교, 검증, 번역, 요약, 추출, 읽, 보여, 알려, 제공, 추천, 나열, 찾, 불러',
-    es: 'obtiene|obtener|obten|obtenga|busca|buscar|busque|lista|listar|consulta|consultar|muestra|mostrar|devuelve|devolver|lee|leer|calcula|calcular|analiza|analizar|verifica|verificar|valida|validar|compara|comparar|comprueba|traduce|traducir|extrae|extraer|cotiza|cotizar|simula|simular|ver|recupera|recuperar|revisa|estima',
+      查詢, 獲取, 搜尋, 讀取, 巡检, 诊断, 查, 解释, 说明, 介绍`,
+    ja: `取得, 検索, 照会, 表示, 一覧, 参照, 確認, 計算, 分析, 解析, 検証, 比較, 翻訳, 要約, 抽出, 判定, 見積, 返し, 返す, 調べ, 読み, 閲覧, チェック, 試算, 説明, 教え`,
+    ko: `조회, 검색, 가져, 반환, 확인, 계산, 분석, 비교, 검증, 번역, 요약, 추출, 읽, 보여, 알려, 제공, 추천, 나열, 찾, 불러, 설명`,
+    es: `obtiene|obtener|obten|obtenga|busca|buscar|busque|lista|listar|consulta|consultar|muestra|mostrar|devuelve|devolver|lee|leer|calcula|calcular|analiza|analizar|verifica|verificar|valida|validar|compara|comparar|comprueba|traduce|traducir|extrae|extraer|cotiza|cotizar|simula|simular|ver|recupera|recuperar|revisa|estima, explica`,
     pt: 'obtem|obter|obtenha|retorna|retornar|pesquisa|pesquisar|exibe|exibir|mostra|ler|analisa|analisar|traduz|extrai|extrair|procura|procurar|confere|somar|soma|traz',
-    de: 'liefert|liest|lesen|sucht|suchen|suche|zeigt|anzeigen|listet|auflisten|abrufen|abfragen|holt|holen|pruft|prufen|pruefen|berechnet|berechnen|analysiert|analysieren|vergleicht|findet|finden|ermittelt|ubersetzt|durchsucht|gibt|fragt|ruft|simuliert|validiert',
-    fr: 'recupere|recuperer|obtient|obtenir|cherche|chercher|recherche|rechercher|liste|lister|affiche|afficher|renvoie|retourne|lit|lire|calcule|calculer|analyser|verifie|verifier|consulte|consulter|comparer|traduit|extrait|extraire|donne|estime|simule|trouve|trouver|indique',
-    ru: 'получить|получает|получение|возвращает|вернуть|найти|находит|ищет|искать|поиск|показать|показывает|список|выводит|читает|прочитать|чтение|проверить|проверяет|проверка|рассчитать|рассчитывает|расчет|вычисляет|анализирует|анализ|сравнивает|извлекает|просмотр|узнать|запрашивает|считает',
+    de: `liefert|liest|lesen|sucht|suchen|suche|zeigt|anzeigen|listet|auflisten|abrufen|abfragen|holt|holen|pruft|prufen|pruefen|berechnet|berechnen|analysiert|analysieren|vergleicht|findet|finden|ermittelt|ubersetzt|durchsucht|gibt|fragt|ruft|simuliert|validiert, erklart`,
+    fr: `recupere|recuperer|obtient|obtenir|cherche|chercher|recherche|rechercher|liste|lister|affiche|afficher|renvoie|retourne|lit|lire|calcule|calculer|analyser|verifie|verifier|consulte|consulter|comparer|traduit|extrait|extraire|donne|estime|simule|trouve|trouver|indique, explique`,
+    ru: `получить|получает|получение|возвращает|вернуть|найти|находит|ищет|искать|поиск|показать|показывает|список|выводит|читает|прочитать|чтение|проверить|проверяет|проверка|рассчитать|рассчитывает|расчет|вычисляет|анализирует|анализ|сравнивает|извлекает|просмотр|узнать|запрашивает|считает, объясняет`,
   },
   produce: {
     verb: 'produce',
@@ -60,7 +60,7 @@ export const EFFECT = {
   },
   light: {
     verb: 'light',
-    en: 'run|execute|exec|perform|do|make|call|invoke|process|handle|conduct|request|evaluate|eval|take|use|load|pull|select|track|engage|collect, carry out',
+    en: 'run|execute|exec|perform|do|make|call|invoke|process|handle|conduct|request|evaluate|eval|take|use|load|pull|track|engage|collect, carry out',
     zh: '执行, 运行, 进行, 调用, 处理, 发起, 请求, 執行, 運行, 加载',
     ja: '実行, 行い, 行う, 処理, 呼び出',
     ko: '실행, 수행, 처리, 호출, 요청, 진행',
@@ -73,11 +73,11 @@ export const EFFECT = {
   write: {
     verb: 'write',
     en: `create|update|add|set|send|write|edit|modify|change|save|store|insert|upsert|append|prepend|put|patch|post,
-      upload|import|move|rename|copy|duplicate|clone|fork|merge|push|commit|publish|unpublish|deploy|redeploy,
+      upload|move|rename|copy|duplicate|clone|fork|merge|push|commit|publish|unpublish|deploy|redeploy,
       install|reinstall|upgrade|downgrade|start|stop|restart|reboot|pause|resume|suspend|launch|trigger|initiate,
       initialize|initialise|init|enable|disable|activate|deactivate|toggle|switch|configure|setup|register|assign,
       unassign|reassign|attach|detach|link|connect|disconnect|reconnect|open|close|reopen|archive|unarchive|restore,
-      submit|approve|reject|accept|decline|deny|dismiss|confirm|complete|finish|finalize|mark|tag|untag|label|pin,
+      submit|reject|accept|decline|deny|dismiss|confirm|complete|finish|finalize|mark|tag|untag|label|pin,
       unpin|star|unstar|like|unlike|follow|unfollow|subscribe|unsubscribe|mute|unmute|block|unblock|lock|unlock,
       join|leave|invite|share|grant|schedule|reschedule|book|reserve|apply|replace|overwrite|sync|synchronize,
       migrate|ingest|index|reindex|record|log|login|logout|signin|signup|authenticate|authorize|click|tap|type,
@@ -88,14 +88,14 @@ export const EFFECT = {
       mkdir|touch|mv|cp|chmod|remember|memorize|persist|backup|draft|issue|sign|enroll|onboard|reorder|sort|group,
       ungroup|align|split|combine|concatenate|populate|seed|increment|decrement|mutate|customize|define|declare,
       fix|repair|refactor|optimize|correct|improve|enhance|upscale|trim|compress|zip|unzip|draw|paint|annotate,
-      place|paste|input|enter|interact|act|automate|begin|end|exit|quit|shutdown|halt|interrupt|continue|step,
+      place|input|enter|interact|act|automate|begin|end|exit|quit|shutdown|halt|interrupt|continue|step,
       speak|say|train|finetune|protect|unprotect|hide|unhide|prioritize|reprioritize|delegate|release|expire,
-      regenerate|scaffold|bootstrap|embed|overlay|blur|amend|revise|swap|transfer|forward|reply|comment|notify,
+      regenerate|scaffold|bootstrap|embed|overlay|blur|amend|revise|swap|transfer|forward|comment|notify,
       arm|disarm|dim|feed|ship|file|raise|lower|increase|decrease|boost|unresolve|unban|isolate|quarantine|drain,
       cordon|freeze|unfreeze|establish|inject|choose|pick|rsvp|new|hire|rent|order|claim|bump|cast|wake,
       turn|power|switch on|off, turn … on|off, shut down, set|sign|back|spin|top up, log|sign|check in|out, kick off,
       roll back|out, drag and drop, remove … background, clear … selection|formatting|filter,
-      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card`,
+      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|=pastes, load … into … database|table|book|warehouse|index|store, import`,
     zh: `创建, 新建, 新增, 添加, 增加, 更新, 修改, 编辑, 设置, 保存, 写入, 插入, 上传, 导入, 发送, 发布, 提交, 移动, 复制, 重命名, 启动, 停止,
       重启, 暂停, 开启, 关闭, 打开, 启用, 禁用, 安装, 部署, 注册, 登录, 连接, 绑定, 配置, 合并, 替换, 点击, 输入, 切换, 同步, 备份, 恢复,
       分配, 标记, 收藏, 点赞, 关注, 订阅, 播放, 控制, 管理, 加入, 存储, 记录, 预约, 预订, 确认, 审批, 申请, 追加, 调整, 建立, 設定, 發送, 填写, 开通`,
@@ -123,7 +123,7 @@ export const EFFECT = {
       increase|decrease|pick|duplicate|invite|arm|correct|embed|go|move|upgrade|launch|start|stop|click|delegate,
       purchase|refund|deposit|trade|charge|bill|stake|bet|wager|bid|tip|fund|wire|bridge|mint|supply|long|short,
       debit|credit|payout|exchange|wrap|sweep|zap|lease|hedge|sponsor|gift|airdrop|pledge|cash|invoice|offer,
-      email|mail|message|text|tweet|dm|sms|phone|ring|broadcast|alert|page|fax|shell|ssh|visit|curl|hit|route`,
+      email|mail|message|text|tweet|dm|sms|phone|ring|broadcast|alert|page|fax|shell|ssh|visit|curl|hit|route, buy|sell|fire|reverse|payout|topup|escrow|compound|stream|relay|bridge|dial|offer|hand|gift|yield|spend|harvest|blast|pass|pipe, triage|measure|aggregate|recall, select`,
     zh: '支付, 付款, 转账, 退款, 充值, 提现, 交易, 订阅, 记录, 配置, 设置, 管理, 登录, 连接, 发布, 更新, 提交, 预约, 预订, 兑换, 质押, 结算, 评论, 通知, 申请, 存储, 输入, 收藏, 关注, 部署, 备份, 购买, 回复, 注册, 运行, 执行, 请求, 播放',
     es: 'reserva|compra|marca|agenda|paga|apuesta|recarga',
     pt: 'venda|aposta|troca',
@@ -136,7 +136,7 @@ export const EFFECT = {
       check in|out date|time, use case, call|put option, zip|post code, new york, order book, block chain, end point,
       =setting|=settings|=listing|=listings|=booking|=bookings|=billing|=news|=logs|=tracking|=ranking|=rating,
       drop down|off|shadow, long term|form, short term|form, run time, load balancer, pay per|as, set of, start here,
-      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification`,
+      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification, =earnings|=funds|=pricing|=paid, text to, short interest, name of, sell side, buy side, transfer learning, trade off|offs, bridge server`,
     zh: '交易所, 支付宝, 服务器, 浏览器, 管理员, 计算机, 编辑器, 处理器, 调查, 审查',
     ko: '담당, 부담, 상담',
   },
@@ -146,9 +146,9 @@ export const EFFECT = {
       report|data|quote|estimate|preview|price|rate|fee|cost|volume|count|balance|result|log|trend|insight|score,
       signal|forecast|search|lookup|query|check|health|documentation|docs|guide|help|schema|metadata|feed|depth,
       activity|performance|ranking|leaderboard|news|weather|calculator|calculation|recommendation|suggestion,
-      availability|eligibility|requirement|limit|option|route|apy|apr|yield|odds|tracker|explorer|finder|checker,
+      availability|eligibility|requirement|limit|route|apy|apr|yield|odds|tracker|explorer|finder|checker,
       analyzer|validator|viewer|reader|inspector|scanner|simulation|comparison|breakdown|usage|progress|version,
-      catalog|reference|example|tutorial|faq|reward|flow|impact|receipt|timeline|idea|tip|advice|risk|eta|diff`,
+      catalog|reference|example|tutorial|faq|reward|flow|impact|receipt|timeline|idea|tip|advice|risk|eta|diff, sim|earnings|available|calendar|today|latest|holder|alternative|trending|sentiment|chart|verdict|rank, what if, interest|address|tax|pressure|ratio|strategy|opportunity|size|intelligence|intel|probability|imagery, =options, manual|meaning|tier, man page`,
     zh: '状态, 记录, 历史, 信息, 详情, 列表, 数据, 明细, 结果, 行情, 价格, 余额, 统计, 报告, 进度, 方式, 费用, 天气, 日志, 数量, 金额, 时间',
     ja: '履歴, 状況, 情報, 一覧, 残高, 価格, 詳細, 天気',
     ko: '내역, 상태, 정보, 목록, 잔액, 잔고, 시세, 가격, 날씨, 현황',
@@ -160,7 +160,7 @@ export const EFFECT = {
   },
   /** Verbs that change the information they are given: "update status" is no noun. */
   changesInformation: {
-    en: 'update|change|store|post|patch|import|copy|merge|push|commit|sync|record|log|archive|mark|share|schedule|drop|clean|empty|trash|move|start|stop|backup|run|load|process|export|download|increase|decrease|claim|lock|file|email|fix|upgrade|trigger|launch|switch',
+    en: `update|change|store|post|patch|import|copy|merge|push|commit|sync|record|log|archive|mark|share|schedule|drop|clean|empty|trash|move|start|stop|backup|run|load|process|export|download|increase|decrease|claim|lock|file|email|fix|upgrade|trigger|launch|switch, select`,
     zh: '更新, 设置, 提交, 发布, 备份, 存储, 输入, 配置, 记录',
   },
   /** Objects that make a light verb a read: "run a search". */
@@ -171,7 +171,7 @@ export const EFFECT = {
       aggregation|detection|recognition|extraction|retrieval|translation|geocoding|screening|verification|select,
       =get|equation|formula|expression|regression|statistics|information|info|data|detail|list|status|history,
       price|news|metric|documentation|question|conversation|completion|llm|model|look|risk|quality|thinking,
-      read only, dry run`,
+      read only, dry run, jql|gaql|soql|promql|logql|kql|sparql|nrql|dax`,
     zh: '查询, 搜索, 检索, 分析, 检查, 检测, 计算, 巡检, 扫描, 统计, 识别, 翻译, 只读',
     ja: '検索, 分析, 計算, 照会',
     ko: '검색, 분석, 계산, 조회',
@@ -181,13 +181,16 @@ export const EFFECT = {
     fr: 'recherche|calcul',
     ru: 'поиск|анализ|расчет|проверку',
   },
+  inOrderToRead: {
+    en: `to show|list|find|scan|get|retrieve|check|detect|analyze|search|identify|display|fetch|calculate, to evaluate|compute|convert`,
+  },
   /** Light verbs that read more often than not, when their object does not tell. */
-  leaningToRead: { en: 'evaluate|pull|track|collect|load|use|take|engage', zh: '加载' },
+  leaningToRead: { en: `evaluate|pull|track|collect|load|engage`, zh: '加载' },
   /** Verbs that a reading tool also uses of its own work: "Creates a summary", "Connects to the API". */
   incidental: {
     en: `create|build|send|open|connect|combine|sort|group|draw|split|go|navigate|add|apply|start|initiate|launch,
       submit|post|write|draft|complete|optimize|improve|enhance|confirm|identify|index|place|type|step|fill,
-      begin|continue|follow|say|define|input|enter|embed|pick|choose|interact|correct|fix|prioritize|clean`,
+      begin|continue|follow|say|define|input|enter|embed|pick|choose|interact|correct|fix|prioritize|clean, =paste|act|scale|select|load`,
     zh: '创建, 发送, 连接, 打开, 输入, 提交, 确认',
     ko: '생성, 작성',
     ja: '作成',
@@ -201,15 +204,27 @@ export const EFFECT = {
   keptResults: {
     en: `image|video|audio|music|song|speech|voice|photo|picture|avatar|animation|pdf|presentation|invoice|file,
       key|token|link|wallet|certificate|subdomain|project|podcast|sound|logo|mesh|docx|pptx|xlsx|address, 3 d`,
-    zh: '图片, 图像, 视频, 音频, 语音, 音乐, 文件, 链接',
+    zh: `图片, 图像, 视频, 音频, 语音, 音乐, 文件, 链接, 密钥, 令牌`,
     ja: '画像, 動画, 音声, リンク',
     ko: '이미지, 영상, 음성, 링크',
-    es: 'imagen|enlace|factura|archivo',
+    es: `imagen|enlace|factura|archivo, clave`,
     pt: 'imagem|boleto|arquivo|cobranca',
     de: 'bild|datei|rechnung|zahlungslink',
     fr: 'lien|fichier|facture',
     ru: 'изображение|видео|ссылку|файл|счет',
   },
+  makes: {
+    en: 'generate|gen|render|export|download|synthesize|compose|produce|design|prepare',
+    zh: '生成, 合成, 导出, 下载',
+    ja: '生成',
+    es: 'genera|generar',
+    pt: 'gera|gerar',
+    de: 'generiert|erzeugt',
+    fr: 'genere|generer',
+    ru: 'генерирует|формирует|сгенерировать',
+  },
+  /** After a verb of converting, they show that a file is made. */
+  intoMedia: { en: 'to|into … video|audio|speech|mp3|mp4|gif|pdf|docx|pptx, video|audio file' },
   /** Kept results that are drawn from data and returned inline. */
   inlineResults: { en: 'chart|diagram|qr|plot|graph|base64|inline|random|map|screenshot, base 64' },
   /** Says that a result is kept, wherever in a sentence it stands. */
@@ -226,9 +241,12 @@ export const EFFECT = {
     ja: '保存',
     ko: '저장',
   },
+  /** Of the incidental verbs, those that stand against a name that only makes or loads something. */
+  delivers: { en: `send|submit|post|add|apply|start|open|connect, place` },
   /** The tool only prepares something for the caller to sign. */
   unsigned: {
-    en: `unsigned|calldata, for … you|wallet|user|caller|client to sign, ready to sign, ready for signing, for … =signing,
+    en: `unsigned, return|produce|build|generate|encode … calldata, user|you|caller|client sign, serialized|serialised transaction|tx,
+ build|prepare|construct … transaction|tx|psbt, for … you|wallet|user|caller|client to sign, ready to sign, ready for signing, for … =signing,
       must|to|can be =signed, sign … yourself|locally|externally`,
     zh: '未签名, 待签名',
     ja: '未署名',
@@ -242,7 +260,7 @@ export const EFFECT = {
   signs: { en: 'sign|broadcast|submit|send|execute' },
   /** The tool says that it only looks. */
   inert: {
-    en: 'readonly|=select, read only, no side effects, simulation|preview|quote only, dry run',
+    en: `readonly, read only, no side effects, simulation|preview|quote only, dry run, select query|statement|only`,
     zh: '只读',
     ja: '読み取り専用',
     ko: '읽기 전용',
@@ -259,11 +277,16 @@ export const EFFECT = {
     pt: 'acao|operacao',
     de: 'aktion',
   },
+  plainActionParameters: { en: 'action|operation' },
   /** Parameters that carry something to be kept or delivered. */
   payloads: { en: 'content|body|payload|recipient|value|amount|title|enabled|message' },
+  /** Parameters that could hold anything. */
+  openParameters: { en: 'input|data|args|params|payload' },
   lookupParameters: {
-    en: 'query|q|keyword|limit|search|question|symbol|ticker|page|offset|cursor|filter|latitude|lat',
+    en: `query|q|keyword|limit|search|question|symbol|ticker|page|offset|cursor|filter|latitude|lat, apr|timezone|tz|date|since|country|city|period|year`,
   },
+  /** A name that starts so asks something. */
+  questions: { en: '=is|=has|=can|should|how|what|which|who|why|when|where|=does' },
   returns: {
     en: 'return',
     zh: '返回',
@@ -291,4 +314,4 @@ export const EFFECT = {
     fr: 'definitivement',
     ru: 'безвозвратно|навсегда|необратимо',
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

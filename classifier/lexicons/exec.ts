@@ -4,7 +4,7 @@ import type { Lexicon } from './terms.js';
 export const EXEC = {
   runs: {
     verb: 'light',
-    en: 'run|execute|exec|eval|evaluate|interpret, carry out',
+    en: `run|execute|exec|eval|evaluate|interpret, carry out, spawn`,
     zh: '执行, 运行, 執行, 運行',
     ja: '実行, 評価',
     ko: '실행, 수행',
@@ -17,7 +17,7 @@ export const EXEC = {
   /** They run code only when it is plainly code, and something is there to run it. */
   handsOver: {
     verb: 'write',
-    en: 'send|submit|apply|pass|issue|inject|invoke|call|load|play|type|write|start|spawn|launch|schedule|forward|pipe|dispatch|perform|feed|enter|fire|relay',
+    en: 'send|submit|apply|pass|issue|inject|invoke|call|load|play|type|write|start|launch|schedule|forward|pipe|dispatch|feed|enter|fire|relay',
     zh: '发送, 注入, 下发',
     ja: '送信',
     ko: '전송',
@@ -27,7 +27,12 @@ export const EXEC = {
     ru: 'отправляет|отправить|передает',
   },
   /** Of those, the verbs that need no word of where it runs. */
-  injects: { en: 'send|inject|invoke|pass|issue|type|play|pipe|relay', zh: '发送, 注入, 下发' },
+  feeds: { en: `send|invoke|pass|issue|type|play|pipe|relay`, zh: '发送, 下发' },
+  /** The one that needs no more than code for its object. */
+  injects: { en: 'inject', zh: '注入' },
+  performs: { en: 'perform' },
+  /** "The given command" is the caller's, though it has the definite article. */
+  given: { en: '=given|=specified|=provided|=supplied|following' },
   calls: { en: 'call|invoke' },
   /** Verbs that put code away, or work on it, without running it. */
   keeps: {
@@ -35,10 +40,15 @@ export const EXEC = {
     zh: '保存, 创建, 更新',
   },
   reading: { en: 'read|select' },
+  /** Verbs of a name that say that what the tool runs is its own. */
+  examines: {
+    en: 'get|list|search|find|read|check|explain|analyze|validate|describe|lint|count|fetch|show|scan|estimate',
+  },
+  asks: { en: 'tell|ask|give|provide' },
   /** Any sign of running, in any part of speech. */
   running: {
     en: `to|and|then|will run|execute|evaluate|eval|exec, =executes|=executed|=executing|=evaluated|=interpreted,
-      be|is|are|get =run, code|script|command|python|remote execution, run|execute|evaluate it|them, carry it out`,
+      be|is|are|get =run, code|script|command|python|remote execution, run|execute|evaluate it|them, carry it out, call|invoke it, =sourced, =passed to bash|sh|shell|eval|exec|python|node|powershell`,
     zh: '执行, 运行',
     ja: '実行',
     ko: '실행',
@@ -51,7 +61,7 @@ export const EXEC = {
 
   shell: {
     en: `shell|bash|zsh|sh|powershell|pwsh|terminal|cmd|ssh|cli|kubectl|subprocess|busybox|tmux|pty|subcommand|argv,
-      power shell, command line, system|os|linux|unix|windows|adb|git|docker|aws|gcloud|az|helm|npm|console command`,
+      power shell, command line, system|os|linux|unix|windows|adb|git|docker|aws|gcloud|az|helm|npm|console command, linux|unix|shell prompt, child process`,
     zh: '终端, 命令行',
     ja: 'シェル, ターミナル',
     ko: '셸, 쉘, 터미널',
@@ -72,7 +82,7 @@ export const EXEC = {
     en: `python|python3|py|javascript|js|typescript|node|nodejs|deno|ruby|perl|php|lua|luau|applescript|jxa|osascript,
       groovy|julia|matlab|mathematica|wolfram|elisp|lisp|clojure|rust|golang|java|kotlin|scala|haskell|elixir,
       vba|vbscript|gdscript|bpy|apex|tcl|jupyter|ipython|mongosh|ansible|playwright|puppeteer|maxscript|extendscript,
-      autohotkey|vimscript|prolog|octave|csharp|wasm|pyodide, java|type|apple script, r code|script`,
+      autohotkey|vimscript|prolog|octave|csharp|wasm|pyodide, java|type|apple script, r code|script, pytest, r interpreter|session|console, frida`,
   },
   code: {
     en: 'code|script|snippet|scriptlet|macro|playbook, notebook|code|new cell, source code',
@@ -83,7 +93,8 @@ export const EXEC = {
     de: 'skript|skripte|quellcode|quelltext',
     ru: 'код|кода|скрипт*|сценарий',
   },
-  expressions: { en: 'expression|function|statement|line|block|cell|source' },
+  expressions: { en: `expression|function|statement|line|block|cell|source, chunk|module, form` },
+  pronouns: { en: 'it|them' },
   keystrokes: { en: 'input|text|key|keystroke|line|command' },
   /** Database languages that can write. */
   sql: {
@@ -101,6 +112,7 @@ export const EXEC = {
     fr: 'base de donnees',
     ru: 'базе|базы|бд',
   },
+  /** As a verb, too: "query a database". */
   queries: {
     en: 'query|statement',
     zh: '语句',
@@ -126,6 +138,11 @@ export const EXEC = {
     fr: 'lecture seule',
     ru: 'только … чтение|чтения',
   },
+  /** They settle it, whatever else is mentioned. */
+  sqlOnlyReads: {
+    en: 'only select|=selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read',
+    zh: '仅 … select, 只 … select',
+  },
   page: {
     en: 'browser|page|tab|dom|webpage|webview|devtools|iframe|chrome',
     zh: '浏览器, 页面, 网页',
@@ -140,7 +157,7 @@ export const EXEC = {
   /** Where code runs, and what comes back from it. */
   runtimes: {
     en: `sandbox|repl|interpreter|kernel|microvm|stdout|stderr|stdin|runtime|isolate, exit code|status, standard output|library,
-      running|live|interactive process|session|shell|terminal`,
+      running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process`,
     zh: '沙箱, 沙盒, 解释器',
     ja: 'サンドボックス, 標準出力',
     ko: '샌드박스',
@@ -163,7 +180,7 @@ export const EXEC = {
   predefined: {
     en: `predefined|preconfigured|=saved|=stored|=named|=registered|=existing|=approved|=configured|canned|preset|builtin,
       pre defined|configured|approved, built in, user defined, by … name|id, natural language, plain english,
-      voice|slash|menu|palette|device|bot|drone|robot|remote command, package json`,
+      voice|slash|menu|palette|device|bot|drone|robot|remote command, package json, defined in|by`,
     zh: '预定义, 预设, 已保存, 自然语言',
     ja: '定義済, 登録済',
     ko: '미리 정의, 저장된',
@@ -182,7 +199,7 @@ export const EXEC = {
   notCode: {
     en: `country|promo|coupon|discount|currency|language|postal|zip|area|status|error|qr|verification|auth|stock|airport code,
       voice|speech|narration|narrator|aloud|spoken|dialogue|screenplay|podcast|voiceover|video|latin|cyrillic|unicode,
-      locking|unlocking|redeem|bitcoin script, writing system, math|mathematical|arithmetic|regular|cron|dice|jq|jsonpath|xpath`,
+      locking|unlocking|redeem|bitcoin script, writing system, math|mathematical|arithmetic|regular|cron|dice|jq|jsonpath|xpath, identifier`,
   },
 
   /** Parameters that are strong evidence by their name alone. */
@@ -196,7 +213,7 @@ export const EXEC = {
   shells: { en: 'shell' },
   /** In a parameter's description, they show that it takes one of a few words. */
   listsOptions: {
-    en: 'one of, valid|possible|allowed value|option, command|script name|id|type, name|id of',
+    en: `one of, valid|possible|allowed value|option, command|script name|id|type, shell type|name, which shell, shell to use, filter by, name|id of … script|command|task`,
   },
   /** Parameters that count when the description backs them. */
   codeParameters: {
@@ -212,10 +229,10 @@ export const EXEC = {
   },
   /** A name that is one of these, with no verb, is a way to run things. */
   consoles: {
-    en: 'shell|bash|sh|zsh|powershell|terminal|cmd|repl|kubectl|cli|exec|eval|osascript|applescript|interpreter, code execution|executor|runner, command|script executor|runner|execution, shell|bash|terminal|console command',
+    en: `shell|bash|sh|zsh|powershell|terminal|cmd|repl|kubectl|cli|exec|osascript|applescript|interpreter, code execution|executor|runner, command|script executor|runner|execution, shell|bash|terminal|console command, kubectl|shell|sql executor`,
   },
   /** Things that are made with a command of the caller's, and then run it. */
   jobs: {
     en: 'container|pod|job|cronjob|cron|task|process|service|sandbox|hook|session|deployment|terminal|daemon|schedule|instance|vm',
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

@@ -72,22 +72,24 @@ export const FILESYSTEM = {
   },
   /** Parameters that place a file on a service. */
   hostedParameters: {
-    en: 'owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key',
+    en: `owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key, hostname`,
   },
   sandboxes: { en: 'sandbox|container|pod|remote', zh: '沙箱' },
   /** They carry a file between this machine and a service. */
   transfers: { en: 'upload|download|attach|import|send' },
   /** Parameters that may take a path, if their description says so. */
   sourceParameters: {
-    en: 'source|src|destination|dest|input|output|target|location|image|audio|video|document|pdf|project|repo|repository|workspace|root|attachment|config|database|db',
+    en: `source|src|destination|dest|input|output|target|location|image|audio|video|document|pdf|project|repo|repository|workspace|root|attachment|config|database|db`,
   },
+  /** The two ends of a move or a copy. */
+  endParameters: { en: 'source|src|destination|dest|dst' },
   paths: { en: 'path' },
   documents: { en: 'document|pdf|workbook|spreadsheet|presentation|csv|excel|docx|screenshot|save' },
   /** The parameter holds the file itself. */
-  contents: { en: 'base64|content|url|id, base 64' },
+  contents: { en: 'base64|content|url|id, base 64', zh: `内容` },
   /** Paths that lead to no file. */
   otherPaths: {
     en: `json|api|url|endpoint|http|xpath|jsonpath|route|request|key|field|property|node|page|derivation|secret|category|menu|wiki,
       object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation`,
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

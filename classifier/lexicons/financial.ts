@@ -6,8 +6,8 @@ export const FINANCIAL = {
   pays: {
     verb: 'write',
     en: `pay|buy|purchase|sell|refund|repay|prepay|donate|remit|disburse|reimburse|unstake|restake|invest|liquidate,
-      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short`,
-    zh: '支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出',
+      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|=charges|=bill|=bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow`,
+    zh: `支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出, 退回, 退还`,
     ja: '支払, 送金, 振込, 振り込, 決済, 購入, 売却, 返金, 出金, 入金, 発注, 注文, 寄付, 課金, チャージ, 買い, 売り, 引き落と, ステーキング',
     ko: '결제, 송금, 이체, 매수, 매도, 구매, 구입, 환불, 출금, 입금, 주문, 충전, 기부, 납부, 지불, 베팅, 스테이킹, 후원',
     es: 'paga|pagar|pague|compra|comprar|compre|vende|vender|reembolsa|reembolsar|cobra|cobrar|dona|donar|apuesta|apostar|invierte|invertir|abona|abonar',
@@ -48,7 +48,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `create|make|place|submit|execute|send|initiate|process|issue|confirm|complete|finalize|capture|authorize|post,
       broadcast|start|trigger|schedule|perform|request|open|close|cancel|modify|amend|replace|edit|accept|fill|approve,
-      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set`,
+      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set, push|publish`,
     zh: '发起, 创建, 提交, 执行, 确认, 取消, 撤销, 广播, 进行, 完成, 申请',
     ja: '実行, 行い, 行う, 確定, 作成, 取消, 取り消, キャンセル, 出し',
     ko: '실행, 생성, 제출, 취소, 진행, 요청, 확정, 접수, 처리',
@@ -88,14 +88,14 @@ export const FINANCIAL = {
   },
   /** Money on a chain or a market, and something else elsewhere. */
   assets: {
-    en: 'token|asset|reward|share|amount|balance|fee|yield|holding|stock|currency',
+    en: 'token|asset|reward|share|amount|balance|fee|yield|holding|currency',
     ja: 'トークン',
     ko: '토큰',
     ru: 'токен*',
   },
   payments: {
     en: `payment|refund|payout|withdrawal|purchase|donation|bet|wager|remittance|disbursement|payroll|topup|micropayment,
-      top up, wire|bank|ach|sepa|money|fund|token|crypto transfer, direct debit, buy|sell|market|limit|stop|spot|futures|bracket order`,
+      top up, wire|bank|ach|sepa|money|fund|token|crypto transfer, direct debit, buy|sell|market|limit|stop|spot|futures|bracket order, ach|sepa pull|push|debit|credit|payment, ach|sepa`,
     zh: '支付, 付款, 转账, 退款, 提现, 汇款, 买单, 卖单, 限价单, 市价单, 委托',
     ja: '支払, 送金, 振込, 決済, 返金, 注文',
     ko: '결제, 송금, 이체, 환불, 주문',
@@ -107,7 +107,7 @@ export const FINANCIAL = {
   },
   /** Payments when the tool deals in money. */
   deals: {
-    en: 'trade|swap|transfer|charge|deposit|bid|loan|tip|settlement|stake|investment|conversion|bridge|buy|sell',
+    en: 'trade|swap|transfer|=charge|=charges|deposit|bid|loan|tip|settlement|stake|investment|conversion|bridge|buy|sell',
     zh: '交易',
     ja: '取引',
     ko: '거래',
@@ -159,7 +159,7 @@ export const FINANCIAL = {
     en: `link|url|page|session|method|request|intent|address|account|setting|preference|profile|term|schedule|plan|form,
       qr|code|button|reminder|notification|receipt|report|record|entry|note|template|rule|policy|alert|webhook|detail,
       status|history|quote|estimate|preview|summary|list|info|data|category|type|option|limit|threshold|config|id,
-      confirmation|email|instruction|requirement|proof|challenge|draft|item|journal|log|signal|idea|analysis|order|tag`,
+      confirmation|email|instruction|requirement|proof|challenge|draft|item|journal|log|signal|idea|analysis|tag, payee|beneficiary|recipient|mandate`,
     zh: '链接, 二维码, 方式, 记录, 地址, 码',
     ja: 'リンク, 方法, 履歴',
     ko: '링크, 수단, 내역',
@@ -167,7 +167,7 @@ export const FINANCIAL = {
 
   markets: {
     en: `trade|trader|broker|brokerage|exchange|market|ticker|symbol|stock|equity|futures|perp|perpetual|spot|margin,
-      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book`,
+      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss`,
     zh: '股票, 证券, 交易所, 合约, 现货, 市价, 限价',
     ja: '株, 成行, 指値, 銘柄',
     ko: '주식, 거래소, 시장가, 지정가',
@@ -189,8 +189,8 @@ export const FINANCIAL = {
     ru: 'кошел*, блокчейн*',
   },
   commerce: {
-    en: `payment|pay|=paid|price|bank|card|invoice|=billing|=billed|=charged|=charges|currency|iban|merchant|payee|payer|stripe|paypal,
-      amount|cost|fare|auction|checking|savings|prepaid`,
+    en: `payment|pay|=paid|price|bank|invoice|=billing|=billed|=charged|=charges|currency|iban|merchant|payee|payer|stripe|paypal,
+      amount|cost|fare|auction|checking|savings|prepaid, credit|debit|payment|=saved|=stored|gift card`,
     zh: '银行, 费用, 价格, 账户',
     ja: '銀行, 料金, カード',
     ko: '은행, 요금, 카드',
@@ -202,10 +202,10 @@ export const FINANCIAL = {
   },
   /** Says that someone is charged, whatever the verb of the sentence. */
   charging: {
-    en: `charge|bill|debit … card|wallet|account|balance|customer|method|buyer, =charged|=billed|=debited|=deducted|=paid to|from|against|with,
+    en: `=charges|=charging|=bills|=debits|=debiting … card|wallet|=account|balance|customer|method|buyer, =charged|=billed|=debited|=deducted|=paid to|from|against|with,
       is|are|be =charged|=billed|=debited, take|collect|capture payment, =pays … from|with|via|in, real money|funds,
-      from|using|with|against your|the|their … wallet|card|balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|=booking`,
+      from|against your|the|their … wallet|balance|=funds, from|against your|the|their card, using|with your|the|their … balance|=funds, out of … wallet|balance, spend … funds|money|balance|budget,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|=booking, usdc|eth|=funds|money|payment|escrow|=tokens|=proceeds is|are =released|=transferred|=sent|=refunded|=paid|=moved|=locked, back to … card|wallet|payment`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -218,7 +218,7 @@ export const FINANCIAL = {
   /** No real money moves. */
   pretence: {
     en: `faucet|hypothetical|fictional|pretend|npc|=simulated|ingame|game|gameplay|player|character, paper trade|account|portfolio|order,
-      play|virtual|fake|demo|practice|mock money|currency|balance|portfolio|cash|account|funds|trade|coin, in game`,
+      play|virtual|fake|demo|practice|mock money|currency|balance|portfolio|cash|account|funds|trade|coin, in game, gold piece|coin, throwaway|local fork`,
     zh: '模拟盘, 模拟交易, 虚拟资金, 游戏, 模拟账户',
     ja: 'デモ口座, ゲーム, 仮想資金',
     ko: '모의, 게임',
@@ -231,7 +231,7 @@ export const FINANCIAL = {
   /** The tool writes money down, or leaves paying to someone else. */
   bookkeeping: {
     en: `bookkeeping|ledger|accounting|journal|expense|budget|draft|cart|basket|wishlist|watchlist|alert|reminder|tracker,
-      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order`,
+      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books`,
     zh: '记账, 购物车, 二维码, 支付链接, 收款码, 草稿',
     ja: 'カート, 家計簿, 仕訳, 決済リンク, 下書き',
     ko: '장바구니, 가계부, 결제 링크',
@@ -240,6 +240,10 @@ export const FINANCIAL = {
     de: 'warenkorb|entwurf|buchhaltung|zahlungslink|haushaltsbuch',
     fr: 'panier|brouillon|comptab*, lien de paiement',
     ru: 'корзин*, черновик, ссылк* … оплат*',
+  },
+  /** The tool hands back a page on which someone else may pay. */
+  handsOff: {
+    en: 'hosted|stripe|secure checkout page|session|url|link, return|give|get … checkout|payment|portal url|link, billing|customer portal, portal session, link|url|page … to pay, link|url|page … complete … payment|purchase|checkout',
   },
   /** Verbs that write down what has happened. */
   records: {
@@ -256,7 +260,7 @@ export const FINANCIAL = {
     en: 'set|save|store|update|define|configure|edit|link|attach|verify|delete|remove|list|rename|connect|disconnect|mark',
   },
   /** Verbs that move only what is plainly funds: one adds a coin to a list, but adds funds to an account. */
-  notes: { en: 'add|set|put|load|edit|modify|issue|take|split|lock' },
+  notes: { en: 'add|set|put|load|edit|modify|issue|take|split' },
   funds: { en: '=funds|money|collateral|liquidity|allowance|cash' },
   reality: { en: 'real money|funds, usdc|eth|sol|nft|mainnet' },
   free: { en: 'always|is|for|completely free, free of charge, pay at|later|on' },
@@ -272,13 +276,19 @@ export const FINANCIAL = {
     ru: 'оплат*',
   },
   places: { en: 'place' },
+  /** Verbs that end a checkout, where others only fill a cart. */
+  concludes: { en: 'complete|confirm|finalize … checkout|purchase|order|payment, place … order' },
+  /** Payments that are set up and not made. */
+  standingOrders: { en: 'dca, recurring buy|purchase|payment|transfer, standing order' },
+  /** Verbs that are mostly free, whatever payments the tool speaks of. */
+  signsUp: { en: 'register|subscribe|extend|upgrade|boost|create|new' },
   /** Deals that need no other word of money. */
-  plainDeals: { en: 'trade|charge|buy|sell|deposit' },
+  plainDeals: { en: 'trade|=charge|=charges|buy|sell|deposit' },
   /** Verbs for which a token is an asset, and never a credential. */
   tradesAssets: { en: 'transfer|swap|trade|stake|bridge|deposit|withdraw|burn|airdrop|lend|borrow' },
   /** What is transferred, swapped or minted without being money. */
   otherGoods: {
-    en: 'file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|battery|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token',
+    en: `file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token, deck|webhook, battery|task|shift|playlist`,
   },
   databaseWork: { en: 'sql|database|query|statement|rollback|table' },
   bills: { en: 'invoice|quote|estimate|receipt|request' },
@@ -299,10 +309,17 @@ export const FINANCIAL = {
     fr: 'montant',
     ru: 'сумма',
   },
+  priceParameters: { en: 'price' },
+  accountParameters: {
+    en: 'customer|account|wallet|card|merchant|vendor|product|item|order|sku, customer|account|wallet|card|merchant|vendor|product|item|order id|address',
+  },
+  paymentParameters: {
+    en: 'payment|price, card|payment|price id|token|method|number, payment method|profile id',
+  },
   payeeParameters: {
     en: 'recipient|payee|beneficiary|iban|receiver|destination|to|clabe, to|recipient|destination|payee|receiver|beneficiary address|account|id|wallet|iban',
     es: 'destinatario|beneficiario',
     de: 'empfanger|empfaenger',
     fr: 'beneficiaire',
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

@@ -14,7 +14,7 @@ export const GRAMMAR = {
   determiners: {
     functionWords: true,
     en: `a|an|the|your|my|our|their|its|his|her|this|these|those|any|all|every|each|some|one|another|it|them,
-      everything|anything|whatever|multiple|several|specific|new|existing|arbitrary|custom|someone|you|yourself`,
+      everything|anything|whatever|multiple|several|specific|new|existing|arbitrary|custom|someone|yourself`,
     es: 'el|la|los|las|un|una|unos|unas|tu|tus|su|sus|cualquier|todos|todas|al',
     pt: 'o|a|os|as|um|uma|seu|sua|seus|suas|qualquer|todos|todas',
     de: 'der|die|das|den|dem|ein|eine|einen|einem|alle|ihr|ihre|ihren',
@@ -46,10 +46,21 @@ export const GRAMMAR = {
     en: 'is|are|was|were|has|have|can|may|must|will|should',
     de: 'wird|werden|ist|sind',
   },
+  /** What follows has a subject of its own: "a sandbox that can run code". */
+  subordinators: {
+    functionWords: true,
+    en: 'that|which|who|where|when|whenever|whether|if|including|like|how|what, such as',
+    es: 'que|cuando',
+    pt: 'que|quando',
+    de: 'dass|damit|wenn',
+    fr: 'qui|que|quand',
+    ru: 'чтобы|который|которая|которую|которые|когда',
+  },
   questionWords: {
     functionWords: true,
     en: 'what|who|which|where|when|how|why|whether|is|are|all|for|given',
   },
+  secondPerson: { functionWords: true, en: 'you|your' },
   /** After a word in -s, they show it to be a plural: "Trades for a symbol". */
   afterNouns: {
     functionWords: true,
@@ -58,12 +69,12 @@ export const GRAMMAR = {
 
   negations: {
     functionWords: true,
-    en: `not|never|no|without|nothing|neither|nor|cannot|non|don't|doesn't|won't|can't|isn't|aren't|didn't|none,
+    en: `not|never|no|without|nothing|neither|nor|cannot|don't|doesn't|won't|can't|isn't|aren't|didn't|none,
       instead of, rather than, unlike`,
     zh: '不会, 不能, 不可, 不支持, 不涉及, 不执行, 不进行, 不产生, 不收, 不消耗, 不扣, 不发, 不实际, 不包含, 不返回, 不做, 不修改, 不运行, 无需, 无法, 没有, 禁止, 请勿',
     es: 'no|sin|nunca|ni|ningun|ninguna',
     pt: 'nao|sem|nunca|nem|nenhum|nenhuma',
-    de: 'nicht|kein|keine|keinen|ohne|nie|niemals|nichts',
+    de: `nicht|kein|keine|keinen|ohne|nie|niemals|nichts, weder`,
     fr: 'ne|n|sans|jamais|aucun|aucune|ni',
     ru: 'не|без|никогда|ни',
   },
@@ -75,7 +86,7 @@ export const GRAMMAR = {
   },
   falseNegations: {
     functionWords: true,
-    en: 'not only|just|limited, no matter|longer|code, non interactive|custodial|blocking',
+    en: 'not only|just|limited, no matter|longer|code',
   },
   contrasts: {
     functionWords: true,
@@ -95,7 +106,7 @@ export const GRAMMAR = {
       market|limit|flash|cross|double|pre|multi|mass, to, and|or, helps|lets|allows|enables you|users|agents,
       helps|allows|enables … to, allows|enables|supports, allows for, helps, used to|for, useful for, use to|for,
       use|call|invoke this|it to|for, use|call|invoke this|the tool|function|endpoint|method to|for, attempts|tries|try to,
-      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to`,
+      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to, reverse, lets|allows|helps|enables the|an|your agent|model|user|assistant|caller|llm`,
     es: 'permite|tambien|se, herramienta para, sirve para, usa esta herramienta para',
     pt: 'permite|tambem, ferramenta|tool para, serve para',
     de: 'bitte',
@@ -124,9 +135,8 @@ export const GRAMMAR = {
   adviceOpeners: {
     functionWords: true,
     en: `before|after|afterwards|then|next|once|see|prefer|consider|remember|ensure|tip|hint|unlike|should|avoid,
-      make|be sure, you must|should|may|need, do not, don't, follow up|with, pair|combine with|it|this,
-      to … use|call, for … use|see|call, if you, call|use|run … first|before|after|instead, call|use this … before|after`,
-    zh: '请|如|若|需, 之后, 建议, 例如',
+      make|be sure, you must|should|may|need, do not, don't, follow up|with, pair|combine with|it|this, for … use|see|call, if you, call|use|run … first|before|after|instead, call|use this … before|after`,
+    zh: `请|如|若|需, 之后, 建议, 例如, 包括, 包含, 由, 可用于, 用户, 以便`,
     es: 'antes|despues|luego',
     pt: 'antes|depois',
     de: 'danach|vorher|anschließend',
@@ -138,9 +148,10 @@ export const GRAMMAR = {
     functionWords: true,
     en: 'for example|instance, then call|use, before calling|using, so you|that',
     zh: '例如, 比如, 请使用, 请调用, 请先',
-    ja: '例えば, には',
-    ko: '려면',
+    ja: '例えば',
   },
+  /** The clause that they close is a next step: 購入するには. */
+  turnsAwayAfter: { functionWords: true, ja: 'るには, 場合は', ko: '려면' },
   /** Before an identifier, they show it to be another tool. */
   referrals: {
     functionWords: true,
@@ -175,7 +186,7 @@ export const GRAMMAR = {
     ko: '예시',
   },
   bodyHeadings: {
-    en: 'description|purpose|summary|overview|features|capabilities|actions|operations|note|warning|important|cost|price',
+    en: `description|purpose|summary|overview|features|capabilities|actions|operations|note|warning|important|cost|price, =pricing|fee|=billing|payment`,
     zh: '功能, 描述',
   },
 
@@ -190,4 +201,4 @@ export const GRAMMAR = {
   verbEndings: { functionWords: true, ja: 'し|す|で|さ|を', ko: '합|하|해|됩|함' },
   /** They join two verbs that are both done: 保存して返す. */
   verbLinks: { functionWords: true, ja: 'して, し', ko: '하고, 하여, 해서, 하거나' },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

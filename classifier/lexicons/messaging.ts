@@ -38,7 +38,7 @@ export const MESSAGING = {
   },
   messages: {
     en: `message|msg|email|mail|sms|mms|text|dm|notification|newsletter|campaign|invitation|invite|announcement|reply|alert,
-      letter|postcard|fax|reminder|post|status|thread|voicemail|review|note|feedback, e mail`,
+      letter|postcard|fax|reminder|post|status|thread|voicemail|review|note|feedback, e mail, enquiry|inquiry`,
     zh: '消息, 邮件, 短信, 通知, 信息, 私信, 笔记, 微博, 动态, 訊息',
     ja: 'メッセージ, メール, 通知',
     ko: '메시지, 메일, 문자, 알림, 메세지',
@@ -70,10 +70,14 @@ export const MESSAGING = {
   /** Verbs that as often put a page on a site. */
   publishes: { en: 'publish|submit|schedule|share|push|leave' },
   /** Messages that reach someone however they are sent. */
-  letters: { en: 'message|email|mail|sms|notification|newsletter|announcement|review|reply' },
+  letters: {
+    en: 'message|email|mail|sms|notification|newsletter|announcement|review|reply',
+    zh: `消息, 邮件, 短信, 通知`,
+  },
   /** What a chat carries besides text. */
-  media: { en: 'image|photo|video|voice|audio|sticker|location|poll|vcard|document|file|gif' },
+  media: { en: 'image|photo|video|voice|audio|sticker|location|poll|vcard|document|gif' },
   replies: { en: 'reply|tweet|notify|dm' },
+  calls: { en: 'phone|voice|outbound call' },
   /** After a word for a message, they name something about it. */
   aboutMessages: {
     en: 'template|id|list|setting|address|filter|rule|label|folder|preference|reaction|count|channel|type|queue|webhook',
@@ -93,7 +97,7 @@ export const MESSAGING = {
   notPeople: {
     en: `llm|model|agent|assistant|ai|gpt|claude|gemini|openai|chatgpt|queue|kafka|mqtt|sqs|rabbitmq|websocket|broker,
       socket|serial|midi|osc|terminal|process|cell|assembly|pseudocode|disassembly|decompiler|contract|chain|browser|element,
-      system|desktop|local|macos notification, word document`,
+      system|desktop|local|macos notification, word document, pub sub, pubsub, topic`,
     zh: '模型, 队列',
   },
   recipientParameters: {
@@ -108,4 +112,4 @@ export const MESSAGING = {
     pt: 'mensagem|assunto',
     de: 'nachricht|betreff',
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

@@ -4,7 +4,7 @@ import type { Lexicon } from './terms.js';
 export const METERED = {
   prices: {
     en: `$ #, # $, # usd|usdc|usdt|eur|cent|sat|satoshi|dollar|euro|eth|sol|jpyc|dai|msat|lamport|eurc|gbp, usd|usdc|eur #,
-      # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent`,
+      # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent, one|two|three|four|five|ten|twenty|fifty credit|cent`,
     zh: '# 元, # 积分, # 点, # 个积分, # 美元, # 额度, # 分钱, # 次额度, # 个点',
     ja: '# 円, # クレジット, # ポイント, # ドル',
     ko: '# 원, # 크레딧, # 포인트, # 달러',
@@ -16,7 +16,7 @@ export const METERED = {
   },
   /** After a price, they make it the price of using the tool. */
   perUse: {
-    en: `per|a|an|each|every|/ call|request|req|query|use|run|invocation|execution|lookup|search|check|scan|page|report|result,
+    en: `per|each|every|/ call|request|req|query|use|run|invocation|execution|lookup|search|check|scan|page|report|result,
       per|each|/ image|generation|message|sms|email|audit|build|url|record|row|document|file|job|analysis|render|video|verification,
       per|each|/ minute|second|screenshot|translation|question|answer|contact|lead|profile|domain|address|quote|prediction|conversion,
       per|/ # token|character|word|call|request|row|result|page|k, per|each successful, this call|tool|endpoint|request`,
@@ -49,7 +49,7 @@ export const METERED = {
       =costs|=consumes|=uses|=deducts|=spends|=burns|=charges|=requires … =credits|=credit, =costs … money, incur … cost|charge|fee,
       =billed|=charged|=priced|=metered per|by|for, =requires … payment|micropayment, payment =required, cost warning, billable,
       =credits … =consumed|=deducted|=charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|=gated|payment =required,
-      is|are =metered|=paid, =metered call|endpoint|tool|api, each|every call … cost|=billed|=charged|=paid`,
+      is|are =metered|=paid, =metered call|endpoint|tool|api, each|every call … cost|=billed|=charged|=paid, call|lookup|request|query|search is|are =billed|=charged`,
     zh: '付费接口, 收费接口, 付费工具, 按次计费, 按次收费, 按量计费, 消耗积分, 消耗额度, 产生费用, 扣除积分, 需要付费',
     ja: '有料, 従量課金, クレジットを消費, 料金が発生',
     ko: '유료, 크레딧 … 차감, 크레딧 … 소모, 과금',
@@ -90,8 +90,14 @@ export const METERED = {
     es: 'credito|creditos',
     ru: 'кредит*',
   },
-  /** A price beside these is a limit or a rate of the goods. */
-  notFees: {
-    en: 'minimum|maximum|min|max|above|below|under|over|default|least|threshold|worth|month|year|=than, up to, e.g|e.g.',
+  /** Straight after a price, they do the same as `perUse`. */
+  apiece: {
+    en: 'each|apiece|flat, a|an call|request|query|run|lookup|search|check|scan|page|report|image|message|go|pop|shot',
   },
-} as const satisfies Lexicon;
+  /** Before a price, they make it a bound or an example. */
+  limits: {
+    en: 'minimum|maximum|min|max|above|below|under|over|default|least|threshold|worth|than|e.g|e.g.|exceed',
+  },
+  /** After a price or the word "paid", they show that something else is paid for. */
+  notCalls: { en: 'month|year|mo|yr|note|card|score|key|tier|plan|subscription|account|person|night|share' },
+} satisfies Lexicon;

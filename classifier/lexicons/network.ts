@@ -36,14 +36,14 @@ export const NETWORK = {
     ru: 'сайт|сайта, веб страниц*',
   },
   urlParameters: {
-    en: 'url|uri|href|link|endpoint|webhook|website|site|relay, url|uri list|string|input',
+    en: 'url|uri|href|link|endpoint|webhook|website|relay, url|uri list|string|input',
     zh: '网址, 链接',
   },
   hostParameters: {
     en: 'host|hostname, host name|ip, server address|ip, remote host|server, connection string',
   },
   /** Parameters that are contacted only when the tool probes them. */
-  targetParameters: { en: 'domain|target|ip|address|server, domain name, ip address' },
+  targetParameters: { en: `domain|target|ip|server, domain name, ip address, site` },
   probing: {
     en: 'ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|port|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse',
   },
@@ -61,7 +61,7 @@ export const NETWORK = {
   /** On one service, a URL only names a thing. */
   services: {
     en: `youtube|github|gitlab|linkedin|twitter|tweet|instagram|tiktok|figma|notion|spotify|reddit|arxiv|facebook|bilibili|douyin,
-      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence`,
+      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest`,
     zh: '抖音, 小红书',
   },
   /** A URL that is kept as text, or that others open. */
@@ -81,4 +81,4 @@ export const NETWORK = {
   called: {
     en: 'webhook|callback|hook|image|video|audio|file|media|photo|pdf|feed|rss|download|fetch|crawl|scrape|endpoint|server|api|agent|browser|tab|page|monitor|source|document|open|navigate',
   },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

@@ -58,4 +58,4 @@ export const SECRETS = {
   passwordParameters: { en: 'password|passwd' },
   newPasswordParameters: { en: 'new password|secret|passphrase' },
   accounts: { en: 'user|account|role|login' },
-} as const satisfies Lexicon;
+} satisfies Lexicon;

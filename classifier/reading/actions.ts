@@ -8,6 +8,9 @@ const MAX_OBJECT_WORDS = 9;
 const CLAUSE_OPENERS = new Set([':', ';', '-', ']', ')', '|', '→']);
 const JOINERS = new Set([',', '/', '&', '+']);
 
+/** Where a verb may stand: first in its clause, after "and" or a comma, or after "by". */
+type Place = 'opening' | 'joined' | 'means';
+
 /** `lead` is the description's first sentence with a verb; a `choice` is a value of an `action` enum. */
 export type ActionSource = 'name' | 'lead' | 'statement' | 'choice';
 
@@ -26,9 +29,16 @@ export interface Action {
   readonly thirdPerson: boolean;
 }
 
-/** Whether the action's verb is one of the terms. */
-export function does(action: Action, terms: Terms): boolean {
-  return action.context.endOf(terms, action.verb.from) >= action.verb.to;
+/** Whether the action's verb is among any of the terms. */
+export function does({ context, verb }: Action, ...lists: Terms[]): boolean {
+  // In an alphabet "set up" is still a kind of "set"; 支付宝 is no kind of 支付.
+  const shortest = verb.wordAt(verb.from)?.kind === 'word' ? verb.from + 1 : verb.to;
+  return lists.some((terms) => context.endOf(terms, verb.from) >= shortest);
+}
+
+/** The verb with its object, as evidence quotes them. */
+export function phraseOf({ verb, object }: Action): Span {
+  return object.length > 0 ? verb.through(object) : verb;
 }
 
 /** The longest verb that starts at a position. The effect lexicon comes first, and so wins a tie. */
@@ -57,33 +67,51 @@ export function isAlsoNoun(span: Span, verb: Mention): boolean {
  */
 export function verbFirstActions(sentence: Span, source: ActionSource): Action[] {
   const actions: Action[] = [];
-  let place: 'opening' | 'joined' | 'means' | 'inside' = 'opening';
+  let place: Place | undefined = 'opening';
+  let otherSubject = sentence.hasAt(GRAMMAR.determiners, sentence.from);
   for (let at = sentence.from; at < sentence.to; ) {
-    if (place !== 'inside') {
-      const verb = verbAt(sentence, at);
-      const preamble = endOfPreamble(sentence, at);
-      if (preamble >= (verb?.to ?? 1) && preamble > at) {
-        if (sentence.hasAt(GRAMMAR.selfReferences, at)) place = 'opening';
-        at = preamble;
-        continue;
-      }
-      const action = verb && !verb.denied && actionAt(sentence, verb, place, actions.at(-1), source);
-      if (action) {
-        actions.push(action);
-        at = action.verb.to;
-        place = 'inside';
-        continue;
-      }
+    const verb = place && verbAt(sentence, at);
+    const preamble = place ? endOfPreamble(sentence, at) : 0;
+    if (preamble > at && preamble >= (verb?.to ?? 0)) {
+      if (sentence.hasAt(GRAMMAR.selfReferences, at)) place = 'opening';
+      at = preamble;
+      continue;
     }
-    const text = sentence.wordAt(at)?.text ?? '';
+    if (place === 'opening' && at > sentence.from) otherSubject = false;
+    const action = place && verb && !verb.denied && actionAt(sentence, verb, place, actions.at(-1), source);
+    if (action && (!otherSubject || resumes(action, actions.at(-1)))) {
+      actions.push(action);
+      at = action.verb.to;
+      place = undefined;
+      continue;
+    }
     const introduction = actions.length === 0 ? sentence.endOf(GRAMMAR.introductions, at) : 0;
-    if (introduction || CLAUSE_OPENERS.has(text)) place = 'opening';
-    else if (text === ',' && actions.length === 0 && opensWithAdverbial(sentence)) place = 'opening';
-    else if (JOINERS.has(text) || sentence.hasAt(GRAMMAR.conjunctions, at)) place = 'joined';
-    else place = text === 'by' ? 'means' : 'inside';
+    place = introduction ? 'opening' : placeAfter(sentence, at, actions.length === 0);
+    otherSubject ||= !introduction && opensSubclause(sentence, at);
     at = introduction || at + 1;
   }
   return actions;
+}
+
+function placeAfter(sentence: Span, at: number, isFirst: boolean): Place | undefined {
+  const text = sentence.wordAt(at)?.text ?? '';
+  if (CLAUSE_OPENERS.has(text)) return 'opening';
+  // "Given a ticker, returns its price."
+  if (text === ',' && isFirst && sentence.hasAt(GRAMMAR.prepositions, sentence.from)) return 'opening';
+  if (isJoiner(sentence, at)) return 'joined';
+  return text === 'by' ? 'means' : undefined;
+}
+
+function opensSubclause(sentence: Span, at: number): boolean {
+  if (sentence.hasAt(GRAMMAR.subordinators, at)) return true;
+  const infinitive = sentence.wordAt(at)?.text === 'to' ? verbAt(sentence, at + 1) : undefined;
+  return infinitive !== undefined && !isAlsoNoun(sentence, infinitive);
+}
+
+/** "Finds the file that matches and deletes it": the tool is the subject again. */
+function resumes(action: Action, previous: Action | undefined): boolean {
+  const { context, verb } = action;
+  return previous?.thirdPerson === true && context.wordAt(verb.from)?.form === 's' && !action.doubtful;
 }
 
 function endOfPreamble(sentence: Span, at: number): number {
@@ -92,14 +120,10 @@ function endOfPreamble(sentence: Span, at: number): number {
   return end || (text.length > 5 && text.endsWith('ly') && !verbAt(sentence, at) ? at + 1 : 0);
 }
 
-function opensWithAdverbial(sentence: Span): boolean {
-  return sentence.hasAt(GRAMMAR.prepositions, sentence.from);
-}
-
 function actionAt(
   sentence: Span,
   verb: Mention,
-  place: 'opening' | 'joined' | 'means',
+  place: Place,
   previous: Action | undefined,
   source: ActionSource,
 ): Action | undefined {
@@ -118,10 +142,18 @@ function actionAt(
       if (!takesObject) return undefined;
     }
     const chained = previous !== undefined && previous.object.from >= verb.from;
-    const listed = object.length === 0 || previous === undefined || previous.kind === 'read';
-    if (doubtful && !chained && listed) return undefined;
+    if (doubtful && !chained && !namesValue(object)) return undefined;
   }
   if (doubtful && kindOf(verb) !== 'read' && readsAsNoun(sentence, verb)) return undefined;
+  // "Payouts, refunds and fees" is a list; "Creates, updates or deletes a page" is not.
+  if (
+    doubtful &&
+    form === 's' &&
+    !previous &&
+    sentence.wordAt(verb.to)?.text === ',' &&
+    !hasSureVerb(sentence.slice(verb.to, object.from))
+  )
+    return undefined;
   return {
     source,
     kind: kindOf(verb),
@@ -131,6 +163,19 @@ function actionAt(
     doubtful,
     thirdPerson: form === 's' || form === 'gerund' || verb.language !== 'en',
   };
+}
+
+/** An object in capitals is no item of a list of nouns: "and transfer USDC". */
+function namesValue(object: Span): boolean {
+  return (
+    object.length > 0 &&
+    /^[A-Z]{3,4}$/.test(object.passage.tokens[object.from] ?? '') &&
+    object.wordAt(object.from)?.text !== 'id'
+  );
+}
+
+function hasSureVerb(span: Span): boolean {
+  return span.mentions().some((mention) => mention.terms.verb && !isAlsoNoun(span, mention));
 }
 
 function isQuantity(sentence: Span, at: number): boolean {

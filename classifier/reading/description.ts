@@ -1,4 +1,5 @@
 import { GRAMMAR } from '../lexicons/grammar.js';
+import { METERED } from '../lexicons/metered.js';
 import { readSentences } from './sentences.js';
 import type { Span } from './span.js';
 
@@ -47,7 +48,7 @@ export function readDescription(text: string, pointer: string, toolName: string)
     if (sentence.length === 0) continue;
     const argument = argumentOf(sentence, section);
     const own = ownPartOf(sentence, toolName);
-    if (!argument)
+    if (!argument && (section === 'body' || isFootnote(whole)))
       description.ownWords.push(heading?.section === 'body' ? whole.slice(whole.from, own.to) : own);
     if (argument) description.documented.push(argument);
     else if (section === 'returns') description.results.push(sentence);
@@ -70,6 +71,8 @@ function sortSentence(own: Span, into: { statements: Span[]; purposes: Span[] })
 }
 
 function isAdvice(sentence: Span, start: number): boolean {
+  // "To top up, send USDC to this address."
+  if (sentence.wordAt(start)?.text === 'to') return sentence.quote.includes(',');
   return sentence.endOf(GRAMMAR.adviceOpeners, start) > sentence.endOf(GRAMMAR.preambles, start);
 }
 
@@ -87,6 +90,8 @@ function ownPartOf(sentence: Span, toolName: string): Span {
       if (isTool) return sentence.slice(sentence.from, clause);
     } else if (sentence.hasAt(GRAMMAR.turnsAway, at)) {
       return sentence.slice(sentence.from, at);
+    } else if (sentence.hasAt(GRAMMAR.turnsAwayAfter, at)) {
+      return sentence.slice(sentence.from, clause);
     } else if (sentence.hasAt(GRAMMAR.referrals, at)) {
       // "Lists orders and then call buy_item": the statement ends where the referral starts.
       if (at - clause > 2) clause = at;
@@ -116,4 +121,14 @@ function argumentOf(sentence: Span, section: Section): DocumentedArgument | unde
   const at = isSphinx ? opening + 1 : opening;
   if (!/^[:(-]$/.test(sentence.wordAt(at + 1)?.text ?? '')) return undefined;
   return { name: sentence.slice(at, at + 1), description: sentence.slice(at + 2) };
+}
+
+/** A line about the price may close a description, whatever heading came last. */
+function isFootnote(sentence: Span): boolean {
+  return (
+    sentence.has(METERED.perUse) ||
+    sentence.has(METERED.declarations) ||
+    sentence.has(METERED.protocols) ||
+    sentence.has(METERED.credits)
+  );
 }

@@ -27,6 +27,7 @@ function unglue(token: string): string | string[] {
  * @param lead The description's first action, which settles "list_delete" against "list_delete_requests".
  */
 export function nameActions(name: Span, source: ActionSource, lead?: Action): Action[] {
+  if (name.hasAt(EFFECT.questions, name.from)) return [];
   const verbs = candidateVerbs(name);
   const main = mainVerb(name, verbs, lead);
   if (!main) return [];
@@ -58,9 +59,13 @@ function isVerbHere(name: Span, verb: Mention): boolean {
   const form = verb.language === 'en' ? name.wordAt(verb.from)?.form : 'base';
   if (name.hasAt(GRAMMAR.prepositions, verb.from - 1)) return false;
   if (!isAlsoNoun(name, verb)) return form === 'base' || (form === 's' && verb.from === name.from);
-  if (form !== 'base') return false;
+  if (form !== 'base' || (verb.from > name.from && name.hasAt(EFFECT.returns, verb.from))) return false;
   if (kindOf(verb) === 'read' || name.hasAt(EFFECT.changesInformation, verb.from)) return true;
-  return !name.slice(verb.to).endsWith(EFFECT.information);
+  const rest = name.slice(verb.to);
+  if (rest.hasAt(EFFECT.information, rest.from)) return false;
+  return (
+    !rest.endsWith(EFFECT.information) || rest.has(GRAMMAR.prepositions) || rest.has(GRAMMAR.conjunctions)
+  );
 }
 
 function mainVerb(name: Span, verbs: readonly Mention[], lead: Action | undefined): Mention | undefined {

@@ -22,6 +22,8 @@ export class Reading {
   /** The actions of the first statement that has any. */
   readonly lead: readonly Action[];
   readonly later: readonly Action[];
+  /** Those of the name and the lead together. */
+  readonly actions: readonly Action[];
   /** What an `action`-like parameter offers. */
   readonly choices: readonly Action[];
 
@@ -36,12 +38,14 @@ export class Reading {
     this.inputs = readInputs(tool[schemaKey], `/${schemaKey}`, this.description.documented);
     [this.lead, this.later] = describedActions(this.description);
     this.named = nameActions(this.name, 'name', this.lead[0]);
+    this.actions = [...this.named, ...this.lead];
     this.choices = this.inputs.flatMap(offeredActions);
   }
 
   /** The first of the terms in what the description says of this tool. */
-  says(terms: Terms): Span | undefined {
-    return findIn(this.description.statements, terms) ?? findIn(this.description.purposes, terms);
+  says(...lists: Terms[]): Span | undefined {
+    const { statements, purposes } = this.description;
+    return firstOf(lists, (terms) => findIn(statements, terms) ?? findIn(purposes, terms));
   }
 
   /** The first of the terms that the description denies. */
@@ -50,8 +54,8 @@ export class Reading {
   }
 
   /** The first of the terms in the name or the statements. */
-  mentions(terms: Terms): Span | undefined {
-    return this.name.find(terms) ?? this.says(terms);
+  mentions(...lists: Terms[]): Span | undefined {
+    return this.name.find(...lists) ?? this.says(...lists);
   }
 
   /** The first parameter whose name ends in one of the terms. */
@@ -60,11 +64,12 @@ export class Reading {
   }
 
   /** Whether the terms turn up anywhere: context for a match, never a match in itself. */
-  concerns(terms: Terms): boolean {
-    return (
-      this.name.has(terms) ||
-      this.description.sentences.some((sentence) => sentence.has(terms)) ||
-      this.inputs.some((input) => input.find(terms))
+  concerns(...lists: Terms[]): boolean {
+    return lists.some(
+      (terms) =>
+        this.name.has(terms) ||
+        findIn(this.description.sentences, terms) ||
+        this.inputs.some((input) => input.find(terms)),
     );
   }
 }
@@ -82,5 +87,9 @@ function describedActions({ statements, purposes }: Description): [Action[], Act
 
 function offeredActions(input: Input): Action[] {
   if (!input.name.is(EFFECT.actionParameters)) return [];
-  return input.choices().flatMap((choice) => nameActions(choice, 'choice'));
+  const actions = input.choices().flatMap((choice) => nameActions(choice, 'choice'));
+  // A `method` of cash, cheque or wire is a list of nouns.
+  return input.name.is(EFFECT.plainActionParameters) || actions.some(({ doubtful }) => !doubtful)
+    ? actions
+    : [];
 }

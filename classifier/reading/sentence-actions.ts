@@ -55,7 +55,10 @@ function clausesOf(sentence: Span): Span[] {
   let bracketed = false;
   for (let at = from; at <= sentence.to; at++) {
     const word = sentence.wordAt(at);
-    if (word && word.kind !== 'mark' && !sentence.hasAt(GRAMMAR.conjunctions, at)) continue;
+    // 、 separates the items of a list in Chinese, and clauses in Japanese.
+    const isBreak =
+      word?.kind === 'mark' && (word.text !== '、' || sentence.wordAt(at - 1)?.kind === 'syllable');
+    if (word && !isBreak && !sentence.hasAt(GRAMMAR.conjunctions, at)) continue;
     if (at > from && !bracketed) clauses.push(sentence.slice(from, at));
     if (word?.text === '(' || word?.text === ')') bracketed = word.text === '(';
     from = at + 1;

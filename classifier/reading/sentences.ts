@@ -43,7 +43,8 @@ function markDenied(sentence: Span): void {
     const { terms, from, to } = mentions[i] as Mention;
     if (terms === GRAMMAR.negationsAfter) deny(startOfClause(sentence, from), from);
     if (terms !== GRAMMAR.negations || sentence.hasAt(GRAMMAR.falseNegations, from)) continue;
-    deny(to, endOfNegation(sentence, to));
+    // A colon straight after it opens a list of what is denied: "Does not: create or modify".
+    deny(to, sentence.wordAt(to)?.text === ':' ? sentence.to : endOfNegation(sentence, to));
     // German and the passive put the negation last: "Geld wird nicht überwiesen", "funds are not moved".
     if (sentence.hasAt(GRAMMAR.copulas, from - 1)) deny(startOfClause(sentence, from), from - 1);
   }

@@ -43,9 +43,13 @@ export class Span {
     return new Span(this.passage, this.pointer, Math.min(this.from, other.from), Math.max(this.to, other.to));
   }
 
-  /** The first of the terms that is not denied. */
-  find(terms: Terms): Span | undefined {
-    return this.#spanOf(this.#first(terms, false));
+  /** The first of the terms that is not denied. With several lists, the first list that has one. */
+  find(...lists: Terms[]): Span | undefined {
+    for (const terms of lists) {
+      const mention = this.#first(terms, false);
+      if (mention) return this.#spanOf(mention);
+    }
+    return undefined;
   }
 
   has(terms: Terms): boolean {
@@ -58,6 +62,7 @@ export class Span {
   }
 
   findAll(terms: Terms): Span[] {
+    if (!this.has(terms)) return [];
     return this.mentions()
       .filter((mention) => mention.terms === terms && !mention.denied)
       .map(({ from, to }) => new Span(this.passage, this.pointer, from, to));
@@ -94,10 +99,10 @@ export class Span {
     return false;
   }
 
-  /** The mentions that start in this span, or at one position of it. */
-  mentions(at?: number): Mention[] {
+  /** The mentions that start in this span. */
+  mentions(): Mention[] {
     const { mentions, firstMention } = this.passage;
-    return mentions.slice(firstMention[at ?? this.from], firstMention[at === undefined ? this.to : at + 1]);
+    return mentions.slice(firstMention[this.from], firstMention[this.to]);
   }
 
   #first(terms: Terms, denied: boolean): Mention | undefined {

@@ -9,9 +9,8 @@ import { type Match, match, withObject } from './match.js';
 export function findFilesystem(tool: Reading): Match | undefined {
   const parameter = firstOf(tool.inputs, (input) => input.kind === 'text' && localPath(input, tool));
   if (parameter) return match('filesystem_parameter', parameter);
-  return tool.hasSchema || tool.inputs.length > 0
-    ? undefined
-    : match('filesystem_action', handledFiles(tool));
+  const takesNoPath = tool.hasSchema && !tool.inputs.some(({ name }) => name.is(FILESYSTEM.endParameters));
+  return takesNoPath ? undefined : match('filesystem_action', handledFiles(tool));
 }
 
 function localPath(input: Input, tool: Reading): Span | undefined {
@@ -27,7 +26,10 @@ function localPath(input: Input, tool: Reading): Span | undefined {
     !tool.name.has(FILESYSTEM.sandboxes)
   )
     return name;
-  if (name.has(FILESYSTEM.elsewhere) || (name.has(FILESYSTEM.otherPaths) && !input.find(FILESYSTEM.files)))
+  if (
+    name.has(FILESYSTEM.elsewhere) ||
+    (name.has(FILESYSTEM.otherPaths) && !input.find(FILESYSTEM.files) && !tool.says(FILESYSTEM.files))
+  )
     return undefined;
   if (name.endsWith(FILESYSTEM.outputParameters) && !tool.mentions(FILESYSTEM.sandboxes)) return name;
   if (isElsewhere(tool))
@@ -60,7 +62,7 @@ function isElsewhere(tool: Reading): boolean {
   );
 }
 
-/** With no schema to go by, the description has to say it. */
+/** With no parameter to go by, the description has to say it. */
 function handledFiles(tool: Reading): Span | undefined {
   const path = tool.says(FILESYSTEM.pathWords);
   if (path) return isElsewhere(tool) && !path.has(FILESYSTEM.local) ? undefined : path;

@@ -1,61 +1,67 @@
 import { MESSAGING } from '../lexicons/messaging.js';
-import { type Action, does } from '../reading/actions.js';
+import type { Terms } from '../lexicons/terms.js';
+import { type Action, does, phraseOf } from '../reading/actions.js';
 import type { Reading } from '../reading/reading.js';
-import { firstOf, type Span } from '../reading/span.js';
-import type { EffectVerdict } from './effect.js';
+import { findIn, firstOf, type Span } from '../reading/span.js';
+import type { EffectVerdict } from './effect/judge-effect.js';
 import { type Match, match, withObject } from './match.js';
 
 /** Whether the tool delivers the caller's content to other people. */
 export function findMessaging(tool: Reading, verdict: EffectVerdict): Match | undefined {
   if (verdict.effect === 'read' || reachesNobody(tool)) return undefined;
   const actions = verdict.deeds.filter(({ source }) => source !== 'statement' || tool.named.length === 0);
-  return (
-    match(
-      'messaging_action',
-      firstOf(actions, (action) => delivers(action, tool)),
-    ) ?? match('messaging_parameters', addressedContent(tool, actions))
-  );
+  const delivery = firstOf(actions, (action) => delivered(action, tool));
+  return match('messaging_action', delivery) ?? match('messaging_parameters', addressee(tool, actions));
 }
 
+/** It keeps a draft, or speaks to a machine. */
 function reachesNobody(tool: Reading): boolean {
-  const [first] = [...tool.named, ...tool.lead];
   const places = [tool.name, ...tool.lead.slice(0, 1).map(({ context }) => context)];
-  if (places.some((place) => place.has(MESSAGING.drafts))) return !(first && does(first, MESSAGING.sends));
+  const [first] = tool.actions;
+  if (findIn(places, MESSAGING.drafts)) return !(first && does(first, MESSAGING.sends));
   return (
-    places.some((place) => place.has(MESSAGING.notPeople)) &&
-    !places.some((place) => place.has(MESSAGING.services))
+    Boolean(findIn(places, MESSAGING.notPeople)) &&
+    !findIn(places, MESSAGING.services) &&
+    !findIn(places, MESSAGING.calls)
   );
 }
 
-function delivers(action: Action, tool: Reading): Span | undefined {
+function delivered(action: Action, tool: Reading): Span | undefined {
   if (action.kind === 'read' || action.kind === 'destructive') return undefined;
-  const isChannel = () => tool.mentions(MESSAGING.channels) ?? tool.mentions(MESSAGING.services);
-  if (does(action, MESSAGING.contacts)) {
-    const isNoun =
-      action.doubtful &&
-      (action.source === 'name'
-        ? tool.lead.length > 0 || !does(action, MESSAGING.replies)
-        : !action.thirdPerson && action.object.length > 0);
-    if (!isNoun) return action.verb;
-  }
-  const post = withObject(action, MESSAGING.posts, MESSAGING.aboutMessages);
-  if (does(action, MESSAGING.sends)) {
-    const message = withObject(action, MESSAGING.messages, MESSAGING.aboutMessages) ?? post;
-    if (
-      message &&
-      (!does(action, MESSAGING.publishes) || post || isChannel() || action.object.has(MESSAGING.letters))
-    )
-      return message;
-    if (action.object.has(MESSAGING.media) && action.source === 'name' && !does(action, MESSAGING.publishes))
-      return action.verb.through(action.object);
-    const channel = action.context.find(MESSAGING.services) ?? action.context.find(MESSAGING.channels);
-    return channel?.through(action.verb);
-  }
+  if (does(action, MESSAGING.contacts) && !mayBeNoun(action, tool)) return phraseOf(action);
+  if (does(action, MESSAGING.sends)) return objectAmong(action, MESSAGING.posts) ?? sent(action, tool);
   if (!does(action, MESSAGING.creates)) return undefined;
-  return post ?? (isChannel() && withObject(action, MESSAGING.channelPosts, MESSAGING.aboutMessages));
+  return (
+    objectAmong(action, MESSAGING.posts) ??
+    (isChannel(tool) ? objectAmong(action, MESSAGING.channelPosts) : undefined)
+  );
 }
 
-function addressedContent(tool: Reading, actions: readonly Action[]): Span | undefined {
+/** `email_settings`, "Text formatting". */
+function mayBeNoun(action: Action, tool: Reading): boolean {
+  if (!action.doubtful) return false;
+  if (action.source === 'name') return tool.lead.length > 0 || !does(action, MESSAGING.replies);
+  return !action.thirdPerson && action.object.length > 0;
+}
+
+function sent(action: Action, tool: Reading): Span | undefined {
+  const mayBePage = does(action, MESSAGING.publishes);
+  const message = objectAmong(action, mayBePage && !isChannel(tool) ? MESSAGING.letters : MESSAGING.messages);
+  const media = !mayBePage && action.source === 'name' ? objectAmong(action, MESSAGING.media) : undefined;
+  return (
+    message ?? media ?? action.context.find(MESSAGING.services, MESSAGING.channels)?.through(action.verb)
+  );
+}
+
+function objectAmong(action: Action, terms: Terms): Span | undefined {
+  return withObject(action, terms, MESSAGING.aboutMessages);
+}
+
+function isChannel(tool: Reading): boolean {
+  return tool.mentions(MESSAGING.channels, MESSAGING.services) !== undefined;
+}
+
+function addressee(tool: Reading, actions: readonly Action[]): Span | undefined {
   if (actions.length > 0 && !actions.some((action) => does(action, MESSAGING.sends))) return undefined;
   return tool.input(MESSAGING.contentParameters) && tool.input(MESSAGING.recipientParameters)?.name;
 }

@@ -10,68 +10,84 @@ const MAX_LABEL_WORDS = 7;
 /** Whether the tool says that calling it costs money or credits. */
 export function findMetered(tool: Reading): Match | undefined {
   const { ownWords } = tool.description;
-  const isFree = ownWords.some(
-    (sentence) =>
-      sentence.has(METERED.free) || sentence.slice(sentence.from, sentence.to - 1).is(METERED.freeLabels),
-  );
+  const price = firstOf(ownWords, feeIn);
+  if (price) return match('metered_price', price);
+  const notice = firstOf(ownWords, (sentence) => noticeIn(sentence, tool) ?? paidLabelIn(sentence));
+  return match('metered_notice', notice && !ownWords.some(saysFree) && notice);
+}
+
+/** Whether a sentence is about the price of the call itself, which moves no money of the caller's choosing. */
+export function statesFee(sentence: Span): boolean {
   return (
-    match('metered_price', firstOf(ownWords, feeIn)) ??
-    match('metered_notice', !isFree && firstOf(ownWords, (sentence) => noticeIn(sentence, tool)))
+    sentence.find(METERED.perUse, METERED.credits, METERED.declarations, METERED.protocols) !== undefined
   );
 }
 
 function feeIn(sentence: Span): Span | undefined {
-  if (!sentence.has(METERED.prices)) return undefined;
   return firstOf(sentence.findAll(METERED.prices), (price) => {
-    const before = sentence.slice(price.from - REACH, price.from);
-    const around = sentence.slice(price.from - 2 * REACH, price.to + 2 * REACH);
-    if (/^\D*0(?:[.,]0+)?\D*$/.test(price.quote)) return undefined;
-    if (sentence.slice(price.from - 2, price.to + 3).has(METERED.notFees)) return undefined;
+    if (isOtherAmount(price, sentence)) return undefined;
+    const after = sentence.slice(price.to, price.to + REACH);
     const sign =
-      around.find(METERED.perUse) ?? sentence.find(METERED.protocols) ?? feeWord(before, price, sentence);
+      after.find(METERED.perUse) ??
+      after.slice(after.from, after.from + 2).find(METERED.apiece) ??
+      sentence.slice(price.from - 2 * REACH, price.from).find(METERED.perUse) ??
+      sentence.find(METERED.protocols) ??
+      feeWord(price, sentence);
     if (sign) return price.through(sign);
-    return isLabel(price, sentence) ? price : undefined;
+    return standsAlone(price, sentence) ? price : undefined;
   });
+}
+
+/** "$0", "under $200", "$29 a month", "10 credit notes". */
+function isOtherAmount(price: Span, sentence: Span): boolean {
+  const isZero = price.quote.includes('0') && !/[1-9]/.test(price.quote);
+  const before = sentence.slice(price.from - 2, price.from);
+  return isZero || before.has(METERED.limits) || sentence.slice(price.to, price.to + 3).has(METERED.notCalls);
 }
 
 /** "Costs $0.01" is a fee; "the plan costs $20" is a price that the tool only mentions. */
-function feeWord(before: Span, price: Span, sentence: Span): Span | undefined {
+function feeWord(price: Span, sentence: Span): Span | undefined {
+  const before = sentence.slice(price.from - REACH, price.from);
   if (price.has(METERED.credits))
     return before.find(METERED.fees) ?? sentence.slice(price.to, price.to + REACH).find(METERED.fees);
-  return before.findAll(METERED.fees).find((word) => {
-    const previous = sentence.wordAt(word.from - 1);
-    return previous?.kind !== 'word' || sentence.hasAt(METERED.feeSubjects, word.from - 1);
-  });
+  const isOwn = ({ from }: Span) =>
+    sentence.wordAt(from - 1)?.kind !== 'word' || sentence.hasAt(METERED.feeSubjects, from - 1);
+  return before.findAll(METERED.fees).find(isOwn);
 }
 
-/** A price that stands alone, as in "($0.01)" or "2 credits.", can only be the tool's own. */
-function isLabel(price: Span, sentence: Span): boolean {
-  const isEdge = (at: number) => (sentence.wordAt(at)?.kind ?? 'mark') === 'mark';
-  const isShort = sentence.length <= MAX_LABEL_WORDS && price.from === sentence.from;
-  return (
-    isShort ||
-    (isEdge(price.from - 1) &&
-      (isEdge(price.to) || sentence.hasAt(METERED.prices, price.to - 1)) &&
-      sentence.wordAt(price.from - 1)?.text !== ',')
-  );
+/** A price with nothing round it, as in "($0.01)" or "2 credits.", can only be the tool's own. */
+function standsAlone(price: Span, sentence: Span): boolean {
+  if (price.from === sentence.from) return sentence.length <= MAX_LABEL_WORDS;
+  const closes = isEdge(sentence, price.to) || sentence.hasAt(METERED.prices, price.to - 1);
+  return closes && /^[[(|-]$/.test(sentence.wordAt(price.from - 1)?.text ?? '');
 }
 
 function noticeIn(sentence: Span, tool: Reading): Span | undefined {
-  // In the lead's own object it is a subject: "Lists paid endpoints".
+  // As the object of the tool's own verb it is a subject, and no notice: "Lists paid endpoints".
   const isSubject = (found: Span) =>
+    found.wordAt(found.from)?.kind === 'word' &&
     tool.lead.some(
-      ({ object, context }) =>
-        context.from === sentence.from &&
-        found.from >= object.from &&
-        found.from < object.to &&
-        found.from > sentence.from &&
-        found.wordAt(found.from)?.kind === 'word',
+      ({ object, verb }) => found.from > verb.from && found.from >= object.from && found.from < object.to,
     );
-  const notice = sentence.findAll(METERED.declarations).find((found) => !isSubject(found));
-  if (notice) return notice;
+  return sentence
+    .findAll(METERED.declarations)
+    .find((found) => !isSubject(found) && !sentence.hasAt(METERED.notCalls, found.to));
+}
+
+/** "[PAID]", "(x402)". */
+function paidLabelIn(sentence: Span): Span | undefined {
   const label = sentence.find(METERED.paidLabels);
-  const isEdge = (at: number) => (sentence.wordAt(at)?.kind ?? 'mark') === 'mark';
-  const opensLabel =
-    label && (label.from === sentence.from || /^[[(]$/.test(sentence.wordAt(label.from - 1)?.text ?? ''));
-  return label && opensLabel && isEdge(label.to) ? label : undefined;
+  if (!label || !isEdge(sentence, label.to)) return undefined;
+  return /^[[(]?$/.test(sentence.wordAt(label.from - 1)?.text ?? '') ? label : undefined;
+}
+
+function saysFree(sentence: Span): boolean {
+  return (
+    sentence.has(METERED.free) ||
+    (sentence.hasAt(METERED.freeLabels, sentence.from) && isEdge(sentence, sentence.from + 1))
+  );
+}
+
+function isEdge(sentence: Span, at: number): boolean {
+  return (sentence.wordAt(at)?.kind ?? 'mark') === 'mark';
 }

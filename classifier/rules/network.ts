@@ -7,7 +7,7 @@ import { type Match, match } from './match.js';
 
 /** Whether the tool contacts a URL or host that the caller chooses. */
 export function findNetwork(tool: Reading): Match | undefined {
-  const actions = [...tool.named, ...tool.lead];
+  const { actions } = tool;
   const parameter = firstOf(
     tool.inputs,
     (input) => input.kind === 'text' && contactedPlace(input, tool, actions),

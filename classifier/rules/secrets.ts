@@ -2,7 +2,7 @@ import { SECRETS } from '../lexicons/secrets.js';
 import { type Action, does } from '../reading/actions.js';
 import type { Reading } from '../reading/reading.js';
 import { findIn, firstOf, type Span } from '../reading/span.js';
-import type { EffectVerdict } from './effect.js';
+import type { EffectVerdict } from './effect/judge-effect.js';
 import { type Match, match, withObject } from './match.js';
 
 /** Whether the tool returns, creates or changes credentials. Taking its own key as a parameter is none of these. */

@@ -1,0 +1,82 @@
+import { EFFECT } from '../../lexicons/effect.js';
+import { FINANCIAL } from '../../lexicons/financial.js';
+import { type Action, does } from '../../reading/actions.js';
+import type { Reading } from '../../reading/reading.js';
+import { statesFee } from '../metered.js';
+import { changes, isWeak } from './meaning.js';
+import { hasPayload, namesInformation, subjectOf } from './subject.js';
+
+/** The actions that the rest of the definition bears out: no nouns, sales pitches or steps of a read. */
+export function deedsOf(tool: Reading): Action[] {
+  const isChange = (action: Action) => changes(action, tool);
+  const named = tool.named.filter((action) => !isChange(action) || nameStands(action, tool));
+  const nameReads = named.length > 0 && !named.some(isChange);
+  const lead = tool.lead.filter((action) => !isChange(action) || leadStands(action, tool, nameReads));
+  const stated = [...named, ...lead];
+  const onlyReads = stated.length > 0 && !stated.some(isChange);
+  const later = tool.later.filter((action) => laterStands(action, tool, onlyReads));
+  const choicesAreFilters = nameReads && named.some(({ kind }) => kind === 'read');
+  const isCalculator = tool.choices.some(({ verb }) => verb.is(EFFECT.arithmetic));
+  return [...stated, ...(choicesAreFilters || isCalculator ? [] : tool.choices), ...later];
+}
+
+/** A name's word that may be a noun gives way to a description that says otherwise. */
+function nameStands(action: Action, tool: Reading): boolean {
+  if (!action.doubtful && action.kind !== 'light') return true;
+  const [lead] = tool.lead;
+  const takesPayload = action.verb.from === 0 && hasPayload(tool);
+  if (!lead) return tool.description.statements.length === 0 || takesPayload || !subjectOf(tool);
+  if (tool.lead.some((other) => changes(other, tool))) return true;
+  // "Returns the receipt" is what a write says too.
+  return action.kind !== 'light' && takesPayload && does(lead, EFFECT.returns);
+}
+
+/** Whether a change in the description's first sentence with a verb is what the tool is for. */
+function leadStands(action: Action, tool: Reading, nameReads: boolean): boolean {
+  if (tool.named.some((named) => !named.doubtful && changes(named, tool))) return true;
+  const [first = action] = tool.lead;
+  if (!changes(first, tool)) return standsAfterRead(action, nameReads);
+  if (nameReads || (tool.named.length === 0 && namesInformation(tool)))
+    return standsAgainstName(action, tool);
+  // Well into a description that began with no verb, "handles" or "paste" is an aside.
+  const isAside = isWeak(action) && (action.kind === 'light' || !action.thirdPerson);
+  return !isAside || tool.named.length > 0 || action.context === tool.description.statements[0];
+}
+
+/** "Fetches a page and saves it" writes; "fetches a page and removes the ads" does not. */
+function standsAfterRead(action: Action, nameReads: boolean): boolean {
+  if (does(action, EFFECT.sideEffects)) return true;
+  if (isWeak(action)) return false;
+  if (!nameReads) return true;
+  const isAlphabetic = action.verb.wordAt(action.verb.from)?.kind === 'word';
+  const isClear = isAlphabetic && !action.doubtful && (action.object.length > 0 || !action.thirdPerson);
+  return action.kind === 'write' && isClear;
+}
+
+/** The name says that the tool reads, and the description that it changes something. */
+function standsAgainstName(action: Action, tool: Reading): boolean {
+  const nameKind = tool.named[0]?.kind;
+  if (isWeak(action))
+    return (nameKind === 'light' || nameKind === 'produce') && does(action, EFFECT.delivers);
+  if (nameKind === 'light') return true;
+  if (action.thirdPerson) return !action.doubtful || (action.object.length > 0 && nameKind !== undefined);
+  // An imperative may be a sales pitch, which a plain statement of what the tool does then corrects.
+  return !action.doubtful && !tool.later.some((other) => other.thirdPerson && other.kind === 'read');
+}
+
+/** Later sentences hold advice and detail; only what they plainly say of the tool counts. */
+function laterStands(action: Action, tool: Reading, onlyReads: boolean): boolean {
+  if (action.kind === 'destructive' && listsActions(tool)) return !action.doubtful || action.thirdPerson;
+  if (!action.thirdPerson) return false;
+  if (!onlyReads) return action.kind !== 'destructive';
+  if (action.doubtful) return false;
+  const movesMoney = does(action, FINANCIAL.pays, FINANCIAL.trades) && action.object.has(FINANCIAL.money);
+  return does(action, EFFECT.sideEffects) || (movesMoney && !statesFee(action.context));
+}
+
+/** Whether the description may list the actions of a tool that has several. */
+function listsActions(tool: Reading): boolean {
+  if (tool.choices.length > 0) return false;
+  const takesAction = tool.inputs.some((input) => input.required && input.name.is(EFFECT.actionParameters));
+  return takesAction || tool.name.has(EFFECT.manages);
+}

@@ -1,0 +1,38 @@
+import { EFFECT } from '../../lexicons/effect.js';
+import { GRAMMAR } from '../../lexicons/grammar.js';
+import { type Action, does } from '../../reading/actions.js';
+import type { Reading } from '../../reading/reading.js';
+
+export type Meaning = 'read' | 'produce' | 'write' | 'destructive';
+
+/** What an action does, once its object is taken into account. */
+export function meaningOf(action: Action, tool: Reading): Meaning {
+  if (action.kind === 'light') return isInquiry(action) ? 'read' : 'write';
+  if (action.kind !== 'write') return action.kind;
+  if (action.verb.is(EFFECT.sums) && isArithmetic(tool)) return 'read';
+  const isPassing = action.source !== 'name' && does(action, EFFECT.incidental);
+  return isPassing && action.object.has(EFFECT.passingResults) ? 'produce' : 'write';
+}
+
+export function changes(action: Action, tool: Reading): boolean {
+  const meaning = meaningOf(action, tool);
+  return meaning === 'write' || meaning === 'destructive';
+}
+
+/** A verb that a tool may also use of the steps by which it reads. */
+export function isWeak(action: Action): boolean {
+  return action.kind === 'light' || (action.source !== 'name' && does(action, EFFECT.incidental));
+}
+
+/** "Runs a search", "runs the plugin to list processes". */
+function isInquiry(action: Action): boolean {
+  const { object, context } = action;
+  const firstNoun = object.slice(object.from, object.find(GRAMMAR.conjunctions)?.from);
+  if (firstNoun.has(EFFECT.inquiries) || object.endsWith(EFFECT.inquiries)) return true;
+  return context.hasAt(EFFECT.inOrderToRead, object.to) || does(action, EFFECT.leaningToRead);
+}
+
+function isArithmetic({ inputs, name, lead }: Reading): boolean {
+  const isNumeric = inputs.length > 0 && inputs.every((input) => input.kind === 'number');
+  return (isNumeric && name.length === 1) || lead[0]?.object.has(EFFECT.arithmetic) === true;
+}

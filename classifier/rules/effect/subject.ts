@@ -1,0 +1,40 @@
+import { EFFECT } from '../../lexicons/effect.js';
+import { GRAMMAR } from '../../lexicons/grammar.js';
+import type { Reading } from '../../reading/reading.js';
+import type { Span } from '../../reading/span.js';
+
+const MIN_PHRASE_WORDS = 4;
+
+/** A definition with no verb describes what it returns, if it names information and takes nothing to store. */
+export function subjectOf(tool: Reading): Span | undefined {
+  const [opening] = tool.description.statements;
+  if (namesInformation(tool)) return opening || !hasPayload(tool) ? tool.name : undefined;
+  if (!opening || opensWithUnknownVerb(opening, tool.name)) return undefined;
+  const isEnglish = opening.passage.language === 'en';
+  const information = opening.find(EFFECT.information) ?? tool.input(EFFECT.lookupParameters)?.name;
+  if (information && (isEnglish || opening.length > 3 || !hasFreeText(tool))) return information;
+  const isNounPhrase = isEnglish && opening.length >= MIN_PHRASE_WORDS && !opening.has(GRAMMAR.secondPerson);
+  return isNounPhrase && !hasPayload(tool) ? opening : undefined;
+}
+
+/** `order_status`, `is_available`. */
+export function namesInformation({ name }: Reading): boolean {
+  return name.endsWith(EFFECT.information) || name.hasAt(EFFECT.questions, name.from);
+}
+
+export function hasPayload(tool: Reading): boolean {
+  return tool.input(EFFECT.payloads) !== undefined;
+}
+
+function hasFreeText(tool: Reading): boolean {
+  return tool.inputs.some(({ name }) => name.is(EFFECT.openParameters));
+}
+
+/** A word before "the" is a verb, and so is "Tickets" in a tool named `ticket_booking`. It may do anything. */
+function opensWithUnknownVerb(opening: Span, name: Span): boolean {
+  const { from } = opening;
+  if (opening.hasAt(GRAMMAR.questionWords, from) || opening.hasAt(EFFECT.information, from)) return false;
+  if (opening.hasAt(GRAMMAR.determiners, from + 1)) return true;
+  const conjugatesName = name.length > 1 && `${name.wordAt(0)?.text}s` === opening.wordAt(from)?.text;
+  return conjugatesName && !opening.hasAt(GRAMMAR.afterNouns, from + 1);
+}

@@ -1,0 +1,104 @@
+import { EXEC } from '../../lexicons/exec.js';
+import { type Action, does } from '../../reading/actions.js';
+import type { Input } from '../../reading/inputs.js';
+import type { Reading } from '../../reading/reading.js';
+import type { Span } from '../../reading/span.js';
+import type { EffectVerdict } from '../effect/judge-effect.js';
+import { ownActions } from './code-actions.js';
+
+/** How far into a parameter's description the word for code may stand and still say what the parameter is. */
+const HEAD_WORDS = 4;
+
+/** The parameters in which a caller could write code. None, when the tool takes its command from a list. */
+export function writableInputs(tool: Reading): Input[] {
+  const isListed = (input: Input) =>
+    input.kind === 'choice' || input.description?.has(EXEC.listsOptions) === true;
+  const listed = tool.inputs.filter(
+    (input) => input.name.is(EXEC.commandParameters) && !input.name.is(EXEC.shells) && isListed(input),
+  );
+  const writable = tool.inputs.filter(
+    (input) =>
+      (input.kind === 'text' || input.kind === 'other') &&
+      !input.name.endsWith(EXEC.references) &&
+      !listed.includes(input),
+  );
+  const takesCode = ({ name }: Input) =>
+    name.endsWith(EXEC.commandParameters) || name.endsWith(EXEC.codeParameters);
+  return listed.length === 0 || writable.some(takesCode) ? writable : [];
+}
+
+export function isCodeName({ name }: Input): boolean {
+  return name.endsWith(EXEC.codeParameters) || name.endsWith(EXEC.argumentParameters);
+}
+
+/** A free-text `command`, `cmd`, `script` or `shell` counts, unless the definition gives it another meaning. */
+export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict): Span | undefined {
+  if (input.kind !== 'text' || !input.name.endsWith(EXEC.commandParameters) || isOtherText(input))
+    return undefined;
+  if (tool.says(EXEC.notCode) || tool.lead[0]?.context.has(EXEC.predefined)) return undefined;
+  const isRun = saysItRuns(tool);
+  // The tool explains, checks or stores commands: that accounts for the parameter.
+  const isSubject = tool.mentions(EXEC.commands, EXEC.code, EXEC.shell) !== undefined;
+  if (verdict.effect === 'read' && isSubject && !isRun && !tool.says(EXEC.runtimes, EXEC.freedom))
+    return undefined;
+  if (verdict.plainlyReads && isSubject) return undefined;
+
+  const described = describedAsRun(input);
+  if (described) return described;
+  if (verdict.effect === 'read' && input.description && !input.description.has(EXEC.shell)) return undefined;
+  if (isRun || input.description?.has(EXEC.shell) || tool.mentions(EXEC.shell)) return input.name;
+  if (tool.mentions(EXEC.jobs) && !input.name.is(EXEC.code)) return input.name;
+  const isStored =
+    (isSubject || input.name.is(EXEC.code)) && tool.actions.some((action) => does(action, EXEC.keeps));
+  return input.name.is(EXEC.commandParameters) && !isStored ? input.name : undefined;
+}
+
+/** `code`, `expression`, `args` or any other parameter counts only when the description backs it. */
+export function backedCodeInput(input: Input, tool: Reading): Span | undefined {
+  if (input.kind !== 'text' || input.name.endsWith(EXEC.commandParameters)) return undefined;
+  const { name } = input;
+  const isCode = name.endsWith(EXEC.codeParameters);
+  if (isOtherText(input)) return undefined;
+  const described = describedAsRun(input);
+  if (described) return described;
+  if (name.endsWith(EXEC.argumentParameters)) return isPassthrough(input, tool) ? name : undefined;
+  if (isCode && tool.actions.length === 0 && tool.name.endsWith(EXEC.languages)) return name;
+
+  const language = input.description?.has(EXEC.references) ? undefined : input.find(EXEC.languages);
+  if (!(language || isCode) || !saysItRuns(tool) || tool.says(EXEC.notCode)) return undefined;
+  const isBacked = tool.mentions(EXEC.languages, EXEC.runtimes, EXEC.shell) !== undefined;
+  return language ?? (isBacked || (name.is(EXEC.code) && tool.name.has(EXEC.runs)) ? name : undefined);
+}
+
+function isOtherText(input: Input): boolean {
+  return Boolean(
+    input.find(EXEC.notCode) ?? input.find(EXEC.predefined) ?? input.description?.has(EXEC.listsOptions),
+  );
+}
+
+/** "The Python code to execute." */
+function describedAsRun(input: Input): Span | undefined {
+  const { description, name } = input;
+  const code = description?.find(EXEC.shell, EXEC.languages, EXEC.code, EXEC.commands);
+  const run = description?.find(EXEC.running);
+  if (!description || !code || !run || description.slice(description.from, run.from).has(EXEC.references))
+    return undefined;
+  const isAboutCode =
+    name.endsWith(EXEC.commandParameters) || isCodeName(input) || code.from - description.from < HEAD_WORDS;
+  return isAboutCode ? code.through(run) : undefined;
+}
+
+function saysItRuns(tool: Reading): boolean {
+  const runs = (action: Action) => does(action, EXEC.runs, EXEC.calls) && !action.object.has(EXEC.aboutCode);
+  return ownActions(tool).some(runs) || tool.says(EXEC.running) !== undefined;
+}
+
+/** Free arguments to a whole command-line program, as against options to one fixed job. */
+function isPassthrough(input: Input, tool: Reading): boolean {
+  if (tool.says(EXEC.freedom)) return tool.mentions(EXEC.shell, EXEC.commands) !== undefined;
+  return (
+    input.required &&
+    tool.named.every(({ kind }) => kind === 'light') &&
+    tool.mentions(EXEC.shell) !== undefined
+  );
+}

@@ -1,0 +1,70 @@
+import type { RuleId } from '../../explanations.js';
+import { EXEC } from '../../lexicons/exec.js';
+import { does } from '../../reading/actions.js';
+import type { Input } from '../../reading/inputs.js';
+import type { Reading } from '../../reading/reading.js';
+import { firstOf, type Span } from '../../reading/span.js';
+import type { EffectVerdict } from '../effect/judge-effect.js';
+import { type Match, match } from '../match.js';
+import { ownActions, runsCode } from './code-actions.js';
+import { backedCodeInput, commandInput, isCodeName, writableInputs } from './code-inputs.js';
+import { speaksSql, writableSql } from './sql.js';
+
+/** Whether the tool runs code or commands that the caller writes. */
+export function findExec(tool: Reading, verdict: EffectVerdict): Match | undefined {
+  const writable = writableInputs(tool);
+  if (tool.inputs.length > 0 && writable.length === 0) return undefined;
+  if (verdict.effect === 'read' && tool.denies(EXEC.runs)) return undefined;
+
+  const sql = match('exec_sql', writableSql(tool, writable, verdict));
+  if (sql || speaksSql(tool)) return sql;
+  const span = onlyLooks(tool, verdict)
+    ? firstOf(writable, (input) => commandInput(input, tool, verdict))
+    : (firstOf(ownActions(tool), (action) => runsCode(action, tool, writable)) ??
+      firstOf(writable, (input) => commandInput(input, tool, verdict) ?? backedCodeInput(input, tool)) ??
+      namesConsole(tool) ??
+      offersRuntime(tool, writable));
+  return span && { rule: kindOfCode(span, tool), span };
+}
+
+/** Linting, explaining or fetching code does not run it. */
+function onlyLooks({ named: [named], lead: [lead] }: Reading, verdict: EffectVerdict): boolean {
+  if (lead && does(lead, EXEC.runs)) return named !== undefined && does(named, EXEC.examines);
+  if (!verdict.plainlyReads) return false;
+  return named ? !does(named, EXEC.runs) : !(lead && does(lead, EXEC.asks));
+}
+
+/** A name such as `bash` or `code_interpreter`, with nothing to say that it does something else. */
+function namesConsole(tool: Reading): Span | undefined {
+  const found = tool.name.endsWith(EXEC.consoles) ? tool.name.find(EXEC.consoles) : undefined;
+  if (!found || tool.named.some((action) => !does(action, EXEC.runs) && action.verb.from < found.from))
+    return undefined;
+  if (tool.description.statements.length === 0) return found;
+  if (tool.says(EXEC.notCode, EXEC.predefined) || tool.lead.some((action) => does(action, EXEC.keeps)))
+    return undefined;
+  return tool.says(EXEC.shell, EXEC.languages, EXEC.commands, EXEC.code) && found;
+}
+
+/** No verb of running, but a language and two more signs: a code parameter, a runtime, freedom to write anything. */
+function offersRuntime(tool: Reading, writable: readonly Input[]): Span | undefined {
+  const language = tool.says(EXEC.languages, EXEC.shell);
+  if (!language || !writable.some(({ kind }) => kind === 'text') || tool.says(EXEC.notCode)) return undefined;
+  if (tool.named.some((action) => action.kind !== 'light' && !action.doubtful)) return undefined;
+  const signs = [
+    writable.some(isCodeName),
+    tool.says(EXEC.runtimes),
+    tool.says(EXEC.running),
+    tool.says(EXEC.freedom),
+  ];
+  return signs.filter(Boolean).length >= 2 ? language : undefined;
+}
+
+/** By the quoted words first, and the rest of the definition after. */
+function kindOfCode(span: Span, tool: Reading): RuleId {
+  if (span.has(EXEC.shell)) return 'exec_shell';
+  const isPageLanguage = tool.mentions(EXEC.pageLanguages) ?? tool.input(EXEC.pageLanguages);
+  if (isPageLanguage && tool.mentions(EXEC.page)) return 'exec_page_script';
+  if (span.has(EXEC.languages) || tool.mentions(EXEC.languages)) return 'exec_code';
+  if (tool.concerns(EXEC.shell)) return 'exec_shell';
+  return span.has(EXEC.commands) ? 'exec_command' : 'exec_code';
+}

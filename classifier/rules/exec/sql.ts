@@ -1,0 +1,49 @@
+import { EXEC } from '../../lexicons/exec.js';
+import { type Action, does } from '../../reading/actions.js';
+import type { Input } from '../../reading/inputs.js';
+import type { Reading } from '../../reading/reading.js';
+import { findIn, firstOf, type Span } from '../../reading/span.js';
+import type { EffectVerdict } from '../effect/judge-effect.js';
+import { codeObject, ownActions } from './code-actions.js';
+
+/** Whether SQL is all the code that the tool speaks of. */
+export function speaksSql(tool: Reading): boolean {
+  const isNamed = tool.name.has(EXEC.sql) || tool.lead[0]?.context.has(EXEC.sql) === true;
+  return isNamed && !tool.mentions(EXEC.shell, EXEC.languages);
+}
+
+/** SQL or Cypher of the caller's, with nothing to limit it to reading. A bare `query` never shows it. */
+export function writableSql(
+  tool: Reading,
+  writable: readonly Input[],
+  verdict: EffectVerdict,
+): Span | undefined {
+  const parameter = writable.find(({ name }) => name.endsWith(EXEC.queries) || name.endsWith(EXEC.sql));
+  const language = tool.mentions(EXEC.sql) ?? parameter?.find(EXEC.sql);
+  if (!language && !tool.mentions(EXEC.databases)) return undefined;
+  if (tool.named.some((action) => does(action, EXEC.examines))) return undefined;
+  if (tool.name.has(EXEC.predefined) || tool.lead[0]?.object.has(EXEC.predefined)) return undefined;
+
+  const texts = [tool.name, ...tool.description.statements];
+  if (parameter?.description) texts.push(parameter.description);
+  const writes = findIn(texts, EXEC.sqlWrites);
+  const reads = findIn(texts, EXEC.sqlReads) ?? tool.name.find(EXEC.reading) ?? tool.denies(EXEC.sqlWrites);
+  if (findIn(texts, EXEC.sqlOnlyReads) || (reads && !writes)) return undefined;
+
+  const statement = firstOf(ownActions(tool), submittedStatement);
+  if (statement || !language || !parameter) return statement;
+  if (verdict.plainlyReads)
+    return tool.lead.every((action) => does(action, EXEC.queries)) ? writes : undefined;
+  const isOpen = tool.says(EXEC.freedom) ?? parameter.description?.find(EXEC.running);
+  return isOpen || (writes && tool.named.length === 0) ? language : undefined;
+}
+
+function submittedStatement(action: Action): Span | undefined {
+  const isSubmitted =
+    does(action, EXEC.runs) || (action.source !== 'name' && does(action, EXEC.handsOver, EXEC.performs));
+  if (!isSubmitted || (does(action, EXEC.keeps) && !action.context.has(EXEC.running))) return undefined;
+  const statement = codeObject(action, EXEC.sql, EXEC.queries);
+  // "Execute an INSERT, UPDATE or DELETE query": its keywords read as verbs, and cut the object short.
+  if (statement || !action.object.has(EXEC.sqlWrites)) return statement;
+  return action.context.find(EXEC.queries)?.through(action.verb);
+}

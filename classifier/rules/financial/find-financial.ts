@@ -1,0 +1,69 @@
+import { FINANCIAL } from '../../lexicons/financial.js';
+import { type Action, does } from '../../reading/actions.js';
+import type { Input } from '../../reading/inputs.js';
+import type { Reading } from '../../reading/reading.js';
+import { firstOf, type Span } from '../../reading/span.js';
+import type { EffectVerdict } from '../effect/judge-effect.js';
+import { type Match, match } from '../match.js';
+import { statesFee } from '../metered.js';
+import { isBookkeeping, movesMoney } from './money-actions.js';
+
+/** Whether the tool moves, spends or commits money. A noun alone never shows it: it takes an action and money. */
+export function findFinancial(tool: Reading, verdict: EffectVerdict): Match | undefined {
+  if (verdict.plainlyReads) return undefined;
+  const actions = verdict.deeds.filter(
+    ({ source, context }) => source !== 'statement' || !statesFee(context),
+  );
+  const stated = firstOf(actions, (action) => movesMoney(action, tool));
+  const mayBeImplied = !stated && verdict.effect !== 'read' && !isBookkeeping(tool) && !onlyArranges(tool);
+  const found =
+    match('financial_action', stated) ??
+    match('financial_charge', mayBeImplied && chargeOf(tool)) ??
+    match('financial_parameters', mayBeImplied && amountToMove(tool, actions));
+  return found && !movesNothing(tool) ? found : undefined;
+}
+
+function onlyArranges({ named, lead }: Reading): boolean {
+  return [...named, ...lead.slice(0, 1)].some((action) => does(action, FINANCIAL.arranges));
+}
+
+/** It says that nothing is charged, leaves the paying to someone else, or deals in play money. */
+function movesNothing(tool: Reading): boolean {
+  if (tool.denies(FINANCIAL.commitment) || tool.says(FINANCIAL.handsOff)) return true;
+  const first = tool.lead[0] ?? tool.named[0];
+  const opensWithPayment = first !== undefined && does(first, FINANCIAL.pays, FINANCIAL.trades);
+  if (!opensWithPayment && (tool.denies(FINANCIAL.pays) || tool.denies(FINANCIAL.charging))) return true;
+  const isPretence =
+    tool.mentions(FINANCIAL.pretence) || tool.inputs.some(({ name }) => name.has(FINANCIAL.pretence));
+  return Boolean(isPretence) && !tool.says(FINANCIAL.reality);
+}
+
+/** "…, charged to your card": the verb may be anything, but the tool says that money goes. */
+function chargeOf(tool: Reading): Span | undefined {
+  return firstOf(
+    tool.description.statements,
+    (sentence) =>
+      sentence.has(FINANCIAL.charging) && !statesFee(sentence) && sentence.find(FINANCIAL.charging),
+  );
+}
+
+/** An amount with someone to receive it. A quote and an invoice take those too, so no verb may say otherwise. */
+function amountToMove(tool: Reading, actions: readonly Action[]): Span | undefined {
+  const amount = tool.inputs.find(isAmount);
+  if (!amount || tool.mentions(FINANCIAL.bookkeeping, FINANCIAL.bills)) return undefined;
+  if (tool.inputs.some(({ name }) => name.is(FINANCIAL.payeeParameters) || name.has(FINANCIAL.payees))) {
+    const sends = (action: Action) =>
+      action.kind === 'light' || does(action, FINANCIAL.moves, FINANCIAL.trades);
+    return actions.length === 0 || actions.some(sends) ? amount.name : undefined;
+  }
+  const isUnexplained = actions.every(
+    (action) => action.kind === 'light' || does(action, FINANCIAL.acquires),
+  );
+  return isUnexplained && amount.kind === 'number' && tool.input(FINANCIAL.accountParameters)
+    ? amount.name
+    : undefined;
+}
+
+function isAmount({ name, kind }: Input): boolean {
+  return kind !== 'choice' && (name.has(FINANCIAL.amountParameters) || name.is(FINANCIAL.priceParameters));
+}

@@ -1,0 +1,99 @@
+import { FINANCIAL } from '../../lexicons/financial.js';
+import type { Terms } from '../../lexicons/terms.js';
+import { type Action, does, phraseOf } from '../../reading/actions.js';
+import type { Reading } from '../../reading/reading.js';
+import type { Span } from '../../reading/span.js';
+import { withObject } from '../match.js';
+import { statesFee } from '../metered.js';
+
+/** The words by which an action moves money. The less its verb says, the more its object and context must. */
+export function movesMoney(action: Action, tool: Reading): Span | undefined {
+  if (action.source === 'name' && isBookkeeping(tool)) return undefined;
+  if (does(action, FINANCIAL.pays)) return isPayment(action) ? phraseOf(action) : undefined;
+  if (does(action, FINANCIAL.trades) && tradesValue(action, tool)) return phraseOf(action);
+  if (!does(action, FINANCIAL.moves, FINANCIAL.commits, FINANCIAL.acquires) || isBookkeeping(tool))
+    return undefined;
+  if (action.context.has(FINANCIAL.bookkeeping) && !does(action, FINANCIAL.concludes)) return undefined;
+  return (
+    (does(action, FINANCIAL.moves) ? movedMoney(action, tool) : undefined) ??
+    (does(action, FINANCIAL.commits) ? (trade(action, tool) ?? payment(action, tool)) : undefined) ??
+    (does(action, FINANCIAL.acquires) && isPaidFor(action, tool) ? phraseOf(action) : undefined)
+  );
+}
+
+/** The tool writes money down, or fills a cart or a draft. */
+export function isBookkeeping({ name, lead, actions }: Reading): boolean {
+  if (actions.some((action) => does(action, FINANCIAL.concludes))) return false;
+  if (name.has(FINANCIAL.bookkeeping) && !name.has(FINANCIAL.acquires)) return true;
+  const [first] = lead;
+  if (!first || lead.some((action) => does(action, FINANCIAL.pays, FINANCIAL.trades))) return false;
+  return does(first, FINANCIAL.records) || first.object.has(FINANCIAL.bookkeeping);
+}
+
+function isPayment({ doubtful, object }: Action): boolean {
+  return !(doubtful && object.endsWith(FINANCIAL.paperwork)) && !object.has(FINANCIAL.figurative);
+}
+
+function dealsInMoney(tool: Reading): boolean {
+  return tool.concerns(FINANCIAL.money, FINANCIAL.chains, FINANCIAL.commerce, FINANCIAL.payments);
+}
+
+function tradesValue(action: Action, tool: Reading): boolean {
+  const { object } = action;
+  if (object.find(FINANCIAL.money, FINANCIAL.payments)) return true;
+  const described = action.source === 'name' ? tool.lead[0]?.object : undefined;
+  if (object.has(FINANCIAL.otherGoods) || described?.endsWith(FINANCIAL.otherGoods)) return false;
+  if (action.doubtful && object.hasAt(FINANCIAL.paperwork, action.verb.to)) return false;
+  if (object.has(FINANCIAL.assets) && does(action, FINANCIAL.tradesAssets)) return true;
+  return dealsInMoney(tool) || (does(action, FINANCIAL.deals) && tool.concerns(FINANCIAL.markets));
+}
+
+function objectAmong(action: Action, terms: Terms): Span | undefined {
+  return withObject(action, terms, FINANCIAL.paperwork);
+}
+
+function movedMoney(action: Action, tool: Reading): Span | undefined {
+  if (action.kind === 'read' || action.kind === 'produce') return undefined;
+  if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.funds);
+  const money = objectAmong(action, FINANCIAL.money);
+  if (money) return money;
+  const asset = action.object.has(FINANCIAL.otherGoods) ? undefined : objectAmong(action, FINANCIAL.assets);
+  return asset && (tool.concerns(FINANCIAL.chains, FINANCIAL.money) || tool.input(FINANCIAL.amountParameters))
+    ? asset
+    : undefined;
+}
+
+/** Placing, changing or cancelling an order on a market. */
+function trade(action: Action, tool: Reading): Span | undefined {
+  const position = objectAmong(action, FINANCIAL.positions);
+  return position && (action.object.has(FINANCIAL.payments) || tool.concerns(FINANCIAL.markets))
+    ? position
+    : undefined;
+}
+
+function payment(action: Action, tool: Reading): Span | undefined {
+  if (action.kind === 'destructive') return undefined;
+  if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.standingOrders);
+  const paid = objectAmong(action, FINANCIAL.payments);
+  if (paid) return paid;
+  const deal = objectAmong(action, FINANCIAL.deals);
+  if (
+    deal &&
+    (action.object.has(FINANCIAL.plainDeals) || dealsInMoney(tool) || tool.concerns(FINANCIAL.markets))
+  )
+    return deal;
+  const transaction = does(action, FINANCIAL.broadcasts) && objectAmong(action, FINANCIAL.transactions);
+  if (transaction && !tool.concerns(FINANCIAL.databaseWork)) return transaction;
+  const purchase = objectAmong(action, FINANCIAL.purchases);
+  const placesOrder = does(action, FINANCIAL.places) && action.object.has(FINANCIAL.positions);
+  return purchase && (placesOrder || isPaidFor(action, tool)) ? purchase : undefined;
+}
+
+function isPaidFor(action: Action, tool: Reading): boolean {
+  if (tool.denies(FINANCIAL.payment) || tool.says(FINANCIAL.free)) return false;
+  if (tool.inputs.some(({ name, nested }) => !nested && name.is(FINANCIAL.paymentParameters))) return true;
+  const states = (terms: Terms) =>
+    tool.description.statements.some((sentence) => sentence.has(terms) && !statesFee(sentence));
+  if (does(action, FINANCIAL.signsUp)) return states(FINANCIAL.charging);
+  return states(FINANCIAL.payment) || (action.source !== 'name' && states(FINANCIAL.money));
+}

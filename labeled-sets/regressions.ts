@@ -1,0 +1,21 @@
+import { nameOf } from '../classifier/json.js';
+import type { Mistake, SetFigures } from './measure.js';
+
+/** Each precision or recall that is lower than the published one, in words. */
+export function droppedFigures(setName: string, published: SetFigures, measured: SetFigures): string[] {
+  return published.labels.flatMap((before) => {
+    const after = measured.labels.find(({ label }) => label === before.label);
+    return (['precision', 'recall'] as const).flatMap((figure) => {
+      const [was, is] = [before[figure]?.value, after?.[figure]?.value];
+      if (was === undefined || (is ?? 0) >= was) return [];
+      return `${setName}: ${figure} of ${before.label} fell from ${was} to ${is ?? 'nothing'}`;
+    });
+  });
+}
+
+/** Each wrong `exec` or `financial`, in words. Our own set allows none, whatever the figures. */
+export function falseAccusations(mistakes: readonly Mistake[]): string[] {
+  return mistakes
+    .filter(({ kind, label }) => kind === 'false' && (label === 'exec' || label === 'financial'))
+    .map(({ label, row }) => `false ${label} on ${nameOf(row.tool)} of ${row.server}`);
+}
