@@ -23,10 +23,8 @@ export function poisoningFindings(subject: Subject): Finding[] {
     subject.poisoned().flatMap(({ place, name, evidence }) =>
       evidence.slice(0, MAX_QUOTES_PER_TEXT).map((item) => {
         const where = place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
-        return finding(
-          'poisoning',
-          `In ${where}: ${quoted(item)}. ${explainPoisoningRule(item.rule) ?? ''}`.trim(),
-        );
+        const what = explainPoisoningRule(item.rule) ?? 'matches a poisoning rule';
+        return finding('poisoning', `In ${where}: ${quoted(item)} ${what}.`);
       }),
     ),
   );
