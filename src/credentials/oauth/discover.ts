@@ -1,0 +1,78 @@
+import {
+  type AuthorizationServerMetadata,
+  checkResourceAllowed,
+  discoverAuthorizationServerMetadata,
+  discoverOAuthProtectedResourceMetadata,
+  type OAuthProtectedResourceMetadata,
+} from '@modelcontextprotocol/client';
+import { InputError } from '../../common/errors.js';
+import { type Challenge, ConnectError, connect } from '../../mcp/index.js';
+import { type Http, NetError } from '../../net/index.js';
+import type { OAuthContext } from '../types.js';
+import { oauthStep } from './oauth-step.js';
+
+/** Who issues tokens for a server, and for what. */
+export interface Discovery {
+  readonly authority: AuthorizationServerMetadata;
+  /** The audience to ask for (RFC 8707). */
+  readonly resource: string;
+  /** What the server asks for. */
+  readonly scope: string | undefined;
+}
+
+/** Asks the server who its issuer is. With `context.issuer` no other will do. */
+export function discover(context: OAuthContext): Promise<Discovery> {
+  const { url } = context;
+  const { origin, pathname } = new URL(url);
+  return oauthStep({ goal: `find the authorization server of ${origin}` }, context, async (http) => {
+    const challenge = (await readChallenge(context, http))?.parameters ?? {};
+    const described = await readResourceMetadata(url, challenge.resource_metadata, http);
+    const resource = described?.resource ?? `${origin}${pathname}`;
+    // Otherwise a server could have us fetch, and hand it, a token that is meant for another.
+    if (!checkResourceAllowed({ requestedResource: url, configuredResource: resource })) {
+      throw new Error(`its metadata describes another resource, ${resource}`);
+    }
+    const issuer = chooseIssuer(described?.authorization_servers ?? [], context.issuer) ?? `${origin}/`;
+    const authority = await discoverAuthorizationServerMetadata(issuer, { fetchFn: http.fetch });
+    if (!authority) throw new Error(`${issuer} publishes no OAuth metadata; a key goes in --header instead`);
+    return { authority, resource, scope: challenge.scope ?? described?.scopes_supported?.join(' ') };
+  });
+}
+
+export function isSameIssuer(one: string, other: string): boolean {
+  return one.replace(/\/$/, '') === other.replace(/\/$/, '');
+}
+
+function chooseIssuer(named: readonly string[], typed: string | undefined): string | undefined {
+  if (typed === undefined) return named[0];
+  const match = named.length === 0 ? typed : named.find((issuer) => isSameIssuer(issuer, typed));
+  if (match !== undefined) return match;
+  throw new InputError(`the server names the issuer ${named.join(' and ')}, not ${typed}`);
+}
+
+/** What the server says to a client without a token. Some let it shake hands first. */
+async function readChallenge({ url, signal }: OAuthContext, http: Http): Promise<Challenge | null> {
+  try {
+    const client = await connect({ kind: 'http', url }, { http, signal });
+    await client.list('tools');
+    await client.close();
+    return client.challenge();
+  } catch (error) {
+    if (error instanceof ConnectError && error.answer !== null) return error.challenge;
+    throw error;
+  }
+}
+
+/** Servers of 2025-03-26 have none, and are their own issuers. */
+async function readResourceMetadata(
+  url: string,
+  resourceMetadataUrl: string | undefined,
+  http: Http,
+): Promise<OAuthProtectedResourceMetadata | undefined> {
+  try {
+    return await discoverOAuthProtectedResourceMetadata(url, { resourceMetadataUrl }, http.fetch);
+  } catch (error) {
+    if (error instanceof NetError || resourceMetadataUrl !== undefined) throw error;
+    return undefined;
+  }
+}

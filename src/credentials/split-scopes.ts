@@ -1,0 +1,4 @@
+/** A `scope` parameter as a sorted list without repeats. */
+export function splitScopes(scope: string | undefined): string[] {
+  return [...new Set(scope?.match(/\S+/g))].sort();
+}
