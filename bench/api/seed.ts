@@ -13,7 +13,7 @@ const REMOTE_SHARE = 0.58;
 const ROWS_AN_INSERT = 2000;
 const PACKAGE = { registryType: 'npm', identifier: 'model', transport: { type: 'stdio' } };
 
-export const urlOf = (id) => `https://mcp.host-${id}.example/mcp`;
+const urlOf = (id) => `https://mcp.host-${id}.example/mcp`;
 
 /**
  * Fills an empty store with `servers` servers and `nights` of history, and returns their names. The real
@@ -24,7 +24,7 @@ export async function seed(store, servers, nights) {
   const names = await store.db.connection().execute(async (db) => {
     // Checking the keys of millions of rows would take most of the time.
     await sql`set session_replication_role = replica`.execute(db);
-    const added = await addServers(db, await modelsOf(store), servers);
+    const added = await addServers(db, await modelsOf(store), servers, nights);
     await addHistory(db, nights);
     await sql`reset session_replication_role`.execute(db);
     return added;
@@ -70,7 +70,7 @@ async function modelsOf(store) {
   return models;
 }
 
-async function addServers(db, models, count) {
+async function addServers(db, models, count, lastRun) {
   const random = randomSource(1);
   const words = (length) => Array.from({ length }, () => randomWord(random));
   const names = models.map(({ name }) => name);
@@ -86,7 +86,7 @@ async function addServers(db, models, count) {
     await insertMany(
       db,
       'current_reports',
-      copies.map(({ row }) => row),
+      copies.map(({ row }) => ({ ...row, run_id: lastRun })),
     ).execute();
     const keys = JSON.stringify(copies.map(({ row: _row, ...key }) => key));
     await sql`insert into copies select * from json_populate_recordset(null::copies, ${keys})`.execute(db);
@@ -101,7 +101,6 @@ function currentRow({ report, memory }, id, name, description) {
   const listing = { ...report.listing, name, description, remotes, packages };
   return {
     server_id: id,
-    run_id: 2,
     revision: 0,
     stale: false,
     memory,
@@ -125,7 +124,6 @@ async function addHistory(db, nights) {
     sql`insert into reports (server_id, run_id, revision, method, status, score, ceiling, coverage, risk, digest, nightly)
       select id, night, 0, method, status, score, ceiling, coverage, risk, ${digest}, nightly
       from copies join reports on server_id = model and run_id = 2, ${eachNight}`,
-    sql`update current_reports set run_id = ${nights} where server_id in (select id from copies)`,
   ];
   for (const statement of statements) await statement.execute(db);
 }

@@ -1,9 +1,10 @@
+import { sql } from 'kysely';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../scoring/report.js';
 import { pagesOf, storable } from './bulk.js';
 import { unpackObservations } from './packing/observation.js';
 import { unpackReport } from './packing/report.js';
-import { asPublished } from './staleness.js';
+import { asPublished, type Standing } from './staleness.js';
 import type { Store } from './store.js';
 
 const REPORTS_A_PAGE = 200;
@@ -18,7 +19,15 @@ export interface ReplayBundle {
 
 /** A server's published report, a delisted one's too. */
 export async function getReport(store: Store, name: string, now = new Date()): Promise<Report | null> {
-  const row = await selectCurrentReports(store).where('name', '=', storable(name)).executeTakeFirst();
+  // The API's commonest query. As joins it takes longer to plan than to run; `offset 0` leaves nothing to choose.
+  const { rows } = await sql<Standing & Parameters<typeof unpackReport>[0]>`select
+      status, stale, last_attempt_at, last_attempt_cause, delisted_at, report.*
+    from current_reports published, lateral (
+      select method, nightly, (select body from blobs where digest = reports.digest) from reports
+      where (server_id, run_id, revision) = (published.server_id, published.run_id, published.revision)
+      offset 0) as report
+    where name = ${storable(name)}`.execute(store.db);
+  const [row] = rows;
   return row ? asPublished(unpackReport(row), row, now) : null;
 }
 

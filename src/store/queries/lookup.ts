@@ -53,8 +53,10 @@ async function matchesOf(store: Store, kind: LookupKind, lookups: readonly Looku
     by === kind ? [{ place, keys: keysOf(storable(value)).map(storable) }] : [],
   );
   if (wanted.length === 0) return [];
+  // Without the first `limit` PostgreSQL expects 100 values, and spends 20 ms compiling the query for one.
   const { rows } = await sql<ServerRow & { place: number }>`select wanted.place, found.*
-    from json_to_recordset(${JSON.stringify(wanted)}::text::json) as wanted (place integer, keys text[]),
+    from (select * from json_to_recordset(${JSON.stringify(wanted)}::text::json) as (place integer, keys text[])
+      limit ${wanted.length}) as wanted,
     lateral (select ${sql.raw(SERVER_COLUMNS.join(', '))} from current_reports where ${matches}
       order by delisted_at is not null, rank, name limit ${MAX_MATCHES + 1}) as found`.execute(store.db);
   return rows;

@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
+import { STATUSES, type Status } from '../../../scoring/report.js';
 import type { Store } from '../store.js';
 import { cursorName, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
 import { wordQuery } from './search-words.js';
@@ -24,7 +25,10 @@ const SORT_KEYS: Readonly<Record<Sort, RawBuilder<number> | null>> = {
   tools: sql`(-coalesce(tool_count, -1))`,
   updated: sql`(-listing_updated_ms)`,
 };
-const RANK_WITHOUT_SCORE = sql<number>`(rank / 100000 * 100000 + 99999)`;
+
+/** Each status has this many ranks, in the order of `STATUSES`; the last is that of a server with no score. */
+const RANKS_A_STATUS = 100_000;
+const RANK_WITHOUT_SCORE = sql.raw<number>(`((rank / ${RANKS_A_STATUS} + 1) * ${RANKS_A_STATUS} - 1)`);
 
 const COLUMNS = sql.raw(SERVER_COLUMNS.join(', '));
 
@@ -51,13 +55,21 @@ export async function searchServers(
   const expired = hasExpiredScore(now);
   const query =
     sort === 'score'
-      ? sql`${part(SORT_KEYS.score, sql`${expired} is not true`)} union all ${part(RANK_WITHOUT_SCORE, expired)}
+      ? sql`${part(SORT_KEYS.score, sql`${expired} is not true`, ranksOf(request.status))}
+          union all ${part(RANK_WITHOUT_SCORE, expired)}
           order by key, name limit ${limit + 1}`
       : part(SORT_KEYS[sort]);
 
   const { rows } = await query.$castTo<ServerRow & { key: number }>().execute(store.db);
   const page = pageOf(rows, limit, ({ key, name }) => [sort, key, name]);
   return { ...page, items: page.items.map(({ key: _key, ...row }) => serverSummaryOf(row, now)) };
+}
+
+/** The stretch of the rank index that holds these statuses, so that the others are not read past. */
+function ranksOf(statuses: readonly Status[] = []): Condition {
+  if (statuses.length === 0) return sql`true`;
+  const starts = statuses.map((status) => (STATUSES.indexOf(status) + 1) * RANKS_A_STATUS);
+  return sql`rank >= ${Math.min(...starts)} and rank < ${Math.max(...starts) + RANKS_A_STATUS}`;
 }
 
 function textConditions(text = ''): Condition[] {

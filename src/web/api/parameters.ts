@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../store/queries/index.js';
 
-export const MAX_VALUE_LENGTH = 2048;
+const MAX_VALUE_LENGTH = 2048;
 const MAX_LIST_LENGTH = 50;
 
 /** A form sends its empty fields too. They mean nothing, and above all not zero. */
@@ -21,6 +21,17 @@ export function listOf<Item extends z.ZodType>(item: Item, description: string) 
       .map((text) => text.trim())
       .filter(Boolean);
   return z.preprocess(split, z.array(item).max(MAX_LIST_LENGTH)).optional().describe(description);
+}
+
+/** An object that refuses other keys, and names its own: a misspelt filter must not pass for no filter. */
+export function exactly<Shape extends z.ZodRawShape>(shape: Shape) {
+  const known = Object.keys(shape).join(', ');
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `${issue.keys[0]?.slice(0, 80)} is not one of ${known}`
+        : undefined,
+  });
 }
 
 export const textParameter = z.string().max(MAX_VALUE_LENGTH);

@@ -3,12 +3,12 @@ import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
 import { FINDINGS } from '../../../scoring/findings/catalogue.js';
 import { BANDS, STATUSES } from '../../../scoring/report.js';
 import { SORTS } from '../../store/queries/index.js';
-import { listOf, optional, pageParameters } from './parameters.js';
+import { exactly, listOf, optional, pageParameters } from './parameters.js';
 
 const MAX_SEARCH_LENGTH = 300;
 
-/** The parameters of a search; what it gives is a `SearchRequest`. A misspelt filter is refused, not dropped. */
-export const searchQuerySchema = z.strictObject({
+/** The parameters of a search; what it gives is a `SearchRequest`. */
+export const searchQuerySchema = exactly({
   q: optional(
     z.string().max(MAX_SEARCH_LENGTH),
     'Words to find in the name, title or description. All must match.',

@@ -12,7 +12,7 @@ import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { problem } from '../http/problem.js';
 import { sendJson } from '../http/send.js';
-import { optional, textParameter } from './parameters.js';
+import { exactly, optional, textParameter } from './parameters.js';
 import { FAILURES, jsonResponses, problemResponse } from './responses.js';
 import { pageSchema, summarySchema } from './schemas.js';
 import { searchQuerySchema } from './search-query.js';
@@ -31,8 +31,7 @@ const lookupResultSchema = z
   .meta({ id: 'LookupResult', description: 'The servers of one name, endpoint or package.' });
 
 const values = z.array(textParameter).max(MAX_BATCH).optional();
-const batchSchema = z
-  .strictObject({ names: values, urls: values, packages: values })
+const batchSchema = exactly({ names: values, urls: values, packages: values })
   .refine(
     (batch) => Object.values(batch).flat().length <= MAX_BATCH,
     `a batch holds at most ${MAX_BATCH} values`,
@@ -59,7 +58,7 @@ const lookupRoute = createRoute({
   summary: 'Look up a name, an endpoint URL or a package',
   description: 'Give one parameter. Anyone can list any address or package, so several servers may match.',
   request: {
-    query: z.strictObject({
+    query: exactly({
       name: optional(textParameter, 'The exact name.'),
       url: optional(
         textParameter,

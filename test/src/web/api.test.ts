@@ -5,7 +5,7 @@ import components from '../../../registry/components.json' with { type: 'json' }
 import { createApp } from '../../../src/web/index.js';
 import { serverApiPath } from '../../../src/web/paths.js';
 import { runCli } from '../../support/cli.js';
-import { daysAhead, SITE_NAMES, useSite } from '../../support/site.js';
+import { daysAhead, useSite } from '../../support/site.js';
 
 const site = useSite({ publicUrl: 'https://assay.example', rateLimit: 0 });
 const WEATHER = '/v1/servers/com.example/weather';
@@ -109,7 +109,7 @@ describe('search and lookup', () => {
     ['/v1/servers?minScore=high', /^minScore: /],
     ['/v1/servers?lacks=exce', /^lacks: .*exec/],
     ['/v1/servers?finding=unheard_of', /^finding: /],
-    ['/v1/servers?min_score=70', /min_score/],
+    ['/v1/servers?min_score=70', /^min_score is not one of .*minScore/],
     ['/v1/servers?cursor=abc', /cursor/],
     [`${WEATHER}/history?cursor=abc`, /cursor/],
     ['/v1/lookup', /exactly one/],
@@ -204,18 +204,28 @@ describe('/openapi.json', () => {
     expect(new Set(described)).toEqual(new Set(routed));
   });
 
-  it('is true of what each GET answers, for every server', async () => {
+  it('is true of what each GET answers, for servers of every kind', async () => {
     const document = await site.json('/openapi.json');
-    const ajv = new Ajv2020({ strict: false, validateFormats: false });
-    for (const [path, { get }] of Object.entries(document.paths)) {
-      for (const name of path.includes('{name}')
-        ? [...SITE_NAMES.filter((one) => one !== 'plain'), 'a/b']
-        : ['']) {
+    const ajv = new Ajv2020({ strict: false, validateFormats: false, inlineRefs: false });
+    const names = [
+      'escalating',
+      'drifting',
+      'fallen',
+      'throttled',
+      'delisted',
+      'corrected',
+      'gated',
+      'hostile',
+      'nobody',
+    ].map((name) => `com.example/${name}`);
+    ajv.addSchema(document, 'api');
+    for (const path of Object.keys(document.paths)) {
+      for (const name of path.includes('{name}') ? names : ['']) {
         const filled = path.replace('{name}', encodeURIComponent(name)).replace('{version}', 'latest');
         const response = await site.get(path === '/v1/lookup' ? `${path}?name=plain` : filled);
         const type = response.headers.get('content-type').split(';')[0];
-        const { schema } = get.responses[response.status].content[type];
-        schema.components ??= document.components;
+        const keys = ['paths', path, 'get', 'responses', String(response.status), 'content', type, 'schema'];
+        const schema = `api#/${keys.map((key) => encodeURIComponent(key.replaceAll('/', '~1'))).join('/')}`;
         const body = await (type.endsWith('json') ? response.json() : response.text());
         expect(ajv.validate(schema, body) || ajv.errorsText(), filled).toBe(true);
       }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { STATUSES } from '../../../../scoring/report.js';
 import {
   ALERTS,
   CursorError,
@@ -115,6 +116,11 @@ describeEachStore(
         [{ capability: ['exec'], q: 'queries' }, ['shell']],
         [{ finding: ['server_card_schema_drifted'] }, ['drifting']],
       ])('filters by %j', async (filter, names) => expect(await found(filter)).toEqual(names));
+
+      it.each(STATUSES)('finds each %s server among the ranks of its status', async (status) => {
+        const all = await search({});
+        expect(await search({ status: [status] })).toEqual(all.filter((server) => server.status === status));
+      });
 
       it('takes the least score as inclusive', async () => {
         const { score } = await getSummary(site.store, full('shell'));
