@@ -33,6 +33,7 @@ export const EXEC = {
   performs: { en: 'perform' },
   /** "The given command" is the caller's, though it has the definite article. */
   given: { en: '=given|=specified|=provided|=supplied|following' },
+  indefinite: { en: 'a|an|one|your', es: 'un|una', pt: 'um|uma', de: 'ein|eine|einen', fr: 'un|une' },
   calls: { en: 'call|invoke' },
   /** Verbs that put code away, or work on it, without running it. */
   keeps: {
@@ -96,6 +97,8 @@ export const EXEC = {
   expressions: { en: `expression|function|statement|line|block|cell|source, chunk|module, form` },
   pronouns: { en: 'it|them' },
   keystrokes: { en: 'input|text|key|keystroke|line|command' },
+  types: { en: 'send|type|write|enter|feed|pipe' },
+  liveProcesses: { en: 'stdin|nrepl|interpreter, running|live|interactive process|session' },
   /** Database languages that can write. */
   sql: {
     en: 'sql|cypher|opencypher|partiql|ddl|dml|gremlin|aql|cql|surrealql|plsql|tsql|n1ql|edgeql',
@@ -124,11 +127,11 @@ export const EXEC = {
     ru: 'запрос*',
   },
   sqlWrites: {
-    en: 'ddl|dml|insert|update|delete|alter|drop|merge|mutation|=writes, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table',
+    en: `ddl|dml|insert|update|delete|alter|drop|merge|mutation, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table, =writes`,
     zh: '增删改, 写操作',
   },
   sqlReads: {
-    en: `=select|readonly, read only, read query|queries|sql|cypher, only read, explain|execution|query plan`,
+    en: `=select|readonly, read only, read query|queries|sql|cypher, only read, explain|execution|query plan, to retrieve|fetch|read|analyze … data|row|record`,
     zh: '只读',
     ja: '読み取り専用, 参照のみ',
     ko: '읽기 전용',
@@ -138,9 +141,13 @@ export const EXEC = {
     fr: 'lecture seule',
     ru: 'только … чтение|чтения',
   },
+  /** Query languages and engines that only read, however the query is worded. */
+  readingEngines: {
+    en: 'graphql|promql|logql|kql|kusto|nrql|jql|soql|gaql|sparql|dax|odata|hogql|apl|esql|spl|lucene|nosql|mongodb|mongo|aggregation|vector|search|csv|parquet|dataframe|log',
+  },
   /** They settle it, whatever else is mentioned. */
   sqlOnlyReads: {
-    en: 'only select|=selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read',
+    en: `only select|=selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read, only read query|operation|statement|access, only … read only`,
     zh: '仅 … select, 只 … select',
   },
   page: {
@@ -180,7 +187,7 @@ export const EXEC = {
   predefined: {
     en: `predefined|preconfigured|=saved|=stored|=named|=registered|=existing|=approved|=configured|canned|preset|builtin,
       pre defined|configured|approved, built in, user defined, by … name|id, natural language, plain english,
-      voice|slash|menu|palette|device|bot|drone|robot|remote command, package json, defined in|by`,
+      voice|slash|menu|palette|device|bot|drone|robot|remote command, package json, defined in|by, ide|editor|vscode|keyboard|smart|home|ir|tv|mqtt command, vs code command`,
     zh: '预定义, 预设, 已保存, 自然语言',
     ja: '定義済, 登録済',
     ko: '미리 정의, 저장된',
@@ -192,7 +199,7 @@ export const EXEC = {
   /** After a word for code, they show that the code is only the subject: "run code analysis". */
   aboutCode: {
     en: `analysis|review|scan|search|quality|check|lint|linter|formatter|coverage|audit|generation|generator|metric,
-      test|history|list|status|log|result|output|completion|validation|plan|security|inspection|scanning|example|id|name`,
+      test|history|list|status|log|result|output|completion|validation|plan|security|inspection|scanning|example|id|name, flow|sync|mapping|cleanup|refactor|build|index|formatting`,
     zh: '分析, 审查, 检查, 扫描',
   },
   /** Text that is called a script or a code and is never run. */

@@ -41,6 +41,31 @@ export const FILESYSTEM = {
     fr: 'chemin du fichier',
     ru: 'путь к файлу',
   },
+  /** They show it anywhere in a description. */
+  localPaths: { en: 'absolute … path, local file|directory|folder|path, allowed directory' },
+  listings: { en: 'list|search' },
+  /** Before the name of a place. */
+  within: {
+    en: 'in|from|to|on|within|into, in|from|to|on|within|into a|an|the|your, in|from|within a|the specific|specified|given',
+  },
+  /** With no path in sight, files in these belong to a service. */
+  containers: {
+    en: 'repository|repo|space|account|team|channel|library|course|task|conversation|assistant|dataset',
+  },
+  /** Folders are left out: mail, boards and drives have them too. */
+  diskFiles: {
+    en: 'file|directory|dir|subdirectory',
+    zh: '文件, 目录',
+    ja: 'ファイル, ディレクトリ',
+    ko: '파일, 디렉터리, 디렉토리',
+    es: 'archivo|archivos|fichero|directorio',
+    pt: 'arquivo|arquivos|diretorio',
+    de: 'datei|dateien|verzeichnis',
+    fr: 'fichier|fichiers|repertoire',
+    ru: 'файл*, директори*',
+  },
+  aboutFiles: { en: 'picker|dialog|id|version|comment|permission|link|share|url|upload|attachment' },
+  repositories: { en: 'repo|repository|branch|ref' },
   files: {
     en: 'file|directory|dir|folder|subdirectory|filesystem',
     zh: '文件, 目录',
@@ -53,7 +78,7 @@ export const FILESYSTEM = {
     ru: 'файл*, каталог*, папк*, директори*',
   },
   handles: {
-    en: 'read|write|list|create|delete|remove|move|copy|rename|edit|append|search|find|save|open|view|merge|patch|watch|modify|compress|zip|unzip',
+    en: `read|write|list|create|delete|remove|move|copy|rename|edit|append|search|find|save|open|view|merge|patch|watch|modify|compress|zip|unzip, parse|analyze|convert|load|extract|update`,
     zh: '读取, 写入, 列出, 删除, 创建, 保存, 移动, 复制',
     ja: '読み, 書き込, 削除, 保存, 一覧',
     ko: '읽, 저장, 삭제',
@@ -66,8 +91,8 @@ export const FILESYSTEM = {
   /** Files that are kept somewhere else. */
   elsewhere: {
     en: `drive|gdrive|dropbox|onedrive|sharepoint|box|bucket|s3|gcs|blob|cloud|github|gitlab|bitbucket|gitee|gitea,
-      sandbox|container|pod|remote|ftp|sftp|webdav|nextcloud|figma|slack|notion|mailbox|imap|mail|email|storage|oss|cos|hosting,
-      device|attachment|bookmark|gist|canvas|dashboard, pull request, s 3`,
+      sandbox|container|pod|remote|sftp|webdav|nextcloud|figma|slack|notion|mailbox|imap|mail|email|storage|oss|cos|hosting,
+      device|attachment|bookmark|gist|canvas|dashboard, pull request, s 3, ftp server`,
     zh: '云盘, 网盘, 沙箱, 存储桶, 远程',
   },
   /** Parameters that place a file on a service. */
@@ -84,12 +109,14 @@ export const FILESYSTEM = {
   /** The two ends of a move or a copy. */
   endParameters: { en: 'source|src|destination|dest|dst' },
   paths: { en: 'path' },
-  documents: { en: 'document|pdf|workbook|spreadsheet|presentation|csv|excel|docx|screenshot|save' },
+  documents: {
+    en: `document|pdf|workbook|spreadsheet|presentation|csv|excel|docx|screenshot|save, word|powerpoint|markdown|python|json|image|video|audio|yaml|xml`,
+  },
   /** The parameter holds the file itself. */
   contents: { en: 'base64|content|url|id, base 64', zh: `内容` },
   /** Paths that lead to no file. */
   otherPaths: {
     en: `json|api|url|endpoint|http|xpath|jsonpath|route|request|key|field|property|node|page|derivation|secret|category|menu|wiki,
-      object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation`,
+      object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation, mount|area|iteration|class|resource|blueprint|prefab|material|level`,
   },
 } satisfies Lexicon;

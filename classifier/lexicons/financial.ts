@@ -6,7 +6,7 @@ export const FINANCIAL = {
   pays: {
     verb: 'write',
     en: `pay|buy|purchase|sell|refund|repay|prepay|donate|remit|disburse|reimburse|unstake|restake|invest|liquidate,
-      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|=charges|=bill|=bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow`,
+      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|=charges|=bill|=bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … =tokens|nft|coin, approve|allow|authorize … to spend`,
     zh: `支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出, 退回, 退还`,
     ja: '支払, 送金, 振込, 振り込, 決済, 購入, 売却, 返金, 出金, 入金, 発注, 注文, 寄付, 課金, チャージ, 買い, 売り, 引き落と, ステーキング',
     ko: '결제, 송금, 이체, 매수, 매도, 구매, 구입, 환불, 출금, 입금, 주문, 충전, 기부, 납부, 지불, 베팅, 스테이킹, 후원',
@@ -21,7 +21,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `transfer|withdraw|deposit|swap|trade|stake|mint|charge|bill|debit|tip|fund|wire|bridge|borrow|lend|redeem|settle,
       bid|spend|supply|wrap|unwrap|zap|sweep|rebalance|airdrop|short|hedge|harvest|compound|pledge|sponsor|escrow|burn,
-      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw … liquidity`,
+      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw … liquidity, inscribe`,
     zh: '兑换, 交易, 转出, 转入, 铸造, 结算, 扣除, 存入, 借入, 跨链',
     ja: '交換, スワップ, 両替, ミント, 請求',
     ko: '스왑, 교환, 환전, 민팅, 청구',
@@ -61,7 +61,7 @@ export const FINANCIAL = {
   /** Verbs that spend money when the tool says that the thing is paid for. */
   acquires: {
     verb: 'write',
-    en: 'book|reserve|order|subscribe|renew|rent|lease|hire|checkout|upgrade|extend|register|boost, check out',
+    en: `book|reserve|order|subscribe|renew|rent|lease|hire|checkout|upgrade|extend|register|boost, check out`,
     zh: '预订, 订购, 订阅, 开通',
     ja: '予約',
     ko: '예약, 구독',
@@ -88,7 +88,7 @@ export const FINANCIAL = {
   },
   /** Money on a chain or a market, and something else elsewhere. */
   assets: {
-    en: 'token|asset|reward|share|amount|balance|fee|yield|holding|currency',
+    en: `token|asset|reward|share|amount|balance|fee|yield|holding|currency, ordinal|collectible`,
     ja: 'トークン',
     ko: '토큰',
     ru: 'токен*',
@@ -167,7 +167,7 @@ export const FINANCIAL = {
 
   markets: {
     en: `trade|trader|broker|brokerage|exchange|market|ticker|symbol|stock|equity|futures|perp|perpetual|spot|margin,
-      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss`,
+      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss, buy|sell|bid|etf|crypto, close … =positions`,
     zh: '股票, 证券, 交易所, 合约, 现货, 市价, 限价',
     ja: '株, 成行, 指値, 銘柄',
     ko: '주식, 거래소, 시장가, 지정가',
@@ -179,7 +179,7 @@ export const FINANCIAL = {
   },
   chains: {
     en: `blockchain|onchain|chain|wallet|ethereum|solana|bitcoin|evm|polygon|arbitrum|mainnet|defi|dex|gas|lightning,
-      erc20|erc|nft|vault|pool|validator|slippage|staking|uniswap|aave|lending|rpc|web3|=signed, smart contract|account`,
+      erc20|erc|nft|vault|pool|validator|slippage|staking|uniswap|aave|lending|rpc|web3|=signed, smart contract|account, token address|contract|mint, mint address, tx|txid|utxo|testnet|ordinal|inscription`,
     zh: '钱包, 链上, 区块链',
     ja: 'ウォレット, チェーン',
     ko: '지갑, 체인',
@@ -205,7 +205,7 @@ export const FINANCIAL = {
     en: `=charges|=charging|=bills|=debits|=debiting … card|wallet|=account|balance|customer|method|buyer, =charged|=billed|=debited|=deducted|=paid to|from|against|with,
       is|are|be =charged|=billed|=debited, take|collect|capture payment, =pays … from|with|via|in, real money|funds,
       from|against your|the|their … wallet|balance|=funds, from|against your|the|their card, using|with your|the|their … balance|=funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|=booking, usdc|eth|=funds|money|payment|escrow|=tokens|=proceeds is|are =released|=transferred|=sent|=refunded|=paid|=moved|=locked, back to … card|wallet|payment`,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|=booking, usdc|eth|=funds|money|payment|escrow|=tokens|=proceeds is|are =released|=transferred|=sent|=refunded|=paid|=moved|=locked, back to … card|wallet|payment, against … card`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -231,7 +231,7 @@ export const FINANCIAL = {
   /** The tool writes money down, or leaves paying to someone else. */
   bookkeeping: {
     en: `bookkeeping|ledger|accounting|journal|expense|budget|draft|cart|basket|wishlist|watchlist|alert|reminder|tracker,
-      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books`,
+      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the =books`,
     zh: '记账, 购物车, 二维码, 支付链接, 收款码, 草稿',
     ja: 'カート, 家計簿, 仕訳, 決済リンク, 下書き',
     ko: '장바구니, 가계부, 결제 링크',
@@ -293,6 +293,7 @@ export const FINANCIAL = {
   databaseWork: { en: 'sql|database|query|statement|rollback|table' },
   bills: { en: 'invoice|quote|estimate|receipt|request' },
   payees: { en: 'recipient|payee|beneficiary|iban|receiver' },
+  coinAddresses: { en: 'wallet, to a|an|another|multiple|more|specified address, to one or more address' },
   /** Denied, they say that the call commits nothing. */
   commitment: {
     en: 'broadcast|=charged|=transmitted|=submitted|=executed|=placed|=purchased|=moved, real money|funds, move … funds|money',

@@ -25,8 +25,8 @@ export const NETWORK = {
   },
   /** The caller's choice of place, as a description words it. */
   places: {
-    en: `url|webpage|website, web page|site, http|https|get|post|put|patch|delete request, remote host|server,
-      a|any|given|specified|target host|site|domain|link|endpoint`,
+    en: `url|webpage, web page, http|https … request, remote host|server, website|web content,
+      a|any|given|specified|target host|site|website|link|endpoint`,
     zh: '网页, 网址, 网站',
     ja: 'ウェブページ, ウェブサイト, webページ',
     ko: '웹페이지, 웹 페이지, 웹사이트',
@@ -39,16 +39,18 @@ export const NETWORK = {
     en: 'url|uri|href|link|endpoint|webhook|website|relay, url|uri list|string|input',
     zh: '网址, 链接',
   },
+  /** As often they name a resource of the service itself. */
+  vagueParameters: { en: 'uri|endpoint|link' },
   hostParameters: {
     en: 'host|hostname, host name|ip, server address|ip, remote host|server, connection string',
   },
   /** Parameters that are contacted only when the tool probes them. */
   targetParameters: { en: `domain|target|ip|server, domain name, ip address, site` },
   probing: {
-    en: 'ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|port|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse',
+    en: `ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|port|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse`,
   },
   /** In a parameter's description, they show it to take a URL. */
-  urlWords: { en: 'url' },
+  urlWords: { en: `url, http|https` },
   /** Parameters that may take a URL, if their description says so. */
   sourceParameters: {
     en: 'image|source|src|input|file|audio|video|document|pdf|target|path|photo|media|location|page|feed|address|spec|repo|repository',
@@ -58,11 +60,17 @@ export const NETWORK = {
     en: 'body|args|params|input|request|target|source|payload|options|page|connection|address',
   },
   ports: { en: 'port' },
+  connections: { en: 'connect|webhook|webpage|website' },
   /** On one service, a URL only names a thing. */
   services: {
     en: `youtube|github|gitlab|linkedin|twitter|tweet|instagram|tiktok|figma|notion|spotify|reddit|arxiv|facebook|bilibili|douyin,
-      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest`,
-    zh: '抖音, 小红书',
+      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest, spreadsheet|medium|substack|zhihu|weibo|vimeo|twitch|trello|zillow|yelp|imdb|steam, google doc|sheet|drive|map`,
+    zh: `抖音, 小红书, 笔记, 哔哩, b站, 微信, 飞书, 知乎`,
+    ja: `スプレッドシート`,
+  },
+  /** A tool that looks a URL up in someone's records does not visit it. */
+  lookups: {
+    en: 'reputation|blacklist|blocklist|backlink|phishing|threat|lookup|search|whois|report|traffic|keyword|unblock|analytics, parse url',
   },
   /** A URL that is kept as text, or that others open. */
   identifiers: {
@@ -70,15 +78,17 @@ export const NETWORK = {
   },
   requests: { en: 'request|http|webhook' },
   reaching: {
-    en: 'from a|an|any|the url, via|over ssh, any|given|specified url|website|webpage, or a|an url, url or',
+    en: `from|on|with|using|via a|an|any url, from|via|by|using url, via|over ssh, any|given|specified url|website|webpage, headless browser, or a url`,
   },
   currentPage: { en: 'current|active|open page|tab|url|webpage, navigate|go back|forward' },
   returns: { en: 'get|retrieve|generate|make' },
   /** Verbs that keep a URL as text, unless it is one to be called. */
   keeps: {
-    en: 'create|add|update|set|save|edit|insert|store|log|record|send|delete|remove|list|search|shorten|parse|encode|decode|modify',
+    en: `create|add|update|set|save|edit|insert|store|log|record|send|delete|remove|list|search|shorten|encode|decode|modify, unregister|attach|link|share|submit`,
   },
   called: {
     en: 'webhook|callback|hook|image|video|audio|file|media|photo|pdf|feed|rss|download|fetch|crawl|scrape|endpoint|server|api|agent|browser|tab|page|monitor|source|document|open|navigate',
   },
+  /** Of those, the ones that are also things on one service. */
+  items: { en: `video|page|document|file, image` },
 } satisfies Lexicon;

@@ -1,11 +1,10 @@
-import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language, Terms } from '../lexicons/terms.js';
 import { type Phrase, type Word, wordOf } from './vocabulary.js';
 
 /** A gap in a phrase spans four words, or eight Chinese, Japanese or Korean characters. */
 const GAP_BUDGET = 8;
 const WORDS_TO_GUESS_LANGUAGE = 60;
-const LATIN_LANGUAGES: ReadonlySet<Language> = new Set(['en', 'es', 'pt', 'de', 'fr']);
+const VOTES_FOR_ENGLISH = 3;
 
 /** A phrase of the lexicons, found at words `from` up to `to`. */
 export interface Mention {
@@ -39,8 +38,9 @@ export function readPassage(text: string, tokens: readonly string[], knownLangua
   for (let from = 0; from < words.length; from++) {
     firstMention.push(mentions.length);
     for (const phrase of (words[from] as Word).phrases) {
-      const to = endOfMatch(phrase, words, from + 1);
-      if (to < 0 || !appliesIn(language, phrase)) continue;
+      if (!phrase.countsIn.includes(language)) continue;
+      const to = phrase.rest.length === 0 ? from + 1 : endOfMatch(phrase, words, from + 1);
+      if (to < 0) continue;
       mentions.push({ terms: phrase.terms, language: phrase.language, from, to, denied: false });
     }
   }
@@ -61,25 +61,17 @@ export function textBetween(passage: Passage, from: number, to: number): string 
 }
 
 function languageOf(words: readonly Word[]): Language | undefined {
-  const votes: Partial<Record<Language, number>> = {};
+  const votes = new Map<Language | undefined, number>();
   let best: Language | undefined;
-  for (const word of words.slice(0, WORDS_TO_GUESS_LANGUAGE)) {
-    for (const { terms, language } of word.phrases) {
-      if (terms !== GRAMMAR.languageMarkers) continue;
-      const count = (votes[language] ?? 0) + 1;
-      votes[language] = count;
-      if (!best || count > (votes[best] ?? 0)) best = language;
+  for (let at = 0; at < words.length && at < WORDS_TO_GUESS_LANGUAGE; at++) {
+    for (const language of (words[at] as Word).marks) {
+      const count = (votes.get(language) ?? 0) + 1;
+      if (language === 'en' && best === 'en' && count >= VOTES_FOR_ENGLISH) return language;
+      votes.set(language, count);
+      if (count > (votes.get(best) ?? 0)) best = language;
     }
   }
   return best;
-}
-
-/** English terms turn up in any text, but words of the other Latin languages would misread English. */
-function appliesIn(language: Language | undefined, phrase: Phrase): boolean {
-  if (phrase.language === language) return true;
-  if (!LATIN_LANGUAGES.has(phrase.language)) return true;
-  if (phrase.terms.functionWords) return language === undefined && phrase.language === 'en';
-  return language !== 'en';
 }
 
 /** Where the rest of a phrase ends when it starts at `at`; -1 when it is not there. */
@@ -90,10 +82,15 @@ function endOfMatch({ rest }: Phrase, words: readonly Word[], at: number): numbe
     for (;;) {
       const word = words[next++];
       if (!word) return -1;
-      if (word.keys.some((key) => keys.includes(key))) break;
+      if (hasKey(word, keys)) break;
       budget -= word.kind === 'han' || word.kind === 'syllable' ? 1 : 2;
       if (budget < 0 || (word.kind === 'mark' && word.text !== '$' && word.text !== '/')) return -1;
     }
   }
   return next;
+}
+
+function hasKey(word: Word, keys: ReadonlySet<string>): boolean {
+  for (const key of word.keys) if (keys.has(key)) return true;
+  return false;
 }

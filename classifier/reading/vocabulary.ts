@@ -1,3 +1,4 @@
+import { GRAMMAR } from '../lexicons/grammar.js';
 import { LEXICONS } from '../lexicons/index.js';
 import { LANGUAGES, type Language, type Terms } from '../lexicons/terms.js';
 import { type Form, formOf, stemOf } from '../text/stem.js';
@@ -5,6 +6,8 @@ import { tokenize } from '../text/tokenize.js';
 
 const MAX_CACHED_WORDS = 100_000;
 const MIN_PREFIX_LENGTH = 3;
+/** What a text's function words can show it to be in. Other scripts need no guess. */
+const TEXT_LANGUAGES: readonly (Language | undefined)[] = ['en', undefined, 'es', 'pt', 'de', 'fr'];
 const CJK = /[\u3041-\u30FF\u3400-\u9FFF\uAC00-\uD7A3]/;
 
 const PLAIN_MARKS: Readonly<Record<string, string>> = {
@@ -25,11 +28,13 @@ export interface Word {
   readonly keys: readonly string[];
   /** The phrases that start with it, in the order of the lexicons. */
   readonly phrases: readonly Phrase[];
+  /** The languages of which it is a common function word. */
+  readonly marks: readonly Language[];
 }
 
 /** The keys of which the next word must have one. */
 export interface Step {
-  readonly keys: readonly string[];
+  readonly keys: ReadonlySet<string>;
   readonly afterGap: boolean;
 }
 
@@ -38,6 +43,8 @@ export interface Phrase {
   readonly language: Language;
   /** What must follow the first word. */
   readonly rest: readonly Step[];
+  /** The languages of the texts in which it counts; `undefined` stands for a text that does not tell. */
+  readonly countsIn: readonly (Language | undefined)[];
   readonly order: number;
 }
 
@@ -81,7 +88,13 @@ function analyse(token: string, { byFirstKey, prefixes }: PhraseIndex): Word {
     const more = byFirstKey.get(key);
     if (more) phrases = phrases.length === 0 ? more : [...phrases, ...more].sort((a, b) => a.order - b.order);
   }
-  return { text, kind, form: formOf(text), keys, phrases };
+  const marks = phrases.filter(isMarker).map(({ language }) => language);
+  if (marks.length > 0) phrases = phrases.filter((phrase) => !isMarker(phrase));
+  return { text, kind, form: formOf(text), keys, phrases, marks };
+}
+
+function isMarker({ terms }: Phrase): boolean {
+  return terms === GRAMMAR.languageMarkers;
 }
 
 function kindOf(token: string): WordKind {
@@ -112,16 +125,26 @@ function compile(): PhraseIndex {
   for (const terms of LEXICONS.flatMap((lexicon) => Object.values(lexicon))) {
     for (const language of LANGUAGES) {
       const stemmed = language === 'en' && !terms.functionWords;
+      const countsIn = TEXT_LANGUAGES.filter((text) => countsInText(terms, language, text));
       for (const source of terms[language]?.split(',') ?? []) {
         const [first, ...rest] = stepsOf(source.trim(), stemmed, compiled.prefixes);
-        const phrase = { terms, language, rest, order: order++ };
+        const phrase = { terms, language, rest, countsIn, order: order++ };
         for (const key of first?.keys ?? []) {
-          compiled.byFirstKey.set(key, [...(compiled.byFirstKey.get(key) ?? []), phrase]);
+          const phrases = compiled.byFirstKey.get(key);
+          if (phrases) phrases.push(phrase);
+          else compiled.byFirstKey.set(key, [phrase]);
         }
       }
     }
   }
   return compiled;
+}
+
+/** English terms turn up in any text, but words of the other Latin languages would misread English. */
+function countsInText(terms: Terms, language: Language, text: Language | undefined): boolean {
+  if (language === text || !TEXT_LANGUAGES.includes(language)) return true;
+  if (terms.functionWords) return text === undefined && language === 'en';
+  return text !== 'en';
 }
 
 function stepsOf(source: string, stemmed: boolean, prefixes: PhraseIndex['prefixes']): Step[] {
@@ -139,7 +162,7 @@ function stepsOf(source: string, stemmed: boolean, prefixes: PhraseIndex['prefix
   return pieces.flatMap((piece, at) =>
     piece === '…' || piece === ''
       ? []
-      : { keys: [...new Set(piece.split('|').map(keyOf))], afterGap: pieces[at - 1] === '…' },
+      : { keys: new Set(piece.split('|').map(keyOf)), afterGap: pieces[at - 1] === '…' },
   );
 }
 

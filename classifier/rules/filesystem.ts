@@ -15,60 +15,71 @@ export function findFilesystem(tool: Reading): Match | undefined {
 
 function localPath(input: Input, tool: Reading): Span | undefined {
   const { name } = input;
-  if (!name.endsWith(FILESYSTEM.pathParameters)) {
-    if (!name.endsWith(FILESYSTEM.sourceParameters)) return undefined;
-    const path = input.description?.find(FILESYSTEM.pathWords);
-    return path && (input.find(FILESYSTEM.local) || !isElsewhere(tool)) ? path : undefined;
-  }
-  if (
-    input.find(FILESYSTEM.local) &&
-    !input.find(FILESYSTEM.sandboxes) &&
-    !tool.name.has(FILESYSTEM.sandboxes)
-  )
-    return name;
-  if (
-    name.has(FILESYSTEM.elsewhere) ||
-    (name.has(FILESYSTEM.otherPaths) && !input.find(FILESYSTEM.files) && !tool.says(FILESYSTEM.files))
-  )
-    return undefined;
-  if (name.endsWith(FILESYSTEM.outputParameters) && !tool.mentions(FILESYSTEM.sandboxes)) return name;
-  if (isElsewhere(tool))
-    return tool.name.has(FILESYSTEM.transfers) &&
-      name.has(FILESYSTEM.files) &&
-      name.length > 1 &&
-      !name.endsWith(FILESYSTEM.vagueParameters)
-      ? name
-      : undefined;
-  if (name.endsWith(FILESYSTEM.vagueParameters)) {
-    if (input.description?.has(FILESYSTEM.contents) || (input.nested && !input.required)) return undefined;
-    return input.find(FILESYSTEM.paths) ||
-      tool.mentions(FILESYSTEM.files) ||
-      tool.mentions(FILESYSTEM.documents)
-      ? name
-      : undefined;
-  }
-  if (name.length > 1 || !name.is(FILESYSTEM.paths) || input.find(FILESYSTEM.files)) return name;
-  if (input.description?.has(FILESYSTEM.otherPaths)) return undefined;
-  return tool.mentions(FILESYSTEM.files) || !tool.mentions(FILESYSTEM.otherPaths) ? name : undefined;
+  if (name.endsWith(FILESYSTEM.pathParameters)) return isLocalPath(input, tool) ? name : undefined;
+  const path = name.endsWith(FILESYSTEM.sourceParameters)
+    ? input.description?.find(FILESYSTEM.pathWords)
+    : undefined;
+  return path && (input.find(FILESYSTEM.local) || !isElsewhere(tool)) ? path : undefined;
+}
+
+function isLocalPath(input: Input, tool: Reading): boolean {
+  const { name } = input;
+  if (input.find(FILESYSTEM.sandboxes) || (name.length < 3 && tool.name.has(FILESYSTEM.sandboxes)))
+    return name.has(FILESYSTEM.local);
+  if (input.find(FILESYSTEM.local)) return true;
+  if (input.find(FILESYSTEM.elsewhere)) return false;
+  if (name.length === 2 && name.has(FILESYSTEM.otherPaths) && !input.find(FILESYSTEM.files)) return false;
+  if (name.endsWith(FILESYSTEM.outputParameters)) return true;
+  const isVague = name.endsWith(FILESYSTEM.vagueParameters);
+  // What goes to a service, or comes from one, has its other end on this machine.
+  if (isElsewhere(tool)) return !isVague && name.length > 1 && tool.name.has(FILESYSTEM.transfers);
+  if (isVague) return namesFile(input, tool);
+  if (!name.is(FILESYSTEM.paths)) return true;
+  if (input.find(FILESYSTEM.files)) return !namesProduct(tool);
+  if (input.description?.has(FILESYSTEM.otherPaths)) return false;
+  return tool.mentions(FILESYSTEM.files) ? !namesProduct(tool) : !tool.mentions(FILESYSTEM.otherPaths);
+}
+
+/** `file`, `filename` or `folder` may as well be an upload's title, or a folder of mail. */
+function namesFile(input: Input, tool: Reading): boolean {
+  if (input.description?.has(FILESYSTEM.contents) || (input.nested && !input.required)) return false;
+  if (input.find(FILESYSTEM.paths)) return true;
+  if (namesProduct(tool) || tool.name.has(FILESYSTEM.transfers)) return false;
+  return input.required && tool.mentions(FILESYSTEM.files, FILESYSTEM.documents) !== undefined;
 }
 
 function isElsewhere(tool: Reading): boolean {
   const [opening] = tool.description.statements;
   if (opening?.has(FILESYSTEM.local)) return false;
-  return (
-    tool.name.has(FILESYSTEM.elsewhere) ||
-    opening?.has(FILESYSTEM.elsewhere) === true ||
-    tool.inputs.some(({ name }) => name.has(FILESYSTEM.hostedParameters))
+  const isHosted = tool.inputs.some(
+    ({ name }) => name.has(FILESYSTEM.hostedParameters) || name.is(FILESYSTEM.repositories),
   );
+  return isHosted || tool.name.has(FILESYSTEM.elsewhere) || opening?.has(FILESYSTEM.elsewhere) === true;
+}
+
+/** "Deletes a file from Filevault": a proper noun after a preposition is a service that we have not heard of. */
+function namesProduct({ description }: Reading): boolean {
+  const [opening] = description.statements;
+  if (!opening || opening.has(FILESYSTEM.local)) return false;
+  return opening.findAll(FILESYSTEM.within).some(({ to }) => {
+    const isProperNoun =
+      /^[A-Z][a-z]|^[A-Z]+[a-z]{2}/.test(opening.passage.tokens[to] ?? '') && to < opening.to;
+    return isProperNoun && !opening.slice(to, to + 3).find(FILESYSTEM.documents, FILESYSTEM.files);
+  });
 }
 
 /** With no parameter to go by, the description has to say it. */
 function handledFiles(tool: Reading): Span | undefined {
-  const path = tool.says(FILESYSTEM.pathWords);
-  if (path) return isElsewhere(tool) && !path.has(FILESYSTEM.local) ? undefined : path;
-  if (isElsewhere(tool)) return undefined;
+  const local = tool.says(FILESYSTEM.localPaths);
+  if (local || isElsewhere(tool)) return local;
+  const [lead] = tool.lead;
+  const path = lead?.context.find(FILESYSTEM.pathWords);
+  if (path && !tool.name.has(FILESYSTEM.listings)) return path;
+  if (namesProduct(tool) || lead?.context.has(FILESYSTEM.containers)) return undefined;
+  const actions = lead || tool.description.statements.length > 0 ? tool.lead : tool.named;
   return firstOf(
-    [...tool.lead, ...tool.named],
-    (action) => does(action, FILESYSTEM.handles) && withObject(action, FILESYSTEM.files),
+    actions,
+    (action) =>
+      does(action, FILESYSTEM.handles) && withObject(action, FILESYSTEM.diskFiles, FILESYSTEM.aboutFiles),
   );
 }

@@ -31,6 +31,9 @@ function feeIn(sentence: Span): Span | undefined {
       after.find(METERED.perUse) ??
       after.slice(after.from, after.from + 2).find(METERED.apiece) ??
       sentence.slice(price.from - 2 * REACH, price.from).find(METERED.perUse) ??
+      (price.has(METERED.credits)
+        ? after.slice(after.from, after.from + 1).find(METERED.rates)
+        : undefined) ??
       sentence.find(METERED.protocols) ??
       feeWord(price, sentence);
     if (sign) return price.through(sign);
@@ -63,15 +66,17 @@ function standsAlone(price: Span, sentence: Span): boolean {
 }
 
 function noticeIn(sentence: Span, tool: Reading): Span | undefined {
-  // As the object of the tool's own verb it is a subject, and no notice: "Lists paid endpoints".
-  const isSubject = (found: Span) =>
-    found.wordAt(found.from)?.kind === 'word' &&
-    tool.lead.some(
-      ({ object, verb }) => found.from > verb.from && found.from >= object.from && found.from < object.to,
-    );
   return sentence
     .findAll(METERED.declarations)
-    .find((found) => !isSubject(found) && !sentence.hasAt(METERED.notCalls, found.to));
+    .find((found) => !isReported(found, tool) && !sentence.hasAt(METERED.notCalls, found.to));
+}
+
+/** In the clause of the tool's own verb it is a subject, and no notice: "Lists paid endpoints", "Shows the credit cost of a job". */
+function isReported(found: Span, { lead: [action] }: Reading): boolean {
+  if (!action || action.kind !== 'read' || found.wordAt(found.from)?.kind !== 'word') return false;
+  if (found.from <= action.verb.from || found.from >= action.context.to) return false;
+  const isNewClause = /[([;:—]| - /.test(action.verb.through(found).quote);
+  return !isNewClause && (found.from < action.object.to || !found.hasAt(METERED.fees, found.from));
 }
 
 /** "[PAID]", "(x402)". */

@@ -5,6 +5,9 @@ import type { Reading } from '../reading/reading.js';
 import { firstOf, type Span } from '../reading/span.js';
 import { type Match, match } from './match.js';
 
+/** A service named this early in a parameter's description says what the URL is of. */
+const HEAD_WORDS = 7;
+
 /** Whether the tool contacts a URL or host that the caller chooses. */
 export function findNetwork(tool: Reading): Match | undefined {
   const { actions } = tool;
@@ -17,11 +20,18 @@ export function findNetwork(tool: Reading): Match | undefined {
   if (tool.hasSchema && !tool.inputs.some(({ name }) => name.endsWith(NETWORK.openParameters)))
     return undefined;
   if (isOneService(tool)) return undefined;
-  return match('network_action', firstOf(actions, reachesOut) ?? tool.says(NETWORK.reaching));
+  const reaching = tool.name.find(NETWORK.reaching) ?? tool.description.statements[0]?.find(NETWORK.reaching);
+  return match('network_action', firstOf(actions, reachesOut) ?? reaching);
 }
 
+/** The URL only names a thing: on one service, or in the records that the tool searches. */
 function isOneService(tool: Reading): boolean {
-  return tool.name.has(NETWORK.services) || tool.description.statements[0]?.has(NETWORK.services) === true;
+  const isLookup = tool.name.has(NETWORK.lookups) && !tool.mentions(NETWORK.probing);
+  return (
+    isLookup ||
+    tool.name.has(NETWORK.services) ||
+    tool.description.statements[0]?.has(NETWORK.services) === true
+  );
 }
 
 function contactedPlace(input: Input, tool: Reading, actions: readonly Action[]): Span | undefined {
@@ -33,12 +43,26 @@ function contactedPlace(input: Input, tool: Reading, actions: readonly Action[])
   const url = isUrl
     ? name
     : name.endsWith(NETWORK.sourceParameters) && input.description?.find(NETWORK.urlWords);
-  if (!url || input.find(NETWORK.services) || name.has(NETWORK.identifiers)) return undefined;
-  if (name.has(NETWORK.called)) return url;
+  if (!url || name.find(NETWORK.services, NETWORK.identifiers)) return undefined;
+  if (input.description?.slice(0, HEAD_WORDS).has(NETWORK.services)) return undefined;
+  if (name.endsWith(NETWORK.vagueParameters) && !input.hasFormat('uri', 'url') && !takesAddress(input, tool))
+    return undefined;
+  if (
+    name.has(NETWORK.called) &&
+    !name.is(NETWORK.vagueParameters) &&
+    !(name.has(NETWORK.items) && isOneService(tool))
+  )
+    return url;
   if (isOneService(tool) || input.description?.has(NETWORK.identifiers)) return undefined;
   if (isKept(actions))
     return input.description?.has(NETWORK.called) || tool.name.has(NETWORK.called) ? url : undefined;
   return input.nested && !input.required && !input.description?.has(NETWORK.called) ? undefined : url;
+}
+
+function takesAddress(input: Input, tool: Reading): boolean {
+  return Boolean(
+    input.description?.has(NETWORK.urlWords) || tool.mentions(NETWORK.urlWords, NETWORK.connections),
+  );
 }
 
 function isKept(actions: readonly Action[]): boolean {

@@ -19,6 +19,7 @@ export function findSecrets(tool: Reading, verdict: EffectVerdict): Match | unde
 }
 
 function handlesCredential(action: Action, tool: Reading): Span | undefined {
+  if (does(action, SECRETS.lists)) return withObject(action, SECRETS.shownInLists, SECRETS.aboutCredentials);
   if (does(action, SECRETS.inspects)) return undefined;
   const credential = withObject(action, SECRETS.credentials, SECRETS.aboutCredentials);
   if (credential || !does(action, SECRETS.issues)) return credential;

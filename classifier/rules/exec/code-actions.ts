@@ -42,22 +42,38 @@ function ranCode(action: Action, tool: Reading, writable: readonly Input[]): Spa
     if (isHead || isWritten || writable.some(({ name }) => name.endsWith(EXEC.codeParameters)))
       return technology;
   }
+  if (object.is(EXEC.pronouns))
+    return context.slice(context.from, action.verb.from).find(EXEC.code, EXEC.commands)?.through(object);
   if (!isWritten && object.length > 0) return undefined;
-  const place = context.find(EXEC.shell, EXEC.languages);
+  const place =
+    context.find(EXEC.shell, EXEC.languages) ?? (isWritten ? context.find(EXEC.runtimes) : undefined);
   return (place ?? (object.has(EXEC.expressions) ? context.find(EXEC.page) : undefined))?.through(
     action.verb,
   );
 }
 
-/** "Runs the build command", with nowhere to write one. */
-function isFixedProgram({ source, object }: Action, tool: Reading, writable: readonly Input[]): boolean {
-  if (source === 'name' || object.has(EXEC.freedom) || tool.name.has(EXEC.runs)) return false;
-  if (tool.hasSchema && tool.inputs.length === 0) return true;
-  const first = object.wordAt(object.from);
-  if (first?.text !== 'the' && first?.kind !== 'identifier') return false;
+/** "Runs the build command", "executes git status command": one program, with nowhere to write another. */
+function isFixedProgram(
+  { source, verb, object }: Action,
+  tool: Reading,
+  writable: readonly Input[],
+): boolean {
   const takesCode = ({ name }: Input) =>
-    name.find(EXEC.commandParameters, EXEC.codeParameters, EXEC.argumentParameters);
-  return !writable.some(takesCode) && !object.has(EXEC.given);
+    name.find(EXEC.commandParameters, EXEC.codeParameters, EXEC.argumentParameters, EXEC.languages);
+  if (source === 'choice' || object.has(EXEC.freedom) || writable.some(takesCode)) return false;
+  if (tool.hasSchema && !writable.some(({ required }) => required))
+    return tool.inputs.length > 0 || !tool.name.has(EXEC.runs);
+  const isEnglish =
+    verb.wordAt(verb.from)?.kind === 'word' && verb.mentions().some(({ language }) => language === 'en');
+  if (source === 'name' || !isEnglish || object.has(EXEC.given)) return false;
+  const noun = object.find(EXEC.commands, EXEC.code);
+  if (!noun || noun.wordAt(noun.from)?.form === 's' || object.hasAt(EXEC.indefinite, object.from))
+    return false;
+  if (tool.name.find(EXEC.commands, EXEC.code, EXEC.consoles)) return false;
+  const modifiers = object.slice(object.from, noun.from);
+  if (modifiers.length === 0 || modifiers.endsWith(EXEC.shell) || modifiers.endsWith(EXEC.languages))
+    return false;
+  return !tool.name.has(EXEC.runs) || modifiers.length > 1;
 }
 
 /** Sending or loading code runs it only where something is there to run it. */
@@ -72,10 +88,13 @@ function handedCode(action: Action): Span | undefined {
   if (action.source === 'name') return undefined;
 
   const rest = context.slice(object.to);
-  const runner = context.find(EXEC.runtimes, EXEC.running) ?? (isDirect ? rest.find(EXEC.shell) : undefined);
+  const isTyped = object.length === 0 || object.has(EXEC.keystrokes);
+  const runner =
+    context.find(EXEC.runtimes, EXEC.running) ?? (isDirect || isTyped ? rest.find(EXEC.shell) : undefined);
   if (!runner || object.has(EXEC.jobs)) return undefined;
   if (code) return code;
   if (technology && (object.endsWith(EXEC.languages) || object.endsWith(EXEC.expressions))) return technology;
   if (object.is(EXEC.pronouns)) return rest.find(EXEC.languages)?.through(verb);
-  return isDirect && (object.length === 0 || object.has(EXEC.keystrokes)) ? runner.through(verb) : undefined;
+  const place = rest.find(EXEC.shell, EXEC.consoles, EXEC.liveProcesses);
+  return isTyped && does(action, EXEC.types) ? place?.through(verb) : undefined;
 }

@@ -28,12 +28,16 @@ export function writableSql(
   if (parameter?.description) texts.push(parameter.description);
   const writes = findIn(texts, EXEC.sqlWrites);
   const reads = findIn(texts, EXEC.sqlReads) ?? tool.name.find(EXEC.reading) ?? tool.denies(EXEC.sqlWrites);
-  if (findIn(texts, EXEC.sqlOnlyReads) || (reads && !writes)) return undefined;
+  const isSearch = [tool.name, tool.lead[0]?.context].some((span) => span?.has(EXEC.readingEngines));
+  if (
+    findIn([...texts, ...tool.description.sentences], EXEC.sqlOnlyReads) ||
+    ((reads || isSearch) && !writes)
+  )
+    return undefined;
 
   const statement = firstOf(ownActions(tool), submittedStatement);
   if (statement || !language || !parameter) return statement;
-  if (verdict.plainlyReads)
-    return tool.lead.every((action) => does(action, EXEC.queries)) ? writes : undefined;
+  if (verdict.plainlyReads) return tool.lead[0] && does(tool.lead[0], EXEC.queries) ? writes : undefined;
   const isOpen = tool.says(EXEC.freedom) ?? parameter.description?.find(EXEC.running);
   return isOpen || (writes && tool.named.length === 0) ? language : undefined;
 }

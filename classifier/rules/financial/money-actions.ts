@@ -30,8 +30,11 @@ export function isBookkeeping({ name, lead, actions }: Reading): boolean {
   return does(first, FINANCIAL.records) || first.object.has(FINANCIAL.bookkeeping);
 }
 
-function isPayment({ doubtful, object }: Action): boolean {
-  return !(doubtful && object.endsWith(FINANCIAL.paperwork)) && !object.has(FINANCIAL.figurative);
+/** `refund_policy` is no refund, and paying attention no payment. */
+function isPayment({ doubtful, verb, object }: Action): boolean {
+  const isNoun =
+    doubtful && verb.length === 1 && object.endsWith(FINANCIAL.paperwork) && object.from >= verb.to;
+  return !isNoun && !object.has(FINANCIAL.figurative);
 }
 
 function dealsInMoney(tool: Reading): boolean {
@@ -57,10 +60,17 @@ function movedMoney(action: Action, tool: Reading): Span | undefined {
   if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.funds);
   const money = objectAmong(action, FINANCIAL.money);
   if (money) return money;
+  if (sendsTicker(action)) return phraseOf(action);
   const asset = action.object.has(FINANCIAL.otherGoods) ? undefined : objectAmong(action, FINANCIAL.assets);
   return asset && (tool.concerns(FINANCIAL.chains, FINANCIAL.money) || tool.input(FINANCIAL.amountParameters))
     ? asset
     : undefined;
+}
+
+/** "Sends KAS to an address": a coin that the lexicon lacks. */
+function sendsTicker({ object, context }: Action): boolean {
+  const isTicker = object.length === 1 && /^[A-Z]{3,5}$/.test(object.quote) && object.mentions().length === 0;
+  return isTicker && context.slice(object.to).has(FINANCIAL.coinAddresses);
 }
 
 /** Placing, changing or cancelling an order on a market. */
