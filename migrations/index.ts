@@ -1,11 +1,13 @@
 import type { Migration } from 'kysely';
 import * as initial from './0001-initial.js';
 import * as search from './0002-search.js';
+import * as publishedReport from './0003-published-report.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0001-initial': initial,
   '0002-search': search,
+  '0003-published-report': publishedReport,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

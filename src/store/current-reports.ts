@@ -9,6 +9,8 @@ import type { Store } from './store.js';
 
 const REPORTS_A_PAGE = 200;
 
+type PublishedRow = Standing & Parameters<typeof unpackReport>[0];
+
 /** What `assay replay` needs to recompute a published report. */
 export interface ReplayBundle {
   /** The method that the report was published under. */
@@ -19,14 +21,8 @@ export interface ReplayBundle {
 
 /** A server's published report, a delisted one's too. */
 export async function getReport(store: Store, name: string, now = new Date()): Promise<Report | null> {
-  // The API's commonest query. As joins it takes longer to plan than to run; `offset 0` leaves nothing to choose.
-  const { rows } = await sql<Standing & Parameters<typeof unpackReport>[0]>`select
-      status, stale, last_attempt_at, last_attempt_cause, delisted_at, report.*
-    from current_reports published, lateral (
-      select method, nightly, (select body from blobs where digest = reports.digest) from reports
-      where (server_id, run_id, revision) = (published.server_id, published.run_id, published.revision)
-      offset 0) as report
-    where name = ${storable(name)}`.execute(store.db);
+  const query = sql<PublishedRow>`select * from published_report(${storable(name)})`;
+  const { rows } = await query.execute(store.db);
   const [row] = rows;
   return row ? asPublished(unpackReport(row), row, now) : null;
 }
