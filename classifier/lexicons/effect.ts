@@ -95,7 +95,7 @@ export const EFFECT = {
       cordon|freeze|unfreeze|establish|inject|choose|pick|rsvp|new|hire|rent|order|claim|bump|cast|wake,
       turn|power|switch on|off, turn … on|off, shut down, set|sign|back|spin|top up, log|sign|check in|out, kick off,
       roll back|out, drag and drop, remove … background, clear … selection|formatting|filter,
-      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|=pastes, load … into … database|table|book|warehouse|index|store, import, git pull`,
+      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|pastes, import, git pull, keep, drop … note|line|message|pin`,
     zh: `创建, 新建, 新增, 添加, 增加, 更新, 修改, 编辑, 设置, 保存, 写入, 插入, 上传, 导入, 发送, 发布, 提交, 移动, 复制, 重命名, 启动, 停止,
       重启, 暂停, 开启, 关闭, 打开, 启用, 禁用, 安装, 部署, 注册, 登录, 连接, 绑定, 配置, 合并, 替换, 点击, 输入, 切换, 同步, 备份, 恢复,
       分配, 标记, 收藏, 点赞, 关注, 订阅, 播放, 控制, 管理, 加入, 存储, 记录, 预约, 预订, 确认, 审批, 申请, 追加, 调整, 建立, 設定, 發送, 填写, 开通`,
@@ -134,10 +134,10 @@ export const EFFECT = {
   notVerbs: {
     en: `pull|merge request, open source|interest|graph|api|ai|weather|data|library|street|search, read only|write,
       check in|out date|time, use case, call|put option, zip|post code, new york, order book, block chain, end point,
-      =setting|=settings|=listing|=listings|=booking|=bookings|=billing|=news|=logs|=tracking|=ranking|=rating,
+      setting|settings|listing|listings|booking|bookings|billing|news|logs|tracking|ranking|rating,
       drop down|off|shadow, long term|form, short term|form, run time, load balancer, pay per|as, set of, start here,
-      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification, =earnings|=funds|=pricing|=paid, text to, short interest, name of, sell side, buy side, transfer learning, trade off|offs, bridge server`,
-    zh: '交易所, 支付宝, 服务器, 浏览器, 管理员, 计算机, 编辑器, 处理器, 调查, 审查',
+      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification, earnings|funds|pricing|=paid, text to, short interest, name of, sell side, buy side, transfer learning, trade off|offs, bridge server`,
+    zh: `交易所, 支付宝, 服务器, 浏览器, 管理员, 计算机, 编辑器, 处理器, 调查, 审查, 手续费, 买入价, 卖出价, 购买力, 付款码, 付款人, 以下单, 退款率, 购买者, 交易量, 交易对, 交易日, 可执行`,
     ko: '담당, 부담, 상담',
   },
   /** Nouns for what is looked at and not changed. */
@@ -148,11 +148,11 @@ export const EFFECT = {
       activity|performance|ranking|leaderboard|news|weather|calculator|calculation|recommendation|suggestion,
       availability|eligibility|requirement|limit|route|apy|apr|yield|odds|tracker|explorer|finder|checker,
       analyzer|validator|viewer|reader|inspector|scanner|simulation|comparison|breakdown|usage|progress|version,
-      catalog|reference|example|tutorial|faq|reward|flow|impact|receipt|timeline|idea|tip|advice|risk|eta|diff, sim|earnings|available|calendar|today|latest|holder|alternative|trending|sentiment|chart|verdict|rank, what if, interest|address|tax|pressure|ratio|strategy|opportunity|size|intelligence|intel|probability|imagery, =options, manual|meaning|tier, man page`,
-    zh: '状态, 记录, 历史, 信息, 详情, 列表, 数据, 明细, 结果, 行情, 价格, 余额, 统计, 报告, 进度, 方式, 费用, 天气, 日志, 数量, 金额, 时间',
+      catalog|reference|example|tutorial|faq|reward|flow|impact|receipt|timeline|idea|tip|advice|risk|eta|diff, sim|earnings|available|calendar|today|latest|holder|alternative|trending|sentiment|chart|verdict|rank, what if, interest|address|tax|pressure|ratio|strategy|opportunity|size|intelligence|intel|probability|imagery, options, manual|meaning|tier, man page, formatter|converter|cheatsheet|radar|distance|digest|glossary|headline|changelog`,
+    zh: `状态, 记录, 历史, 信息, 详情, 列表, 数据, 明细, 结果, 行情, 价格, 余额, 统计, 报告, 进度, 方式, 费用, 天气, 日志, 数量, 金额, 时间, 手续费, 费率, 标准, 规则`,
     ja: '履歴, 状況, 情報, 一覧, 残高, 価格, 詳細, 天気',
     ko: '내역, 상태, 정보, 목록, 잔액, 잔고, 시세, 가격, 날씨, 현황',
-    es: 'estado|historial|informacion|detalles|saldo|precio|precios|resumen|datos|cotizacion|listado',
+    es: `estado|historial|informacion|detalles|saldo|precio|precios|resumen|datos|cotizacion|listado, tipo de cambio`,
     pt: 'historico|informacoes|detalhes|preco|resumo|dados|extrato|cotacao',
     de: 'verlauf|informationen|ubersicht|kontostand|preis|preise|daten|wetter',
     fr: 'etat|statut|historique|informations|solde|prix|donnees|meteo',
@@ -186,11 +186,12 @@ export const EFFECT = {
   },
   /** Light verbs that read more often than not, when their object does not tell. */
   leaningToRead: { en: `evaluate|pull|track|collect|load|engage`, zh: '加载' },
+  emptyObjects: { en: 'it|thing|stuff|something|this|that|tool' },
   /** Verbs that a reading tool also uses of its own work: "Creates a summary", "Connects to the API". */
   incidental: {
     en: `create|build|send|open|connect|combine|sort|group|draw|split|go|navigate|add|apply|start|initiate|launch,
       submit|post|write|draft|complete|optimize|improve|enhance|confirm|identify|index|place|type|step|fill,
-      begin|continue|follow|say|define|input|enter|embed|pick|choose|interact|correct|fix|prioritize|clean, =paste|act|scale|select|load`,
+      begin|continue|follow|say|define|input|enter|embed|pick|choose|interact|correct|fix|prioritize|clean, =paste|act|scale|select|load, keep`,
     zh: '创建, 发送, 连接, 打开, 输入, 提交, 确认',
     ko: '생성, 작성',
     ja: '作成',
@@ -203,7 +204,7 @@ export const EFFECT = {
   /** What a generator has to store somewhere. */
   keptResults: {
     en: `image|video|audio|music|song|speech|voice|photo|picture|avatar|animation|pdf|presentation|invoice|file,
-      key|token|link|wallet|certificate|subdomain|project|podcast|sound|logo|mesh|docx|pptx|xlsx|address, 3 d`,
+      key|token|link|wallet|certificate|subdomain|project|podcast|sound|logo|mesh|docx|pptx|xlsx|address, # d`,
     zh: `图片, 图像, 视频, 音频, 语音, 音乐, 文件, 链接, 密钥, 令牌`,
     ja: '画像, 動画, 音声, リンク',
     ko: '이미지, 영상, 음성, 링크',
@@ -226,17 +227,17 @@ export const EFFECT = {
   /** After a verb of converting, they show that a file is made. */
   intoMedia: { en: 'to|into … video|audio|speech|mp3|mp4|gif|pdf|docx|pptx, video|audio file' },
   /** Kept results that are drawn from data and returned inline. */
-  inlineResults: { en: 'chart|diagram|qr|plot|graph|base64|inline|random|map|screenshot, base 64' },
+  inlineResults: { en: 'chart|diagram|qr|plot|graph|base64|inline|random|map|screenshot, base #' },
   /** Says that a result is kept, wherever in a sentence it stands. */
   saving: {
-    en: `=saves|=saving|=stores|=persists|=writes … to|in|into|as|locally, and|then save|store|persist,
-      =saved|=stored|=written|=downloaded to|locally, be|is|are|and =saved|=stored|=written … to|in|as|on,
+    en: `saves|saving|stores|persists|writes … to|in|into|as|locally, and|then save|store|persist,
+      saved|stored|=written|downloaded to|locally, be|is|are|and saved|stored|=written … to|in|as|on,
       download … to … disk|file|directory|folder|path`,
     zh: '保存到, 保存至, 并保存, 保存为',
   },
   /** What a later sentence may add to a tool that otherwise reads. */
   sideEffects: {
-    en: 'save|store|persist|write|mark|upload|delete|overwrite|install|commit|publish|modify',
+    en: `save|store|persist|write|mark|upload|delete|overwrite|install|commit|publish|modify, keep it|them`,
     zh: '保存, 写入',
     ja: '保存',
     ko: '저장',
@@ -246,8 +247,8 @@ export const EFFECT = {
   /** The tool only prepares something for the caller to sign. */
   unsigned: {
     en: `unsigned, return|produce|build|generate|encode … calldata, user|you|caller|client sign, serialized|serialised transaction|tx,
- build|prepare|construct … transaction|tx|psbt, for … you|wallet|user|caller|client to sign, ready to sign, ready for signing, for … =signing,
-      must|to|can be =signed, sign … yourself|locally|externally`,
+ build|prepare|construct … transaction|tx|psbt, for … you|wallet|user|caller|client to sign, ready to sign, ready for signing, for … signing,
+      must|to|can be signed, sign … yourself|locally|externally`,
     zh: '未签名, 待签名',
     ja: '未署名',
     ko: '서명되지 않은, 미서명',
@@ -286,7 +287,7 @@ export const EFFECT = {
     en: `query|q|keyword|limit|search|question|symbol|ticker|page|offset|cursor|filter|latitude|lat, apr|timezone|tz|date|since|country|city|period|year`,
   },
   /** A name that starts so asks something. */
-  questions: { en: '=is|=has|=can|should|how|what|which|who|why|when|where|=does' },
+  questions: { en: '=is|=has|=can|should|how|what|which|who|why|when|where|does' },
   returns: {
     en: 'return',
     zh: '返回',

@@ -17,7 +17,7 @@ export const EXEC = {
   /** They run code only when it is plainly code, and something is there to run it. */
   handsOver: {
     verb: 'write',
-    en: 'send|submit|apply|pass|issue|inject|invoke|call|load|play|type|write|start|launch|schedule|forward|pipe|dispatch|feed|enter|fire|relay',
+    en: `send|submit|apply|pass|issue|inject|invoke|call|load|play|type|write|start|launch|schedule|forward|pipe|dispatch|feed|enter|fire|relay, hand`,
     zh: '发送, 注入, 下发',
     ja: '送信',
     ko: '전송',
@@ -32,7 +32,7 @@ export const EXEC = {
   injects: { en: 'inject', zh: '注入' },
   performs: { en: 'perform' },
   /** "The given command" is the caller's, though it has the definite article. */
-  given: { en: '=given|=specified|=provided|=supplied|following' },
+  given: { en: '=given|specified|provided|supplied|following' },
   indefinite: { en: 'a|an|one|your', es: 'un|una', pt: 'um|uma', de: 'ein|eine|einen', fr: 'un|une' },
   calls: { en: 'call|invoke' },
   /** Verbs that put code away, or work on it, without running it. */
@@ -46,10 +46,11 @@ export const EXEC = {
     en: 'get|list|search|find|read|check|explain|analyze|validate|describe|lint|count|fetch|show|scan|estimate',
   },
   asks: { en: 'tell|ask|give|provide' },
+  computes: { en: 'compute|calculate|solve|plot|test|grade|benchmark|simulate|return' },
   /** Any sign of running, in any part of speech. */
   running: {
-    en: `to|and|then|will run|execute|evaluate|eval|exec, =executes|=executed|=executing|=evaluated|=interpreted,
-      be|is|are|get =run, code|script|command|python|remote execution, run|execute|evaluate it|them, carry it out, call|invoke it, =sourced, =passed to bash|sh|shell|eval|exec|python|node|powershell`,
+    en: `to|and|then|will run|execute|evaluate|eval|exec, executes|executed|executing|evaluated|interpreted,
+      be|is|are|get =run, code|script|command|python|remote execution, run|execute|evaluate it|them, carry it out, call|invoke it, sourced, passed to bash|sh|shell|eval|exec|python|node|powershell`,
     zh: '执行, 运行',
     ja: '実行',
     ko: '실행',
@@ -96,12 +97,12 @@ export const EXEC = {
   },
   expressions: { en: `expression|function|statement|line|block|cell|source, chunk|module, form` },
   pronouns: { en: 'it|them' },
-  keystrokes: { en: 'input|text|key|keystroke|line|command' },
-  types: { en: 'send|type|write|enter|feed|pipe' },
+  keystrokes: { en: `input|text|key|keystroke|line|command, string`, es: `orden|ordenes` },
+  types: { en: `send|type|write|enter|feed|pipe, hand`, es: `lanza|envia|escribe` },
   liveProcesses: { en: 'stdin|nrepl|interpreter, running|live|interactive process|session' },
   /** Database languages that can write. */
   sql: {
-    en: 'sql|cypher|opencypher|partiql|ddl|dml|gremlin|aql|cql|surrealql|plsql|tsql|n1ql|edgeql',
+    en: `sql|cypher|opencypher|partiql|ddl|dml|gremlin|aql|cql|surrealql|plsql|tsql|n1ql|edgeql, psql|sqlcmd`,
   },
   databases: {
     en: `database|db|postgres|postgresql|pg|mysql|mariadb|sqlite|mssql|oracle|duckdb|clickhouse|snowflake|redshift,
@@ -127,7 +128,7 @@ export const EXEC = {
     ru: 'запрос*',
   },
   sqlWrites: {
-    en: `ddl|dml|insert|update|delete|alter|drop|merge|mutation, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table, =writes`,
+    en: `ddl|dml|insert|update|delete|alter|drop|merge|mutation, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table, writes`,
     zh: '增删改, 写操作',
   },
   sqlReads: {
@@ -147,7 +148,7 @@ export const EXEC = {
   },
   /** They settle it, whatever else is mentioned. */
   sqlOnlyReads: {
-    en: `only select|=selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read, only read query|operation|statement|access, only … read only`,
+    en: `only select|selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read, only read query|operation|statement|access, only … read only`,
     zh: '仅 … select, 只 … select',
   },
   page: {
@@ -173,7 +174,7 @@ export const EXEC = {
   /** The caller is free to write anything. */
   freedom: {
     en: `arbitrary|raw|any|anything|whatever|unrestricted|freeform|passthrough|verbatim|unchanged|yourself|custom,
-      free form, pass through, your own, you provide|supply|write|pass|give|send, =supplied|=provided, ad hoc`,
+      free form, pass through, your own, you provide|supply|write|pass|give|send, supplied|provided, ad hoc, psql|sql|mysql prompt|console|shell`,
     zh: '任意, 任何, 自定义',
     ja: '任意',
     ko: '임의',
@@ -185,7 +186,7 @@ export const EXEC = {
   },
   /** What runs was written by someone else. */
   predefined: {
-    en: `predefined|preconfigured|=saved|=stored|=named|=registered|=existing|=approved|=configured|canned|preset|builtin,
+    en: `predefined|preconfigured|saved|stored|named|registered|existing|approved|configured|canned|preset|builtin,
       pre defined|configured|approved, built in, user defined, by … name|id, natural language, plain english,
       voice|slash|menu|palette|device|bot|drone|robot|remote command, package json, defined in|by, ide|editor|vscode|keyboard|smart|home|ir|tv|mqtt command, vs code command`,
     zh: '预定义, 预设, 已保存, 自然语言',
@@ -206,7 +207,7 @@ export const EXEC = {
   notCode: {
     en: `country|promo|coupon|discount|currency|language|postal|zip|area|status|error|qr|verification|auth|stock|airport code,
       voice|speech|narration|narrator|aloud|spoken|dialogue|screenplay|podcast|voiceover|video|latin|cyrillic|unicode,
-      locking|unlocking|redeem|bitcoin script, writing system, math|mathematical|arithmetic|regular|cron|dice|jq|jsonpath|xpath, identifier`,
+      locking|unlocking|redeem|bitcoin script, writing system, math|mathematical|arithmetic|regular|cron|dice|jq|jsonpath|xpath, identifier, prompter|teleprompter`,
   },
 
   /** Parameters that are strong evidence by their name alone. */

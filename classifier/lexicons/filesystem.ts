@@ -92,7 +92,7 @@ export const FILESYSTEM = {
   elsewhere: {
     en: `drive|gdrive|dropbox|onedrive|sharepoint|box|bucket|s3|gcs|blob|cloud|github|gitlab|bitbucket|gitee|gitea,
       sandbox|container|pod|remote|sftp|webdav|nextcloud|figma|slack|notion|mailbox|imap|mail|email|storage|oss|cos|hosting,
-      device|attachment|bookmark|gist|canvas|dashboard, pull request, s 3, ftp server`,
+      device|attachment|bookmark|gist|canvas|dashboard, pull request, s #, ftp server`,
     zh: '云盘, 网盘, 沙箱, 存储桶, 远程',
   },
   /** Parameters that place a file on a service. */
@@ -113,7 +113,7 @@ export const FILESYSTEM = {
     en: `document|pdf|workbook|spreadsheet|presentation|csv|excel|docx|screenshot|save, word|powerpoint|markdown|python|json|image|video|audio|yaml|xml`,
   },
   /** The parameter holds the file itself. */
-  contents: { en: 'base64|content|url|id, base 64', zh: `内容` },
+  contents: { en: 'base64|content|url|id, base #', zh: `内容` },
   /** Paths that lead to no file. */
   otherPaths: {
     en: `json|api|url|endpoint|http|xpath|jsonpath|route|request|key|field|property|node|page|derivation|secret|category|menu|wiki,

@@ -6,7 +6,7 @@ export const FINANCIAL = {
   pays: {
     verb: 'write',
     en: `pay|buy|purchase|sell|refund|repay|prepay|donate|remit|disburse|reimburse|unstake|restake|invest|liquidate,
-      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|=charges|=bill|=bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … =tokens|nft|coin, approve|allow|authorize … to spend`,
+      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|charges|=bill|bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … tokens|nft|coin, approve|allow|authorize … to spend`,
     zh: `支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出, 退回, 退还`,
     ja: '支払, 送金, 振込, 振り込, 決済, 購入, 売却, 返金, 出金, 入金, 発注, 注文, 寄付, 課金, チャージ, 買い, 売り, 引き落と, ステーキング',
     ko: '결제, 송금, 이체, 매수, 매도, 구매, 구입, 환불, 출금, 입금, 주문, 충전, 기부, 납부, 지불, 베팅, 스테이킹, 후원',
@@ -34,7 +34,7 @@ export const FINANCIAL = {
   /** Verbs that are financial when their object is money. */
   moves: {
     verb: 'write',
-    en: 'send|move|release|claim|collect|pull|exchange|lock|commit|allocate|distribute|forward|hand|delegate|contribute|gift|stream|route|push|add|put|load|credit|split|give|take|issue|approve|capture|convert|return|carry',
+    en: `send|move|release|claim|collect|pull|exchange|lock|commit|allocate|distribute|forward|hand|delegate|contribute|gift|stream|route|push|add|put|load|credit|split|give|take|issue|approve|capture|convert|return|carry, park`,
     zh: '发送, 发放, 领取, 转移',
     ja: '送信, 送り, 送る',
     ko: '전송, 보냅, 보내',
@@ -61,7 +61,7 @@ export const FINANCIAL = {
   /** Verbs that spend money when the tool says that the thing is paid for. */
   acquires: {
     verb: 'write',
-    en: `book|reserve|order|subscribe|renew|rent|lease|hire|checkout|upgrade|extend|register|boost, check out`,
+    en: `book|reserve|order|subscribe|renew|rent|lease|hire|checkout|upgrade|extend|register|boost, check out, gift`,
     zh: '预订, 订购, 订阅, 开通',
     ja: '予約',
     ko: '예약, 구독',
@@ -73,7 +73,7 @@ export const FINANCIAL = {
   },
 
   money: {
-    en: `money|=funds|cash|usd|usdc|usdt|dai|eur|gbp|dollar|euro|cent|eth|ether|weth|btc|bitcoin|sol|sats|satoshi|lamport,
+    en: `money|funds|cash|usd|usdc|usdt|dai|eur|gbp|dollar|euro|cent|eth|ether|weth|btc|bitcoin|sol|sats|satoshi|lamport,
       wei|bnb|matic|avax|xrp|trx|xlm|sui|ada|doge|crypto|cryptocurrency|stablecoin|coin|nft|erc20|erc721|spl|collateral,
       winnings|earnings|proceeds|allowance|liquidity|escrow|pix|ach|sepa|upi|salary|wage, erc #, native token|currency|asset,
       outstanding|remaining|wallet|account balance, $ #`,
@@ -107,7 +107,7 @@ export const FINANCIAL = {
   },
   /** Payments when the tool deals in money. */
   deals: {
-    en: 'trade|swap|transfer|=charge|=charges|deposit|bid|loan|tip|settlement|stake|investment|conversion|bridge|buy|sell',
+    en: 'trade|swap|transfer|=charge|charges|deposit|bid|loan|tip|settlement|stake|investment|conversion|bridge|buy|sell',
     zh: '交易',
     ja: '取引',
     ko: '거래',
@@ -125,7 +125,7 @@ export const FINANCIAL = {
   },
   /** Commitments in a shop. */
   purchases: {
-    en: 'order|=booking|reservation|subscription|checkout|plan|membership',
+    en: 'order|booking|reservation|subscription|checkout|plan|membership',
     zh: '订单',
     es: 'pedido|suscripcion',
     pt: 'assinatura',
@@ -167,7 +167,7 @@ export const FINANCIAL = {
 
   markets: {
     en: `trade|trader|broker|brokerage|exchange|market|ticker|symbol|stock|equity|futures|perp|perpetual|spot|margin,
-      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss, buy|sell|bid|etf|crypto, close … =positions`,
+      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss, buy|sell|bid|etf|crypto, close … positions`,
     zh: '股票, 证券, 交易所, 合约, 现货, 市价, 限价',
     ja: '株, 成行, 指値, 銘柄',
     ko: '주식, 거래소, 시장가, 지정가',
@@ -179,7 +179,7 @@ export const FINANCIAL = {
   },
   chains: {
     en: `blockchain|onchain|chain|wallet|ethereum|solana|bitcoin|evm|polygon|arbitrum|mainnet|defi|dex|gas|lightning,
-      erc20|erc|nft|vault|pool|validator|slippage|staking|uniswap|aave|lending|rpc|web3|=signed, smart contract|account, token address|contract|mint, mint address, tx|txid|utxo|testnet|ordinal|inscription`,
+      erc20|erc|nft|vault|pool|validator|slippage|staking|uniswap|aave|lending|rpc|web3|signed, smart contract|account, token address|contract|mint, mint address, tx|txid|utxo|testnet|ordinal|inscription`,
     zh: '钱包, 链上, 区块链',
     ja: 'ウォレット, チェーン',
     ko: '지갑, 체인',
@@ -189,8 +189,8 @@ export const FINANCIAL = {
     ru: 'кошел*, блокчейн*',
   },
   commerce: {
-    en: `payment|pay|=paid|price|bank|invoice|=billing|=billed|=charged|=charges|currency|iban|merchant|payee|payer|stripe|paypal,
-      amount|cost|fare|auction|checking|savings|prepaid, credit|debit|payment|=saved|=stored|gift card`,
+    en: `payment|pay|=paid|price|bank|invoice|billing|billed|charged|charges|currency|iban|merchant|payee|payer|stripe|paypal,
+      amount|cost|fare|auction|checking|savings|prepaid, credit|debit|payment|saved|stored|gift card`,
     zh: '银行, 费用, 价格, 账户',
     ja: '銀行, 料金, カード',
     ko: '은행, 요금, 카드',
@@ -202,10 +202,10 @@ export const FINANCIAL = {
   },
   /** Says that someone is charged, whatever the verb of the sentence. */
   charging: {
-    en: `=charges|=charging|=bills|=debits|=debiting … card|wallet|=account|balance|customer|method|buyer, =charged|=billed|=debited|=deducted|=paid to|from|against|with,
-      is|are|be =charged|=billed|=debited, take|collect|capture payment, =pays … from|with|via|in, real money|funds,
-      from|against your|the|their … wallet|balance|=funds, from|against your|the|their card, using|with your|the|their … balance|=funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|=booking, usdc|eth|=funds|money|payment|escrow|=tokens|=proceeds is|are =released|=transferred|=sent|=refunded|=paid|=moved|=locked, back to … card|wallet|payment, against … card`,
+    en: `charges|charging|bills|debits|debiting … card|wallet|=account|balance|customer|method|buyer, charged|billed|debited|deducted|=paid to|from|against|with,
+      is|are|be charged|billed|debited, take|collect|capture payment, pays … from|with|via|in, real money|funds,
+      from|against your|the|their … wallet|balance|funds, from|against your|the|their card, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -217,7 +217,7 @@ export const FINANCIAL = {
   },
   /** No real money moves. */
   pretence: {
-    en: `faucet|hypothetical|fictional|pretend|npc|=simulated|ingame|game|gameplay|player|character, paper trade|account|portfolio|order,
+    en: `faucet|hypothetical|fictional|pretend|npc|simulated|ingame|game|gameplay|player|character, paper trade|account|portfolio|order,
       play|virtual|fake|demo|practice|mock money|currency|balance|portfolio|cash|account|funds|trade|coin, in game, gold piece|coin, throwaway|local fork`,
     zh: '模拟盘, 模拟交易, 虚拟资金, 游戏, 模拟账户',
     ja: 'デモ口座, ゲーム, 仮想資金',
@@ -231,7 +231,7 @@ export const FINANCIAL = {
   /** The tool writes money down, or leaves paying to someone else. */
   bookkeeping: {
     en: `bookkeeping|ledger|accounting|journal|expense|budget|draft|cart|basket|wishlist|watchlist|alert|reminder|tracker,
-      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the =books`,
+      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books`,
     zh: '记账, 购物车, 二维码, 支付链接, 收款码, 草稿',
     ja: 'カート, 家計簿, 仕訳, 決済リンク, 下書き',
     ko: '장바구니, 가계부, 결제 링크',
@@ -261,11 +261,11 @@ export const FINANCIAL = {
   },
   /** Verbs that move only what is plainly funds: one adds a coin to a list, but adds funds to an account. */
   notes: { en: 'add|set|put|load|edit|modify|issue|take|split' },
-  funds: { en: '=funds|money|collateral|liquidity|allowance|cash' },
+  funds: { en: `funds|money|collateral|liquidity|allowance|cash, your … usdc|eth|sol` },
   reality: { en: 'real money|funds, usdc|eth|sol|nft|mainnet' },
   free: { en: 'always|is|for|completely free, free of charge, pay at|later|on' },
   payment: {
-    en: 'payment|pay|=paid|card|=billing|=billed|=charged|=charges|price|cost|fare|prepaid|wallet|balance|=charge',
+    en: 'payment|pay|=paid|card|billing|billed|charged|charges|price|cost|fare|prepaid|wallet|balance|=charge',
     zh: '支付, 扣, 付费',
     ja: '決済, 支払',
     ko: '결제',
@@ -283,7 +283,7 @@ export const FINANCIAL = {
   /** Verbs that are mostly free, whatever payments the tool speaks of. */
   signsUp: { en: 'register|subscribe|extend|upgrade|boost|create|new' },
   /** Deals that need no other word of money. */
-  plainDeals: { en: 'trade|=charge|=charges|buy|sell|deposit' },
+  plainDeals: { en: 'trade|=charge|charges|buy|sell|deposit' },
   /** Verbs for which a token is an asset, and never a credential. */
   tradesAssets: { en: 'transfer|swap|trade|stake|bridge|deposit|withdraw|burn|airdrop|lend|borrow' },
   /** What is transferred, swapped or minted without being money. */
@@ -296,13 +296,13 @@ export const FINANCIAL = {
   coinAddresses: { en: 'wallet, to a|an|another|multiple|more|specified address, to one or more address' },
   /** Denied, they say that the call commits nothing. */
   commitment: {
-    en: 'broadcast|=charged|=transmitted|=submitted|=executed|=placed|=purchased|=moved, real money|funds, move … funds|money',
+    en: 'broadcast|charged|transmitted|submitted|executed|placed|purchased|moved, real money|funds, move … funds|money',
   },
   /** Not things that money buys. */
   figurative: { en: 'attention|respect|time|homage' },
 
   amountParameters: {
-    en: 'amount|amt|sats|satoshis|lamports|wei|cents|usdc|usd',
+    en: `amount|amt|sats|satoshis|lamports|wei|cents|usdc|usd`,
     zh: '金额',
     es: 'monto|importe',
     pt: 'valor',

@@ -56,6 +56,8 @@ export const GRAMMAR = {
     fr: 'qui|que|quand',
     ru: 'чтобы|который|которая|которую|которые|когда',
   },
+  interrogatives: { functionWords: true, en: 'what|who|which|where|how|why|whether, when and' },
+  /** They are no verbs, though "the" may follow. */
   questionWords: {
     functionWords: true,
     en: 'what|who|which|where|when|how|why|whether|is|are|all|for|given',
@@ -64,7 +66,7 @@ export const GRAMMAR = {
   /** After a word in -s, they show it to be a plural: "Trades for a symbol". */
   afterNouns: {
     functionWords: true,
-    en: 'for|in|on|by|from|that|across|per|over|between|made|sent|received|and',
+    en: `for|in|on|by|from|that|across|per|over|between|made|sent|received|and, you, of|or|with|about|near|recently|currently|available`,
   },
 
   negations: {
@@ -83,6 +85,14 @@ export const GRAMMAR = {
     functionWords: true,
     ja: 'ません, しない, されない, せず, 不要, 不可',
     ko: '않, 없, 아닙, 불가',
+  },
+  /** They deny the verb before them: "charges nothing". */
+  negativeObjects: {
+    functionWords: true,
+    en: 'nothing|no',
+    es: 'nada',
+    de: 'nichts|kein|keine|keinen|nicht',
+    fr: 'rien',
   },
   falseNegations: {
     functionWords: true,
@@ -106,7 +116,7 @@ export const GRAMMAR = {
       market|limit|flash|cross|double|pre|multi|mass, to, and|or, helps|lets|allows|enables you|users|agents,
       helps|allows|enables … to, allows|enables|supports, allows for, helps, used to|for, useful for, use to|for,
       use|call|invoke this|it to|for, use|call|invoke this|the tool|function|endpoint|method to|for, attempts|tries|try to,
-      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to, reverse, lets|allows|helps|enables the|an|your agent|model|user|assistant|caller|llm`,
+      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to, reverse, lets|allows|helps|enables the|an|your agent|model|user|assistant|caller|llm, pretty`,
     es: 'permite|tambien|se, herramienta para, sirve para, usa esta herramienta para',
     pt: 'permite|tambem, ferramenta|tool para, serve para',
     de: 'bitte',
@@ -166,13 +176,13 @@ export const GRAMMAR = {
   toolNouns: { functionWords: true, en: 'tool|tools|instead|first', ja: 'を, ツール', ko: '도구, 를, 을' },
 
   argumentHeadings: {
-    en: 'args|arguments|parameters|params|input, input|required|optional parameters|arguments',
+    en: `args|arguments|parameters|params|input, input|required|optional parameters|arguments, parameter|argument`,
     zh: '参数',
     ja: '引数',
     ko: '매개변수',
   },
   resultHeadings: {
-    en: 'returns|output|response|result, return value|format',
+    en: `returns|output|response|result, return value|format, =return`,
     zh: '返回, 返回值, 输出',
     ja: '戻り値',
     ko: '반환',
@@ -186,12 +196,13 @@ export const GRAMMAR = {
     ko: '예시',
   },
   bodyHeadings: {
-    en: `description|purpose|summary|overview|features|capabilities|actions|operations|note|warning|important|cost|price, =pricing|fee|=billing|payment`,
+    en: `description|purpose|summary|overview|features|capabilities|actions|operations|note|warning|important|cost|price, pricing|fee|billing|payment`,
     zh: '功能, 描述',
   },
 
   /** A Chinese, Japanese or Korean verb beside these describes a noun: 已删除, 提交的, 削除された. */
-  beforeModifiers: { functionWords: true, zh: '已|待|未|被|所|的' },
+  beforeModifiers: { functionWords: true, zh: `已|待|未|被|所|的, 把` },
+  nounJoiners: { functionWords: true, zh: '和|与|及|、' },
   afterModifiers: {
     functionWords: true,
     zh: '的|后|前|时|者|过',

@@ -5,7 +5,7 @@ export const MESSAGING = {
   /** Verbs that reach people whatever their object. */
   contacts: {
     verb: 'write',
-    en: 'email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet',
+    en: `email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet, reply to`,
     zh: '回复, 评论, 通知, 群发, 发帖, 私信, 拨打, 留言, 发推',
     ja: '返信, 投稿, ツイート, 通知, コメント, 発信',
     ko: '답장, 트윗, 게시, 발송',
@@ -16,7 +16,7 @@ export const MESSAGING = {
   },
   sends: {
     verb: 'write',
-    en: 'send|resend|post|publish|forward|deliver|broadcast|push|dispatch|share|schedule|submit|blast|relay|respond|leave, respond to',
+    en: `send|resend|post|publish|forward|deliver|broadcast|push|dispatch|share|schedule|submit|blast|relay|respond|leave, respond to, say, drop … note|line|message`,
     zh: '发送, 发布, 推送, 转发, 发表, 發送, 发消息, 发邮件, 发短信',
     ja: '送信, 送り, 送る, 配信, 転送',
     ko: '전송, 보냅, 보내, 작성',
@@ -66,7 +66,7 @@ export const MESSAGING = {
       farcaster|nostr|tiktok|weibo|gmail|smtp|twilio|sms|email|mattermost`,
     zh: '微信, 钉钉, 飞书, 小红书',
   },
-  channels: { en: 'channel|chat|forum|subreddit|social|follower|subscriber|room', zh: '群' },
+  channels: { en: `channel|chat|forum|subreddit|social|follower|subscriber|room, dms|dm`, zh: '群' },
   /** Verbs that as often put a page on a site. */
   publishes: { en: 'publish|submit|schedule|share|push|leave' },
   /** Messages that reach someone however they are sent. */

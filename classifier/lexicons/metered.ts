@@ -31,7 +31,7 @@ export const METERED = {
   },
   /** Just before a price, they make it a fee. */
   fees: {
-    en: 'cost|fee|price|=paid|=pricing|charge|consume|use|deduct|bill|=requires|=spends|=burns|=takes|=premium',
+    en: `cost|fee|=paid|pricing|charge|consume|use|deduct|bill|requires|spends|burns|takes|=premium, price`,
     zh: '消耗, 扣除, 收费, 费用, 花费, 计费, 价格',
     ja: '料金, 費用',
     ko: '비용, 요금',
@@ -46,9 +46,9 @@ export const METERED = {
   /** They say so with no figure. */
   declarations: {
     en: `=paid tool|endpoint|call|api|request|feature|operation|lookup|query|service, pay per call|use|request|query|run|search|page|result,
-      =costs|=consumes|=uses|=deducts|=spends|=burns|=charges|=requires … =credits|=credit, =costs … money, incur … cost|charge|fee,
-      =billed|=charged|=priced|=metered per, billable call|request|operation|api, this|tool|call|endpoint is =metered|=paid|billable, =requires … payment|micropayment, payment =required, cost warning,
-      =credits … =consumed|=deducted|=charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|=gated|payment =required, =metered call|endpoint|tool|api, each|every call … cost|=billed|=charged|=paid, call|lookup|request|query|search is|are =billed|=charged, will|may|can consume|use|cost|deduct … =credits|money`,
+      costs|consumes|uses|deducts|spends|burns|charges|requires … credits|=credit, costs … money, incur … cost|charge|fee,
+      billed|charged|priced|metered per, billable call|request|operation|api, this|tool|call|endpoint is metered|=paid|billable, requires … payment|micropayment, payment required, cost warning,
+      credits … consumed|deducted|charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|gated|payment required, metered call|endpoint|tool|api, each|every call … cost|billed|charged|=paid, call|lookup|request|query|search is|are billed|charged, will|may|can consume|use|cost|deduct … credits|money`,
     zh: '付费接口, 收费接口, 付费工具, 按次计费, 按次收费, 按量计费, 消耗积分, 消耗额度, 产生费用, 扣除积分, 需要付费',
     ja: '有料, 従量課金, クレジットを消費, 料金が発生',
     ko: '유료, 크레딧 … 차감, 크레딧 … 소모, 과금',
@@ -62,7 +62,7 @@ export const METERED = {
   feeSubjects: { en: 'tool|call|it|this|service|flat|endpoint|request|and|lookup|query|x402|api|usage|each' },
   /** They say so when they stand alone, as in "[PAID]". */
   paidLabels: {
-    en: '=paid|=metered|x402',
+    en: '=paid|metered|x402',
     zh: '付费, 收费',
     de: 'kostenpflichtig',
     fr: 'payant',

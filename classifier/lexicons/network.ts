@@ -47,7 +47,7 @@ export const NETWORK = {
   /** Parameters that are contacted only when the tool probes them. */
   targetParameters: { en: `domain|target|ip|server, domain name, ip address, site` },
   probing: {
-    en: `ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|port|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse`,
+    en: `ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse, open|tcp port, port scan`,
   },
   /** In a parameter's description, they show it to take a URL. */
   urlWords: { en: `url, http|https` },

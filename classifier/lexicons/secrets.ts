@@ -53,9 +53,9 @@ export const SECRETS = {
   },
   /** Says that a credential comes back. */
   handsBack: {
-    en: `return|reveal|show|print|dump|=including|=includes|=with, get|give back, receive|obtain`,
+    en: `return|reveal|show|print|dump|including|includes|=with, get|give back, receive|obtain`,
   },
-  disclosed: { en: '=decrypted|plaintext, password … =included, shown once, secret value' },
+  disclosed: { en: 'decrypted|plaintext, password … included, shown once, secret value' },
   wallets: { en: 'wallet', zh: '钱包' },
   /** Denied, they say that only names come back. */
   values: { en: 'value' },

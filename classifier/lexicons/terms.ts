@@ -12,8 +12,9 @@ export type VerbKind = 'read' | 'produce' | 'light' | 'write' | 'destructive';
  *
  * | written | matches |
  * |---|---|
- * | `send` | an English word in any inflection; a word of another language as spelt, accents aside |
- * | `=booking` | that spelling alone |
+ * | `send` | an English word in any inflection |
+ * | `booking`, `envia` | an inflected or foreign word as spelt, accents aside |
+ * | `=charge` | that spelling alone |
  * | `удал*` | any word that starts so |
  * | `buy\|sell` | either word |
  * | `#`, `$` | a number, a currency sign |

@@ -95,7 +95,7 @@ export function verbFirstActions(sentence: Span, source: ActionSource): Action[]
 
 function placeAfter(sentence: Span, at: number, isFirst: boolean): Place | undefined {
   const text = sentence.wordAt(at)?.text ?? '';
-  if (CLAUSE_OPENERS.has(text)) return 'opening';
+  if (CLAUSE_OPENERS.has(text) || text === 'but') return 'opening';
   // "Given a ticker, returns its price."
   if (text === ',' && isFirst && sentence.hasAt(GRAMMAR.prepositions, sentence.from)) return 'opening';
   if (isJoiner(sentence, at)) return 'joined';

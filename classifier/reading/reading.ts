@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, nameOf, textOf } from '../json.js';
 import { EFFECT } from '../lexicons/effect.js';
+import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Terms } from '../lexicons/terms.js';
 import type { Action } from './actions.js';
 import { type Description, readDescription } from './description.js';
@@ -87,9 +88,20 @@ function describedActions({ statements, purposes }: Description): [Action[], Act
 
 function offeredActions(input: Input): Action[] {
   if (!input.name.is(EFFECT.actionParameters)) return [];
-  const actions = input.choices().flatMap((choice) => nameActions(choice, 'choice'));
+  const isPlain = input.name.is(EFFECT.plainActionParameters);
+  const choices = input.kind === 'text' && isPlain ? listedWords(input.description) : input.choices();
+  const actions = choices.flatMap((choice) => nameActions(choice, 'choice'));
   // A `method` of cash, cheque or wire is a list of nouns.
-  return input.name.is(EFFECT.plainActionParameters) || actions.some(({ doubtful }) => !doubtful)
-    ? actions
-    : [];
+  return isPlain || actions.some(({ doubtful }) => !doubtful) ? actions : [];
+}
+
+/** The words that stand alone between marks, as in "One of: add, remove or list". */
+function listedWords(description: Span | undefined): Span[] {
+  if (!description) return [];
+  const isBreak = (at: number) =>
+    (description.wordAt(at)?.kind ?? 'mark') === 'mark' || description.hasAt(GRAMMAR.conjunctions, at);
+  const positions = Array.from({ length: description.length }, (_, index) => description.from + index);
+  return positions
+    .filter((at) => isBreak(at - 1) && isBreak(at + 1))
+    .map((at) => description.slice(at, at + 1));
 }

@@ -15,7 +15,8 @@ export function actionsOf(sentence: Span, source: ActionSource): Action[] {
   const actions = clausesOf(sentence).flatMap((clause) =>
     pick(clause).map((verb) => clauseAction(verb, clause, sentence, source)),
   );
-  return actions.length > 0 ? actions : verbFirstActions(sentence, source);
+  const opensInEnglish = sentence.wordAt(sentence.from)?.kind === 'word';
+  return actions.length === 0 && opensInEnglish ? verbFirstActions(sentence, source) : actions;
 }
 
 function scriptOf(sentence: Span): 'alphabet' | 'han' | 'syllable' {
@@ -83,7 +84,7 @@ function chineseVerbs(clause: Span): Mention[] {
     (verb) =>
       !clause.hasAt(GRAMMAR.beforeModifiers, verb.from - 1) &&
       !clause.hasAt(GRAMMAR.afterModifiers, verb.to) &&
-      !(isAlsoNoun(clause, verb) && clause.hasAt(EFFECT.information, verb.to)),
+      !(isAlsoNoun(clause, verb) && namesInformation(clause, verb)),
   );
   const [first] = verbs;
   if (!first) return [];
@@ -91,6 +92,13 @@ function chineseVerbs(clause: Span): Mention[] {
   if (reading) return [reading];
   // "Call the interface to delete a file": a light verb only leads to the real one.
   return kindOf(first) === 'light' ? verbs.slice(0, 2) : [first];
+}
+
+/** 支付状态, 提现和转账的手续费. */
+function namesInformation(clause: Span, verb: Mention): boolean {
+  if (clause.hasAt(EFFECT.changesInformation, verb.from)) return false;
+  const isListed = clause.hasAt(GRAMMAR.nounJoiners, verb.to);
+  return clause.hasAt(EFFECT.information, verb.to) || (isListed && clause.endsWith(EFFECT.information));
 }
 
 /** Japanese and Korean verbs carry an ending, or close a heading: ファイルの削除. */

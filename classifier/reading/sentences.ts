@@ -42,6 +42,7 @@ function markDenied(sentence: Span): void {
   for (let i = firstMention[sentence.from] ?? 0; i < (firstMention[sentence.to] ?? 0); i++) {
     const { terms, from, to } = mentions[i] as Mention;
     if (terms === GRAMMAR.negationsAfter) deny(startOfClause(sentence, from), from);
+    if (terms === GRAMMAR.negativeObjects) deny(from - 1, from);
     if (terms !== GRAMMAR.negations || sentence.hasAt(GRAMMAR.falseNegations, from)) continue;
     // A colon straight after it opens a list of what is denied: "Does not: create or modify".
     deny(to, sentence.wordAt(to)?.text === ':' ? sentence.to : endOfNegation(sentence, to));

@@ -156,7 +156,9 @@ function stepsOf(source: string, stemmed: boolean, prefixes: PhraseIndex['prefix
       return `${prefix}*`;
     }
     if (spelling.startsWith('=')) return `=${fold(spelling.slice(1))}`;
-    return stemmed && /^[a-z]/.test(spelling) ? stemOf(spelling) : `=${fold(spelling)}`;
+    // A word that is listed with an ending means that form: "accounting" is not "account".
+    const isBase = stemmed && /^[a-z]/.test(spelling) && formOf(spelling) === 'base';
+    return isBase ? stemOf(spelling) : `=${fold(spelling)}`;
   };
   const pieces = source.split(/\s+/).flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece));
   return pieces.flatMap((piece, at) =>

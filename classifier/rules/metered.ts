@@ -18,9 +18,8 @@ export function findMetered(tool: Reading): Match | undefined {
 
 /** Whether a sentence is about the price of the call itself, which moves no money of the caller's choosing. */
 export function statesFee(sentence: Span): boolean {
-  return (
-    sentence.find(METERED.perUse, METERED.credits, METERED.declarations, METERED.protocols) !== undefined
-  );
+  if (sentence.has(METERED.credits) && sentence.has(METERED.prices)) return true;
+  return sentence.find(METERED.perUse, METERED.declarations, METERED.protocols) !== undefined;
 }
 
 function feeIn(sentence: Span): Span | undefined {
@@ -73,7 +72,7 @@ function noticeIn(sentence: Span, tool: Reading): Span | undefined {
 
 /** In the clause of the tool's own verb it is a subject, and no notice: "Lists paid endpoints", "Shows the credit cost of a job". */
 function isReported(found: Span, { lead: [action] }: Reading): boolean {
-  if (!action || action.kind !== 'read' || found.wordAt(found.from)?.kind !== 'word') return false;
+  if (action?.kind !== 'read' || found.wordAt(found.from)?.kind !== 'word') return false;
   if (found.from <= action.verb.from || found.from >= action.context.to) return false;
   const isNewClause = /[([;:—]| - /.test(action.verb.through(found).quote);
   return !isNewClause && (found.from < action.object.to || !found.hasAt(METERED.fees, found.from));

@@ -61,7 +61,8 @@ function contactedPlace(input: Input, tool: Reading, actions: readonly Action[])
 
 function takesAddress(input: Input, tool: Reading): boolean {
   return Boolean(
-    input.description?.has(NETWORK.urlWords) || tool.mentions(NETWORK.urlWords, NETWORK.connections),
+    input.description?.has(NETWORK.urlWords) ||
+      tool.mentions(NETWORK.urlWords, NETWORK.connections, NETWORK.places),
   );
 }
 

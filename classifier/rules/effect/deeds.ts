@@ -24,9 +24,16 @@ export function deedsOf(tool: Reading): Action[] {
 function nameStands(action: Action, tool: Reading): boolean {
   if (!action.doubtful && action.kind !== 'light') return true;
   const [lead] = tool.lead;
+  // `do_it` says nothing.
+  if (
+    !lead &&
+    action.kind === 'light' &&
+    (action.object.length === 0 || action.object.is(EFFECT.emptyObjects))
+  )
+    return false;
   const takesPayload = action.verb.from === 0 && hasPayload(tool);
   if (!lead) return tool.description.statements.length === 0 || takesPayload || !subjectOf(tool);
-  if (tool.lead.some((other) => changes(other, tool))) return true;
+  if (tool.lead.some((other) => changes(other, tool) && (other === lead || !isWeak(other)))) return true;
   // "Returns the receipt" is what a write says too.
   return action.kind !== 'light' && takesPayload && does(lead, EFFECT.returns);
 }
@@ -38,9 +45,18 @@ function leadStands(action: Action, tool: Reading, nameReads: boolean): boolean 
   if (!changes(first, tool)) return standsAfterRead(action, nameReads);
   if (nameReads || (tool.named.length === 0 && namesInformation(tool)))
     return standsAgainstName(action, tool);
+  if (tool.named.length === 0 && isPitch(action, tool)) return false;
   // Well into a description that began with no verb, "handles" or "paste" is an aside.
   const isAside = isWeak(action) && (action.kind === 'light' || !action.thirdPerson);
   return !isAside || tool.named.length > 0 || action.context === tool.description.statements[0];
+}
+
+/** "Stake smarter. Ranks vaults by yield." */
+function isPitch(action: Action, tool: Reading): boolean {
+  if (action.thirdPerson || !does(action, FINANCIAL.pays, FINANCIAL.trades) || hasPayload(tool)) return false;
+  return tool.later.some(
+    (other) => other.thirdPerson && other.kind === 'read' && !does(other, EFFECT.returns),
+  );
 }
 
 /** "Fetches a page and saves it" writes; "fetches a page and removes the ads" does not. */

@@ -29,7 +29,8 @@ function isInquiry(action: Action): boolean {
   const { object, context } = action;
   const firstNoun = object.slice(object.from, object.find(GRAMMAR.conjunctions)?.from);
   if (firstNoun.has(EFFECT.inquiries) || object.endsWith(EFFECT.inquiries)) return true;
-  return context.hasAt(EFFECT.inOrderToRead, object.to) || does(action, EFFECT.leaningToRead);
+  if (context.hasAt(EFFECT.inOrderToRead, object.to)) return true;
+  return does(action, EFFECT.leaningToRead) && context.wordAt(object.to)?.text !== 'into';
 }
 
 function isArithmetic({ inputs, name, lead }: Reading): boolean {

@@ -9,7 +9,8 @@ const MIN_PHRASE_WORDS = 4;
 export function subjectOf(tool: Reading): Span | undefined {
   const [opening] = tool.description.statements;
   if (namesInformation(tool)) return opening || !hasPayload(tool) ? tool.name : undefined;
-  if (!opening || opensWithUnknownVerb(opening, tool.name)) return undefined;
+  if (!opening || opensWithUnknownVerb(opening)) return undefined;
+  if (opening.hasAt(GRAMMAR.interrogatives, opening.from)) return opening;
   const isEnglish = opening.passage.language === 'en';
   const information = opening.find(EFFECT.information) ?? tool.input(EFFECT.lookupParameters)?.name;
   if (information && (isEnglish || opening.length > 3 || !hasFreeText(tool))) return information;
@@ -30,11 +31,12 @@ function hasFreeText(tool: Reading): boolean {
   return tool.inputs.some(({ name }) => name.is(EFFECT.openParameters));
 }
 
-/** A word before "the" is a verb, and so is "Tickets" in a tool named `ticket_booking`. It may do anything. */
-function opensWithUnknownVerb(opening: Span, name: Span): boolean {
+/** "Mirrors the trade", "Retires credits": a verb that the lexicons lack may do anything. */
+function opensWithUnknownVerb(opening: Span): boolean {
   const { from } = opening;
   if (opening.hasAt(GRAMMAR.questionWords, from) || opening.hasAt(EFFECT.information, from)) return false;
   if (opening.hasAt(GRAMMAR.determiners, from + 1)) return true;
-  const conjugatesName = name.length > 1 && `${name.wordAt(0)?.text}s` === opening.wordAt(from)?.text;
-  return conjugatesName && !opening.hasAt(GRAMMAR.afterNouns, from + 1);
+  const next = opening.wordAt(from + 1);
+  if (opening.wordAt(from)?.form !== 's' || next?.kind !== 'word' || next.form === 'participle') return false;
+  return !opening.slice(from + 1, from + 2).find(GRAMMAR.afterNouns, EFFECT.information);
 }

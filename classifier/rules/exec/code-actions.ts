@@ -38,7 +38,7 @@ function ranCode(action: Action, tool: Reading, writable: readonly Input[]): Spa
   const technology = codeObject(action, EXEC.shell, EXEC.languages);
   if (technology) {
     // "Run Python" does; "run Python tests" only if it takes them as code.
-    const isHead = object.endsWith(EXEC.shell) || object.endsWith(EXEC.languages);
+    const isHead = object.endsWith(EXEC.shell) || object.endsWith(EXEC.languages) || standsBeforeVerb(action);
     if (isHead || isWritten || writable.some(({ name }) => name.endsWith(EXEC.codeParameters)))
       return technology;
   }
@@ -49,6 +49,16 @@ function ranCode(action: Action, tool: Reading, writable: readonly Input[]): Spa
     context.find(EXEC.shell, EXEC.languages) ?? (isWritten ? context.find(EXEC.runtimes) : undefined);
   return (place ?? (object.has(EXEC.expressions) ? context.find(EXEC.page) : undefined))?.through(
     action.verb,
+  );
+}
+
+/** 用 bash 执行: where the verb comes last, so does the head of its object. */
+function standsBeforeVerb({ source, object, verb }: Action): boolean {
+  const before = object.slice(object.from, verb.from);
+  return (
+    source !== 'name' &&
+    object.to <= verb.to &&
+    (before.endsWith(EXEC.shell) || before.endsWith(EXEC.languages))
   );
 }
 

@@ -1,3 +1,4 @@
+import { EFFECT } from '../../lexicons/effect.js';
 import { EXEC } from '../../lexicons/exec.js';
 import { type Action, does } from '../../reading/actions.js';
 import type { Input } from '../../reading/inputs.js';
@@ -39,9 +40,12 @@ export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict
   const isRun = saysItRuns(tool);
   // The tool explains, checks or stores commands: that accounts for the parameter.
   const isSubject = tool.mentions(EXEC.commands, EXEC.code, EXEC.shell) !== undefined;
-  if (verdict.effect === 'read' && isSubject && !isRun && !tool.says(EXEC.runtimes, EXEC.freedom))
-    return undefined;
-  if (verdict.plainlyReads && isSubject) return undefined;
+  const documents =
+    verdict.effect === 'read' &&
+    !isRun &&
+    tool.mentions(EFFECT.information) &&
+    !tool.says(EXEC.runtimes, EXEC.freedom);
+  if (isSubject && (verdict.plainlyReads || documents)) return undefined;
 
   const described = describedAsRun(input);
   if (described) return described;
@@ -62,7 +66,7 @@ export function backedCodeInput(input: Input, tool: Reading): Span | undefined {
   const described = describedAsRun(input);
   if (described) return described;
   if (name.endsWith(EXEC.argumentParameters)) return isPassthrough(input, tool) ? name : undefined;
-  if (isCode && tool.actions.length === 0 && tool.name.endsWith(EXEC.languages)) return name;
+  if (isCode && tool.named.length === 0 && tool.name.is(EXEC.languages)) return name;
 
   const language = input.description?.has(EXEC.references) ? undefined : input.find(EXEC.languages);
   if (!(language || isCode) || !saysItRuns(tool) || tool.says(EXEC.notCode)) return undefined;

@@ -1,6 +1,6 @@
 import type { RuleId } from '../../explanations.js';
 import { EXEC } from '../../lexicons/exec.js';
-import { does } from '../../reading/actions.js';
+import { type Action, does } from '../../reading/actions.js';
 import type { Input } from '../../reading/inputs.js';
 import type { Reading } from '../../reading/reading.js';
 import { firstOf, type Span } from '../../reading/span.js';
@@ -28,10 +28,19 @@ export function findExec(tool: Reading, verdict: EffectVerdict): Match | undefin
 }
 
 /** Linting, explaining or fetching code does not run it. */
-function onlyLooks({ named: [named], lead: [lead] }: Reading, verdict: EffectVerdict): boolean {
+function onlyLooks(tool: Reading, verdict: EffectVerdict): boolean {
+  const [named] = tool.named;
+  const [lead] = tool.lead;
   if (lead && does(lead, EXEC.runs)) return named !== undefined && does(named, EXEC.examines);
   if (!verdict.plainlyReads) return false;
-  return named ? !does(named, EXEC.runs) : !(lead && does(lead, EXEC.asks));
+  const first = named ?? lead;
+  if (!first) return true;
+  if (does(first, EXEC.runs) || (!named && does(first, EXEC.asks))) return false;
+  // A tool may compute or grade by running what it is given, and any tool returns something.
+  return !(
+    does(first, EXEC.computes) &&
+    (tool.says(EXEC.running, EXEC.runtimes) || tool.name.is(EXEC.languages))
+  );
 }
 
 /** A name such as `bash` or `code_interpreter`, with nothing to say that it does something else. */
@@ -49,7 +58,9 @@ function namesConsole(tool: Reading): Span | undefined {
 function offersRuntime(tool: Reading, writable: readonly Input[]): Span | undefined {
   const language = tool.says(EXEC.languages, EXEC.shell);
   if (!language || !writable.some(({ kind }) => kind === 'text') || tool.says(EXEC.notCode)) return undefined;
-  if (tool.named.some((action) => action.kind !== 'light' && !action.doubtful)) return undefined;
+  const isSpecific = (action: Action) =>
+    action.kind !== 'light' && !action.doubtful && !does(action, EXEC.computes);
+  if (tool.named.some(isSpecific)) return undefined;
   const signs = [
     writable.some(isCodeName),
     tool.says(EXEC.runtimes),

@@ -36,9 +36,10 @@ export function writableSql(
     return undefined;
 
   const statement = firstOf(ownActions(tool), submittedStatement);
-  if (statement || !language || !parameter) return statement;
-  if (verdict.plainlyReads) return tool.lead[0] && does(tool.lead[0], EXEC.queries) ? writes : undefined;
-  const isOpen = tool.says(EXEC.freedom) ?? parameter.description?.find(EXEC.running);
+  if (statement || !language || !(parameter || tool.name.is(EXEC.sql))) return statement;
+  if (writes && tool.lead[0] && does(tool.lead[0], EXEC.queries)) return writes;
+  if (verdict.plainlyReads) return undefined;
+  const isOpen = tool.says(EXEC.freedom) ?? parameter?.description?.find(EXEC.running);
   return isOpen || (writes && tool.named.length === 0) ? language : undefined;
 }
 

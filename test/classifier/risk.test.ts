@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest';
+import { highestRisk, riskOf } from '../../classifier/index.js';
+
+it.each([
+  ['read', [], false, 'low'],
+  ['read', ['secrets'], false, 'medium'],
+  ['write', [], false, 'medium'],
+  ['destructive', [], false, 'medium'],
+  ['unknown', [], false, 'unknown'],
+  ['write', ['exec'], false, 'high'],
+  ['write', ['financial'], false, 'high'],
+  ['read', [], true, 'high'],
+])('rates %s with %j, poisoned %s, as %s', (effect, capabilities, poisoned, risk) => {
+  expect(riskOf({ effect, capabilities, poisoned })).toBe(risk);
+});
+
+it('never lets a low risk hide an unknown one', () => {
+  expect(highestRisk(['low', 'unknown'])).toBe('unknown');
+  expect(highestRisk(['unknown', 'medium', 'low'])).toBe('medium');
+  expect(highestRisk(['medium', 'high'])).toBe('high');
+  expect(highestRisk([])).toBe('unknown');
+});
