@@ -1,6 +1,7 @@
 import type { NewCorrection } from '../corrections.js';
 import type { Store } from '../store.js';
-import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
+import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, readCursor } from './paging.js';
+import { recordPageOf } from './record-page.js';
 import { serverIdOf } from './server-id.js';
 
 export interface Correction extends NewCorrection {
@@ -27,11 +28,5 @@ export async function listCorrections(
   if (server !== undefined) query = query.where('server_id', '=', serverIdOf(server));
   if (before !== undefined) query = query.where('corrections.id', '<', before);
 
-  const page = pageOf(await query.execute(), limit, ({ id }) => id);
-  const items = page.items.map(({ at, detail, ...row }) => ({
-    ...row,
-    at: at.toISOString(),
-    ...JSON.parse(detail),
-  }));
-  return { ...page, items };
+  return recordPageOf(await query.execute(), limit);
 }

@@ -1,7 +1,8 @@
 import { anyOf } from '../bulk.js';
 import type { Alert, NewEvent } from '../events.js';
 import type { Store } from '../store.js';
-import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
+import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, readCursor } from './paging.js';
+import { recordPageOf } from './record-page.js';
 import { serverIdOf } from './server-id.js';
 
 export const ALERTS = ['escalation', 'card_drift', 'outage'] as const satisfies readonly Alert[];
@@ -37,11 +38,5 @@ export async function listEvents(store: Store, request: EventRequest = {}): Prom
   if (alerts) query = query.where('alert', 'is not', null).where('alert', '=', anyOf(alerts));
   if (before !== undefined) query = query.where('id', '<', before);
 
-  const page = pageOf(await query.execute(), limit, ({ id }) => id);
-  const items = page.items.map(({ at, detail, ...row }) => ({
-    ...row,
-    at: at.toISOString(),
-    ...JSON.parse(detail),
-  }));
-  return { ...page, items };
+  return recordPageOf(await query.execute(), limit);
 }

@@ -12,7 +12,7 @@ const NO_BAND_COLOUR = '#656d76';
 const LABEL_COLOUR = '#32383f';
 
 /** What a badge says. Only a live server shows a score: beside any other status it would mislead. */
-export function badgeText(server: ServerSummary | null): string {
+function badgeText(server: ServerSummary | null): string {
   if (!server) return 'not listed';
   if (server.delistedAt) return 'delisted';
   const { status, reason, score, band, stale } = server;
