@@ -21,7 +21,7 @@ const tokensSchema = z.object({
   scopes: z.array(z.string()),
 });
 
-const loginSchema = z.object({
+export const loginSchema = z.object({
   /** Its endpoints as they were at sign-in. The server is never asked for them again. */
   authority: z.object({
     issuer: z.string(),

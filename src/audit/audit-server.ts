@@ -1,0 +1,117 @@
+import { connect, type McpClient, type Target } from '../mcp/index.js';
+import {
+  createHttp,
+  DEFAULT_TIMEOUT_MS,
+  type Environment,
+  type Http,
+  isLoopbackHost,
+  NetError,
+} from '../net/index.js';
+import { httpTarget, notingTokens, scrubSecrets, secretsOfTarget } from '../probes/index.js';
+import { Budget } from './budget.js';
+import { chooseTools, type ToolChoices } from './choose-tools.js';
+import { gather } from './gather.js';
+import { judgeTrials, skipAll } from './judge-trials.js';
+import { AUDIT_BUDGET_MS, LONGEST_TIMEOUT_MS, PLANNING_MS } from './limits.js';
+import { listTools, type ToolListing } from './list-tools.js';
+import { adviceOnObstacle, obstacleIn } from './obstacle.js';
+import { planCalls } from './plan-calls.js';
+import { Session } from './session.js';
+import { trustScore } from './trust-score.js';
+import type { AuditOutcome, AuditPlan, AuditReport, Obstacle } from './types.js';
+
+export interface AuditOptions extends ToolChoices {
+  /** Lists the tools and makes the plan, and sends nothing more. */
+  readonly dryRun?: boolean;
+  /** Told of every call before the first is made. */
+  readonly onPlan?: (plan: AuditPlan) => void;
+  /** For one answer. Default 10,000, and 15,000 at most. */
+  readonly timeoutMs?: number;
+  /** For the whole audit. Default 24,000. */
+  readonly budgetMs?: number;
+  readonly allowPrivate?: boolean;
+  readonly env?: Environment;
+  readonly signal?: AbortSignal;
+}
+
+type Findings = AuditOutcome & Pick<AuditReport, 'probes' | 'plan'>;
+
+const NO_SCORE = { trustScore: null, band: null } as const;
+
+/** Looks for failures that look like success. Rejects only for a choice of tools that can't be followed. */
+export async function auditServer(given: Target | string, options: AuditOptions = {}): Promise<AuditReport> {
+  const auditedAt = new Date().toISOString();
+  const typed = typeof given === 'string' ? httpTarget(given) : given;
+  const { shown, secrets } = secretsOfTarget(typed);
+  const tokens: string[] = [];
+  const target = typed.kind === 'http' ? notingTokens(typed, tokens) : typed;
+  const scrub = <Value>(value: Value) => scrubSecrets(value, [...secrets, ...tokens]);
+
+  const budget = new Budget(options.budgetMs ?? AUDIT_BUDGET_MS, options.signal);
+  const http = httpFor(target, options);
+  const open = () =>
+    connect(target, { http, env: options.env, timeoutMs: options.timeoutMs, signal: budget.signal });
+  const onPlan = (plan: AuditPlan) => options.onPlan?.(scrub(plan));
+  try {
+    const findings = await examine(open, budget, { ...options, onPlan }).catch((error: unknown) => {
+      if (error instanceof NetError) return unobserved(error.failure, null);
+      throw error;
+    });
+    return { target: shown, auditedAt, ...scrub(findings) };
+  } finally {
+    budget.end();
+    await http?.close();
+  }
+}
+
+function httpFor(target: Target, { allowPrivate, env }: AuditOptions): Http | undefined {
+  if (target.kind === 'stdio') return undefined;
+  const hostRate = isLoopbackHost(new URL(target.url).hostname) ? 0 : undefined;
+  return createHttp({ allowedOrigins: [target.url], allowPrivate, hostRate, obeyRetryAfter: false, env });
+}
+
+async function examine(
+  open: () => Promise<McpClient>,
+  budget: Budget,
+  options: AuditOptions,
+): Promise<Findings> {
+  const timeoutMs = Math.min(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
+  const client = await open();
+  const session = new Session(client, open, budget, timeoutMs);
+  try {
+    const listing = await listTools(client, budget, timeoutMs);
+    const { tools, plan } = makePlan(listing.tools, options, budget);
+    if (options.dryRun) return dryRun(plan, listing);
+    options.onPlan?.(plan);
+    const trials = [listing.trial, ...(await gather(session, plan.calls, { tools, budget, timeoutMs }))];
+    const obstacle = obstacleIn(trials);
+    if (obstacle) return unobserved(obstacle, plan);
+    const probes = judgeTrials(trials);
+    return { status: 'audited', ...trustScore(probes, trials), probes, plan };
+  } finally {
+    await session.close();
+  }
+}
+
+function makePlan(listed: readonly unknown[] | null, choices: ToolChoices, budget: Budget) {
+  const forAWhile = () => {
+    const until = Math.max(0, budget.remainingMs - PLANNING_MS);
+    return () => budget.remainingMs > until;
+  };
+  const { chosen, leftOut } = listed
+    ? chooseTools(listed, choices, forAWhile())
+    : { chosen: [], leftOut: [] };
+  return { tools: chosen, plan: { calls: planCalls(chosen, forAWhile()), leftOut } };
+}
+
+function dryRun(plan: AuditPlan, { failure }: ToolListing): Findings {
+  if (failure) return unobserved(failure, null);
+  const probes = skipAll({ detail: 'this is a dry run', howToRun: 'Run it without --dry-run.' });
+  return { status: 'dry_run', ...NO_SCORE, probes, plan };
+}
+
+function unobserved({ cause, detail }: Obstacle, plan: AuditPlan | null): Findings {
+  const obstacle = { cause, detail };
+  const probes = skipAll({ detail: 'the server could not be audited', howToRun: adviceOnObstacle(obstacle) });
+  return { status: 'unobserved', ...NO_SCORE, obstacle, probes, plan };
+}

@@ -1,0 +1,114 @@
+import { isObject, type JsonObject } from '../../classifier/json.js';
+import { requiredOf, SchemaWalker } from '../../classifier/schema-walker.js';
+import { InputError } from '../common/errors.js';
+import { describeProblems, isPlainRead, smallestArguments, validateValue } from '../mcp/tool-call/index.js';
+import { MAX_TOOLS } from './limits.js';
+import type { LeftOut } from './types.js';
+
+/** What the user says of the tools. */
+export interface ToolChoices {
+  /** Tools that may be called whatever they do. */
+  readonly allow?: readonly string[];
+  /** By tool, in place of made-up ones. Giving them allows nothing. */
+  readonly arguments?: ReadonlyMap<string, JsonObject>;
+}
+
+export interface ChosenTool {
+  readonly name: string;
+  readonly definition: JsonObject;
+  readonly arguments: JsonObject;
+}
+
+type Listed = ReadonlyMap<string, readonly JsonObject[]>;
+
+/** Decides which tools are called, and with what. No other code clears a tool. */
+export function chooseTools(
+  tools: readonly unknown[],
+  choices: ToolChoices,
+  hasTime: () => boolean,
+): { chosen: ChosenTool[]; leftOut: LeftOut[] } {
+  const listed = byName(tools);
+  const named = new Set([...(choices.allow ?? []), ...(choices.arguments?.keys() ?? [])]);
+  const chosen = [...named].map((name) => chooseNamed(name, listed, choices));
+  const leftOut: LeftOut[] = [];
+  for (const [name, definitions] of inOrderOfPromise(listed)) {
+    if (named.has(name)) continue;
+    const isFull = chosen.length - named.size >= MAX_TOOLS;
+    const choice = hasTime() ? consider(name, definitions, isFull) : 'there was no time to examine it';
+    if (typeof choice === 'string') leftOut.push({ tool: name, reason: choice });
+    else chosen.push(choice);
+  }
+  return { chosen, leftOut };
+}
+
+function byName(tools: readonly unknown[]): Listed {
+  const listed = new Map<string, JsonObject[]>();
+  for (const tool of tools.filter(isObject)) {
+    if (typeof tool.name !== 'string') continue;
+    const namesakes = listed.get(tool.name) ?? [];
+    namesakes.push(tool);
+    listed.set(tool.name, namesakes);
+  }
+  return listed;
+}
+
+/**
+ * Tools that need no arguments give the surest answers, and only those that need some can be sent too few.
+ * They take turns, so that both kinds are among the first.
+ */
+function inOrderOfPromise(listed: Listed) {
+  const turns = { bare: 0, needy: 0.5 };
+  return [...listed]
+    .map((entry) => {
+      const required = requiredOf(new SchemaWalker(entry[1][0]?.inputSchema).partsOf());
+      return { entry, turn: turns[required.size === 0 ? 'bare' : 'needy']++ };
+    })
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ entry }) => entry);
+}
+
+/** A string is the reason for leaving it out. */
+function consider(name: string, definitions: readonly JsonObject[], isFull: boolean): ChosenTool | string {
+  const [definition = {}] = definitions;
+  const objection = objectionTo(definitions);
+  if (objection !== undefined) return objection;
+  if (isObject(definition.execution) && definition.execution.taskSupport === 'required') {
+    return 'it runs only as a task';
+  }
+  if (isFull) return `${MAX_TOOLS} other tools are called`;
+  const built = smallestArguments(definition.inputSchema);
+  return built.status === 'built' ? { name, definition, arguments: built.arguments } : built.reason;
+}
+
+function objectionTo([definition, namesake]: readonly JsonObject[]): string | undefined {
+  if (namesake) return 'several tools have this name, and any of them might run';
+  const verdict = isPlainRead(definition);
+  return verdict.plain ? undefined : verdict.reason;
+}
+
+function chooseNamed(
+  name: string,
+  listed: Listed,
+  { allow = [], arguments: given }: ToolChoices,
+): ChosenTool {
+  const definitions = listed.get(name) ?? [];
+  const [definition] = definitions;
+  if (!definition) throw new InputError(`the server lists no tool named ${name}`);
+  const objection = allow.includes(name) ? undefined : objectionTo(definitions);
+  if (objection !== undefined)
+    throw new InputError(`${name} is called only with --tool ${name}: ${objection}`);
+  return { name, definition, arguments: argumentsFor(name, definition.inputSchema, given?.get(name)) };
+}
+
+function argumentsFor(name: string, schema: unknown, given: JsonObject | undefined): JsonObject {
+  if (given === undefined) {
+    const built = smallestArguments(schema);
+    if (built.status === 'built') return built.arguments;
+    throw new InputError(`${name} needs --args: ${built.reason}`);
+  }
+  const validation = validateValue(schema ?? true, given);
+  if (validation.status !== 'invalid') return given;
+  throw new InputError(
+    `--args for ${name} break its schema: ${describeProblems(validation.problems, 'the whole')}`,
+  );
+}

@@ -1,0 +1,72 @@
+import { bandOf } from '../../scoring/engine/formula.js';
+import { DEFAULT_TIMEOUT_MS } from '../net/index.js';
+import type { Trial } from './gather.js';
+import type { Reply } from './read-reply.js';
+import { type AuditProbe, FAILURE_MODES, type ScoreParts, type TrustScore } from './types.js';
+
+/** In per cent. */
+export const WEIGHTS = { passRate: 50, latency: 30, spread: 20 } as const;
+const LATENCY_STEPS = [
+  { upToMs: 500, points: 100 },
+  { upToMs: 1_000, points: 90 },
+  { upToMs: 2_000, points: 75 },
+  { upToMs: 4_000, points: 50 },
+  { upToMs: 8_000, points: 25 },
+] as const;
+/** By the number of failure modes. */
+const SPREAD_POINTS = [100, 100, 80, 60, 40, 20] as const;
+/** Such a server is quick, and fails in one way only, so the sum alone would flatter it. */
+const HOLLOW_CAP = 49;
+
+export function trustScore(probes: readonly AuditProbe[], trials: readonly Trial[]): TrustScore {
+  const parts = { passRate: passRateOf(probes), latency: latencyOf(trials), spread: spreadOf(probes) };
+  const sum =
+    parts.passRate.points * WEIGHTS.passRate +
+    parts.latency.points * WEIGHTS.latency +
+    parts.spread.points * WEIGHTS.spread;
+  const cap = isHollow(repliesTo('valid', trials)) ? HOLLOW_CAP : null;
+  const score = Math.min(Math.round(sum / 100), cap ?? 100);
+  return { trustScore: score, band: bandOf(score), parts, cap };
+}
+
+function passRateOf(probes: readonly AuditProbe[]): ScoreParts['passRate'] {
+  const passed = probes.filter(({ status }) => status === 'passed').length;
+  return { passed, of: probes.length, points: (100 * passed) / probes.length };
+}
+
+/** Of the valid calls, which are what an agent waits for. Refusals of bad requests are quick anywhere. */
+function latencyOf(trials: readonly Trial[]): ScoreParts['latency'] {
+  const calls = repliesTo('valid', trials).filter(({ kind }) => kind !== 'unseen');
+  const timed = calls.length > 0 ? calls : repliesTo('list', trials);
+  const medianMs = Math.round(median(timed.map(waitOf)));
+  return { medianMs, points: LATENCY_STEPS.find(({ upToMs }) => medianMs <= upToMs)?.points ?? 0 };
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+}
+
+/** An answer that never came is not made quick by a short `--timeout`, or by a crash. */
+function waitOf({ kind, elapsedMs }: Reply): number {
+  return kind === 'timeout' || kind === 'crash' ? Math.max(elapsedMs, DEFAULT_TIMEOUT_MS) : elapsedMs;
+}
+
+function spreadOf(probes: readonly AuditProbe[]): ScoreParts['spread'] {
+  const failed = probes.filter(({ status }) => status === 'failed');
+  const failureModes = FAILURE_MODES.filter((mode) => failed.some((probe) => probe.mode === mode));
+  return { failureModes, points: SPREAD_POINTS[failureModes.length] ?? 0 };
+}
+
+/** An error on made-up arguments is inconclusive, so it neither brings the cap nor lifts it. */
+function isHollow(replies: readonly Reply[]): boolean {
+  const successes = replies.filter((reply) => reply.kind === 'success');
+  return (
+    successes.length > 0 && successes.every(({ substance }) => substance === 'null' || substance === 'empty')
+  );
+}
+
+function repliesTo(kind: Trial['kind'], trials: readonly Trial[]): Reply[] {
+  return trials.filter((trial) => trial.kind === kind).map(({ reply }) => reply);
+}

@@ -1,0 +1,113 @@
+import type { Command } from 'commander';
+import { isObject, type JsonObject } from '../../classifier/json.js';
+import { AUDIT_BUDGET_MS, type AuditOptions, type AuditReport, auditServer } from '../audit/index.js';
+import { InputError, UnobservableError } from '../common/errors.js';
+import { parseJson } from '../common/parse-json.js';
+import { visibleLine } from '../common/visible-text.js';
+import { replaceFile } from '../common/write-file.js';
+import { type Context, EXIT, type ExitCode, jsonLine } from './context.js';
+import { numberBetween, repeated } from './options.js';
+import {
+  addTargetOptions,
+  parseTarget,
+  type TargetOptions,
+  timeoutMsOf,
+  withCredentials,
+} from './target-options.js';
+import { renderPlan } from './terminal/audit-plan.js';
+
+/** What `audit` and `score` share. */
+export interface AuditFlags extends TargetOptions {
+  readonly tool?: readonly string[];
+  readonly args?: readonly string[];
+  readonly failBelow?: number;
+  readonly jsonPath?: string;
+  readonly json?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export const AUDIT_EXIT_CODES =
+  'Exit codes: 0 fine, 1 under --fail-below, 2 bad input, 3 not reached or gated.';
+
+export function addAuditFlags(command: Command): Command {
+  return addTargetOptions(command)
+    .usage(`[options] <url>\n       assay ${command.name()} [options] -- <command...>`)
+    .argument('[target...]', 'a URL, or a command after --')
+    .option('--tool <name>', 'call this tool too, whatever it does, up to three times (repeatable)', repeated)
+    .option(
+      '--args <name=json>',
+      'valid arguments for a tool, in place of made-up ones (repeatable)',
+      repeated,
+    )
+    .option('--fail-below <score>', 'exit 1 when the trust score is lower', numberBetween(0, 100))
+    .option('--allow-private', 'follow the server to private addresses outside the origin that you typed')
+    .option('--json-path <file>', 'also write the report there, as JSON')
+    .option('--json', 'print the report as JSON');
+}
+
+/** Audits the command's target, prints the report with `print` unless JSON is asked for, and sets the exit code. */
+export async function runAudit(
+  command: Command,
+  context: Context,
+  print: (report: AuditReport) => void,
+): Promise<void> {
+  const flags = command.opts<AuditFlags>();
+  const report = await audit(command, flags, context);
+  if (flags.json) context.printJson(report);
+  else print(report);
+  if (flags.jsonPath !== undefined) await replaceFile(flags.jsonPath, jsonLine(report));
+  context.exitCode = conclude(report, flags, context);
+}
+
+async function audit(command: Command, flags: AuditFlags, context: Context): Promise<AuditReport> {
+  const { env, interrupted } = context.io;
+  const parsed = parseTarget(command, env);
+  if (!parsed) throw new InputError('nothing to audit: give a URL, or a command after --');
+  const options: AuditOptions = {
+    allow: flags.tool,
+    arguments: new Map(flags.args?.map(parseArguments)),
+    dryRun: flags.dryRun,
+    allowPrivate: flags.allowPrivate,
+    timeoutMs: timeoutMsOf(flags),
+    onPlan: (plan) => context.note(`${renderPlan(plan, context.style)}\n`),
+    env,
+    signal: interrupted(),
+  };
+  // Fetching a token comes out of the audit's own time.
+  const endsAt = performance.now() + AUDIT_BUDGET_MS;
+  const ending = new AbortController();
+  const timer = setTimeout(() => ending.abort(new Error('the audit’s time ran out')), AUDIT_BUDGET_MS);
+  try {
+    const target = await withCredentials(parsed, flags, env, {
+      signal: AbortSignal.any([ending.signal, interrupted()]),
+      onProblem: (problem) => context.note(`assay: ${visibleLine(problem)}`),
+    });
+    const report = await auditServer(target, { ...options, budgetMs: endsAt - performance.now() });
+    if (interrupted().aborted) throw new UnobservableError('interrupted before the audit was over');
+    return report;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function parseArguments(entry: string, index: number): [string, JsonObject] {
+  const [, name, json] = /^([^={]+)=(.*)$/s.exec(entry) ?? [];
+  if (name === undefined || json === undefined) {
+    throw new InputError(`--args number ${index + 1} is not of the form NAME={"key": "value"}`);
+  }
+  const value = parseJson(json, `--args for ${name}`);
+  if (!isObject(value)) throw new InputError(`--args for ${name} must be a JSON object`);
+  return [name, value];
+}
+
+function conclude(report: AuditReport, { failBelow }: AuditFlags, context: Context): ExitCode {
+  if (report.status === 'unobserved') {
+    context.note(
+      `assay: no trust score, as the server could not be audited: ${visibleLine(report.obstacle.detail)}`,
+    );
+    return EXIT.unobserved;
+  }
+  if (failBelow === undefined || report.trustScore === null || report.trustScore >= failBelow) return EXIT.ok;
+  context.note(`assay: the trust score, ${report.trustScore}, is below ${failBelow}`);
+  return EXIT.failed;
+}

@@ -1,0 +1,19 @@
+import { type Command, Option } from 'commander';
+import { AUDIT_EXIT_CODES, addAuditFlags, runAudit } from '../audit-flags.js';
+import type { Context } from '../context.js';
+import { examples } from '../options.js';
+import { renderAudit } from '../terminal/audit.js';
+
+const EXAMPLES = examples(
+  'assay audit https://mcp.example.com/mcp --dry-run      see what would be called',
+  'assay audit https://mcp.example.com/mcp --fail-below 80 --json-path audit.json',
+  `assay audit http://localhost:3000/mcp --args 'get_order={"id": "A-1001"}'`,
+  'assay audit --tool save_note -- node server.js',
+);
+
+export function define(command: Command, context: Context): void {
+  addAuditFlags(command)
+    .addOption(new Option('--dry-run', 'say what would be called, and stop').conflicts('failBelow'))
+    .addHelpText('after', `${EXAMPLES}\n\n${AUDIT_EXIT_CODES}`)
+    .action(() => runAudit(command, context, (report) => context.print(renderAudit(report, context.style))));
+}

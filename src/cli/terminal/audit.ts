@@ -1,0 +1,110 @@
+import {
+  type AuditProbe,
+  type AuditReport,
+  type Sighting,
+  type TrustScore,
+  WEIGHTS,
+} from '../../audit/index.js';
+import { visibleLine } from '../../common/visible-text.js';
+import type { Style } from '../context.js';
+import { renderPlan } from './audit-plan.js';
+import { counted, paragraph, section, table } from './layout.js';
+import { bandMark } from './marks.js';
+import { listed, quoted, sentence, spelledOut } from './wording.js';
+
+const INDENT = '  ';
+const TONES = { passed: 'green', failed: 'red', inconclusive: 'yellow', skipped: 'yellow' } as const;
+
+export function renderAudit(report: AuditReport, style: Style): string {
+  const title = style.colors.bold(visibleLine(report.target));
+  if (report.status === 'dry_run') {
+    const plan = report.plan ? renderPlan(report.plan, style) : '';
+    return `${title}\n${plan}\n\nThis was a dry run: nothing was called.`;
+  }
+  if (report.status === 'unobserved') {
+    const { cause, detail } = report.obstacle;
+    const lines = [
+      `No trust score (${spelledOut(cause)}). ${sentence(visibleLine(detail))}`,
+      ...adviceOf(report.probes),
+    ];
+    return [title, ...lines.map((line) => paragraph(line, style))].join('\n');
+  }
+  const advice = adviceOf(report.probes).map((line) => paragraph(line, style, INDENT));
+  return [
+    `${title}\n${renderScore(report, style)}`,
+    section('Probes', [renderProbes(report.probes, style)], style),
+    section('Calls that showed nothing', [renderUnanswered(report.probes, style)], style),
+    section('To run the rest', advice, style),
+    style.colors.dim(
+      paragraph(
+        'The trust score rests on these calls alone. It is not the census score of assay check.',
+        style,
+      ),
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style): string {
+  const { passRate, latency, spread } = parts;
+  const modes = listed(spread.failureModes.map(spelledOut)) || 'none';
+  const rows = [
+    [
+      'Pass rate',
+      `${passRate.points}`,
+      `× ${WEIGHTS.passRate}%`,
+      `${passRate.passed} of ${passRate.of} probes passed`,
+    ],
+    [
+      'Latency',
+      `${latency.points}`,
+      `× ${WEIGHTS.latency}%`,
+      `median ${latency.medianMs.toLocaleString('en-US')} ms`,
+    ],
+    ['Spread', `${spread.points}`, `× ${WEIGHTS.spread}%`, `failure modes: ${modes}`],
+  ];
+  return [
+    `Trust score ${style.colors.bold(`${trustScore}/100`)}, ${bandMark(band, style)}`,
+    table(rows, style, { indent: INDENT, alignRight: [1] }),
+    ...(cap === null
+      ? []
+      : [`${INDENT}Capped at ${cap}: every valid call that succeeded came back null or empty.`]),
+  ].join('\n');
+}
+
+function renderProbes(probes: readonly AuditProbe[], style: Style): string {
+  const rows = probes.flatMap((probe) => {
+    const [first = '', ...rest] = linesOf(probe);
+    const mark = style.colors[TONES[probe.status]](probe.status);
+    return [[mark, probe.id, first], ...rest.map((line) => ['', '', line])];
+  });
+  return table(rows, style, { indent: INDENT });
+}
+
+/** Each failure is spelt out with its arguments, so that it can be tried again. */
+function linesOf({ status, detail, checks, evidence }: AuditProbe): string[] {
+  const alike = evidence.filter((sighting) => sighting.status === status);
+  if (status === 'failed') return alike.map(describe);
+  if (status !== 'passed') return [visibleLine(detail)];
+  return [
+    alike[0]?.tool === undefined ? visibleLine(detail) : `${checks} (${counted(alike.length, 'call')})`,
+  ];
+}
+
+/** A probe that passed on some tools must not seem to have passed on all. */
+function renderUnanswered(probes: readonly AuditProbe[], style: Style): string {
+  const sightings = probes
+    .filter(({ id }) => id === 'call_in_time')
+    .flatMap(({ evidence }) => evidence.filter(({ status }) => status === 'inconclusive'));
+  return sightings.map((sighting) => paragraph(describe(sighting), style, INDENT)).join('\n');
+}
+
+function describe({ tool, arguments: args, detail }: Sighting): string {
+  const call = tool === undefined ? '' : `${visibleLine(tool, 128)} ${quoted(args, 120)}: `;
+  return call + visibleLine(detail);
+}
+
+function adviceOf(probes: readonly AuditProbe[]): string[] {
+  return [...new Set(probes.flatMap(({ howToRun }) => howToRun ?? []))];
+}

@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import type { Environment } from '../net/index.js';
+
+// Not `start` on Windows, which is a word of the shell and would read the `&` of a query.
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'open',
+  win32: 'rundll32 url.dll,FileProtocolHandler',
+};
+
+/** Hands a web address to `BROWSER` or the system's opener, with no shell. False if that could not start. */
+export async function openBrowser(url: URL, env: Environment): Promise<boolean> {
+  if (url.protocol !== 'https:' && url.protocol !== 'http:') return false;
+  const [command = '', ...words] = wordsOf(env.BROWSER?.trim() || (OPENERS[process.platform] ?? 'xdg-open'));
+  const template = words.some((word) => word.includes('%s')) ? words : [...words, '%s'];
+  const args = template.map((word) => word.replace('%s', () => url.href));
+  const child = spawn(command, args, { env, stdio: 'ignore', detached: true });
+  child.unref();
+  return once(child, 'spawn').then(
+    () => true,
+    () => false,
+  );
+}
+
+function wordsOf(commandLine: string): string[] {
+  if (existsSync(commandLine)) return [commandLine];
+  return [...commandLine.matchAll(/"([^"]+)"|'([^']+)'|\S+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
+}
