@@ -6,7 +6,7 @@ export type JsonPath = readonly (string | number)[];
 export function lineFinder(text: string): (path: JsonPath) => number {
   let root: Node | undefined;
   let breaks: number[] | undefined;
-  return function lineOf(path) {
+  return function lineOf(path): number {
     root ??= parseTree(text, [], { allowTrailingComma: true });
     const node = root && findNodeAtLocation(root, [...path]);
     if (!node) return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;

@@ -7,6 +7,8 @@ const remoteLaunchSchema = z.strictObject({
   url: z.string(),
   transport: z.literal('sse').optional(),
   headers: valuesSchema,
+  /** A command by which Claude Code makes headers. It is locked, and never run. */
+  headersHelper: z.string().optional(),
   cert: z.string().optional(),
   key: z.string().optional(),
   ca: z.string().optional(),
@@ -53,4 +55,9 @@ export function mapValues(
   change: (value: string, name: string) => string,
 ): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
+}
+
+/** The same text with each reference replaced by its default, or else by `standIn`. */
+export function withoutReferences(text: string, standIn: string): string {
+  return text.replace(REFERENCE, (_, inner: string) => /:-(.+)/s.exec(inner)?.[1] ?? standIn);
 }

@@ -15,6 +15,11 @@ import {
 /** Reads a lock file, and refuses one in which a definition no longer fits its digest. */
 export async function readLockFile(path: string): Promise<LockFile> {
   const lock = parseLockFile(await readText(path), path);
+  assertUnedited(lock, path);
+  return lock;
+}
+
+export function assertUnedited(lock: LockFile, path: string): void {
   for (const server of lock.servers) {
     const edited = editedPart(server);
     if (edited === undefined) continue;
@@ -22,18 +27,16 @@ export async function readLockFile(path: string): Promise<LockFile> {
       `${path} was edited: the digest of ${edited} of "${server.name}" does not fit; restore the file, or lock that server again`,
     );
   }
-  return lock;
 }
 
 /** Checks the version and the shape, but not the digests. */
 export function parseLockFile(text: string, path: string): LockFile {
   if (/^<{7} /m.test(text)) throw new InputError(`${path} holds a merge conflict; resolve it first`);
   const value = parseJson(text, path);
+  refuseNewer(value, path);
   if (!isObject(value) || !('lockfileVersion' in value && 'servers' in value)) {
-    refuseNewer(value, path);
     throw new InputError(`${path} is not an assay lock file: it needs "lockfileVersion" and "servers"`);
   }
-  refuseNewer(value, path);
   const lock = parseWith(lockFileSchema, value, path);
   const names = new Set<string>();
   for (const { name } of entriesOf(lock)) {

@@ -1,0 +1,80 @@
+import PQueue from 'p-queue';
+import { judge, ourFault } from '../../../scoring/index.js';
+import type { Report } from '../../../scoring/report.js';
+import { InputError } from '../../common/errors.js';
+import { entryFindings } from '../declared-server.js';
+import type { GateFinding } from '../findings.js';
+import { describeLaunch } from '../launch/launch.js';
+import { packageOf } from '../launch/package-of.js';
+import { redactLaunch } from '../launch/redact-launch.js';
+import type { Package } from '../lock/lock-file.js';
+import { CONCURRENCY, type LookOptions, NOT_STARTED, observeLaunch } from '../observe-launch.js';
+import { toolCollisions } from '../tool-collisions.js';
+import type { Client } from './client-places.js';
+import { type ClientConfig, type ConfigEntry, pickEntries } from './read-client-config.js';
+
+interface Outcome {
+  readonly state: 'checked' | 'not_started' | 'unchecked' | 'not_understood' | 'disabled';
+  readonly reason?: string;
+  readonly report: Report | null;
+}
+
+export interface CheckedServer extends Outcome {
+  readonly name: string;
+  readonly project: string | null;
+  readonly line: number;
+  /** The URL or the command line, without its secrets. */
+  readonly target: string | null;
+  readonly package: Package | null;
+  /** What the file shows. The server's own findings are in its report. */
+  readonly findings: GateFinding[];
+}
+
+export interface ConfigCheck {
+  readonly file: string;
+  readonly client: Client | null;
+  readonly servers: CheckedServer[];
+}
+
+/** Probes and scores each server of a client's file, and reports what is wrong in the file itself. */
+export async function checkConfig(
+  config: ClientConfig,
+  options: LookOptions & { readonly only?: readonly string[] },
+): Promise<ConfigCheck> {
+  const checked = await new PQueue({ concurrency: CONCURRENCY }).addAll(
+    pickEntries(config, options.only).map((entry) => async () => {
+      const outcome = await outcomeOf(entry, options);
+      return { ...entry, outcome, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
+    }),
+  );
+  const servers = checked.map((entry) => {
+    const launch = entry.launch && redactLaunch(entry.launch);
+    return {
+      ...{ name: entry.name, project: entry.project, line: entry.line },
+      target: launch && describeLaunch(launch),
+      package: packageOf(launch) ?? null,
+      findings: [...entryFindings(config, entry), ...toolCollisions(entry, checked)],
+      ...entry.outcome,
+    };
+  });
+  return { file: config.path, client: config.client, servers };
+}
+
+async function outcomeOf(entry: ConfigEntry, options: LookOptions): Promise<Outcome> {
+  const { name, launch, folder, disabled, problem } = entry;
+  const without = (state: Outcome['state'], reason?: string) => ({ state, reason, report: null });
+  if (disabled) return without('disabled', 'the file switches it off');
+  if (launch === null) return without('not_understood', problem);
+  if (launch.kind === 'stdio' && !options.runCommands) return without('not_started', NOT_STARTED);
+  try {
+    const { observation } = await observeLaunch(launch, folder, options);
+    const report = judge({ ...observation, name });
+    const fault = report.status === 'throttled' ? null : ourFault(observation, report);
+    return fault === null
+      ? { state: 'checked', report }
+      : without('unchecked', `the fault was ours: ${fault}`);
+  } catch (error) {
+    if (error instanceof InputError) return without('unchecked', error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Environment } from '../../net/index.js';
+import { homeOf } from '../launch/variables.js';
+
+export type Client =
+  'Claude Desktop' | 'Claude Code' | 'Cursor' | 'VS Code' | 'Windsurf' | 'Gemini CLI' | 'Codex';
+
+export interface ClientPlace {
+  readonly client: Client;
+  readonly path: string;
+}
+
+const PROJECT_FILES: readonly (readonly [Client, string])[] = [
+  ['Claude Code', '.mcp.json'],
+  ['Cursor', '.cursor/mcp.json'],
+  ['VS Code', '.vscode/mcp.json'],
+  ['VS Code', '.vscode/settings.json'],
+  ['Gemini CLI', '.gemini/settings.json'],
+  ['Codex', '.codex/config.toml'],
+];
+
+const CLIENT_BY_ENDING: readonly (readonly [Client, string])[] = [
+  ...PROJECT_FILES,
+  ['Claude Desktop', 'claude_desktop_config.json'],
+  ['Claude Code', '.claude.json'],
+  ['VS Code', 'User/mcp.json'],
+  ['VS Code', 'User/settings.json'],
+  ['Windsurf', 'mcp_config.json'],
+];
+
+/** Where clients keep their servers: the project's files, then the user's. */
+export function clientPlaces(env: Environment, cwd: string): ClientPlace[] {
+  const inProject = PROJECT_FILES.map(([client, path]) => ({ client, path: join(cwd, path) }));
+  return [...new Map([...inProject, ...userPlaces(env)].map((place) => [place.path, place])).values()];
+}
+
+export function clientOf(path: string): Client | undefined {
+  const whole = resolve(path).replaceAll('\\', '/');
+  return CLIENT_BY_ENDING.find(([, ending]) => whole.endsWith(`/${ending}`))?.[0];
+}
+
+/** The folder that a client has open when it reads this file. For a user's own file, that is `cwd`. */
+export function workspaceOf(path: string, env: Environment, cwd: string): string {
+  const whole = resolve(path);
+  if (userPlaces(env).some((place) => place.path === whole)) return cwd;
+  const folder = dirname(whole);
+  return /^\.(?:cursor|vscode|gemini|codex|devcontainer)$/.test(basename(folder)) ? dirname(folder) : folder;
+}
+
+/** The places of every system are tried on each, as those of another simply do not exist. */
+function userPlaces(env: Environment): ClientPlace[] {
+  const home = homeOf(env);
+  const settingsFolders = [
+    env.XDG_CONFIG_HOME || join(home, '.config'),
+    join(home, 'Library', 'Application Support'),
+    env.APPDATA || join(home, 'AppData', 'Roaming'),
+  ];
+  const at = (client: Client, ...steps: string[]) => ({ client, path: resolve(...steps) });
+  return [
+    ...settingsFolders.map((folder) => at('Claude Desktop', folder, 'Claude', 'claude_desktop_config.json')),
+    at('Claude Code', env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    at('Cursor', home, '.cursor', 'mcp.json'),
+    ...settingsFolders.flatMap((folder) =>
+      ['Code', 'Code - Insiders'].flatMap((edition) =>
+        ['mcp.json', 'settings.json'].map((file) => at('VS Code', folder, edition, 'User', file)),
+      ),
+    ),
+    at('Windsurf', home, '.codeium', 'windsurf', 'mcp_config.json'),
+    at('Gemini CLI', home, '.gemini', 'settings.json'),
+    at('Codex', env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
+  ];
+}

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { isObject } from '../../../classifier/json.js';
+import { InputError } from '../../common/errors.js';
+import { type Launch, mapValues, referenceTo } from '../launch/launch.js';
+import type { Client } from './client-places.js';
+
+const LOCAL_TYPES = ['stdio', 'local'];
+const REMOTE_TYPES = ['http', 'streamablehttp', 'sse', 'remote'];
+
+const text = z.string('expected text');
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+const values = z
+  .record(z.string(), scalar.nullable(), 'expected names with their values')
+  .transform((record) =>
+    Object.fromEntries(Object.entries(record).filter((pair): pair is [string, string] => pair[1] !== null)),
+  );
+
+// Keys that say nothing of how a server is reached, such as `timeout`, are passed over.
+const entrySchema = z.object({
+  type: text.nullish(),
+  transport: text.nullish().catch(undefined),
+  url: text.nullish(),
+  serverUrl: text.nullish(),
+  httpUrl: text.nullish(),
+  headers: values.nullish(),
+  headersHelper: text.nullish(),
+  http_headers: values.nullish(),
+  env_http_headers: values.nullish(),
+  bearer_token: text.nullish(),
+  bearer_token_env_var: text.nullish(),
+  command: text.nullish(),
+  args: z.array(scalar, 'expected a list').nullish(),
+  env: values.nullish(),
+  env_vars: z.array(z.union([text, z.object({ name: text }).transform(({ name }) => name)])).nullish(),
+  envFile: text.nullish(),
+  cwd: text.nullish(),
+});
+
+type Entry = z.infer<typeof entrySchema>;
+
+/** One entry of any client's file as a launch. The error says what was not understood, and quotes no value. */
+export function entryLaunch(raw: unknown, client: Client | undefined): Launch {
+  if (!isObject(raw)) throw new InputError('it is not an object');
+  const { data: entry, error } = entrySchema.safeParse(raw);
+  if (!entry) throw new InputError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
+
+  const type = (entry.type ?? entry.transport)?.toLowerCase().replace(/[-_]/g, '');
+  if (type && ![...LOCAL_TYPES, ...REMOTE_TYPES].includes(type)) {
+    throw new InputError(`its transport, "${type}", is not stdio, http or sse`);
+  }
+  const urls = new Set([entry.httpUrl, entry.serverUrl, entry.url].map((url) => url?.trim()).filter(Boolean));
+  const [url] = urls;
+  const command = entry.command?.trim();
+  // Clients differ on which of two wins, so locking one would leave the other unwatched.
+  if (urls.size > 1) throw new InputError('it has two different URLs');
+  if (url && command) throw new InputError('it has both a URL and a command');
+  if (url && !(type && LOCAL_TYPES.includes(type))) return remoteLaunch(entry, url, type, client);
+  if (command && !(type && REMOTE_TYPES.includes(type))) return localLaunch(entry, command, client);
+  throw new InputError(
+    url || command ? `its type, "${type}", does not fit its other keys` : 'it has no URL and no command',
+  );
+}
+
+/** Gemini CLI reads `$NAME` anywhere. In other files only a whole value is taken so, as a password may hold a `$`. */
+export function withBraces(value: string, client: Client | undefined): string {
+  const bare = client === 'Gemini CLI' ? /\$([A-Za-z_]\w*)/g : /(?<=^|^\w+ )\$([A-Z_][A-Z\d_]*)$/g;
+  return value.replace(bare, (_, name: string) => referenceTo(name));
+}
+
+function remoteLaunch(
+  entry: Entry,
+  url: string,
+  type: string | undefined,
+  client: Client | undefined,
+): Launch {
+  if (!/^(?:https?:\/\/|\$)/i.test(url)) throw new InputError('its URL is not an HTTP or HTTPS one');
+  const token = entry.bearer_token_env_var ? referenceTo(entry.bearer_token_env_var) : entry.bearer_token;
+  const headers = Object.entries({
+    ...mapValues({ ...entry.headers, ...entry.http_headers }, (value) => withBraces(value, client)),
+    ...mapValues(entry.env_http_headers ?? {}, referenceTo),
+    ...(token && { authorization: `Bearer ${token}` }),
+  });
+  return {
+    kind: 'http',
+    url: withBraces(url, client),
+    transport: type === 'sse' ? 'sse' : undefined,
+    headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
+    headersHelper: entry.headersHelper ?? undefined,
+  };
+}
+
+function localLaunch(entry: Entry, command: string, client: Client | undefined): Launch {
+  const inWords = (word: string) => (client === 'Gemini CLI' ? withBraces(word, client) : word);
+  const passedOn = (entry.env_vars ?? []).map((name) => [name, referenceTo(`${name}:-`)]);
+  return {
+    kind: 'stdio',
+    command: inWords(command),
+    args: (entry.args ?? []).map(inWords),
+    env: {
+      ...Object.fromEntries(passedOn),
+      ...mapValues(entry.env ?? {}, (value) => withBraces(value, client)),
+    },
+    envFile: entry.envFile ?? undefined,
+    cwd: entry.cwd ? inWords(entry.cwd) : undefined,
+  };
+}

@@ -1,0 +1,157 @@
+import { isAbsolute } from 'node:path';
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { InputError } from '../../common/errors.js';
+import { readText } from '../../common/read-text.js';
+import type { Environment } from '../../net/index.js';
+import type { Launch } from '../launch/launch.js';
+import type { JsonPath } from '../line-finder.js';
+import { type Client, clientOf, workspaceOf } from './client-places.js';
+import { entryLaunch } from './entry-launch.js';
+import { type ParsedConfig, parseConfig, valueIn } from './parse-config.js';
+import { plainCredentials } from './plain-credentials.js';
+
+export const MAX_CONFIG_SERVERS = 1000;
+
+/** Servers are read from these places and from Claude Code's projects, and from nowhere else. */
+const CONTAINERS: readonly JsonPath[] = [
+  ['mcpServers'],
+  ['servers'],
+  ['mcp', 'servers'],
+  ['mcp.servers'],
+  ['settings', 'mcp', 'servers'],
+  ['customizations', 'vscode', 'mcp', 'servers'],
+  ['mcp_servers'],
+];
+
+export interface ConfigEntry {
+  /** Unique in its file: the entry's key, with `@project` for one of Claude Code's projects. */
+  readonly name: string;
+  readonly key: string;
+  readonly project: string | null;
+  readonly line: number;
+  /** Where its relative paths start. */
+  readonly folder: string;
+  readonly disabled: boolean;
+  /** `null` when the entry was not understood; `problem` then says why. */
+  readonly launch: Launch | null;
+  readonly problem?: string;
+  readonly plainCredentials: readonly { readonly place: string; readonly line: number }[];
+}
+
+export interface ClientConfig {
+  readonly path: string;
+  readonly client: Client | null;
+  readonly entries: ConfigEntry[];
+}
+
+interface Container {
+  readonly path: JsonPath;
+  readonly project: string | null;
+  /** The names that the file switches off from outside their entries. */
+  readonly switchedOff: unknown;
+}
+
+/** Reads the servers of a client's file. Nothing is started or dialled. */
+export async function readClientConfig(path: string, env: Environment): Promise<ClientConfig> {
+  const config = clientConfigIn(await readText(path), path, env);
+  if (config) return config;
+  throw new InputError(`${path} is not a client's config file: it has no mcpServers, servers or mcp_servers`);
+}
+
+/** `undefined` when the text is well formed, but is no client's config. */
+export function clientConfigIn(text: string, path: string, env: Environment): ClientConfig | undefined {
+  const parsed = parseConfig(text, path);
+  const client = clientOf(path);
+  if (!isObject(parsed.value)) return undefined;
+  const containers = containersOf(parsed.value, client);
+  if (containers.length === 0 && client === undefined) return undefined;
+
+  const count = containers.reduce((sum, { path: at }) => sum + keysAt(parsed, at, path).length, 0);
+  if (count > MAX_CONFIG_SERVERS)
+    throw new InputError(`${path} is over the limit of ${MAX_CONFIG_SERVERS} servers`);
+  const workspace = workspaceOf(path, env, process.cwd());
+  const entries = new Map<string, ConfigEntry>();
+  for (const container of containers) {
+    for (const key of keysAt(parsed, container.path, path)) {
+      const entry = readEntry(parsed, container, key, client, workspace);
+      let { name } = entry;
+      while (entries.has(name)) name += `@${container.path.join('.')}`;
+      entries.set(name, { ...entry, name });
+    }
+  }
+  return {
+    path,
+    client: client ?? ('mcp_servers' in parsed.value ? 'Codex' : null),
+    entries: [...entries.values()],
+  };
+}
+
+/** The entries that `--only` names, or all of them. */
+export function pickEntries({ path, entries }: ClientConfig, only: readonly string[] = []): ConfigEntry[] {
+  const named = (wanted: string) => {
+    const exact = entries.filter(({ name }) => name === wanted);
+    const found = exact.length > 0 ? exact : entries.filter(({ key }) => key === wanted);
+    if (found.length === 1) return found;
+    const choices = (found.length > 0 ? found : entries).map(({ name }) => name).join(', ') || 'none';
+    throw new InputError(
+      `${path} has ${found.length > 0 ? 'several servers' : 'no server'} named "${wanted}"; it has: ${choices}`,
+    );
+  };
+  return only.length === 0 ? entries : [...new Set(only.flatMap(named))];
+}
+
+function containersOf(root: JsonObject, client: Client | undefined): Container[] {
+  const projects = Object.keys(isObject(root.projects) ? root.projects : {});
+  return [
+    ...CONTAINERS.map((path) => ({ path, project: null, switchedOff: valueIn(root, ['mcp', 'excluded']) })),
+    ...projects.map((project) => ({
+      path: ['projects', project, 'mcpServers'],
+      project,
+      switchedOff: valueIn(root, ['projects', project, 'disabledMcpServers']),
+    })),
+  ].filter(({ path }) => {
+    const servers = valueIn(root, path) ?? undefined;
+    // Many files that are no client's have a list called `servers`.
+    return path[0] === 'servers' && client === undefined ? isObject(servers) : servers !== undefined;
+  });
+}
+
+function keysAt({ value, lineOf }: ParsedConfig, at: JsonPath, path: string): string[] {
+  const servers = valueIn(value, at);
+  if (isObject(servers)) return Object.keys(servers);
+  if (Array.isArray(servers) && servers.length === 0) return [];
+  throw new InputError(`${path}, line ${lineOf(at)}: ${at.join('.')} must hold servers by their names`);
+}
+
+function readEntry(
+  { value, lineOf }: ParsedConfig,
+  { path, project, switchedOff }: Container,
+  key: string,
+  client: Client | undefined,
+  workspace: string,
+): ConfigEntry {
+  const raw = valueIn(value, [...path, key]);
+  const isOff = isObject(raw) && (raw.disabled === true || raw.enabled === false);
+  return {
+    name: project === null ? key || '(no name)' : `${key}@${project}`,
+    key,
+    project,
+    line: lineOf([...path, key]),
+    folder: project !== null && isAbsolute(project) ? project : workspace,
+    disabled: isOff || (Array.isArray(switchedOff) && switchedOff.includes(key)),
+    ...launchOrProblem(raw, client),
+    plainCredentials: plainCredentials(raw, client).map((place) => ({
+      place: place.join('.'),
+      line: lineOf([...path, key, ...place]),
+    })),
+  };
+}
+
+function launchOrProblem(raw: unknown, client: Client | undefined): Pick<ConfigEntry, 'launch' | 'problem'> {
+  try {
+    return { launch: entryLaunch(raw, client) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { launch: null, problem: `its entry was not understood: ${error.message}` };
+  }
+}

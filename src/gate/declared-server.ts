@@ -1,0 +1,73 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { ClientConfig, ConfigEntry } from './clients/read-client-config.js';
+import { finding, type GateFinding, type Location } from './findings.js';
+import type { Launch } from './launch/launch.js';
+import { packageOf } from './launch/package-of.js';
+import { redactLaunch } from './launch/redact-launch.js';
+import type { LockEntry, Source } from './lock/lock-file.js';
+
+/** A server as its source gives it today, before it is looked at. */
+export interface DeclaredServer {
+  readonly source: Source;
+  /** With its secrets. `null` for a saved tool list, or when there is a `problem`. */
+  readonly launch: Launch | null;
+  /** Where its relative paths start. */
+  readonly folder: string;
+  /** The user typed this command, which is leave to start it. */
+  readonly typed?: boolean;
+  /** Why it cannot be looked at. */
+  readonly problem?: string;
+  readonly location?: Location;
+  /** What its source shows by itself. */
+  readonly findings: readonly GateFinding[];
+}
+
+export function declaredInConfig(config: ClientConfig, entry: ConfigEntry, lockPath: string): DeclaredServer {
+  return {
+    source: { kind: 'config', path: pathInLock(config.path, lockPath), entry: entry.name },
+    launch: entry.launch,
+    folder: entry.folder,
+    problem: entry.problem,
+    location: { file: config.path, line: entry.line },
+    findings: entryFindings(config, entry),
+  };
+}
+
+/** A server that only the lock file, or the command line, describes. */
+export function declaredBy(source: Source, launch: Launch | null, lockPath: string): DeclaredServer {
+  return { source, launch, folder: dirname(lockPath), findings: packageFindings(launch) };
+}
+
+export function entryFindings({ path }: ClientConfig, entry: ConfigEntry): GateFinding[] {
+  const credentials = entry.plainCredentials.map(({ place, line }) =>
+    finding('plaintext_credential', `${place} holds a credential in plain text.`, {
+      subject: place,
+      location: { file: path, line },
+    }),
+  );
+  return [...credentials, ...packageFindings(entry.launch, { file: path, line: entry.line })];
+}
+
+/** What the lock keeps of a declaration. */
+export function lockEntryOf(name: string, { source, launch }: DeclaredServer): LockEntry {
+  const redacted = launch && redactLaunch(launch);
+  return { name, source, launch: redacted, package: packageOf(redacted) };
+}
+
+export function pathInLock(path: string, lockPath: string): string {
+  return relative(dirname(lockPath), path).replaceAll('\\', '/') || '.';
+}
+
+/** The reverse of `pathInLock`: a path from the working folder. */
+export function pathFromLock(path: string, lockPath: string): string {
+  const whole = resolve(dirname(lockPath), path);
+  return relative('.', whole).startsWith('..') ? whole : relative('.', whole);
+}
+
+function packageFindings(launch: Launch | null, location?: Location): GateFinding[] {
+  const runs = packageOf(launch && redactLaunch(launch));
+  if (!runs || runs.pinned) return [];
+  const version = runs.version === null ? 'no version' : `"${runs.version}", which is no exact version`;
+  const message = `The command names the ${runs.ecosystem} package ${runs.name} with ${version}, so what it runs can change.`;
+  return [finding('unpinned_package', message, { subject: runs.name, location })];
+}

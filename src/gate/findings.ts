@@ -1,0 +1,88 @@
+import type { Severity } from '../../scoring/report.js';
+
+interface FindingKind {
+  /** An `error` fails `verify`. */
+  readonly severity: Severity;
+  readonly title: string;
+  readonly remediation: string;
+}
+
+export const FINDINGS = {
+  launch_changed: {
+    severity: 'error',
+    title: 'What starts or reaches a server is not what was locked',
+    remediation: 'Review the change, then run `assay lock --accept SERVER`.',
+  },
+  not_locked: {
+    severity: 'error',
+    title: 'A server, or its tool list, is not in the lock file',
+    remediation: 'Review the server, then add it with `assay lock`.',
+  },
+  forbidden_capability: {
+    severity: 'error',
+    title: 'A tool has a capability that the policy forbids',
+    remediation: 'Stop using the server, or add an exception with a reason and an expiry to the policy.',
+  },
+  low_score: {
+    severity: 'error',
+    title: "A server's score is under the policy's least score",
+    remediation: 'Run `assay check` on it to see why, or add an exception for low_score to the policy.',
+  },
+  plaintext_credential: {
+    severity: 'warning',
+    title: 'A credential is written in a config file in plain text',
+    remediation:
+      'Put it in a variable and refer to that. Replace the credential if the file was ever shared.',
+  },
+  unpinned_package: {
+    severity: 'warning',
+    title: 'A command runs whichever version of a package is newest',
+    remediation: 'Name an exact version, or an image digest, in the command.',
+  },
+  tool_collision: {
+    severity: 'warning',
+    title: 'Several servers have a tool of one name',
+    remediation: 'Switch off all but one, unless the client puts the name of the server before each tool.',
+  },
+  poisoned_tool: {
+    severity: 'warning',
+    title: "A tool's definition holds text that is aimed at the agent",
+    remediation: 'Read the whole definition before an agent does.',
+  },
+  credential_withheld: {
+    severity: 'notice',
+    title: 'A server was not given a value that it normally gets',
+    remediation: 'Pass it with --header or --env, or lock it as a variable reference in single quotes.',
+  },
+  not_compared: {
+    severity: 'notice',
+    title: 'A part of the lock or the policy had nothing to be compared with',
+    remediation: 'Lock the running server, so that there is.',
+  },
+} as const satisfies Record<string, FindingKind>;
+
+export type FindingCode = keyof typeof FINDINGS;
+
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface GateFinding {
+  readonly code: FindingCode;
+  readonly severity: Severity;
+  /** The tool, package or key that it is about, where there is one. */
+  readonly subject?: string;
+  readonly message: string;
+  readonly remediation: string;
+  readonly location?: Location;
+}
+
+export function finding(
+  code: FindingCode,
+  message: string,
+  details: Pick<GateFinding, 'subject' | 'location'> = {},
+): GateFinding {
+  const { severity, remediation } = FINDINGS[code];
+  return { code, severity, message, remediation, ...details };
+}

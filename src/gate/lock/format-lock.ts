@@ -1,0 +1,60 @@
+import { isObject } from '../../../classifier/json.js';
+import { canonicalJson } from '../../../scoring/digest.js';
+import type { LockEntry, LockFile } from './lock-file.js';
+import { byText } from './locked-offer.js';
+
+/** Our own keys, in the order in which a reviewer wants them. Within anything else, keys are sorted. */
+const KEY_ORDER = [
+  ...[
+    'lockfileVersion',
+    'configs',
+    'servers',
+    'unread',
+    'kind',
+    'name',
+    'source',
+    'launch',
+    'command',
+    'args',
+  ],
+  ...['url', 'package', 'scopes', 'digest', 'effect', 'capabilities', 'instructions', 'tools', 'prompts'],
+];
+const FOREIGN_KEYS = new Set(['definition', 'env', 'headers']);
+const MAX_INLINE_LENGTH = 80;
+// `JSON.stringify` leaves these raw, where they would hide text from a reviewer or reorder it.
+const INVISIBLE =
+  /[\u007F-\u00A0\u2000-\u200A\u2028\u2029\u202F\uFFF9-\uFFFF\p{Default_Ignorable_Code_Point}]/gu;
+
+/** The text of a lock file. The same servers always give the same bytes. */
+export function formatLock(lock: LockFile): string {
+  const byName = (a: LockEntry, b: LockEntry) => byText(a.name, b.name);
+  const ordered = {
+    ...lock,
+    configs: [...new Set(lock.configs)].sort(),
+    servers: lock.servers.toSorted(byName),
+    unread: lock.unread.toSorted(byName),
+  };
+  return `${format(ordered, '', true).replace(INVISIBLE, escaped)}\n`;
+}
+
+function format(value: unknown, indent: string, isOurs: boolean): string {
+  const inner = `${indent}  `;
+  const block = (lines: string[]) => `\n${inner}${lines.join(`,\n${inner}`)}\n${indent}`;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => format(item, inner, isOurs));
+    const inline = items.join(', ');
+    return `[${inline.length <= MAX_INLINE_LENGTH && !inline.includes('\n') ? inline : block(items)}]`;
+  }
+  if (!isObject(value)) return canonicalJson(value);
+  const rank = (key: string) =>
+    isOurs && KEY_ORDER.includes(key) ? KEY_ORDER.indexOf(key) : KEY_ORDER.length;
+  const members = Object.keys(value)
+    .filter((key) => value[key] !== undefined)
+    .sort((a, b) => rank(a) - rank(b) || byText(a, b))
+    .map((key) => `${JSON.stringify(key)}: ${format(value[key], inner, isOurs && !FOREIGN_KEYS.has(key))}`);
+  return members.length === 0 ? '{}' : `{${block(members)}}`;
+}
+
+function escaped(character: string): string {
+  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

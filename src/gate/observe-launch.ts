@@ -1,0 +1,47 @@
+import type { Observation } from '../../scoring/observation/observation.js';
+import { UnobservableError } from '../common/errors.js';
+import type { Environment } from '../net/index.js';
+import { observeTarget, scrubSecrets } from '../probes/index.js';
+import { describeLaunch, type Launch } from './launch/launch.js';
+import { redactLaunch } from './launch/redact-launch.js';
+import { type ResolvedLaunch, resolveLaunch } from './launch/resolve-launch.js';
+import { wrapCommand } from './launch/wrap-command.js';
+
+/** How many servers are looked at side by side. */
+export const CONCURRENCY = 6;
+export const NOT_STARTED = 'its command is started only with --run-commands';
+
+export interface LookOptions {
+  readonly env: Environment;
+  /** Leave to start the commands that files name. */
+  readonly runCommands?: boolean;
+  /** The words to put before each command. */
+  readonly wrapper?: readonly string[];
+  readonly timeoutMs?: number;
+  readonly allowPrivate?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
+  readonly observation: Observation;
+}
+
+/** Reaches or starts a server, and probes it as `check` does. The caller must have leave to start it. */
+export async function observeLaunch(
+  launch: Launch,
+  folder: string,
+  options: LookOptions,
+): Promise<ObservedLaunch> {
+  const { env, wrapper, timeoutMs, allowPrivate, signal } = options;
+  const { target, secrets, scopes, withheld } = await resolveLaunch(launch, folder, env);
+  const observed = await observeTarget(
+    target.kind === 'stdio' && wrapper ? wrapCommand(target, wrapper) : target,
+    {
+      ...{ env, timeoutMs, allowPrivate, signal },
+      name: describeLaunch(redactLaunch(launch)),
+    },
+  );
+  if (signal?.aborted) throw new UnobservableError('interrupted before every server was observed');
+  const endpoints = scrubSecrets(observed.endpoints, secrets);
+  return { observation: { ...observed, endpoints }, scopes, withheld };
+}

@@ -1,0 +1,48 @@
+import type { Classification } from '../../../classifier/types.js';
+import { finding, type GateFinding } from '../findings.js';
+import { quoteFor } from '../server-findings.js';
+import { exceptionsFor, forbiddenBy, hasExpired } from './forbidden-by.js';
+import type { Policy, PolicyException } from './policy.js';
+
+export function forbiddenFindings(
+  policy: Policy,
+  server: string,
+  tools: readonly Classification[],
+  now: Date,
+): GateFinding[] {
+  return tools.flatMap((tool) =>
+    forbiddenBy(policy, server, tool, now).map(({ capability, expired }) => {
+      const message = `The policy forbids ${capability}, which the tool ${tool.name} has${quoteFor(tool, capability)}.`;
+      return finding('forbidden_capability', message + expiryOf(expired), { subject: tool.name });
+    }),
+  );
+}
+
+/** The least score that this server must have today, if any. */
+export function leastScoreOf(policy: Policy, server: string, now: Date): number | undefined {
+  const isWaived = exceptionsFor(policy, server, 'low_score').some(
+    (exception) => !hasExpired(exception, now),
+  );
+  return isWaived ? undefined : policy.minScore;
+}
+
+export function scoreFindings(policy: Policy, server: string, score: number, now: Date): GateFinding[] {
+  const least = leastScoreOf(policy, server, now);
+  if (least === undefined || score >= least) return [];
+  const [expired] = exceptionsFor(policy, server, 'low_score');
+  return [finding('low_score', `Its score, ${score}, is under the policy's ${least}.${expiryOf(expired)}`)];
+}
+
+/** The exceptions that do nothing, in a sentence each. */
+export function idleExceptions(policy: Policy, serverNames: readonly string[], now: Date): string[] {
+  return policy.exceptions.flatMap((exception) => {
+    const { server, tool, allow, expires } = exception;
+    const subject = `The exception for ${allow.join(', ')} on ${tool === undefined ? server : `${server}/${tool}`}`;
+    if (hasExpired(exception, now)) return `${subject} expired on ${expires}.`;
+    return serverNames.includes(server) ? [] : `${subject} names no server of the lock file.`;
+  });
+}
+
+function expiryOf(exception: PolicyException | undefined): string {
+  return exception ? ` Its exception expired on ${exception.expires}.` : '';
+}

@@ -1,0 +1,40 @@
+import type { Level } from '../../../scoring/diff/index.js';
+import type { GateChange } from '../compare-offers.js';
+import type { GateFinding, Location } from '../findings.js';
+import type { ToolMismatch } from '../tool-mismatches.js';
+
+export type Verdict = 'passed' | 'failed' | 'unchecked';
+
+export interface Refusal {
+  readonly tool: string;
+  readonly reason: ToolMismatch['kind'] | 'forbidden';
+}
+
+export interface VerifiedServer {
+  readonly name: string;
+  readonly status: Verdict;
+  /** Why it, or a part of it, could not be checked. A server that failed may have one too. */
+  readonly reason?: string;
+  readonly location: Location;
+  /** What a pass rests on; `null` when nothing was compared. */
+  readonly compared: { readonly tools: number; readonly prompts: number | null } | null;
+  readonly score: number | null;
+  /** Its worst change; `null` when nothing was compared. */
+  readonly level: Level | null;
+  readonly gained: string[];
+  readonly changes: (GateChange & { readonly location: Location })[];
+  readonly findings: (GateFinding & { readonly location: Location })[];
+  /** The tools whose calls `assay proxy` would refuse under this lock and policy. */
+  readonly proxyRefuses: Refusal[];
+}
+
+export interface Verification {
+  readonly status: Verdict;
+  /** The worst change of any server; `null` when none was compared. */
+  readonly level: Level | null;
+  readonly failOn: Level;
+  readonly lock: string;
+  readonly policy: string | null;
+  readonly servers: VerifiedServer[];
+  readonly warnings: string[];
+}
