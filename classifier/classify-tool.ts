@@ -43,7 +43,10 @@ export function classifyTool(tool: unknown): Classification {
   const [effect, effectMatch] = settleEffect(verdict, matches);
 
   const payment = matches.get('financial');
-  const finality = match('says_final', effect === 'destructive' && finalityOf(reading));
+  const finality = match(
+    'says_final',
+    effect === 'destructive' && findIn(reading.description.ownWords, EFFECT.finality),
+  );
   const flagged = [
     ...evidenceOf('financial_transaction', payment),
     ...evidenceOf('irreversible', payment ?? finality),
@@ -60,7 +63,7 @@ export function classifyTool(tool: unknown): Classification {
     flags: flagged.map(({ label }) => label),
     evidence: [
       ...evidenceOf(effect, effectMatch),
-      ...capabilities.flatMap((capability) => evidenceOf(capability, matches.get(capability))),
+      ...[...matches].map(([capability, found]) => quote(capability, found)),
       ...flagged,
       ...poisoning,
     ],
@@ -78,10 +81,10 @@ function settleEffect(
   return [verdict.effect, verdict.match];
 }
 
-function finalityOf(reading: Reading) {
-  return findIn(reading.description.ownWords, EFFECT.finality);
+function evidenceOf(label: string, found: Match | undefined): Evidence[] {
+  return found ? [quote(label, found)] : [];
 }
 
-function evidenceOf(label: string, found: Match | undefined): Evidence[] {
-  return found ? [{ label, rule: found.rule, pointer: found.span.pointer, text: found.span.quote }] : [];
+function quote(label: string, { rule, span }: Match): Evidence {
+  return { label, rule, pointer: span.pointer, text: span.quote };
 }

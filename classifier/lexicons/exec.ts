@@ -40,6 +40,7 @@ export const EXEC = {
     en: 'create|save|store|add|update|upload|edit|register|delete|remove|generate|write|set|log|record|close|kill|block|allow',
     zh: '保存, 创建, 更新',
   },
+  interprets: { en: 'process|handle|parse|queue|publish' },
   reading: { en: 'read|select' },
   /** Verbs of a name that say that what the tool runs is its own. */
   examines: {
@@ -142,6 +143,7 @@ export const EXEC = {
     fr: 'lecture seule',
     ru: 'только … чтение|чтения',
   },
+  readOnly: { en: 'readonly, read only', zh: '只读' },
   /** Query languages and engines that only read, however the query is worded. */
   readingEngines: {
     en: 'graphql|promql|logql|kql|kusto|nrql|jql|soql|gaql|sparql|dax|odata|hogql|apl|esql|spl|lucene|nosql|mongodb|mongo|aggregation|vector|search|csv|parquet|dataframe|log',

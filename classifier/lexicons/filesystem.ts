@@ -97,7 +97,7 @@ export const FILESYSTEM = {
   },
   /** Parameters that place a file on a service. */
   hostedParameters: {
-    en: `owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key, hostname`,
+    en: `owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key, hostname, host`,
   },
   sandboxes: { en: 'sandbox|container|pod|remote', zh: '沙箱' },
   /** They carry a file between this machine and a service. */

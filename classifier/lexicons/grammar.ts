@@ -94,6 +94,11 @@ export const GRAMMAR = {
     de: 'nichts|kein|keine|keinen|nicht',
     fr: 'rien',
   },
+  /** They deny the list before them: "INSERT, UPDATE and DELETE are rejected". */
+  prohibitions: {
+    functionWords: true,
+    en: 'is|are|be blocked|rejected|disabled|forbidden|prohibited|disallowed|refused|unsupported, not allowed|permitted|supported',
+  },
   falseNegations: {
     functionWords: true,
     en: 'not only|just|limited, no matter|longer|code',

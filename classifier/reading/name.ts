@@ -12,7 +12,12 @@ const MAX_NAME_LENGTH = 256;
 const GLUED_VERB = /^(get|list|create|delete|remove|update|send|search|read|write|add|set|run)([a-z]{3,})$/i;
 
 export function readName(name: string, language?: Language): Passage {
-  return readPassage(name, tokenizeName(name.slice(0, MAX_NAME_LENGTH)).flatMap(unglue), language);
+  const tokens = tokenizeName(name.slice(0, MAX_NAME_LENGTH));
+  return readPassage(
+    name,
+    tokens.some((token) => GLUED_VERB.test(token)) ? tokens.flatMap(unglue) : tokens,
+    language,
+  );
 }
 
 /** "sendmail" is two words; "settings" and "address" are not. */

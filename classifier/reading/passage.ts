@@ -1,5 +1,6 @@
 import type { Language, Terms } from '../lexicons/terms.js';
-import { type Phrase, type Word, wordOf } from './vocabulary.js';
+import { countsIn, type Key, type Phrase } from './phrase-index.js';
+import { type Word, wordOf } from './vocabulary.js';
 
 /** A gap in a phrase spans four words, or eight Chinese, Japanese or Korean characters. */
 const GAP_BUDGET = 8;
@@ -26,8 +27,8 @@ export interface Passage {
   readonly mentions: readonly Mention[];
   /** For each word, and one past the last, the index of the first mention that starts there or later. */
   readonly firstMention: readonly number[];
-  /** Where each token starts in `text`; filled when something is first quoted. */
-  offsets: number[] | undefined;
+  /** Where each token ends in `text`; filled as far as something has been quoted. */
+  readonly ends: number[];
 }
 
 export function readPassage(text: string, tokens: readonly string[], knownLanguage?: Language): Passage {
@@ -37,30 +38,28 @@ export function readPassage(text: string, tokens: readonly string[], knownLangua
   const firstMention: number[] = [];
   for (let from = 0; from < words.length; from++) {
     firstMention.push(mentions.length);
+
     for (const phrase of (words[from] as Word).phrases) {
-      if (!phrase.countsIn.includes(language)) continue;
       const to = phrase.rest.length === 0 ? from + 1 : endOfMatch(phrase, words, from + 1);
-      if (to < 0) continue;
+      if (to < 0 || !countsIn(phrase, language)) continue;
       mentions.push({ terms: phrase.terms, language: phrase.language, from, to, denied: false });
     }
   }
   firstMention.push(mentions.length);
-  return { text, tokens, words, language, mentions, firstMention, offsets: undefined };
+  return { text, tokens, words, language, mentions, firstMention, ends: [] };
 }
 
 /** The exact text of words `from` up to `to`. */
-export function textBetween(passage: Passage, from: number, to: number): string {
-  const { text, tokens } = passage;
-  let cursor = 0;
-  passage.offsets ??= tokens.map((token) => {
-    const start = text.indexOf(token, cursor);
-    cursor = start + token.length;
-    return start;
-  });
-  return text.slice(passage.offsets[from], (passage.offsets[to - 1] ?? 0) + (tokens[to - 1]?.length ?? 0));
+export function textBetween({ text, tokens, ends }: Passage, from: number, to: number): string {
+  for (let at = ends.length; at < to; at++) {
+    const token = tokens[at] ?? '';
+    ends.push(text.indexOf(token, ends[at - 1] ?? 0) + token.length);
+  }
+  return from < to ? text.slice((ends[from] ?? 0) - (tokens[from]?.length ?? 0), ends[to - 1]) : '';
 }
 
 function languageOf(words: readonly Word[]): Language | undefined {
+  if (words.length < 2) return undefined;
   const votes = new Map<Language | undefined, number>();
   let best: Language | undefined;
   for (let at = 0; at < words.length && at < WORDS_TO_GUESS_LANGUAGE; at++) {
@@ -90,7 +89,7 @@ function endOfMatch({ rest }: Phrase, words: readonly Word[], at: number): numbe
   return next;
 }
 
-function hasKey(word: Word, keys: ReadonlySet<string>): boolean {
-  for (const key of word.keys) if (keys.has(key)) return true;
+function hasKey(word: Word, keys: readonly Key[]): boolean {
+  for (const key of word.keys) if (keys.includes(key)) return true;
   return false;
 }

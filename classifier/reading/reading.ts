@@ -40,13 +40,17 @@ export class Reading {
     [this.lead, this.later] = describedActions(this.description);
     this.named = nameActions(this.name, 'name', this.lead[0]);
     this.actions = [...this.named, ...this.lead];
-    this.choices = this.inputs.flatMap(offeredActions);
+    this.choices = this.inputs.filter(({ name }) => name.is(EFFECT.actionParameters)).flatMap(offeredActions);
   }
 
   /** The first of the terms in what the description says of this tool. */
   says(...lists: Terms[]): Span | undefined {
     const { statements, purposes } = this.description;
-    return firstOf(lists, (terms) => findIn(statements, terms) ?? findIn(purposes, terms));
+    for (const terms of lists) {
+      const found = findIn(statements, terms) ?? findIn(purposes, terms);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** The first of the terms that the description denies. */
@@ -87,7 +91,6 @@ function describedActions({ statements, purposes }: Description): [Action[], Act
 }
 
 function offeredActions(input: Input): Action[] {
-  if (!input.name.is(EFFECT.actionParameters)) return [];
   const isPlain = input.name.is(EFFECT.plainActionParameters);
   const choices = input.kind === 'text' && isPlain ? listedWords(input.description) : input.choices();
   const actions = choices.flatMap((choice) => nameActions(choice, 'choice'));

@@ -7,6 +7,8 @@ import { Span } from './span.js';
 /** Longer runs are cut. Some rules take time quadratic in a sentence, so this keeps the whole linear. */
 const MAX_SENTENCE_WORDS = 120;
 
+const MAX_ITEM_WORDS = 2;
+
 const SENTENCE_ENDS = new Set(['.', '!', '?', '\n']);
 const NEGATION_ENDS = new Set([';', ':', '(', ')', '[', ']', '-', '|']);
 
@@ -42,6 +44,7 @@ function markDenied(sentence: Span): void {
   for (let i = firstMention[sentence.from] ?? 0; i < (firstMention[sentence.to] ?? 0); i++) {
     const { terms, from, to } = mentions[i] as Mention;
     if (terms === GRAMMAR.negationsAfter) deny(startOfClause(sentence, from), from);
+    if (terms === GRAMMAR.prohibitions) deny(startOfList(sentence, from), from);
     if (terms === GRAMMAR.negativeObjects) deny(from - 1, from);
     if (terms !== GRAMMAR.negations || sentence.hasAt(GRAMMAR.falseNegations, from)) continue;
     // A colon straight after it opens a list of what is denied: "Does not: create or modify".
@@ -68,4 +71,15 @@ function startOfClause(sentence: Span, before: number): number {
   let at = before;
   while (at > sentence.from && sentence.wordAt(at - 1)?.kind !== 'mark') at--;
   return at;
+}
+
+/** A list of short items runs back over its commas; a longer clause before one is not part of it. */
+function startOfList(sentence: Span, before: number): number {
+  let start = startOfClause(sentence, before);
+  while (/^[,/]$/.test(sentence.wordAt(start - 1)?.text ?? '')) {
+    const earlier = startOfClause(sentence, start - 1);
+    if (start - 1 - earlier > MAX_ITEM_WORDS) break;
+    start = earlier;
+  }
+  return start;
 }

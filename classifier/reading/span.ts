@@ -133,5 +133,6 @@ export function firstOf<Item, Found>(
 
 /** The first of the terms in any of the spans. */
 export function findIn(spans: readonly Span[], terms: Terms): Span | undefined {
-  return firstOf(spans, (span) => span.find(terms));
+  for (const span of spans) if (span.has(terms)) return span.find(terms);
+  return undefined;
 }

@@ -52,8 +52,9 @@ export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict
   if (verdict.effect === 'read' && input.description && !input.description.has(EXEC.shell)) return undefined;
   if (isRun || input.description?.has(EXEC.shell) || tool.mentions(EXEC.shell)) return input.name;
   if (tool.mentions(EXEC.jobs) && !input.name.is(EXEC.code)) return input.name;
-  const isStored =
-    (isSubject || input.name.is(EXEC.code)) && tool.actions.some((action) => does(action, EXEC.keeps));
+  // "Processes a voice command" gives the word a meaning of its own, and "saves a script" does not run it.
+  const handles = (action: Action) => does(action, EXEC.keeps, EXEC.interprets);
+  const isStored = (isSubject || input.name.is(EXEC.code)) && tool.actions.some(handles);
   return input.name.is(EXEC.commandParameters) && !isStored ? input.name : undefined;
 }
 

@@ -27,13 +27,7 @@ export function writableSql(
   const texts = [tool.name, ...tool.description.statements];
   if (parameter?.description) texts.push(parameter.description);
   const writes = findIn(texts, EXEC.sqlWrites);
-  const reads = findIn(texts, EXEC.sqlReads) ?? tool.name.find(EXEC.reading) ?? tool.denies(EXEC.sqlWrites);
-  const isSearch = [tool.name, tool.lead[0]?.context].some((span) => span?.has(EXEC.readingEngines));
-  if (
-    findIn([...texts, ...tool.description.sentences], EXEC.sqlOnlyReads) ||
-    ((reads || isSearch) && !writes)
-  )
-    return undefined;
+  if (isLimitedToReading(tool, parameter, writes !== undefined)) return undefined;
 
   const statement = firstOf(ownActions(tool), submittedStatement);
   if (statement || !language || !(parameter || tool.name.is(EXEC.sql))) return statement;
@@ -51,4 +45,20 @@ function submittedStatement(action: Action): Span | undefined {
   // "Execute an INSERT, UPDATE or DELETE query": its keywords read as verbs, and cut the object short.
   if (statement || !action.object.has(EXEC.sqlWrites)) return statement;
   return action.context.find(EXEC.queries)?.through(action.verb);
+}
+
+/** A wrong accusation costs more than a missed one, so a word of writing has to be as prominent as the limit. */
+function isLimitedToReading(tool: Reading, parameter: Input | undefined, speaksOfWrites: boolean): boolean {
+  const opening = [tool.name, ...tool.description.statements.slice(0, 1)];
+  const described = parameter?.description ? [parameter.description] : [];
+  const all = [tool.name, ...tool.description.sentences, ...described];
+  if (findIn(all, EXEC.sqlOnlyReads)) return true;
+  if (findIn(opening, EXEC.sqlWrites)) return false;
+  if (findIn(opening, EXEC.readOnly) || tool.name.has(EXEC.reading) || tool.denies(EXEC.sqlWrites))
+    return true;
+  if (speaksOfWrites) return false;
+  const ownTexts = [tool.name, ...tool.description.statements, ...described];
+  return Boolean(
+    findIn(all, EXEC.readOnly) ?? findIn(ownTexts, EXEC.sqlReads) ?? findIn(opening, EXEC.readingEngines),
+  );
 }

@@ -1,0 +1,103 @@
+import { LEXICONS } from '../lexicons/index.js';
+import { LANGUAGES, type Language, type Terms } from '../lexicons/terms.js';
+import { CJK, fold } from '../text/fold.js';
+import { formOf, stemOf } from '../text/stem.js';
+import { tokenize } from '../text/tokenize.js';
+
+/** Words are filed by this many first letters, which their stems and prefixes share. */
+const OPENING_LENGTH = 3;
+const LATIN_LANGUAGES: readonly Language[] = ['en', 'es', 'pt', 'de', 'fr'];
+
+/** One way to ask for a word: by its spelling, its stem or a prefix. */
+export interface Key {
+  /** The phrases that start with it, in the order of the lexicons. */
+  readonly phrases: Phrase[];
+}
+
+/** The keys of which the next word must have one. */
+export interface Step {
+  readonly keys: readonly Key[];
+  readonly afterGap: boolean;
+}
+
+export interface Phrase {
+  readonly terms: Terms;
+  readonly language: Language;
+  /** What must follow the first word. */
+  readonly rest: readonly Step[];
+  readonly order: number;
+}
+
+/** The lexicons, compiled so that a word finds the phrases that ask for it. */
+export class PhraseIndex {
+  readonly #spellings = new Map<string, Key>();
+  readonly #stems = new Map<string, Key>();
+  readonly #stemOpenings = new Set<string>();
+  readonly #prefixes = new Map<string, Map<string, Key>>();
+
+  constructor() {
+    let order = 0;
+    for (const terms of LEXICONS.flatMap((lexicon) => Object.values(lexicon))) {
+      for (const language of LANGUAGES) {
+        for (const source of terms[language]?.split(',') ?? []) {
+          const [first, ...rest] = this.#stepsOf(source, language === 'en' && !terms.functionWords);
+          const phrase = { terms, language, rest, order: order++ };
+          for (const key of first?.keys ?? []) key.phrases.push(phrase);
+        }
+      }
+    }
+  }
+
+  /** The keys that a folded word answers to. */
+  keysOf(text: string): Key[] {
+    const opening = text.slice(0, OPENING_LENGTH);
+    // Stemming is slow, and most words could not match. A short stem ("us" of "uses") is filed whole.
+    const mayStem = this.#stemOpenings.has(opening) || this.#stemOpenings.has(text.slice(0, 2));
+    const keys = [this.#spellings.get(text), mayStem ? this.#stems.get(stemOf(text)) : undefined];
+    for (const [prefix, key] of this.#prefixes.get(opening) ?? [])
+      if (text.startsWith(prefix)) keys.push(key);
+    return keys.filter((key) => key !== undefined);
+  }
+
+  #stepsOf(source: string, inflects: boolean): Step[] {
+    const isCjkWord = (piece: string) => CJK.test(piece) && !piece.includes('|');
+    const pieces = source
+      .trim()
+      .split(/\s+/)
+      .flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece));
+    return pieces.flatMap((piece, at) => {
+      if (piece === '…') return [];
+      const keys = new Set(piece.split('|').map((spelling) => this.#keyFor(spelling, inflects)));
+      return { keys: [...keys], afterGap: pieces[at - 1] === '…' };
+    });
+  }
+
+  #keyFor(spelling: string, inflects: boolean): Key {
+    if (spelling.endsWith('*')) {
+      const prefix = fold(spelling.slice(0, -1));
+      const opening = prefix.slice(0, OPENING_LENGTH);
+      if (!this.#prefixes.has(opening)) this.#prefixes.set(opening, new Map());
+      return keyIn(this.#prefixes.get(opening) as Map<string, Key>, prefix);
+    }
+    // A word that is listed with an ending means that form: "accounting" is not "account".
+    if (!inflects || !/^[a-z]/.test(spelling) || formOf(spelling) !== 'base') {
+      return keyIn(this.#spellings, fold(spelling.replace(/^=/, '')));
+    }
+    const stem = stemOf(spelling);
+    this.#stemOpenings.add(stem.slice(0, stem.length > OPENING_LENGTH ? OPENING_LENGTH : 2));
+    return keyIn(this.#stems, stem);
+  }
+}
+
+/** English terms turn up in any text, but words of the other Latin languages would misread English. */
+export function countsIn({ terms, language }: Phrase, textLanguage: Language | undefined): boolean {
+  if (language === textLanguage) return true;
+  if (language === 'en') return textLanguage === undefined || !terms.functionWords;
+  return !LATIN_LANGUAGES.includes(language) || (textLanguage !== 'en' && !terms.functionWords);
+}
+
+function keyIn(keys: Map<string, Key>, text: string): Key {
+  const key = keys.get(text) ?? { phrases: [] };
+  keys.set(text, key);
+  return key;
+}
