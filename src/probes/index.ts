@@ -1,6 +1,6 @@
 export { checkServer } from './check-server.js';
 export { httpTarget } from './http-target.js';
-export { type ObserveOptions, observeListing, observeTarget } from './observe-target.js';
+export { notingTokens, type ObserveOptions, observeListing, observeTarget } from './observe-target.js';
 export { createProber, type Prober, type ProberOptions, skippingProber } from './prober.js';
 export { scrubSecrets } from './scrub-secrets.js';
 export { secretsOfTarget, type TargetSecrets } from './target-secrets.js';

@@ -90,7 +90,7 @@ function listedRemote(url: string, listing: Listing | null): Remote | undefined 
 }
 
 /** Tokens are fetched and refreshed on the way, so they are known only once they have been sent. */
-function notingTokens(target: HttpTarget, tokens: string[]): HttpTarget {
+export function notingTokens(target: HttpTarget, tokens: string[]): HttpTarget {
   const { credentials } = target;
   if (!credentials?.bearer) return target;
   const bearer = async (rejected?: string) => {
