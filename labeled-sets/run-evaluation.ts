@@ -7,20 +7,16 @@ import { readText } from '../src/common/read-text.js';
 import { visibleLine } from '../src/common/visible-text.js';
 import { replaceFile } from '../src/common/write-file.js';
 import { measure, type SetFigures } from './measure.js';
+import type { Evaluation, SetName } from './published.js';
 import { OWN_TOOLS_FOLDER, readCorpusSets, readOwnSet } from './read-sets.js';
 import { droppedFigures, falseAccusations } from './regressions.js';
 import { renderFigures, renderMistakes } from './render-figures.js';
 
-const TITLES = {
+const TITLES: Readonly<Record<SetName, string>> = {
   own: 'Our own set (invented, tuned on)',
   development: 'Development publishers (real, tuned on)',
   heldOut: 'Held-out publishers (real, never tuned on)',
-} as const;
-
-type SetName = keyof typeof TITLES;
-
-/** The content of evaluation.json. */
-export type Evaluation = Readonly<Record<SetName, SetFigures>> & { readonly labels: 'model-labelled' };
+};
 
 const OPTIONS = {
   check: { type: 'boolean' },
