@@ -4,6 +4,10 @@ import type { Store } from './store.js';
 /** What an operator has set. It is stored so that every run and worker judges and probes alike. */
 interface Settings {
   readonly overrides: readonly LabelOverride[];
+  /** The entries of the opt-out list. */
+  readonly optOuts: readonly string[];
+  /** The id of the last event that the webhook is done with. */
+  readonly alertsDeliveredThrough: number;
 }
 
 export async function readSetting<Key extends keyof Settings>(

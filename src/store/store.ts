@@ -5,6 +5,8 @@ export interface Store {
   readonly kind: 'embedded' | 'postgres';
   /** The folder, or the database's address without its password. */
   readonly location: string;
+  /** PostgreSQL only. It may hold a password: show `location` instead. */
+  readonly databaseUrl?: string;
   /** For this folder's own modules; the tables are no part of the library's contract. */
   readonly db: Database;
   /** Does `work` as the only run, rescoring or import, or refuses if another is under way. */

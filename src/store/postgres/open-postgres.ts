@@ -1,22 +1,15 @@
 import { Kysely, PostgresDialect } from 'kysely';
-import pg from 'pg';
 import { InputError, messageOf } from '../../common/errors.js';
 import { StoreError } from '../errors.js';
 import { migrate, noStoreError, schemaVersionOf } from '../migrate.js';
 import type { Tables } from '../schema.js';
 import type { Access, Store } from '../store.js';
+import { clientConfig, createPool } from './create-pool.js';
 import { withWriterLock } from './writer-lock.js';
-
-const CONNECT_TIMEOUT_MS = 10_000;
 
 export async function openPostgres(url: string, access: Access): Promise<Store> {
   const location = describeDatabase(url);
-  const config = { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true };
-  const pool = new pg.Pool(config);
-  // A dropped connection fails its next query; as an unheard event it would end the process.
-  const ignore = () => undefined;
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url) }) });
 
   try {
     if (access !== 'write' && (await schemaVersionOf(db, location)) === 0) throw noStoreError(location);
@@ -29,8 +22,9 @@ export async function openPostgres(url: string, access: Access): Promise<Store> 
   return {
     kind: 'postgres',
     location,
+    databaseUrl: url,
     db,
-    exclusively: (work) => withWriterLock(config, location, work),
+    exclusively: (work) => withWriterLock(clientConfig(url), location, work),
     close: () => db.destroy(),
   };
 }
