@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../classifier/json.js';
 import { parseCappedJson } from '../net/index.js';
+import { keepSource } from './source-text.js';
 
 /** Whether a value is a request or a notification. */
 export function isCall(value: unknown): value is JsonObject & { readonly method: string } {
@@ -31,5 +32,6 @@ export function parseMessages(text: string): { messages: JsonObject[]; batched: 
   const value = parseCappedJson(text);
   const values: unknown[] = Array.isArray(value) ? value : [value];
   const messages = values.filter((item): item is JsonObject => isCall(item) || isReply(item));
+  if (isObject(value)) keepSource(value, text);
   return { messages, batched: Array.isArray(value) };
 }

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../../classifier/json.js';
 import { parseCappedJson } from '../../net/index.js';
 import { isCall, isId } from '../json-rpc.js';
+import { jsonTextOf } from '../source-text.js';
 import type { SendOptions, TransportListener } from './transport.js';
 
 const REPEATABLE =
@@ -24,7 +25,7 @@ export function outgoing(content: JsonObject | string, options: SendOptions): Ou
   const method = typeof message.method === 'string' ? message.method : '';
   const raw = isText || options.raw === true;
   return {
-    body: isText ? content : JSON.stringify(content),
+    body: isText ? content : jsonTextOf(content),
     message,
     method,
     raw,

@@ -33,6 +33,7 @@ export class StdioTransport implements Transport {
     this.#channel = new SharedChannel(listener);
     this.#process = new ServerProcess(target, env, watchSecrets(target).redact);
     this.#process.child.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
+    this.#process.child.stderr.on('data', (text: string) => listener.onStderr?.(text));
     void this.#process.ended.then((error) => {
       if (this.#channel.close(error)) listener.onClose?.(error);
     });

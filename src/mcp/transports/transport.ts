@@ -7,6 +7,8 @@ export interface TransportListener {
   /** Every message but the replies that `send` awaits. `during` is the method then being served. */
   onMessage(message: JsonObject, during: string | null): void;
   onDeviation?(code: TransportDeviation | EnvelopeDeviation, method: string, detail: string): void;
+  /** What a command writes to standard error. */
+  onStderr?(text: string): void;
   /** The process or the event stream ended without being closed by us. */
   onClose?(error: NetError): void;
 }
