@@ -1,12 +1,13 @@
 import { isDead, judge, nextHistory, ourFault } from '../../scoring/index.js';
 import type { History } from '../../scoring/observation/history.js';
+import type { Listing } from '../../scoring/observation/listing.js';
 import type { Endpoint, Observation } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../scoring/report.js';
 import type { Blobs } from '../store/blobs.js';
 import type { NewCorrection } from '../store/corrections.js';
 import { packHistory, unpackHistory } from '../store/packing/history.js';
+import type { RunResult } from '../store/runs/pack-results.js';
 import { UP_STATUSES } from '../store/runs/run-summary.js';
-import type { RunResult, ServerContext } from '../store/runs/staging.js';
 import { overrideKey, type ServerMemory } from '../store/server-memory.js';
 import { correctionOf } from './correction.js';
 import { hasPassingFailure } from './passing-failure.js';
@@ -20,6 +21,11 @@ export interface Probed {
   readonly serverId: number;
   readonly observedAt: string;
   readonly endpoints: Endpoint[];
+}
+
+export interface ServerContext {
+  readonly listing: Listing;
+  readonly memory: ServerMemory;
 }
 
 /** Judges a server in the light of its past, and decides what publishing will do with the report. */

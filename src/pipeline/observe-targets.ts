@@ -23,9 +23,8 @@ export async function observeTargets(
     onSaved: (results) => {
       progress.done += results.length;
       options.onProgress?.({ phase: 'probe', ...progress });
-      for (const { observation, setAside } of results) {
-        if (setAside && setAside !== 'throttled')
-          options.onNotice?.(`our own fault on ${observation.name}: ${setAside}`);
+      for (const { name, setAside } of results) {
+        if (setAside && setAside !== 'throttled') options.onNotice?.(`our own fault on ${name}: ${setAside}`);
       }
     },
   });

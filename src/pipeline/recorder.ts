@@ -1,24 +1,22 @@
-import { setImmediate as yieldToIo } from 'node:timers/promises';
 import type { LabelOverride } from '../../scoring/report.js';
-import { Blobs } from '../store/blobs.js';
+import { readBlobs } from '../store/blobs.js';
 import { withRetries } from '../store/errors.js';
-import { historyDigests } from '../store/packing/history.js';
-import { putLists } from '../store/packing/observation.js';
 import type { Run } from '../store/runs/runs.js';
-import { type RunResult, serverContexts, stageResults } from '../store/runs/staging.js';
+import { serverContexts, stageResults } from '../store/runs/staging.js';
 import { markFailedOnce } from '../store/runs/targets.js';
 import type { Store } from '../store/store.js';
-import { assess, type Probed } from './assess.js';
+import type { Probed } from './assess.js';
+import { type JudgedBatch, judgeResults, type Outcome, prepareToJudgeMany } from './judging/index.js';
 
-/** With the time that a batch takes, this keeps a result unsaved for well under a second. */
+/** With the time that a batch takes, these keep a result unsaved for under a second. */
 const GATHER_MS = 150;
-const BATCH_SIZE = 100;
-/** Judging lets replies through this often, so that it does not pass for their latency. */
-const JUDGING_SLICE_MS = 5;
+const BATCH_SIZE = 50;
+/** After this many results, a thread for judging is worth its start. */
+const MANY_RESULTS = 50;
 
 export interface RecorderOptions {
   readonly overrides: readonly LabelOverride[];
-  readonly onSaved?: (results: readonly RunResult[]) => void;
+  readonly onSaved?: (outcomes: readonly Outcome[]) => void;
 }
 
 /** Judges and saves a run's results in batches, as they come. When it falls behind, probing waits. */
@@ -28,9 +26,13 @@ export class Recorder {
   readonly #options: RecorderOptions;
   readonly #probed: Probed[] = [];
   readonly #failedOnce: number[] = [];
+  #recorded = 0;
   #timer: NodeJS.Timeout | undefined;
-  /** Batches are saved one after another. Once one has failed for good, so does everything after it. */
+  /** The next batch is judged while the last is saved. Once one has failed for good, so does all after it. */
+  #judged: Promise<JudgedBatch | null> = Promise.resolve(null);
   #saved: Promise<void> = Promise.resolve();
+  /** Set while a batch waits its turn. It will take every result that has come by then. */
+  #nextTurn: Promise<unknown> | undefined;
   #failure: { readonly error: unknown } | undefined;
 
   constructor(store: Store, run: Pick<Run, 'id' | 'sourceId'>, options: RecorderOptions) {
@@ -40,12 +42,12 @@ export class Recorder {
   }
 
   async record(probed: Probed): Promise<void> {
+    if (++this.#recorded % MANY_RESULTS === 0) prepareToJudgeMany();
     this.#probed.push(probed);
     this.#saveSoon();
     if (this.#probed.length < BATCH_SIZE) return;
-    const earlier = this.#saved;
     this.#saveNow();
-    await earlier;
+    await this.#nextTurn;
   }
 
   deferToSecondTry(serverId: number): void {
@@ -67,47 +69,41 @@ export class Recorder {
   #saveNow(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#saved = this.#saved.then(async () => {
-      const failedOnce = this.#failedOnce.splice(0);
-      const batch = this.#probed.splice(0);
-      await withRetries(() => markFailedOnce(this.#store, this.#run.id, failedOnce));
-      if (batch.length > 0) await this.#save(batch);
+    if (this.#nextTurn) return;
+    const earlier = this.#saved;
+    this.#nextTurn = this.#judged;
+    this.#judged = this.#judged.then(async () => {
+      this.#nextTurn = undefined;
+      const batch = await this.#judge(this.#probed.splice(0));
+      await earlier;
+      return batch;
     });
+    this.#saved = this.#judged.then((batch) => this.#save(batch));
     this.#saved.catch((error: unknown) => {
       this.#failure = { error };
     });
   }
 
-  async #save(batch: readonly Probed[]): Promise<void> {
+  async #judge(batch: readonly Probed[]): Promise<JudgedBatch | null> {
+    if (batch.length === 0) return null;
     const store = this.#store;
     const ids = batch.map(({ serverId }) => serverId);
     const contexts = await withRetries(() => serverContexts(store, this.#run, ids));
-    const blobs = new Blobs();
-    await inSlices(batch, ({ endpoints }) => putLists(endpoints, blobs));
-    const past = [...contexts.values()].flatMap(({ memory }) => historyDigests(memory.history));
-    await withRetries(() => blobs.load(store.db, past));
-
-    const results = await inSlices(batch, (probed) => {
+    const servers = batch.map((probed) => {
       const context = contexts.get(probed.serverId);
       if (!context) throw new Error(`server ${probed.serverId} has no listing in the run's source`);
-      return assess(probed, context, this.#options.overrides, blobs);
+      return { ...context, probed: JSON.stringify(probed) };
     });
-    const saved = await withRetries(() => stageResults(store, this.#run.id, results, blobs));
-    this.#options.onSaved?.(results.filter(({ serverId }) => saved.has(serverId)));
+    return judgeResults({ runId: this.#run.id, overrides: this.#options.overrides, servers }, (digests) =>
+      withRetries(() => readBlobs(store.db, digests)),
+    );
   }
-}
 
-async function inSlices<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Result,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  let sliceStart = performance.now();
-  for (const item of items) {
-    results.push(work(item));
-    if (performance.now() - sliceStart < JUDGING_SLICE_MS) continue;
-    await yieldToIo();
-    sliceStart = performance.now();
+  async #save(batch: JudgedBatch | null): Promise<void> {
+    const failedOnce = this.#failedOnce.splice(0);
+    await withRetries(() => markFailedOnce(this.#store, this.#run.id, failedOnce));
+    if (!batch) return;
+    const saved = await withRetries(() => stageResults(this.#store, this.#run.id, batch.rows));
+    this.#options.onSaved?.(batch.outcomes.filter(({ serverId }) => saved.has(serverId)));
   }
-  return results;
 }

@@ -5,6 +5,11 @@ import type { Database } from './schema.js';
 
 const BLOBS_AN_INSERT = 200;
 
+export interface BlobRow {
+  readonly digest: string;
+  readonly body: string;
+}
+
 /**
  * The content-addressed JSON values of one batch of servers. A blob is keyed by its exact text, key order
  * included, so that a replay reads just what was judged.
@@ -12,14 +17,19 @@ const BLOBS_AN_INSERT = 200;
 export class Blobs {
   readonly #values = new Map<string, unknown>();
   readonly #digests = new WeakMap<object, string>();
-  readonly #unsaved = new Map<string, string>();
+  readonly #unsaved: BlobRow[] = [];
+
+  /** Those that were put and not loaded. The store may have them already. */
+  get unsaved(): readonly BlobRow[] {
+    return this.#unsaved;
+  }
 
   put(value: object | string): string {
     const known = typeof value === 'object' ? this.#digests.get(value) : undefined;
     if (known) return known;
     const body = JSON.stringify(value);
     const digest = digestText(body);
-    if (!this.#values.has(digest)) this.#unsaved.set(digest, body);
+    if (!this.#values.has(digest)) this.#unsaved.push({ digest, body });
     this.#remember(digest, value);
     return digest;
   }
@@ -30,32 +40,42 @@ export class Blobs {
     return this.#values.get(digest) as Value;
   }
 
-  async load(db: Database, digests: Iterable<string>): Promise<void> {
-    const wanted = [...new Set(digests)].filter((digest) => !this.#values.has(digest));
-    if (wanted.length === 0) return;
-    const rows = await db.selectFrom('blobs').selectAll().where('digest', '=', anyOf(wanted)).execute();
-    for (const { digest, body } of rows) this.#remember(digest, JSON.parse(body));
+  load(db: Database, digests: Iterable<string>): Promise<void> {
+    return this.loadWith((wanted) => readBlobs(db, wanted), digests);
   }
 
-  /** Asks first which are stored: on most nights all are, and need not be sent. */
-  async save(db: Database): Promise<void> {
-    if (this.#unsaved.size === 0) return;
-    const digests = [...this.#unsaved.keys()];
-    const rows = await db.selectFrom('blobs').select('digest').where('digest', '=', anyOf(digests)).execute();
-    const stored = new Set(rows.map(({ digest }) => digest));
-    // In one order everywhere, so that two workers cannot deadlock on the same blobs.
-    const missing = digests.filter((digest) => !stored.has(digest)).sort();
-    for (const chunk of chunksOf(missing, BLOBS_AN_INSERT)) {
-      await db
-        .insertInto('blobs')
-        .values(chunk.map((digest) => ({ digest, body: this.#unsaved.get(digest) ?? '' })))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
+  /** For a thread that has no connection of its own. */
+  async loadWith(read: (digests: string[]) => Promise<BlobRow[]>, digests: Iterable<string>): Promise<void> {
+    const wanted = [...new Set(digests)].filter((digest) => !this.#values.has(digest));
+    if (wanted.length === 0) return;
+    for (const { digest, body } of await read(wanted)) this.#remember(digest, JSON.parse(body));
   }
 
   #remember(digest: string, value: unknown): void {
     this.#values.set(digest, value);
     if (typeof value === 'object' && value !== null) this.#digests.set(value, digest);
+  }
+}
+
+export function readBlobs(db: Database, digests: readonly string[]): Promise<BlobRow[]> {
+  return db.selectFrom('blobs').selectAll().where('digest', '=', anyOf(digests)).execute();
+}
+
+/** Asks first which are stored: on most nights all are, and need not be sent. */
+export async function saveBlobs(db: Database, blobs: readonly BlobRow[]): Promise<void> {
+  if (blobs.length === 0) return;
+  const digests = blobs.map(({ digest }) => digest);
+  const rows = await db.selectFrom('blobs').select('digest').where('digest', '=', anyOf(digests)).execute();
+  const stored = new Set(rows.map(({ digest }) => digest));
+  // In one order everywhere, so that two workers cannot deadlock on the same blobs.
+  const missing = blobs
+    .filter(({ digest }) => !stored.has(digest))
+    .sort((one, other) => (one.digest < other.digest ? -1 : 1));
+  for (const chunk of chunksOf(missing, BLOBS_AN_INSERT)) {
+    await db
+      .insertInto('blobs')
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   }
 }

@@ -14,7 +14,7 @@ export interface RetentionOptions {
 }
 
 /**
- * Deletes the old observations that say nothing new: those with the same content and report as the one
+ * Deletes the old observations that say nothing new: those with the same content, report and score as the one
  * before and the one after. So every change stays, with the first and last night of each unchanged stretch,
  * as does anything that was corrected. Returns how many were deleted.
  */
@@ -64,7 +64,7 @@ async function deleteRepeats(
 ): Promise<number> {
   /** What the server's nearest published observation on one side of this run, or in it, says. */
   const content = (comparison: '<' | '=' | '>') => sql`(
-    select night.digest || (select digest from reports
+    select night.digest || (select concat(digest, score) from reports
       where server_id = night.server_id and run_id = night.run_id order by revision desc limit 1)
     from observations night
     where night.server_id = servers.id and night.run_id ${sql.raw(comparison)} ${runId}

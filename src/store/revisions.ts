@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { Report } from '../../scoring/report.js';
-import { Blobs } from './blobs.js';
+import { Blobs, readBlobs, saveBlobs } from './blobs.js';
 import { anyOf, insertMany, pagesOf, storable } from './bulk.js';
 import { columnList } from './columns.js';
 import type { NewCorrection } from './corrections.js';
@@ -81,10 +81,7 @@ export async function storedReportReader(
   all: readonly Judged[],
 ): Promise<(one: Judged) => Report> {
   const digests = all.map(({ stored }) => stored.digest);
-  const rows =
-    digests.length > 0
-      ? await store.db.selectFrom('blobs').selectAll().where('digest', '=', anyOf(digests)).execute()
-      : [];
+  const rows = digests.length > 0 ? await readBlobs(store.db, digests) : [];
   const bodies = new Map(rows.map(({ digest, body }) => [digest, body]));
   return ({ stored }) => unpackReport({ ...stored, body: bodies.get(stored.digest) ?? '' });
 }
@@ -97,7 +94,7 @@ export async function addRevisions(store: Store, revisions: readonly Revision[])
   const at = new Date();
 
   await store.db.transaction().execute(async (db) => {
-    await blobs.save(db);
+    await saveBlobs(db, blobs.unsaved);
     const added = await insertMany(db, 'reports', reports)
       .onConflict((conflict) => conflict.doNothing())
       .returning('revision')

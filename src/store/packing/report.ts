@@ -1,43 +1,38 @@
-import type { Report } from '../../../scoring/report.js';
+import type { DimensionResult, Report } from '../../../scoring/report.js';
 import type { Blobs } from '../blobs.js';
 import type { ReportTable } from '../schema.js';
 
-/** The dimensions whose evidence differs between two nights of an unchanged server. */
-const MEASURED_DIMENSIONS = new Set(['latency', 'uptime']);
+/** The dimensions that judge a measurement or the past, and so move while a server stays the same. */
+const MOVING_DIMENSIONS = new Set(['latency', 'uptime', 'change_discipline']);
+const BLANK_DRIFT: Report['drift'] = { state: 'not_assessed', reason: '' };
 
-interface Nightly {
-  readonly observedAt: string;
-  readonly since?: string;
-  readonly evidence: Record<string, unknown>;
+/** What moves with those dimensions. Each list of numbers is in the order of the report's own list. */
+interface Nightly extends Pick<Report, 'observedAt' | 'score' | 'ceiling' | 'coverage' | 'band'> {
+  readonly categories: (number | null)[];
+  readonly remotes: (number | null)[];
+  readonly gains: number[];
+  readonly dimensions: DimensionResult[];
+  /** Left in the blob when it lists changes. */
+  readonly drift?: Report['drift'];
 }
 
 export type PackedReport = Omit<ReportTable, 'server_id' | 'run_id' | 'revision'>;
 
 /** The method is left out of the digest, so a new method that changes nothing stores nothing anew. */
 export function packReport(report: Report, blobs: Blobs): PackedReport {
-  const { method, status, score, ceiling, coverage, risk, observedAt, drift } = report;
-  const evidence: Record<string, unknown> = {};
-  const dimensions = report.dimensions.map((dimension) => {
-    if (!MEASURED_DIMENSIONS.has(dimension.id) || dimension.evidence === undefined) return dimension;
-    evidence[dimension.id] = dimension.evidence;
-    return { ...dimension, evidence: null };
-  });
-  const assessed = drift.state === 'assessed';
-  const body: Report = {
-    ...report,
-    observedAt: '',
-    method: '',
-    dimensions,
-    drift: assessed ? { ...drift, since: '' } : drift,
+  const { method, status, score, ceiling, coverage, band, risk, observedAt, drift } = report;
+  const hasChanges = drift.state === 'assessed' && drift.changes.length > 0;
+  const nightly: Nightly = {
+    ...{ observedAt, score, ceiling, coverage, band },
+    categories: report.categories.map((category) => category.score),
+    remotes: report.remotes.map((remote) => remote.score),
+    gains: report.fixes.map(({ gain }) => gain),
+    dimensions: report.dimensions.filter(({ id }) => MOVING_DIMENSIONS.has(id)),
+    drift: hasChanges ? undefined : drift,
   };
-  const nightly: Nightly = { observedAt, since: assessed ? drift.since : undefined, evidence };
+  const body = withNightly(report, '', blanked(nightly));
   return {
-    method,
-    status,
-    score,
-    ceiling,
-    coverage,
-    risk,
+    ...{ method, status, score, ceiling, coverage, risk },
     digest: blobs.put(body),
     nightly: JSON.stringify(nightly),
   };
@@ -45,13 +40,33 @@ export function packReport(report: Report, blobs: Blobs): PackedReport {
 
 /** @param row A `reports` row with the `body` of its blob. */
 export function unpackReport(row: { method: string; nightly: string; body: string }): Report {
-  const report = JSON.parse(row.body) as Report;
-  const { observedAt, since = '', evidence } = JSON.parse(row.nightly) as Nightly;
-  report.observedAt = observedAt;
-  report.method = row.method;
-  if (report.drift.state === 'assessed') report.drift.since = since;
-  for (const dimension of report.dimensions) {
-    if (Object.hasOwn(evidence, dimension.id)) dimension.evidence = evidence[dimension.id];
-  }
-  return report;
+  return restoreReport(JSON.parse(row.body), row);
+}
+
+/** The same for a blob that is parsed already, which it leaves as it is. */
+export function restoreReport(body: Report, row: { method: string; nightly: string }): Report {
+  return withNightly(body, row.method, JSON.parse(row.nightly));
+}
+
+function blanked({ dimensions, drift }: Nightly): Nightly {
+  return {
+    ...{ observedAt: '', score: null, ceiling: null, coverage: null, band: null },
+    ...{ categories: [], remotes: [], gains: [] },
+    dimensions: dimensions.map(({ id }) => ({ id, state: 'excluded', points: null })),
+    drift: drift && BLANK_DRIFT,
+  };
+}
+
+function withNightly(report: Report, method: string, nightly: Nightly): Report {
+  const { categories, remotes, gains, dimensions, drift = report.drift, ...totals } = nightly;
+  return {
+    ...report,
+    ...totals,
+    method,
+    drift,
+    categories: report.categories.map((one, index) => ({ ...one, score: categories[index] ?? null })),
+    remotes: report.remotes.map((one, index) => ({ ...one, score: remotes[index] ?? null })),
+    fixes: report.fixes.map((one, index) => ({ ...one, gain: gains[index] ?? 0 })),
+    dimensions: report.dimensions.map((one) => dimensions.find(({ id }) => id === one.id) ?? one),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Level } from '../../../scoring/diff/change.js';
 import type { Report } from '../../../scoring/report.js';
 import { Blobs } from '../blobs.js';
+import { restoreReport } from '../packing/report.js';
 import type { Store } from '../store.js';
 import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
 import { serverIdOf } from './server-id.js';
@@ -40,7 +41,8 @@ export async function getHistory(
     )
     .innerJoin('runs', 'runs.id', 'reports.run_id')
     .distinctOn('reports.run_id')
-    .select(['reports.run_id', 'revision', 'method', 'reports.digest', 'observed_at', 'set_aside'])
+    .select(['reports.run_id', 'revision', 'method', 'reports.digest', 'reports.nightly'])
+    .select(['observed_at', 'set_aside'])
     .where('reports.server_id', '=', serverIdOf(name))
     .where('runs.state', '=', 'published')
     .$if(before !== undefined, (query) => query.where('reports.run_id', '<', before ?? 0))
@@ -61,7 +63,7 @@ export async function getHistory(
     observedAt: row.observed_at.toISOString(),
     method: row.method,
     setAside: row.set_aside,
-    ...outlineOf(blobs.get<Report>(row.digest)),
+    ...outlineOf(restoreReport(blobs.get(row.digest), row)),
   }));
   return { ...page, items };
 }

@@ -1,4 +1,4 @@
-import { type Kysely, sql } from 'kysely';
+import { sql } from 'kysely';
 import { MIGRATIONS, SCHEMA_VERSION } from '../../../migrations/index.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { columnList, writableColumns } from '../columns.js';
@@ -58,7 +58,7 @@ async function load(db: Database, { batches }: ExportFile, source: string): Prom
 async function loadAndMigrate(db: Database, file: ExportFile, source: string): Promise<number> {
   const migrations = Object.values(MIGRATIONS);
   const run = async (some: typeof migrations) => {
-    for (const migration of some) await migration.up(db as Kysely<never> as Kysely<unknown>);
+    for (const migration of some) await migration.up(db);
   };
   const { rows: found } = await sql<{ path: string }>`select current_setting('search_path') as path`.execute(
     db,

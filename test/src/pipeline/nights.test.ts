@@ -57,12 +57,13 @@ describeEachStore('nightly runs', (held) => {
 
   it('stores no new blob for an unchanged night', async () => {
     const { night } = await oneServer();
-    for (let nights = 0; nights < 3; nights++) await night();
+    await night();
     const blobs = await countRows(held.store, 'blobs');
+    await night();
     const report = await night();
 
     expect(await countRows(held.store, 'blobs')).toBe(blobs);
-    expect(await countRows(held.store, 'observations')).toBe(4);
+    expect(await countRows(held.store, 'observations')).toBe(3);
     expect(report.drift).toMatchObject({ state: 'assessed', level: 'none' });
   });
 

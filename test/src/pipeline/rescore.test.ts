@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { toolDigest } from '../../../scoring/digest.js';
 import { METHOD } from '../../../scoring/index.js';
@@ -87,14 +88,9 @@ describe('an interrupted rescoring', () => {
     const rows = Array.from({ length: 250 }, (_, index) => registryRow(`com.example/s${index}`));
     await runNight(store, tempFile('rows.json', rows));
     // As an older method would have left them.
-    const older = (query) => ({
-      body: query.fn('replace', ['body', query.val('"risk":"unknown"'), query.val('"risk":"low"')]),
-    });
-    await store.db.updateTable('blobs').set(older).execute();
-    await store.db
-      .updateTable('reports')
-      .set({ method: '0.9.0', nightly: '{"observedAt":"","evidence":{}}' })
-      .execute();
+    await sql`insert into blobs select digest || '-older', replace(body, '"risk":"unknown"', '"risk":"low"')
+      from blobs where digest in (select digest from reports)`.execute(store.db);
+    await sql`update reports set method = '0.9.0', digest = digest || '-older'`.execute(store.db);
 
     const interruption = new AbortController();
     const options = { apply: true, signal: interruption.signal, onProgress: () => interruption.abort() };

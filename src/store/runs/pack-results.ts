@@ -1,0 +1,106 @@
+import type { Observation } from '../../../scoring/observation/observation.js';
+import type { Report } from '../../../scoring/report.js';
+import type { BlobRow, Blobs } from '../blobs.js';
+import { storable } from '../bulk.js';
+import type { NewCorrection } from '../corrections.js';
+import { reportColumns } from '../current-row.js';
+import type { NewEvent } from '../events.js';
+import { packObservation } from '../packing/observation.js';
+import { packReport } from '../packing/report.js';
+import type { Disposition, StagedResultTable } from '../schema.js';
+import type { ServerMemory } from '../server-memory.js';
+
+export interface RunResult {
+  readonly serverId: number;
+  readonly disposition: Disposition;
+  readonly observation: Observation;
+  readonly report: Report;
+  /** Why it moves no published score: `throttled`, or a fault of ours. */
+  readonly setAside: string | null;
+  readonly wasUp: boolean;
+  /** It failed in a way that a second try might overturn. */
+  readonly failed: boolean;
+  readonly memory: ServerMemory;
+  readonly events: readonly NewEvent[];
+  readonly corrections: readonly NewCorrection[];
+}
+
+/** Results as the rows that will hold them: plain data, which one thread can make and another save. */
+export interface PackedResults {
+  readonly staged: readonly StagedResultTable[];
+  readonly history: readonly ReturnType<typeof historyRows>[];
+  readonly blobs: readonly BlobRow[];
+}
+
+export function packResults(runId: number, results: readonly RunResult[], blobs: Blobs): PackedResults {
+  const staged = results.map((result) => stagedRow(runId, result));
+  const history = results
+    .filter(({ disposition }) => disposition !== 'keep')
+    .map((result) => historyRows(runId, result, blobs));
+  return { staged, history, blobs: blobs.unsaved };
+}
+
+function historyRows(runId: number, { serverId, observation, report, setAside }: RunResult, blobs: Blobs) {
+  const key = { server_id: serverId, run_id: runId };
+  return {
+    observation: {
+      ...key,
+      observed_at: new Date(observation.observedAt),
+      set_aside: setAside && storable(setAside),
+      ...packObservation(observation, blobs),
+    },
+    report: { ...key, revision: 0, ...packReport(report, blobs) },
+  };
+}
+
+function stagedRow(runId: number, result: RunResult): StagedResultTable {
+  const { report, events, corrections } = result;
+  const key = { server_id: result.serverId, run_id: runId };
+  const at = new Date(result.observation.observedAt);
+  const setAside = result.setAside && storable(result.setAside);
+  const currentRow = {
+    ...key,
+    revision: 0,
+    ...reportColumns(report),
+    stale: false,
+    last_attempt_at: setAside ? at : null,
+    last_attempt_cause: setAside,
+    delisted_at: null,
+    memory: JSON.stringify(result.memory),
+  };
+  return {
+    ...key,
+    disposition: result.disposition,
+    status: report.status,
+    reason: currentRow.reason,
+    band: report.band,
+    tools_listed: Boolean(report.tools?.length),
+    attempted_at: at,
+    set_aside: setAside,
+    was_up: result.wasUp,
+    failed: result.failed,
+    current_row: result.disposition === 'replace' ? currentRow : null,
+    events: orNull(
+      events.map(({ kind, alert, ...detail }) => ({
+        ...key,
+        at,
+        kind,
+        alert,
+        detail: JSON.stringify(detail),
+      })),
+    ),
+    corrections: orNull(
+      corrections.map(({ reason, ...detail }) => ({
+        ...key,
+        revision: 0,
+        at,
+        reason: storable(reason),
+        detail: JSON.stringify(detail),
+      })),
+    ),
+  };
+}
+
+function orNull<Item>(items: Item[]): Item[] | null {
+  return items.length > 0 ? items : null;
+}
