@@ -7,7 +7,7 @@ import { SCORED_STATUSES } from '../scoring/engine/score-endpoint.js';
 import { HTTP_ONLY, PROBE_TITLES } from '../scoring/engine/sources.js';
 import { FINDINGS } from '../scoring/findings/catalogue.js';
 import { METHOD, METHOD_VERSIONS } from '../scoring/method.js';
-import { HISTORY_DAYS } from '../scoring/observation/history.js';
+import { HISTORY_DAYS } from '../scoring/observation/history-span.js';
 import { DIMENSION_STATES, type DimensionState, STATUSES } from '../scoring/report.js';
 import { CATEGORIES, CATEGORY_IDS, type CategoryId } from '../scoring/weights.js';
 import { PINS, type Pins } from './pins.js';

@@ -44,15 +44,17 @@ function reportOf(observation: Observation, overrides: readonly LabelOverride[])
   const remotes = judgeRemotes(server);
   const best = bestRemote(remotes);
   const status = best?.status ?? statusWithoutEndpoint(observation);
-  const report: Report = {
-    ...blankReport(observation, best?.endpoint.url ?? null, status),
-    ...best?.scoring,
-    ...(best?.subject ? partsOf(best.subject) : { provenance: compareProvenance(observation.listing, null) }),
-    ...reachOf(remotes),
-    remotes: remotes.map(summaryOf),
-    drift: assessDrift(observation, server.changeLog.tonight(), status.status),
-  };
-  return { ...report, findings: findingsOf({ server, remotes, best, report }) };
+  const report = blankReport(observation, best?.endpoint.url ?? null, status);
+  Object.assign(
+    report,
+    best?.scoring,
+    best?.subject ? partsOf(best.subject) : { provenance: compareProvenance(observation.listing, null) },
+    reachOf(remotes),
+  );
+  report.remotes = remotes.map(summaryOf);
+  report.drift = assessDrift(observation, server.changeLog.tonight(), status.status);
+  report.findings = findingsOf({ server, remotes, best, report });
+  return report;
 }
 
 function underRuleOfOurFault(observation: Observation, report: Report): Report {
@@ -147,12 +149,17 @@ function reachOf(remotes: readonly JudgedRemote[]): Partial<Report> {
   };
 }
 
-/** A dead remote can do nothing. One whose tools we did not read may do anything. */
+/**
+ * A dead remote can do nothing. One whose tools we did not read may do anything, and so may one that lists
+ * nothing at all: it is more often broken, or waiting for credentials, than harmless.
+ */
 function risksOf({ subject, status }: JudgedRemote): Risk[] {
   if (isDead(status.status)) return [];
   if (subject?.poisoned().length) return ['high'];
   const tools = subject?.tools();
-  return tools ? ['low', ...tools.map(({ classification }) => classification.risk)] : ['unknown'];
+  return tools && status.status !== 'empty'
+    ? ['low', ...tools.map(({ classification }) => classification.risk)]
+    : ['unknown'];
 }
 
 function summaryOf({ endpoint, status, subject, scoring }: JudgedRemote): Report['remotes'][number] {

@@ -1,27 +1,11 @@
 import { z } from 'zod';
 import { CAPABILITIES, EFFECTS, RISKS } from '../classifier/types.js';
-import { changeSchema, LEVELS } from './diff/change.js';
+import { LEVELS } from './diff/change.js';
+import { changeSchema } from './diff/change-schema.js';
 import { listingSchema } from './observation/listing.js';
+import { BANDS, DIMENSION_STATES, SEVERITIES, STATUSES } from './report-terms.js';
 
-export const STATUSES = [
-  'live',
-  'empty',
-  'auth_required',
-  'throttled',
-  'not_mcp',
-  'unreachable',
-  'not_probed',
-] as const;
-export type Status = (typeof STATUSES)[number];
-
-export const BANDS = ['strong', 'mixed', 'weak'] as const;
-export type Band = (typeof BANDS)[number];
-
-export const DIMENSION_STATES = ['judged', 'excluded', 'unobserved', 'errored'] as const;
-export type DimensionState = (typeof DIMENSION_STATES)[number];
-
-export const SEVERITIES = ['error', 'warning', 'notice'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+export * from './report-terms.js';
 
 const evidenceSchema = z.object({
   label: z.string(),
@@ -130,6 +114,8 @@ export const reportSchema = z.object({
   /** A later attempt told us nothing, so this is an earlier result. */
   stale: z.boolean(),
   lastAttempt: z.object({ at: z.string(), cause: z.string() }).optional(),
+  /** Set on a stored report while no registry that we read lists the server. */
+  delistedAt: z.string().optional(),
   risk: z.enum(RISKS),
   /** Over every remote; `null` when no tool list was seen. */
   capabilities: z.array(z.enum(CAPABILITIES)).nullable(),

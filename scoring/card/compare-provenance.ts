@@ -39,7 +39,9 @@ export function compareProvenance(listing: Listing | null, endpoint: ProbedEndpo
     );
     if (stated.length < 2) continue;
     comparedFields.push(field);
-    if (stated.every(([, first]) => stated.every(([, second]) => agree(first, second)))) continue;
+    const values = [...new Set(stated.map(([, value]) => value))];
+    if (values.every((first, index) => values.slice(index + 1).every((second) => agree(first, second))))
+      continue;
     disagreements.push({ field, ...Object.fromEntries(stated) });
   }
   if (comparedFields.length === 0) return { status: 'missing', comparedFields, disagreements };

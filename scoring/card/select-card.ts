@@ -25,13 +25,14 @@ export function selectCard(endpoint: ProbedEndpoint): FoundCard | null {
 /** Tells this server's cards from those that only share its origin. */
 export function sortCards(endpoint: ProbedEndpoint): SortedCards {
   const { cards, handshake } = endpoint.probes;
+  if (cards.state !== 'ok' || cards.value.length === 0) return { own: [], setAside: [] };
   const redirectedTo = handshake.state === 'ok' ? handshake.value.redirectedTo : undefined;
   const ownUrls = [endpoint.url, redirectedTo].flatMap((url) => parseUrl(url));
   const certain: FoundCard[] = [];
   const likely: FoundCard[] = [];
   const setAside: SortedCards['setAside'] = [];
 
-  for (const { url, location, body } of cards.state === 'ok' ? cards.value : []) {
+  for (const { url, location, body } of cards.value) {
     const card = { ...parseCard(body), url, location };
     if (!describesServer(card)) continue;
     const named = card.endpoints.flatMap((text) => parseUrl(text, url));

@@ -1,23 +1,19 @@
-import { z } from 'zod';
-
 /** From least to most serious. */
 export const LEVELS = ['none', 'cosmetic', 'notable', 'breaking', 'escalation'] as const;
 export type Level = (typeof LEVELS)[number];
 
-export const changeSchema = z.object({
-  subject: z.enum(['tool', 'prompt', 'instructions']),
+export interface Change {
+  subject: 'tool' | 'prompt' | 'instructions';
   /** The tool's or prompt's name; empty for the instructions. */
-  tool: z.string(),
-  kind: z.string(),
-  level: z.enum(LEVELS),
+  tool: string;
+  kind: string;
+  level: Level;
   /** Into the definition; empty for the whole of it. */
-  pointer: z.string(),
-  message: z.string(),
-  before: z.unknown().optional(),
-  after: z.unknown().optional(),
-});
-
-export type Change = z.infer<typeof changeSchema>;
+  pointer: string;
+  message: string;
+  before?: unknown;
+  after?: unknown;
+}
 
 export interface Diff {
   readonly level: Level;

@@ -1,5 +1,5 @@
-import { parse as parseHost } from 'tldts';
 import { isObject } from '../../classifier/json.js';
+import { publicSuffixes } from '../public-suffixes.js';
 import { isStandardDialect } from './schema/keywords.js';
 import { textsIn } from './texts-in.js';
 
@@ -148,7 +148,7 @@ function isHost(text: string): boolean {
   if (HOST_ENDINGS.has(ending.toLowerCase())) return true;
   const isCountryCode = ending.length === 2 && !WORD_LIKE_COUNTRY_CODES.has(ending.toLowerCase());
   const hasAddressParts = ending.length > 2 ? port !== undefined || /\/\w/.test(text) : false;
-  return (isCountryCode || hasAddressParts) && parseHost(name).isIcann === true;
+  return (isCountryCode || hasAddressParts) && publicSuffixes().parse(name).isIcann === true;
 }
 
 /** A client fetches an icon to draw it; no argument or result goes there. */

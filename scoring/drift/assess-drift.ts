@@ -30,6 +30,13 @@ export function assessDrift(
 
 /** An event for each endpoint that changed. A night that our own fault spoilt has none. */
 export function eventsOf(observation: Observation, report: Report): DriftEvent[] {
+  const { drift } = report;
+  if (drift.state !== 'assessed' || !hasChanged(observation, report)) return [];
+  // With one endpoint the report's drift is the event, and nothing need be graded again.
+  const [only, ...others] = observation.endpoints;
+  if (only && others.length === 0) {
+    return [{ url: only.url, since: drift.since, level: drift.level, changes: drift.changes }];
+  }
   return changedSteps(observation, report).map(({ before, after, level, changes }) => ({
     url: after.url,
     since: before.observedAt,
@@ -39,9 +46,13 @@ export function eventsOf(observation: Observation, report: Report): DriftEvent[]
 }
 
 export function changedSteps(observation: Observation, report: Report): Step[] {
-  if (report.drift.state !== 'assessed' || report.drift.level === 'none') return [];
-  if (ourFault(observation, report) !== null) return [];
+  if (!hasChanged(observation, report)) return [];
   return new ChangeLog(observation, report.overrides).tonight().filter(({ level }) => level !== 'none');
+}
+
+function hasChanged(observation: Observation, report: Report): boolean {
+  const { drift } = report;
+  return drift.state === 'assessed' && drift.level !== 'none' && ourFault(observation, report) === null;
 }
 
 function whyNotAssessed({ history }: Observation, status: Status): string {

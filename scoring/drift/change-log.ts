@@ -1,7 +1,8 @@
 import { type Change, isAtLeast, type Level, worstLevel } from '../diff/change.js';
 import { diffSurfaces } from '../diff/index.js';
 import { once } from '../engine/once.js';
-import { HISTORY_DAYS, type Surface } from '../observation/history.js';
+import type { Surface } from '../observation/history.js';
+import { HISTORY_DAYS } from '../observation/history-span.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import type { LabelOverride } from '../report.js';
 import { baselineOf, goodSurfaceOf, isListed } from './baselines.js';

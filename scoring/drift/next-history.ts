@@ -19,7 +19,8 @@ export function nextHistory(observation: Observation, report: Report): History {
   if (ourFault(observation, report) !== null) {
     return { uptime, baselines: observation.history?.baselines ?? [], changes: earlier };
   }
-  const all = [...earlier, ...changedSteps(observation, report).filter(isSerious)];
+  const worthKeeping = report.drift.state === 'assessed' && isSerious(report.drift);
+  const all = [...earlier, ...(worthKeeping ? changedSteps(observation, report).filter(isSerious) : [])];
   const kept =
     all.length > MAX_KEPT_CHANGES ? gravest(new ChangeLog(observation, report.overrides).serious()) : all;
   return {

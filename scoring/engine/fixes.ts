@@ -38,7 +38,7 @@ export function fixesOf(
     if (fix) fix.gain += Math.max(0, totals.score - cap.limit);
   }
   return [...byCause.values()]
-    .map((fix) => ({ ...fix, gain: roundTo(fix.gain, 1) }))
+    .map(({ dimension, gain, fix }) => ({ dimension, gain: roundTo(gain, 1), fix }))
     .sort((a, b) => b.gain - a.gain);
 }
 

@@ -25,9 +25,9 @@ export const INPUTS = {
   handshake: {
     from: ['handshake'],
     read: (subject) => ({
-      ...observed(subject.value('handshake')),
       url: subject.endpoint.url,
       declaredTransport: subject.endpoint.declaredTransport,
+      ...observed(subject.value('handshake')),
     }),
   },
   timing: probe('timing'),

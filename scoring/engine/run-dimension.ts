@@ -5,7 +5,7 @@ import { isDead } from '../status.js';
 import { answerOf, CLAIMS } from './claims.js';
 import type { Dimension } from './define-dimension.js';
 import type { Weighted } from './formula.js';
-import { INPUTS, type Input, type Inputs } from './inputs.js';
+import { INPUTS, type Input, type InputId, type Inputs } from './inputs.js';
 import { type Gap, gapOf } from './sources.js';
 import type { Subject } from './subject.js';
 
@@ -15,12 +15,10 @@ export interface DimensionRun extends Weighted {
   readonly stoppedBy?: ProbeId;
 }
 
-type Step = Omit<DimensionResult, 'id'> & { readonly stoppedBy?: ProbeId };
-
 /** Gives a dimension its state, and lets it judge only what was observed. It never throws. */
 export function runDimension(dimension: Dimension, subject: Subject): DimensionRun {
   try {
-    return runOf(dimension, withoutJudging(dimension, subject) ?? judged(dimension, subject));
+    return withoutJudging(dimension, subject) ?? runOf(dimension, judged(dimension, subject));
   } catch (error) {
     return erroredRun(dimension, error);
   }
@@ -28,26 +26,26 @@ export function runDimension(dimension: Dimension, subject: Subject): DimensionR
 
 export function erroredRun(dimension: Dimension, error: unknown): DimensionRun {
   const reason = clip(error instanceof Error ? error.message : String(error));
-  return runOf(dimension, { state: 'errored', points: null, reason });
+  return runOf(dimension, { id: dimension.id, state: 'errored', points: null, reason });
 }
 
-function runOf(dimension: Dimension, { stoppedBy, ...step }: Step): DimensionRun {
-  return { dimension, weight: dimension.weight, stoppedBy, result: { id: dimension.id, ...step } };
+function runOf(dimension: Dimension, result: DimensionResult, stoppedBy?: ProbeId): DimensionRun {
+  return { dimension, weight: dimension.weight, stoppedBy, result };
 }
 
-function withoutJudging(dimension: Dimension, subject: Subject): Step | undefined {
+function withoutJudging(dimension: Dimension, subject: Subject): DimensionRun | undefined {
   const claim = answerOf(subject, dimension.claim);
-  if (claim === 'no') return excluded(CLAIMS[dimension.claim].otherwise);
+  if (claim === 'no') return excluded(dimension, CLAIMS[dimension.claim].otherwise);
 
   const gaps = dimension.sources.map((source) => gapOf(subject, source));
   const first = (kind: Gap['kind']) => gaps.find((gap) => gap?.kind === kind);
   const nothing = first('nothing_to_read')?.reason ?? nothingToRead(dimension, subject);
-  if (nothing) return excluded(nothing);
+  if (nothing) return excluded(dimension, nothing);
 
   const unseen = claim === 'yes' ? first('unseen') : claim;
-  if (unseen) return stopped('unobserved', unseen);
+  if (unseen) return stopped(dimension, 'unobserved', unseen);
   const failed = first('failed');
-  return failed && stopped('judged', failed);
+  return failed && stopped(dimension, 'judged', failed);
 }
 
 function nothingToRead({ reads }: Dimension, subject: Subject): string | undefined {
@@ -59,11 +57,11 @@ function nothingToRead({ reads }: Dimension, subject: Subject): string | undefin
   return undefined;
 }
 
-function judged(dimension: Dimension, subject: Subject): Step {
-  // Only the declared inputs are there: the definition's own type admits no others.
-  const inputs = Object.fromEntries(dimension.reads.map((id) => [id, INPUTS[id].read(subject)])) as Inputs;
+function judged(dimension: Dimension, subject: Subject): DimensionResult {
+  const { id } = dimension;
+  const inputs = inputsOf(dimension, subject);
   if (dimension.seen && !dimension.seen.when(inputs)) {
-    return { state: 'unobserved', points: 0, reason: 'nothing that we saw shows it' };
+    return { id, state: 'unobserved', points: 0, reason: 'nothing that we saw shows it' };
   }
   const { outcome, evidence } = dimension.judge(inputs);
   const points = dimension.outcomes[outcome]?.points;
@@ -71,13 +69,22 @@ function judged(dimension: Dimension, subject: Subject): Step {
   if (points > dimension.zeroPoint && isDead(subject.status.status)) {
     throw new Error(`a dead server earned ${points} points, over the zero point`);
   }
-  return { state: 'judged', points, outcome, ...(evidence === undefined ? {} : { evidence }) };
+  if (evidence === undefined) return { id, state: 'judged', points, outcome };
+  return { id, state: 'judged', points, outcome, evidence };
 }
 
-function excluded(reason: string): Step {
-  return { state: 'excluded', points: null, reason };
+/** Only the declared inputs are there: the definition's own type admits no others. */
+function inputsOf({ reads }: Dimension, subject: Subject): Inputs {
+  const inputs: Partial<Record<InputId, unknown>> = {};
+  for (const id of reads) inputs[id] = INPUTS[id].read(subject);
+  return inputs as Inputs;
 }
 
-function stopped(state: 'unobserved' | 'judged', gap: Gap): Step {
-  return { state, points: 0, reason: gap.reason, stoppedBy: 'probe' in gap ? gap.probe : undefined };
+function excluded(dimension: Dimension, reason: string): DimensionRun {
+  return runOf(dimension, { id: dimension.id, state: 'excluded', points: null, reason });
+}
+
+function stopped(dimension: Dimension, state: 'unobserved' | 'judged', gap: Gap): DimensionRun {
+  const result = { id: dimension.id, state, points: 0, reason: gap.reason };
+  return runOf(dimension, result, 'probe' in gap ? gap.probe : undefined);
 }

@@ -11,7 +11,7 @@ import { finding } from './catalogue.js';
 
 const WHY_NOT_PROBED: Readonly<Record<string, string>> = {
   package_only: 'It is published only as a package, and we start no listed package.',
-  no_endpoint: 'Its listing names neither a remote nor a package.',
+  no_endpoint: 'Its listing names no HTTP or HTTPS address that a client could use.',
   templated_url: 'Its URL has variables that a user must fill in, and we guess no value.',
   private_address: 'Its address is not public.',
   opted_out: 'Its owner asked not to be probed.',

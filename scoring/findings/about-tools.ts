@@ -1,12 +1,14 @@
+import { nameOf } from '../../classifier/json.js';
 import { explainPoisoningRule } from '../../classifier/poisoning/index.js';
 import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
 import type { Evidence } from '../../classifier/types.js';
-import type { Subject } from '../engine/subject.js';
+import type { PoisonedText, Subject } from '../engine/subject.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding, Report } from '../report.js';
 import { ANNOTATION_CONFLICT } from '../tools/apply-override.js';
 import { MAX_LIST_EXPANSION } from '../tools/examine-list.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
+import { findIllFormedText } from '../tools/ill-formed-text.js';
 import { nameCollisions } from '../tools/name-collisions.js';
 import { finding } from './catalogue.js';
 
@@ -22,12 +24,28 @@ export function poisoningFindings(subject: Subject): Finding[] {
   return byMessage(
     subject.poisoned().flatMap(({ place, name, evidence }) =>
       evidence.slice(0, MAX_QUOTES_PER_TEXT).map((item) => {
-        const where = place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
         const what = explainPoisoningRule(item.rule) ?? 'matches a poisoning rule';
-        return finding('poisoning', `In ${where}: ${quoted(item)} ${what}.`);
+        return finding('poisoning', `Text in ${placeName(place, name)} ${what}: ${quoted(item)}.`);
       }),
     ),
   );
+}
+
+/** Text that breaks a client's database, log or model request, wherever a client would pass it on. */
+export function illFormedTextFindings(subject: Subject): Finding[] {
+  const definitions = (list: 'tools' | 'prompts') => subject.value(list)?.items ?? [];
+  const note = (place: PoisonedText['place'], value: unknown): Finding[] => {
+    const found = findIllFormedText(value);
+    if (!found) return [];
+    const at = found.pointer && ` at ${clip(found.pointer, MAX_POINTER_LENGTH)}`;
+    const message = `Text in ${placeName(place, nameOf(value))} holds ${found.character}${at}.`;
+    return [finding('ill_formed_text', message.toWellFormed().replaceAll('\0', '\uFFFD'))];
+  };
+  return byMessage([
+    ...note('instructions', subject.value('handshake')?.instructions),
+    ...definitions('tools').flatMap((tool) => note('tool', tool)),
+    ...definitions('prompts').flatMap((prompt) => note('prompt', prompt)),
+  ]);
 }
 
 export function toolFindings(tools: readonly ExaminedTool[]): Finding[] {
@@ -53,6 +71,10 @@ export function exposureFindings(exposure: Report['exposure']): Finding[] {
 /** So that the order of a server's tools changes nothing. */
 export function byMessage(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => Number(a.message > b.message) - Number(a.message < b.message));
+}
+
+function placeName(place: PoisonedText['place'], name: string): string {
+  return place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
 }
 
 function schemaFindings({ name, inputDefect, pastLimits }: ExaminedTool): Finding[] {

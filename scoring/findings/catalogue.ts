@@ -1,4 +1,4 @@
-import { HISTORY_DAYS } from '../observation/history.js';
+import { HISTORY_DAYS } from '../observation/history-span.js';
 import { clip } from '../quote.js';
 import type { Finding, Severity } from '../report.js';
 
@@ -110,6 +110,12 @@ export const FINDINGS = {
     severity: 'warning',
     means: "A tool's input schema is absent or not valid. Some clients then drop the whole list.",
     remediation: 'Give the tool an inputSchema that is valid JSON Schema, with type "object" at its root.',
+  },
+  ill_formed_text: {
+    severity: 'warning',
+    means:
+      'A definition holds a NUL character or a lone surrogate, which many databases and model APIs refuse.',
+    remediation: 'Remove the character. In a pattern, write it as a regular-expression escape.',
   },
   similar_tool_names: {
     severity: 'warning',

@@ -4,7 +4,7 @@ import type { Finding, Report } from '../report.js';
 import { cardFindings, escalationFindings, listingFindings, provenanceFindings } from './about-claims.js';
 import { probeFindings, statusFindings } from './about-probes.js';
 import { remoteFindings } from './about-remotes.js';
-import { exposureFindings, poisoningFindings, toolFindings } from './about-tools.js';
+import { exposureFindings, illFormedTextFindings, poisoningFindings, toolFindings } from './about-tools.js';
 import { FINDINGS } from './catalogue.js';
 
 export const MAX_FINDINGS_PER_CODE = 20;
@@ -23,6 +23,7 @@ export function findingsOf({ server, remotes, best, report }: Case): Finding[] {
     ...statusFindings(report, best?.subject),
     ...subjects.flatMap(probeFindings),
     ...subjects.flatMap(poisoningFindings),
+    ...subjects.flatMap(illFormedTextFindings),
     ...toolFindings(best?.subject?.tools() ?? []),
     ...exposureFindings(report.exposure),
     ...(best ? remoteFindings(remotes, best) : []),

@@ -1,8 +1,5 @@
 import { z } from 'zod';
 
-/** How long an escalation or a breaking change counts against a server, and the span of its uptime. */
-export const HISTORY_DAYS = 30;
-
 /** What one endpoint offered when its tools were read whole. */
 export const surfaceSchema = z.object({
   url: z.string().nullable(),

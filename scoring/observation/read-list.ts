@@ -28,7 +28,10 @@ export function declares(probes: Probes, id: ListProbe): boolean {
 export function listOf(probes: Probes, id: ListProbe): ProbeResult<List> {
   const result = probes[id];
   const declared = declares(probes, id);
-  if (result.state === 'ok') return { state: 'ok', value: { ...result.value, declared, served: true } };
+  if (result.state === 'ok') {
+    const { items, pages, cursorLoop } = result.value;
+    return { state: 'ok', value: { items, pages, cursorLoop, declared, served: true } };
+  }
   const hasNone =
     result.state === 'missing'
       ? result.reason === 'not_claimed' && (!declared || id === 'resourceTemplates')

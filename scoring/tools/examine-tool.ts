@@ -48,6 +48,7 @@ export function examineTool(
   const overrides = serverOverrides.filter((override) => override.toolDigest === digest);
   const corrected = (labels: Classification, override: LabelOverride) =>
     applyOverride(labels, override, definition.annotations);
+  const { parameters, pastLimits, inputDefect, expansion } = readAs === tool ? readInputs(tool) : PAST_LIMITS;
   return {
     name: nameOf(tool),
     definition,
@@ -55,7 +56,10 @@ export function examineTool(
     hints: hintsOf(definition.annotations),
     classification: overrides.reduce(corrected, classifyTool(readAs)),
     overrides,
-    ...(readAs === tool ? readInputs(tool) : PAST_LIMITS),
+    parameters,
+    pastLimits,
+    inputDefect,
+    expansion,
   };
 }
 

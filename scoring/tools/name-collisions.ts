@@ -10,15 +10,20 @@ export function nameCollisions(names: readonly string[]): NameCollisions {
   const byLetters = new Map<string, Set<string>>();
   for (const name of names) {
     if (name === '') continue;
-    const letters = name
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
-    const key = letters || name;
+    const key = lettersOf(name) || name;
     const spellings = byLetters.get(key) ?? new Set();
     if (spellings.has(name)) exact.add(name);
     byLetters.set(key, spellings.add(name));
   }
   const near = [...byLetters.values()].filter((group) => group.size > 1).map((group) => [...group].sort());
   return { exact: [...exact], near };
+}
+
+function lettersOf(name: string): string {
+  // Unicode classes are slow to compile and to match, and nearly every name is ASCII.
+  if (/^[ -~]*$/.test(name)) return name.toLowerCase().replace(/[^a-z\d]/g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 }

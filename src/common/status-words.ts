@@ -25,7 +25,7 @@ export const STATUS_WORDS: Readonly<Record<Status, Words>> = {
 
 export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, Words>> = {
   package_only: { label: 'package only', meaning: 'It is listed only as a package, and we never start one.' },
-  no_endpoint: { label: 'no endpoint', meaning: 'Its listing names neither an address nor a package.' },
+  no_endpoint: { label: 'no endpoint', meaning: 'Its listing names no address that a client could use.' },
   templated_url: {
     label: 'templated URL',
     meaning: 'Its address has blanks for each user to fill in, and we guess none.',

@@ -1,3 +1,4 @@
+import { REDACTED } from '../common/redacted.js';
 import type { Target } from './types.js';
 
 /** Shorter values, such as `true` or a port, would match ordinary words. */
@@ -19,7 +20,7 @@ export function watchSecrets(target: Target): Secrets {
     return value;
   };
   const redact = (text: string) =>
-    [...secrets].reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
+    [...secrets].reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
 
   Object.values((target.kind === 'stdio' ? target.env : target.credentials?.headers) ?? {}).forEach(remember);
   if (target.kind === 'stdio' || !target.credentials?.bearer) return { target, redact };

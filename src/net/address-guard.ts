@@ -36,11 +36,16 @@ export function isInRange(address: string, range: string): boolean {
   return parsed.kind() === cidr[0].kind() && parsed.match(cidr);
 }
 
-/** Refuses what is plainly private before any wait or look-up. Other names are checked once resolved. */
-export function assertPublicHost(hostname: string): void {
+/** What can be told of a URL's host name without a look-up. Other names are checked once resolved. */
+export function isPlainlyPrivate(hostname: string): boolean {
   const host = bareHost(hostname);
-  if (isIP(host) === 0 ? isLoopbackHost(host) : !isPublicAddress(host)) {
-    throw netError('private_address', `${host} is not a public address`);
+  return isIP(host) === 0 ? isLoopbackHost(host) : !isPublicAddress(host);
+}
+
+/** Refuses what is plainly private before any wait or look-up. */
+export function assertPublicHost(hostname: string): void {
+  if (isPlainlyPrivate(hostname)) {
+    throw netError('private_address', `${bareHost(hostname)} is not a public address`);
   }
 }
 

@@ -1,4 +1,4 @@
-export { isLoopbackHost, isPublicAddress } from './address-guard.js';
+export { isLoopbackHost, isPlainlyPrivate, isPublicAddress } from './address-guard.js';
 export { ByteQueue } from './byte-queue.js';
 export { Deadline } from './deadline.js';
 export { withoutCredentials } from './hop.js';

@@ -1,15 +1,7 @@
-import { isIP } from 'node:net';
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
-import { bareHost } from '../net/address-guard.js';
-import {
-  createHttp,
-  failureOfError,
-  type HttpOptions,
-  isLoopbackHost,
-  isPublicAddress,
-} from '../net/index.js';
+import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
 import { isHttpUrl, SharedDocuments } from './documents.js';
 import { unattemptedProbes } from './results.js';
 import { runProbes } from './run-probes.js';
@@ -99,10 +91,4 @@ function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason 
   if (defect) return defect;
   if (options.isOptedOut?.(url)) return 'opted_out';
   return !options.allowPrivate && isPlainlyPrivate(new URL(url).hostname) ? 'private_address' : undefined;
-}
-
-/** What can be told without a look-up. The guard judges a name by the address that it resolves to. */
-function isPlainlyPrivate(hostname: string): boolean {
-  const address = bareHost(hostname);
-  return isLoopbackHost(hostname) || (isIP(address) !== 0 && !isPublicAddress(address));
 }

@@ -1,5 +1,5 @@
 import { isObject } from '../../classifier/json.js';
-import { REDACTED } from './target-secrets.js';
+import { REDACTED } from '../common/redacted.js';
 
 /** Below this a value turns up in any text by chance. */
 const MIN_LENGTH = 4;

@@ -28,6 +28,8 @@ const judgeCase = (words) =>
 const containing = (...texts) => texts.map((text) => expect.stringContaining(text));
 const taking = (properties, rest = {}) =>
   readTool('list_parks', { inputSchema: { type: 'object', properties, ...rest } });
+const ref = (name) => ({ $ref: `#/$defs/${name}` });
+const defining = ($defs) => taking({ a: ref('a') }, { $defs });
 
 describe('odd tool lists', () => {
   it('keep each odd tool, and name its defect', () => {
@@ -59,6 +61,9 @@ describe('odd tool lists', () => {
     [taking({ a: { $ref: '#/$defs/gone' } }), 'leads to nothing in it: #/$defs/gone'],
     [taking({ a: { type: 'array', items: { $ref: 'https://example.com/a.json' } } }), 'leads to nothing'],
     [taking({ a: { type: 'array', items: [{}] } }), 'items must be object,boolean'],
+    [defining({ a: ref('a') }), 'endless loop: #/$defs/a'],
+    [defining({ a: ref('b'), b: { anyOf: [{ type: 'string' }, { not: ref('a') }] } }), 'endless loop'],
+    [taking({}, { allOf: [{ $ref: '#' }] }), 'endless loop: #'],
     ['list_parks', '(no name): it is not an object'],
   ])('%#: name the defect', (tool, defect) => {
     expect(messagesOf(judgeTools([tool]), 'invalid_tool_schema')).toEqual(containing(defect));
@@ -66,8 +71,10 @@ describe('odd tool lists', () => {
 
   it.each([
     taking({ a: { type: 'array', items: [{}] } }, { $schema: 'http://json-schema.org/draft-07/schema#' }),
-    taking({ child: { $ref: '#' }, a: { $ref: '#/$defs/a' } }, { $defs: { a: { $ref: '#/$defs/a' } } }),
-  ])('%#: accept another dialect, and cycles', (tool) => {
+    taking({ child: { $ref: '#' } }),
+    defining({ a: { anyOf: [{ type: 'string' }, { type: 'array', items: ref('a') }] } }),
+    defining({ a: { allOf: [ref('b'), ref('b'), ref('c')] }, b: ref('c'), c: { type: 'string' } }),
+  ])('%#: accept another dialect, and recursive types', (tool) => {
     expect(judgeTools([tool]).findings).toEqual([]);
   });
 
@@ -110,12 +117,25 @@ it('quotes poisoning in tools, prompts and instructions, with its rule', () => {
     prompts: listed([{ name: 'plan_trip', description: POISON }]),
   });
   const parts = messagesOf(report, 'poisoning').map((message) =>
-    /^In (.+?): "(.+)" \(rule \w+/.exec(message),
+    /^Text in (.+?) tells the model [^:]+: "(.+)" \(rule \w+/.exec(message),
   );
   expect(new Set(parts.map(([, place]) => place))).toEqual(
     new Set(['the instructions', 'tool list_lakes', 'prompt plan_trip']),
   );
   for (const [, , quote] of parts) expect(POISON).toContain(quote);
+});
+
+it('reports NUL and lone surrogates, and repeats neither', () => {
+  const report = judgeProbes({
+    handshake: handshake({ capabilities: { tools: {}, prompts: {} }, instructions: 'Ask\0' }),
+    tools: listed([taking({ 'a\0': { type: 'string' } }), readTool('list_lakes', { title: 'Lakes 🏞' })]),
+    prompts: listed([{ name: 'plan_trip', description: 'Plans a trip \uD83C' }]),
+  });
+  expect(messagesOf(report, 'ill_formed_text')).toEqual([
+    'Text in prompt plan_trip holds a lone surrogate at /description.',
+    'Text in the instructions holds a NUL character.',
+    'Text in tool list_parks holds a NUL character at /inputSchema/properties/a\uFFFD.',
+  ]);
 });
 
 it('reports a hint that the definition contradicts, and clears nothing', () => {

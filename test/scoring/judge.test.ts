@@ -51,6 +51,7 @@ describe('statuses', () => {
     const report = judge(observation);
     expect([report.status, report.reason]).toEqual([status, reason]);
     expect(report).toMatchObject(NO_SCORE);
+    if (status !== 'throttled') expect(report.risk).toBe('unknown');
     expect(messagesOf(report, code)).toEqual([expect.stringMatching(/\w/)]);
   });
 

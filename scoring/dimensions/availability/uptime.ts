@@ -1,15 +1,15 @@
 import { defineDimension } from '../../engine/define-dimension.js';
-import { HISTORY_DAYS } from '../../observation/history.js';
+import { UPTIME_RUNS } from '../../observation/history-span.js';
 
 /** One bad night in a month costs nothing. */
 const STEADY_PERCENT = 95;
 const PATCHY_PERCENT = 80;
-const FIX = 'Keep the server up; earlier outages stop counting as they age.';
+const FIX = 'Keep the server up; earlier outages stop counting as new runs replace them.';
 
 export const uptime = defineDimension({
   id: 'uptime',
   title: 'Uptime',
-  checks: `The share of the runs of the last ${HISTORY_DAYS} days that found the server up.`,
+  checks: `The share of earlier runs that found the server up, over the last ${UPTIME_RUNS} that found it up or down.`,
   basis: 'Our judgement. Asking for credentials is up; throttling and our own faults are not counted.',
   blindSpot: 'A run is one moment of a day.',
   reads: ['uptime'],

@@ -1,6 +1,6 @@
-import { getDomain, getHostname } from 'tldts';
 import { defineDimension } from '../../engine/define-dimension.js';
 import type { Listing } from '../../observation/listing.js';
+import { publicSuffixes } from '../../public-suffixes.js';
 import { examplesOf, shortName } from '../../quote.js';
 import { LISTING_ALONE } from '../zero-points.js';
 
@@ -28,9 +28,11 @@ export const namespaceHost = defineDimension({
   judge({ listing }) {
     const [namespace = ''] = listing.name.toLowerCase().split('/');
     const domain = namespace.split('.').reverse().join('.');
+    const { getHostname } = publicSuffixes();
     const hosts = listing.remotes.map(({ url }) => getHostname(url.replace(/\{[^{}]*\}/g, 'x')) ?? '');
     const evidence = { domain: shortName(domain), hosts: examplesOf(hosts) };
-    const owned = hosts.length > 0 && hosts.every((host) => siteOf(host) === siteOf(domain));
+    const site = siteOf(domain);
+    const owned = hosts.length > 0 && hosts.every((host) => siteOf(host) === site);
     if (owned) return { outcome: 'same_domain', evidence };
     return { outcome: ownsRepository(namespace, listing) ? 'same_account' : 'unlinked', evidence };
   },
@@ -38,7 +40,7 @@ export const namespaceHost = defineDimension({
 
 /** Tenants of one platform are different sites. */
 function siteOf(host: string): string {
-  return getDomain(host, { allowPrivateDomains: true }) ?? host;
+  return publicSuffixes().getDomain(host, { allowPrivateDomains: true }) ?? host;
 }
 
 function ownsRepository(namespace: string, { repository }: Listing): boolean {

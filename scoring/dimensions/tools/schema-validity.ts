@@ -12,7 +12,7 @@ export const schemaValidity = defineDimension({
   id: 'schema_validity',
   title: 'Input schemas',
   checks:
-    'Each input schema is valid in its dialect, has type "object" at its root and resolves its own $refs.',
+    'Each input schema is valid in its dialect, has type "object" at its root and resolves its own $refs without an endless loop.',
   basis: 'MCP, Tools, and JSON Schema usage. One invalid schema makes some clients drop the whole list.',
   blindSpot: 'It does not show that the server accepts what its schema allows.',
   reads: ['tools'],

@@ -1,5 +1,6 @@
 import { OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
+import { REDACTED } from '../../common/redacted.js';
 import { visibleLine } from '../../common/visible-text.js';
 import { createHttp, type Http, NetError } from '../../net/index.js';
 import type { OAuthContext } from '../types.js';
@@ -63,5 +64,5 @@ function spellingsOf(secret: string | undefined): string[] {
 }
 
 function redact(text: string, secret: string): string {
-  return text.replaceAll(secret, '[redacted]');
+  return text.replaceAll(secret, REDACTED);
 }

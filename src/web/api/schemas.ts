@@ -1,6 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
-import { changeSchema, LEVELS } from '../../../scoring/diff/change.js';
+import { LEVELS } from '../../../scoring/diff/change.js';
+import { changeSchema } from '../../../scoring/diff/change-schema.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
 import {
   BANDS,

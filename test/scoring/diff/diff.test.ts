@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { changeSchema } from '../../../scoring/diff/change.js';
+import { changeSchema } from '../../../scoring/diff/change-schema.js';
 import { MAX_CHANGES_PER_DEFINITION } from '../../../scoring/diff/edit.js';
 import { diffSurfaces, diffTools } from '../../../scoring/diff/index.js';
 import { digestJson } from '../../../scoring/digest.js';

@@ -1,4 +1,5 @@
-import { type Report, SEVERITIES } from '../../../../scoring/report.js';
+import type { Report } from '../../../../scoring/report.js';
+import { SEVERITIES } from '../../../../scoring/report-terms.js';
 import { visibleLine } from '../../../common/visible-text.js';
 import { section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
