@@ -24,7 +24,7 @@ const CONNECTION_HEADERS = new Set([
 ]);
 const VARIABLE = /^([A-Za-z_]\w*)(?:=(.*))?$/s;
 
-const SECRET_VARIABLE = 'ASSAY_CLIENT_SECRET';
+export const SECRET_VARIABLE = 'ASSAY_CLIENT_SECRET';
 
 /** What `addCredentialOptions` adds to a command's options. */
 export interface CredentialFlags {
@@ -128,7 +128,7 @@ export function clientSecretOf(
   return secret || undefined;
 }
 
-function oauthClientOf(flags: CredentialFlags, env: Environment): OAuthClient | undefined {
+export function oauthClientOf(flags: CredentialFlags, env: Environment): OAuthClient | undefined {
   const { clientId, scope, issuer } = flags;
   const clientSecret = clientSecretOf(flags, env);
   if (clientId === undefined) {
@@ -185,15 +185,22 @@ export function targetOf(
   return { kind: 'stdio', command, args, env: parseVariables(options.env ?? [], env) };
 }
 
-/** Errors never quote a header, since it may be a secret. */
 export function parseHeaders(lines: readonly string[] = [], env: Environment = {}): Record<string, string> {
+  return headersOf(lines, (value) => expandVariables(value, env));
+}
+
+/** Errors never quote a header, since it may be a secret. */
+export function headersOf(
+  lines: readonly string[],
+  expand: (value: string) => string,
+): Record<string, string> {
   const headers = new Map<string, string>();
   for (const [index, line] of lines.entries()) {
     const [, typedName, typedValue] = HEADER.exec(line.trim()) ?? [];
     if (typedName === undefined || typedValue === undefined) {
       throw new InputError(`--header number ${index + 1} is not of the form "Name: value"`);
     }
-    const [name, value] = [typedName.toLowerCase(), expandVariables(typedValue, env).trim()];
+    const [name, value] = [typedName.toLowerCase(), expand(typedValue).trim()];
     if (CONNECTION_HEADERS.has(name))
       throw new InputError(`--header ${typedName} is set by the connection itself`);
     if (!HEADER_VALUE.test(value)) {
@@ -207,7 +214,7 @@ export function parseHeaders(lines: readonly string[] = [], env: Environment = {
   return Object.fromEntries(headers);
 }
 
-function parseVariables(entries: readonly string[], env: Environment): Record<string, string> {
+export function parseVariables(entries: readonly string[], env: Environment): Record<string, string> {
   const pairs = entries.map((entry, index) => {
     const [, name, given] = VARIABLE.exec(entry) ?? [];
     if (name === undefined)
