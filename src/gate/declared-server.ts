@@ -1,9 +1,10 @@
 import { dirname, relative, resolve } from 'node:path';
 import type { ClientConfig, ConfigEntry } from './clients/read-client-config.js';
 import { finding, type GateFinding, type Location } from './findings.js';
+import type { GivenCredentials } from './given-credentials.js';
 import type { Launch } from './launch/launch.js';
 import { packageOf } from './launch/package-of.js';
-import { redactLaunch } from './launch/redact-launch.js';
+import { redactCredentials, redactLaunch } from './launch/redact-launch.js';
 import type { LockEntry, Source } from './lock/lock-file.js';
 
 /** A server as its source gives it today, before it is looked at. */
@@ -11,6 +12,8 @@ export interface DeclaredServer {
   readonly source: Source;
   /** With its secrets. `null` for a saved tool list, or when there is a `problem`. */
   readonly launch: Launch | null;
+  /** What the lock keeps, or is to keep, of credentials from the command line. Paths start at the lock file. */
+  readonly credentials?: GivenCredentials;
   /** Where its relative paths start. */
   readonly folder: string;
   /** The user typed this command, which is leave to start it. */
@@ -49,9 +52,15 @@ export function entryFindings({ path }: ClientConfig, entry: ConfigEntry): GateF
 }
 
 /** What the lock keeps of a declaration. */
-export function lockEntryOf(name: string, { source, launch }: DeclaredServer): LockEntry {
+export function lockEntryOf(name: string, { source, launch, credentials }: DeclaredServer): LockEntry {
   const redacted = launch && redactLaunch(launch);
-  return { name, source, launch: redacted, package: packageOf(redacted) };
+  return {
+    name,
+    source,
+    launch: redacted,
+    package: packageOf(redacted),
+    credentials: credentials && redactCredentials(credentials),
+  };
 }
 
 export function pathInLock(path: string, lockPath: string): string {

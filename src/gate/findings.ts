@@ -52,7 +52,8 @@ export const FINDINGS = {
   credential_withheld: {
     severity: 'notice',
     title: 'A server was not given a value that it normally gets',
-    remediation: 'Pass it with --header or --env, or lock it as a variable reference in single quotes.',
+    remediation:
+      'Pass --header, set the variable, or lock the value as a variable reference in single quotes.',
   },
   not_compared: {
     severity: 'notice',

@@ -1,17 +1,28 @@
+import { z } from 'zod';
 import { InputError } from '../common/errors.js';
-import type { DeclaredServer } from './declared-server.js';
-import type { RemoteLaunch } from './launch/launch.js';
-import type { Pair } from './pairing.js';
+import { type Launch, REDACTED } from './launch/launch.js';
 
-/** Credentials from the command line, for a server whose own the lock left out. Paths are absolute. */
-export type GivenCredentials = Partial<Pick<RemoteLaunch, 'headers' | 'cert' | 'key' | 'ca' | 'oauth'>>;
+export const givenCredentialsSchema = z.strictObject({
+  headers: z.record(z.string(), z.string()).optional(),
+  cert: z.string().optional(),
+  key: z.string().optional(),
+  ca: z.string().optional(),
+  oauth: z
+    .strictObject({
+      clientId: z.string(),
+      clientSecret: z.string(),
+      scope: z.string().optional(),
+      issuer: z.string().optional(),
+    })
+    .optional(),
+});
+
+/** What the command line gave for one server, with its variable references not yet expanded. */
+export type GivenCredentials = z.infer<typeof givenCredentialsSchema>;
 
 /** Refuses credentials that could reach an origin that they were not meant for. */
-export function assertOneOrigin(pairs: readonly Pair[]): void {
-  const urls = pairs.flatMap(({ declared }) =>
-    declared?.launch?.kind === 'http' ? declared.launch.url : [],
-  );
-  const origins = new Set(urls.map((url) => (URL.canParse(url) ? new URL(url).origin : url)));
+export function assertOneOrigin(launches: readonly (Launch | null | undefined)[]): void {
+  const origins = new Set(launches.map(originOf).filter(Boolean));
   if (origins.size === 0)
     throw new InputError('credentials were given, and no server here has a URL to send them to');
   if (origins.size > 1) {
@@ -21,9 +32,32 @@ export function assertOneOrigin(pairs: readonly Pair[]): void {
   }
 }
 
-/** A server, to be reached with the given credentials over its own. */
-export function withGiven(declared: DeclaredServer, given: GivenCredentials | undefined): DeclaredServer {
-  const { launch } = declared;
-  if (!given || launch?.kind !== 'http') return declared;
-  return { ...declared, launch: { ...launch, ...given, headers: { ...launch.headers, ...given.headers } } };
+/** A URL whose host is a variable is its own origin, as nothing else is known to share it. */
+export function originOf(launch: Launch | null | undefined): string | undefined {
+  if (launch?.kind !== 'http') return undefined;
+  const { url } = launch;
+  return URL.canParse(url) && !new URL(url).host.includes('$') ? new URL(url).origin : url;
+}
+
+/** `upper` over `lower`. A value that the lock left out replaces nothing, and one way to sign in replaces the other. */
+export function overlay(lower: GivenCredentials = {}, upper: GivenCredentials = {}): GivenCredentials {
+  const headers = new Map(Object.entries(lower.headers ?? {}));
+  if (upper.oauth) headers.delete('authorization');
+  for (const [name, value] of Object.entries(upper.headers ?? {})) {
+    if (!value.includes(REDACTED) || !headers.has(name)) headers.set(name, value);
+  }
+  const { cert, key } = upper.cert === undefined ? lower : upper;
+  const oauth = upper.oauth ?? (upper.headers?.authorization === undefined ? lower.oauth : undefined);
+  return {
+    headers: Object.fromEntries(headers),
+    cert,
+    key: upper.key ?? key,
+    ca: upper.ca ?? lower.ca,
+    oauth,
+  };
+}
+
+export function withPaths(credentials: GivenCredentials, change: (path: string) => string): GivenCredentials {
+  const { cert, key, ca } = credentials;
+  return { ...credentials, cert: cert && change(cert), key: key && change(key), ca: ca && change(ca) };
 }

@@ -1,25 +1,22 @@
 import type { Observation } from '../../scoring/observation/observation.js';
 import { UnobservableError } from '../common/errors.js';
-import type { Environment } from '../net/index.js';
+
 import { observeTarget, scrubSecrets } from '../probes/index.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
 import { redactLaunch } from './launch/redact-launch.js';
-import { type ResolvedLaunch, resolveLaunch } from './launch/resolve-launch.js';
+import { type ResolvedLaunch, type ResolveOptions, resolveLaunch } from './launch/resolve-launch.js';
 import { wrapCommand } from './launch/wrap-command.js';
 
 /** How many servers are looked at side by side. */
 export const CONCURRENCY = 6;
 export const NOT_STARTED = 'its command is started only with --run-commands';
 
-export interface LookOptions {
-  readonly env: Environment;
+export interface LookOptions extends ResolveOptions {
   /** Leave to start the commands that files name. */
   readonly runCommands?: boolean;
   /** The words to put before each command. */
   readonly wrapper?: readonly string[];
   readonly timeoutMs?: number;
-  readonly allowPrivate?: boolean;
-  readonly signal?: AbortSignal;
 }
 
 export interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
@@ -33,7 +30,7 @@ export async function observeLaunch(
   options: LookOptions,
 ): Promise<ObservedLaunch> {
   const { env, wrapper, timeoutMs, allowPrivate, signal } = options;
-  const { target, secrets, scopes, withheld } = await resolveLaunch(launch, folder, env);
+  const { target, secrets, scopes, withheld } = await resolveLaunch(launch, folder, options);
   const observed = await observeTarget(
     target.kind === 'stdio' && wrapper ? wrapCommand(target, wrapper) : target,
     {

@@ -15,6 +15,7 @@ import {
   pathFromLock,
   pathInLock,
 } from './declared-server.js';
+import { originOf } from './given-credentials.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
 import { redactLaunch } from './launch/redact-launch.js';
 import { entriesOf, type LockEntry, type LockFile } from './lock/lock-file.js';
@@ -60,7 +61,7 @@ export async function pairLock(lock: LockFile, { lockPath, env }: PairOptions): 
       pairs.push(...pairUnreadConfig(lock, path, error.message, lockPath));
     }
   }
-  return pairs;
+  return pairs.map(withKeptCredentials);
 }
 
 /** The servers of one target. `config` is its path in the lock, if it is a client's file. */
@@ -75,7 +76,7 @@ export async function pairTarget(
     if (name !== undefined)
       throw new InputError("--name is for one server; a config file's have their own names");
     return {
-      pairs: pairConfig(lock, config, options, namesIn(lock)),
+      pairs: pairConfig(lock, config, options, namesIn(lock)).map(withKeptCredentials),
       config: pathInLock(config.path, lockPath),
     };
   }
@@ -92,7 +93,15 @@ export async function pairTarget(
   if (locked?.source.kind === 'config')
     throw new InputError(`the name "${name}" is taken by a server of ${locked.source.path}`);
   const newName = () => freeName(name ?? address, declared.source.kind, namesIn(lock));
-  return { pairs: [{ name: locked?.name ?? newName(), locked, declared }] };
+  return { pairs: [withKeptCredentials({ name: locked?.name ?? newName(), locked, declared })] };
+}
+
+/** Credentials do not follow a server to another origin. */
+function withKeptCredentials(pair: Pair): Pair {
+  const { locked, declared } = pair;
+  if (!locked?.credentials || !declared?.launch) return pair;
+  const hasMoved = originOf(locked.launch) !== originOf(redactLaunch(declared.launch));
+  return hasMoved ? pair : { ...pair, declared: { ...declared, credentials: locked.credentials } };
 }
 
 async function configAt(path: string, env: Environment): Promise<ClientConfig | undefined> {

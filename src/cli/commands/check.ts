@@ -4,18 +4,21 @@ import type { Observation } from '../../../scoring/observation/observation.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
 import { visibleLine } from '../../common/visible-text.js';
+import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
+import type { ClientCheckFlags } from '../check-clients.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
+import { addGateOptions, formatOf, namesFile, refuseOptions } from '../gate-flags.js';
 import { examples, numberBetween } from '../options.js';
-import { addTargetOptions, parseTarget, type TargetOptions, timeoutMsOf } from '../target-options.js';
+import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../target-options.js';
 
-interface CheckOptions extends TargetOptions {
+interface CheckOptions extends ClientCheckFlags {
   readonly listing?: string;
-  readonly failBelow?: number;
-  readonly allowPrivate?: boolean;
   readonly saveObservation?: string;
-  readonly json?: boolean;
 }
+
+const FLAGS_FOR_A_FILE = ['only', 'run-commands', 'sarif', 'markdown'];
+const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env'];
 
 const EXAMPLES = examples(
   'assay check https://mcp.example.com/mcp',
@@ -23,38 +26,59 @@ const EXAMPLES = examples(
   'assay check http://localhost:3000/mcp --listing server.json --fail-below 80',
   'assay check --listing server.json           probe its remotes, as a census does',
   'assay check --env API_KEY -- node server.js',
+  "assay check                                 list the clients' config files on this machine",
+  'assay check .mcp.json --run-commands        check every server of one',
 );
 
 export function define(command: Command, context: Context): void {
-  addTargetOptions(command)
-    .usage('[options] <url>\n       assay check [options] -- <command...>')
-    .argument('[target...]', 'a URL, or a command after --')
+  addGateOptions(command)
+    .usage('[options] [url|file]\n       assay check [options] -- <command...>')
+    .argument('[target...]', "a URL, a client's config file, or a command after --")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
-    .option('--allow-private', 'follow the server to private addresses outside the origin that you typed')
     .option('--save-observation <file>', 'write what was seen, for `assay replay`')
-    .option('--json', 'print the report as JSON')
+    .option('--verbose', 'show every tool, finding and dimension')
     .addHelpText('after', `${EXAMPLES}\n\nExit codes: 0 live, 1 under --fail-below, 2 bad input, 3 not live.`)
-    .action(async () => {
-      const options = command.opts<CheckOptions>();
-      const observation = await observe(command, options, context);
-      const report = judge(observation);
-      await print(report, options, context);
-      if (options.saveObservation) await save(options.saveObservation, observation);
-      context.exitCode = conclude(observation, report, options, context);
-    });
+    .action(() => check(command, command.opts<CheckOptions>(), context));
 }
 
-async function observe(command: Command, options: CheckOptions, { io }: Context): Promise<Observation> {
-  const target = parseTarget(command, io.env);
+async function check(command: Command, options: CheckOptions, context: Context): Promise<void> {
+  const [operand] = splitOperands(command).operands;
+  if (command.args.length === 0 && options.listing === undefined) {
+    // In a script whose $URL is empty, a list of files must not pass for a check.
+    const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';
+    refuseOptions(command, reason, (flag) => flag !== 'json' && flag !== 'verbose');
+    const { listClientFiles } = await import('../check-clients.js');
+    return listClientFiles(options, context);
+  }
+  if (operand !== undefined && command.args.length === 1 && namesFile(operand)) {
+    refuseOptions(command, 'is for one server, not a config file', (flag) =>
+      FLAGS_FOR_ONE_SERVER.includes(flag),
+    );
+    const { checkClientFile } = await import('../check-clients.js');
+    return checkClientFile(operand, options, context);
+  }
+  const isSummary = options.format === 'sarif' || options.format === 'markdown';
+  refuseOptions(
+    command,
+    "needs a client's config file",
+    (flag) => FLAGS_FOR_A_FILE.includes(flag) || (flag === 'format' && isSummary),
+  );
+  const observation = await observe(command, options, context);
+  const report = judge(observation);
+  await print(report, options, context);
+  if (options.saveObservation) await save(options.saveObservation, observation);
+  context.exitCode = conclude(observation, report, options, context);
+}
+
+async function observe(command: Command, options: CheckOptions, context: Context): Promise<Observation> {
+  const { env } = context.io;
+  const typed = await wrapped(parseTarget(command, env), options.wrap);
   const listing = options.listing === undefined ? null : await readListing(options.listing);
-  const signal = io.interrupted();
-  const probing = {
-    allowPrivate: options.allowPrivate,
-    timeoutMs: timeoutMsOf(options),
-    env: io.env,
-    signal,
-  };
+  const signal = context.io.interrupted();
+  const onProblem = (message: string) => context.note(`assay: ${visibleLine(message)}`);
+  const target = typed && (await withCredentials(typed, options, env, { signal, onProblem }));
+  const probing = { allowPrivate: options.allowPrivate, timeoutMs: timeoutMsOf(options), env, signal };
   const observation = target
     ? await observeTarget(target, { ...probing, listing })
     : listing && (await observeListing(listing, probing));
@@ -69,15 +93,22 @@ async function readListing(path: string) {
   return readListingFile(path);
 }
 
+async function wrapped(target: Target | undefined, wrapper: string | undefined): Promise<Target | undefined> {
+  if (wrapper === undefined) return target;
+  if (target?.kind !== 'stdio') throw new InputError('--wrap needs a command to start');
+  const { parseWrapper, wrapCommand } = await import('../../gate/launch/wrap-command.js');
+  return wrapCommand(target, parseWrapper(wrapper));
+}
+
 async function save(path: string, observation: Observation): Promise<void> {
   const { replaceFile } = await import('../../common/write-file.js');
   await replaceFile(path, `${JSON.stringify(observation)}\n`);
 }
 
 async function print(report: Report, options: CheckOptions, context: Context): Promise<void> {
-  if (options.json) return context.printJson(report);
+  if (formatOf(options) === 'json') return context.printJson(report);
   const { renderReport } = await import('../terminal/report.js');
-  context.print(renderReport(report, context.style));
+  context.print(renderReport(report, context.style, { verbose: options.verbose }));
 }
 
 function conclude(

@@ -4,6 +4,7 @@ import type { Report } from '../../../scoring/report.js';
 import { InputError } from '../../common/errors.js';
 import { entryFindings } from '../declared-server.js';
 import type { GateFinding } from '../findings.js';
+import { assertOneOrigin } from '../given-credentials.js';
 import { describeLaunch } from '../launch/launch.js';
 import { packageOf } from '../launch/package-of.js';
 import { redactLaunch } from '../launch/redact-launch.js';
@@ -41,8 +42,10 @@ export async function checkConfig(
   config: ClientConfig,
   options: LookOptions & { readonly only?: readonly string[] },
 ): Promise<ConfigCheck> {
+  const entries = pickEntries(config, options.only);
+  if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
   const checked = await new PQueue({ concurrency: CONCURRENCY }).addAll(
-    pickEntries(config, options.only).map((entry) => async () => {
+    entries.map((entry) => async () => {
       const outcome = await outcomeOf(entry, options);
       return { ...entry, outcome, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
     }),

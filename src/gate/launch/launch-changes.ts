@@ -29,10 +29,7 @@ function partsOf(launch: Launch | null): Map<string, string | undefined> {
     ['URL', launch.url],
     ['transport', launch.transport],
     ['command that makes headers', launch.headersHelper],
-    ['client certificate', launch.cert],
-    ['client key', launch.key],
-    ['CA file', launch.ca],
-    ['OAuth client', launch.oauth && canonicalJson(launch.oauth)],
+
     ...named('header', launch.headers),
   ]);
 }

@@ -9,12 +9,6 @@ const remoteLaunchSchema = z.strictObject({
   headers: valuesSchema,
   /** A command by which Claude Code makes headers. It is locked, and never run. */
   headersHelper: z.string().optional(),
-  cert: z.string().optional(),
-  key: z.string().optional(),
-  ca: z.string().optional(),
-  oauth: z
-    .strictObject({ clientId: z.string(), clientSecret: z.string(), scope: z.string().optional() })
-    .optional(),
 });
 
 const localLaunchSchema = z.strictObject({

@@ -1,3 +1,4 @@
+import type { GivenCredentials } from '../given-credentials.js';
 import {
   type Launch,
   type LocalLaunch,
@@ -14,20 +15,32 @@ import { findPackage } from './package-of.js';
 const DISTINCTIVE_LENGTH = 8;
 const SHELL_SYNTAX = /\$\(|[`|&<>]/;
 
+/** Variables that choose what code runs. A new value is a new command, so theirs are kept. */
+const CHOOSES_CODE =
+  /^(?:PATH|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|HOME)|LD_(?:PRELOAD|LIBRARY_PATH)|DYLD_\w+|BASH_ENV|NPM_CONFIG_REGISTRY|(?:PIP|UV)_(?:\w+_)?INDEX(?:_URL)?|DOCKER_HOST)$/i;
+
 /** A launch as it may be shown and kept: with its names and references, and none of its secrets. */
 export function redactLaunch(launch: Launch): Launch {
   return launch.kind === 'http' ? redactRemote(launch) : redactLocal(launch);
 }
 
+export function redactCredentials(credentials: GivenCredentials): GivenCredentials {
+  const { headers, oauth } = credentials;
+  return {
+    ...credentials,
+    headers: headers && mapValues(headers, referencesOnly),
+    oauth: oauth && { ...oauth, clientSecret: referencesOnly(oauth.clientSecret) },
+  };
+}
+
 function redactRemote(launch: RemoteLaunch): RemoteLaunch {
-  const { url, headers, headersHelper, oauth } = launch;
+  const { url, headers, headersHelper } = launch;
   const known = distinctiveSecrets(headers);
   return {
     ...launch,
     url: hide(url.replace(/#.*/s, ''), [...secretsInUrl(url), ...known]),
     headers: mapValues(headers, referencesOnly),
     headersHelper: headersHelper && redactScript(headersHelper, known),
-    oauth: oauth && { ...oauth, clientSecret: referencesOnly(oauth.clientSecret) },
   };
 }
 
@@ -44,7 +57,10 @@ function redactLocal(launch: LocalLaunch): LocalLaunch {
     return hide(argument, [...secretsInArgument(argument, previous), ...known]);
   });
   const command = /\s/.test(launch.command) ? redactScript(launch.command, known) : launch.command;
-  return { ...launch, command, args, env: mapValues(launch.env, referencesOnly) };
+  const env = mapValues(launch.env, (value, name) =>
+    CHOOSES_CODE.test(name) ? redactScript(value, known) : referencesOnly(value),
+  );
+  return { ...launch, command, args, env };
 }
 
 function distinctiveSecrets(values: Readonly<Record<string, string>>): string[] {

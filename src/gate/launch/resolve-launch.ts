@@ -1,16 +1,24 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError } from '../../common/errors.js';
 import { readText } from '../../common/read-text.js';
-import { credentialsFor, scopesFor } from '../../credentials/index.js';
+import { type CredentialOptions, credentialsFor, scopesFor } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
 import type { Environment } from '../../net/index.js';
 import { httpTarget, secretsOfTarget } from '../../probes/index.js';
+import { type GivenCredentials, overlay } from '../given-credentials.js';
 import { type Launch, type LocalLaunch, mapValues, REDACTED, type RemoteLaunch } from './launch.js';
 import { Variables } from './variables.js';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 const KEEP_A_REFERENCE = 'give it to `assay verify`, or lock it with a variable reference in single quotes';
+
+export interface ResolveOptions extends CredentialOptions {
+  readonly env: Environment;
+  /** For a URL, over the launch's own headers. Paths start at the working folder. */
+  readonly credentials?: GivenCredentials;
+}
 
 export interface ResolvedLaunch {
   readonly target: Target;
@@ -25,18 +33,20 @@ export interface ResolvedLaunch {
 export async function resolveLaunch(
   launch: Launch,
   folder: string,
-  env: Environment,
+  options: ResolveOptions,
 ): Promise<ResolvedLaunch> {
+  const { env } = options;
   const variables = new Variables(env, folder);
   const resolved =
     launch.kind === 'http'
-      ? await resolveRemote(launch, folder, variables, env)
+      ? await resolveRemote(launch, variables, options)
       : await resolveLocal(launch, folder, variables, env);
   return { ...resolved, secrets: [...variables.secrets, ...secretsOfTarget(resolved.target).secrets] };
 }
 
-async function resolveRemote(launch: RemoteLaunch, folder: string, variables: Variables, env: Environment) {
-  const fileAt = (path?: string) => path && resolve(folder, variables.expand(path));
+async function resolveRemote(launch: RemoteLaunch, variables: Variables, options: ResolveOptions) {
+  const { env } = options;
+  const given = overlay({ headers: launch.headers }, options.credentials);
   const written = variables.expand(launch.url);
   const url = written.replace(`${REDACTED}@`, '').replace(/(?<=[?&])[^&=]*=\[redacted\](?:&|$)/g, '');
   if (url.includes(REDACTED))
@@ -45,20 +55,18 @@ async function resolveRemote(launch: RemoteLaunch, folder: string, variables: Va
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new InputError('its URL is not an HTTP or HTTPS one');
 
-  const [headers, unknownHeaders] = splitKnown(mapValues(launch.headers, (value) => variables.expand(value)));
-  const oauth = launch.oauth && {
-    ...launch.oauth,
-    clientId: variables.expand(launch.oauth.clientId),
-    clientSecret: variables.expand(launch.oauth.clientSecret),
+  const [headers, unknownHeaders] = splitKnown(
+    mapValues(given.headers ?? {}, (value) => variables.expand(value).trim()),
+  );
+  assertSendable(headers);
+  const oauth = given.oauth && {
+    ...given.oauth,
+    clientSecret: variables.expand(given.oauth.clientSecret).trim(),
   };
   const lacksSecret = oauth?.clientSecret.includes(REDACTED);
   const plain = httpTarget(url, headers);
-  const spec = {
-    headers: plain.credentials?.headers,
-    ...{ cert: fileAt(launch.cert), key: fileAt(launch.key), ca: fileAt(launch.ca) },
-    oauth: lacksSecret ? undefined : oauth,
-  };
-  const credentials = await credentialsFor(plain.url, spec, env);
+  const spec = { ...given, headers: plain.credentials?.headers, oauth: lacksSecret ? undefined : oauth };
+  const credentials = await credentialsFor(plain.url, spec, env, options);
   return {
     target: { ...plain, transport: launch.transport, credentials },
     scopes: [...new Set(await scopesFor(plain.url, spec, env))].sort(),
@@ -69,6 +77,18 @@ async function resolveRemote(launch: RemoteLaunch, folder: string, variables: Va
       ...(launch.headersHelper ? ['the headers that its helper command makes'] : []),
     ],
   };
+}
+
+function assertSendable(headers: Readonly<Record<string, string>>): void {
+  for (const [name, value] of Object.entries(headers)) {
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      // A name this odd may be a secret in the wrong place, so it is not quoted.
+      throw new InputError('one of its headers holds a character that HTTP cannot carry');
+    }
+  }
 }
 
 async function resolveLocal(launch: LocalLaunch, folder: string, variables: Variables, env: Environment) {

@@ -17,7 +17,18 @@ const KEY_ORDER = [
     'command',
     'args',
   ],
-  ...['url', 'package', 'scopes', 'digest', 'effect', 'capabilities', 'instructions', 'tools', 'prompts'],
+  ...[
+    'url',
+    'package',
+    'credentials',
+    'scopes',
+    'digest',
+    'effect',
+    'capabilities',
+    'instructions',
+    'tools',
+    'prompts',
+  ],
 ];
 const FOREIGN_KEYS = new Set(['definition', 'env', 'headers']);
 const MAX_INLINE_LENGTH = 80;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { givenCredentialsSchema } from '../given-credentials.js';
 import { launchSchema } from '../launch/launch.js';
 
 export const LOCK_VERSION = 1;
@@ -35,6 +36,8 @@ const lockEntrySchema = z.strictObject({
   /** Without its secrets; `null` for a saved tool list. */
   launch: launchSchema.nullable(),
   package: packageSchema.optional(),
+  /** What `lock` was given for it: names, references and paths, and no secret. */
+  credentials: givenCredentialsSchema.optional(),
 });
 
 const lockedServerSchema = lockEntrySchema.extend({

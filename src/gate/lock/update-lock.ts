@@ -3,6 +3,7 @@ import { InputError } from '../../common/errors.js';
 import { DEFAULT_MAX_FILE_BYTES, readText } from '../../common/read-text.js';
 import { replaceFile } from '../../common/write-file.js';
 import { pathInLock } from '../declared-server.js';
+import { withPaths } from '../given-credentials.js';
 import { type GateOptions, lookAtAll } from '../look-at-all.js';
 import { type GateTarget, type Pair, type PairOptions, pairLock, pairTarget } from '../pairing.js';
 import { launchFindings, toolFindings } from '../server-findings.js';
@@ -25,7 +26,8 @@ export async function lockTarget(
   target: GateTarget,
   options: GateOptions & PairOptions,
 ): Promise<LockResult> {
-  const { pairs, config } = await pairTarget(await readOrEmpty(options.lockPath), target, options);
+  const { pairs: found, config } = await pairTarget(await readOrEmpty(options.lockPath), target, options);
+  const pairs = found.map((pair) => keepingCredentials(pair, options));
   const sightings = await lookAtAll(pairs, options);
   const updates = pairs.map((pair, index) => lockUpdate(pair, sightings[index]));
   return save(options.lockPath, updates, (configs) =>
@@ -33,11 +35,16 @@ export async function lockTarget(
   );
 }
 
-/** Accepts the changes to each `SERVER` or `SERVER/TOOL`, and no others. */
-export async function acceptChanges(wanted: readonly string[], options: GateOptions): Promise<LockResult> {
+/** Accepts the changes to each `SERVER` or `SERVER/TOOL`, and no others. A target supplies the secrets that the lock left out. */
+export async function acceptChanges(
+  wanted: readonly string[],
+  target: GateTarget | undefined,
+  options: GateOptions & PairOptions,
+): Promise<LockResult> {
   const { lockPath } = options;
   const lock = parseLockFile(await readText(lockPath), lockPath);
-  const accepted = acceptedParts(wanted, await pairLock(lock, options));
+  const pairs = target ? (await pairTarget(lock, target, options)).pairs : await pairLock(lock, options);
+  const accepted = acceptedParts(wanted, pairs);
   for (const [pair, parts] of accepted) if (parts) assertPartsCanBeAccepted(pair, lockPath);
   const sightings = await lookAtAll([...accepted.keys()], options);
   const updates = [...accepted].map(([pair, parts], index) => {
@@ -69,6 +76,13 @@ export async function removeFromLock(wanted: readonly string[], lockPath: string
     )
     .map((locked) => lockUpdate({ name: locked.name, locked }, undefined));
   return save(lockPath, updates, (configs) => configs.filter((path) => !files.includes(path)));
+}
+
+/** Credentials that are given take the place of those that the lock had. */
+function keepingCredentials(pair: Pair, { credentials, lockPath }: GateOptions): Pair {
+  if (!credentials || pair.declared?.launch?.kind !== 'http') return pair;
+  const kept = withPaths(credentials, (path) => pathInLock(path, lockPath));
+  return { ...pair, declared: { ...pair.declared, credentials: kept } };
 }
 
 function assertPartsCanBeAccepted(pair: Pair, lockPath: string): void {

@@ -35,6 +35,8 @@ export interface Verification {
   readonly failOn: Level;
   readonly lock: string;
   readonly policy: string | null;
+  /** The config files and tool lists that the lock names. */
+  readonly sources: string[];
   readonly servers: VerifiedServer[];
   readonly warnings: string[];
 }

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { readText } from '../../common/read-text.js';
+import { pathFromLock } from '../declared-server.js';
 import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
 import { byText, classificationsOf, offerOf } from '../lock/locked-offer.js';
 import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
@@ -31,6 +33,7 @@ export interface VerifyOptions extends GateOptions {
 /** Looks at the locked servers again, and holds them to the lock and the policy. */
 export async function verifyLock(options: VerifyOptions): Promise<Verification> {
   const { lockPath, now = new Date() } = options;
+  if (!existsSync(lockPath)) throw new InputError(`there is no ${lockPath}; \`assay lock TARGET\` makes one`);
   const text = await readText(lockPath);
   const lock = parseLockFile(text, lockPath);
   assertUnedited(lock, lockPath);
@@ -51,6 +54,7 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
     failOn,
     lock: lockPath,
     policy: policyPath ?? null,
+    sources: sourcesOf(lock).map((path) => pathFromLock(path, lockPath)),
     servers,
     warnings: idleExceptions(
       policy,
@@ -60,9 +64,14 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
   };
 }
 
+function sourcesOf(lock: LockFile): string[] {
+  const paths = entriesOf(lock).flatMap(({ source }) => ('path' in source ? source.path : []));
+  return [...new Set([...lock.configs, ...paths])];
+}
+
 async function choosePairs(lock: LockFile, { target, only, lockPath, env }: VerifyOptions): Promise<Pair[]> {
   const all = target
-    ? (await pairTarget(lock, target, { lockPath, env })).pairs.map(withLockedKeys)
+    ? (await pairTarget(lock, target, { lockPath, env })).pairs
     : await pairLock(lock, { lockPath, env });
   if (all.length === 0 && lock.configs.length === 0)
     throw new InputError(`${lockPath} has no servers to verify`);
@@ -73,13 +82,6 @@ async function choosePairs(lock: LockFile, { target, only, lockPath, env }: Veri
     );
   }
   return all.filter(({ name }) => only?.includes(name) ?? true).sort((a, b) => byText(a.name, b.name));
-}
-
-/** A typed URL picks a server and supplies its secret parts. Its headers are still the lock's. */
-function withLockedKeys(pair: Pair): Pair {
-  const { locked, declared } = pair;
-  if (!declared?.typed || declared.launch?.kind !== 'http' || locked?.launch?.kind !== 'http') return pair;
-  return { ...pair, declared: { ...declared, launch: { ...locked.launch, url: declared.launch.url } } };
 }
 
 async function sight(pairs: readonly Pair[], options: GateOptions): Promise<SightedPair[]> {

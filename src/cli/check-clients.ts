@@ -1,0 +1,52 @@
+import { visibleLine } from '../common/visible-text.js';
+import { type ConfigCheck, checkConfig } from '../gate/clients/check-config.js';
+import { findClientConfigs } from '../gate/clients/find-client-configs.js';
+import { readClientConfig } from '../gate/clients/read-client-config.js';
+import { summarizeConfigCheck } from '../gate/output/summarize.js';
+import { type Context, EXIT, type ExitCode } from './context.js';
+import { lookOptionsOf } from './gate-arguments.js';
+import { formatOf, type GateFlags } from './gate-flags.js';
+import { deliver } from './gate-output.js';
+import { renderFoundConfigs } from './terminal/found-configs.js';
+import { renderReport } from './terminal/report.js';
+
+export interface ClientCheckFlags extends GateFlags {
+  readonly failBelow?: number;
+  readonly verbose?: boolean;
+}
+
+/** `assay check` with no target. */
+export async function listClientFiles(flags: ClientCheckFlags, context: Context): Promise<void> {
+  const files = await findClientConfigs(context.io.env, process.cwd());
+  if (flags.json) context.printJson({ files });
+  else context.print(renderFoundConfigs(files, context.style));
+}
+
+/** `assay check FILE`. */
+export async function checkClientFile(
+  path: string,
+  flags: ClientCheckFlags,
+  context: Context,
+): Promise<void> {
+  const { only, verbose } = flags;
+  const config = await readClientConfig(path, context.io.env);
+  const check = await checkConfig(config, { ...lookOptionsOf(flags, context), only });
+  if (formatOf(flags) === 'terminal' && (verbose || only)) {
+    for (const { report } of check.servers) {
+      if (report) context.print(`${renderReport(report, context.style, { verbose })}\n`);
+    }
+  }
+  await deliver(check, summarizeConfigCheck(check), flags, [path], context);
+  context.exitCode = conclude(check, flags, context);
+}
+
+function conclude({ servers }: ConfigCheck, { failBelow = 0 }: ClientCheckFlags, context: Context): ExitCode {
+  const low = servers.filter(({ report }) => (report?.score ?? failBelow) < failBelow);
+  for (const { name, report } of low) {
+    context.note(`assay: the score of ${visibleLine(name)}, ${report?.score}, is below ${failBelow}`);
+  }
+  if (low.length > 0) return EXIT.failed;
+  return servers.every(({ state, report }) => state === 'disabled' || report?.status === 'live')
+    ? EXIT.ok
+    : EXIT.unobserved;
+}

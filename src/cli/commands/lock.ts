@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import { InputError } from '../../common/errors.js';
+import { DEFAULT_LOCK_PATH } from '../../gate/lock/lock-file.js';
+import { acceptChanges, type LockResult, lockTarget, removeFromLock } from '../../gate/lock/update-lock.js';
+import { summarizeLock } from '../../gate/output/summarize.js';
+import type { GateTarget } from '../../gate/pairing.js';
+import { type Context, EXIT } from '../context.js';
+import { gateTargetOf, lookOptionsOf } from '../gate-arguments.js';
+import { addGateOptions, type GateFlags } from '../gate-flags.js';
+import { deliver } from '../gate-output.js';
+import { examples, repeated } from '../options.js';
+
+interface LockFlags extends GateFlags {
+  readonly lock: string;
+  readonly name?: string;
+  readonly accept?: readonly string[];
+  readonly remove?: readonly string[];
+}
+
+const EXAMPLES = examples(
+  'assay lock https://mcp.example.com/mcp --name wiki',
+  `assay lock https://crm.example.com/mcp --header 'Authorization: Bearer \${CRM_TOKEN}'`,
+  "assay lock .mcp.json --run-commands         every server of a client's file",
+  'assay lock --name notes -- npx -y @example/notes@1.4.2',
+  'assay lock --accept wiki/search             accept one reviewed change',
+);
+
+export function define(command: Command, context: Context): void {
+  command
+    .usage(
+      '[options] <url|file>\n       assay lock [options] -- <command...>\n       assay lock --accept <server[/tool]>',
+    )
+    .argument('[target...]', "a URL, a client's config file, a saved tool list, or a command after --")
+    .option('--lock <file>', 'the lock file', DEFAULT_LOCK_PATH)
+    .option('--name <name>', "the server's name in the lock (default: its URL, command or path)")
+    .option('--accept <server[/tool]>', 'accept the changes to this alone (repeatable)', repeated)
+    .option(
+      '--remove <server|file>',
+      'take a server or a config file out of the lock (repeatable)',
+      repeated,
+    );
+  addGateOptions(command)
+    .addHelpText('after', `${EXAMPLES}\n\nExit codes: 0 locked, 2 bad input, 3 a server could not be read.`)
+    .action(async () => {
+      const flags = command.opts<LockFlags>();
+      const target = gateTargetOf(command, flags.lock, context.io.env);
+      const result = await update(target, flags, context);
+      const inputs = target && 'file' in target ? [flags.lock, target.file] : [flags.lock];
+      await deliver(result, summarizeLock(result), flags, inputs, context);
+      if (result.servers.some(({ status }) => status === 'unchecked')) context.exitCode = EXIT.unobserved;
+    });
+}
+
+function update(target: GateTarget | undefined, flags: LockFlags, context: Context): Promise<LockResult> {
+  const { lock: lockPath, name, only, accept, remove } = flags;
+  if (name?.trim() === '') throw new InputError('--name is empty');
+  if (!target && (name ?? only) !== undefined)
+    throw new InputError(`--${only ? 'only' : 'name'} needs a target`);
+  if (remove && (target ?? accept)) throw new InputError('--remove takes no target and no --accept');
+  if (remove) return removeFromLock(remove, lockPath);
+  const options = { ...lookOptionsOf(flags, context), lockPath, name, only };
+  if (accept) return acceptChanges(accept, target, options);
+  if (target) return lockTarget(target, options);
+  throw new InputError(
+    "nothing to lock: give a URL, a client's config file, a tool list, a command after --, or --accept",
+  );
+}

@@ -1,0 +1,126 @@
+import type { Report } from '../../../scoring/report.js';
+import { causeWords, statusWords } from '../../common/status-words.js';
+import type { CheckedServer, ConfigCheck } from '../clients/check-config.js';
+import type { LockedOutcome } from '../lock/lock-update.js';
+import type { LockResult } from '../lock/update-lock.js';
+import type { Verdict, Verification, VerifiedServer } from '../verify/verification.js';
+import type { ServerSummary, Summary, Tone } from './summary.js';
+
+const TONE_OF_VERDICT: Readonly<Record<Verdict, Tone>> = {
+  passed: 'good',
+  failed: 'bad',
+  unchecked: 'unknown',
+};
+const NO_DRIFT = { gained: [], changes: [], proxyRefuses: [] };
+
+export function summarizeVerification(verification: Verification): Summary {
+  const { status, failOn, lock, policy, servers, warnings } = verification;
+  const refused = servers.reduce((sum, { proxyRefuses }) => sum + proxyRefuses.length, 0);
+  const rules = `${lock}${policy === null ? '' : ` and ${policy}`}, failing at ${failOn}`;
+  const notes = [
+    refused > 0 && `\`assay proxy\` would refuse ${count(refused, 'tool')}.`,
+    servers.some(({ changes }) => changes.length > 0) &&
+      'Once a change is reviewed, `assay lock --accept SERVER[/TOOL]` accepts it.',
+  ];
+  return {
+    command: 'verify',
+    headline: `${status}: ${tally(servers)} (against ${rules})`,
+    tone: TONE_OF_VERDICT[status],
+    failOn,
+    servers: servers.map((server) => ({
+      ...server,
+      tone: TONE_OF_VERDICT[server.status],
+      detail: verifiedDetail(server),
+      unchecked: server.reason,
+    })),
+    notes: [...warnings, ...notes.filter((note) => note !== false)],
+  };
+}
+
+export function summarizeLock({ lock, written, servers }: LockResult): Summary {
+  return {
+    command: 'lock',
+    headline: `${lock} was ${written ? 'written' : 'not written'}: ${tally(servers)}`,
+    tone: servers.some(({ status }) => status === 'unchecked') ? 'unknown' : 'good',
+    servers: servers.map((server) => ({
+      ...server,
+      tone: server.status === 'unchecked' ? 'unknown' : 'neutral',
+      detail: lockedDetail(server),
+      unchecked: server.reason,
+      location: { file: lock, line: 1 },
+      proxyRefuses: [],
+    })),
+    notes: servers.flatMap(({ name, launchChanges }) => launchChanges.map((change) => `${name}: ${change}`)),
+  };
+}
+
+export function summarizeConfigCheck({ file, client, servers }: ConfigCheck): Summary {
+  const summaries = servers.map((server) => checkedSummary(server, file));
+  return {
+    command: 'check',
+    headline: `${file}${client === null ? '' : ` (${client})`}: ${tally(summaries)}`,
+    tone: summaries.some(({ tone }) => tone === 'unknown') ? 'unknown' : 'neutral',
+    servers: summaries,
+    notes: [],
+  };
+}
+
+function verifiedDetail({ compared, level, changes, score }: VerifiedServer): string {
+  const prompts = compared?.prompts ? ` and ${count(compared.prompts, 'prompt')}` : '';
+  return clauses(
+    compared && `${count(compared.tools, 'tool')}${prompts} compared`,
+    level && (changes.length === 0 ? 'no change' : `${count(changes.length, 'change')}, at worst ${level}`),
+    score !== null && `score ${score}`,
+  );
+}
+
+function lockedDetail({ status, tools, capabilities }: LockedOutcome): string {
+  if (tools === null) return '';
+  if (status === 'unchecked') return `the lock keeps its ${count(tools, 'tool')}`;
+  return clauses(count(tools, 'tool'), capabilities?.join(', '));
+}
+
+function checkedSummary(
+  { name, line, target, state, reason, report, findings }: CheckedServer,
+  file: string,
+): ServerSummary {
+  const isOff = state === 'disabled';
+  const isLive = report?.status === 'live';
+  return {
+    ...NO_DRIFT,
+    name,
+    status: report ? statusWords(report.status, report.reason).label : state.replaceAll('_', ' '),
+    tone: isOff ? 'neutral' : isLive ? 'good' : 'unknown',
+    detail: clauses(target, report && reportDetail(report)),
+    unchecked:
+      isOff || isLive ? undefined : (reason ?? causeWords(report?.reason ?? report?.status ?? state)),
+    location: { file, line },
+    findings: [...findings, ...(report?.findings.filter(({ severity }) => severity === 'error') ?? [])],
+  };
+}
+
+function reportDetail({ score, ceiling, coverage, risk, tools, capabilities }: Report): string {
+  return clauses(
+    score !== null && `score ${score} (ceiling ${ceiling}, coverage ${Math.floor((coverage ?? 0) * 100)}%)`,
+    tools && count(tools.length, 'tool'),
+    `risk ${risk}${capabilities?.length ? ` (${capabilities.join(', ')})` : ''}`,
+  );
+}
+
+/** `3 servers, 2 passed, 1 failed`. */
+function tally(servers: readonly { readonly status: string }[]): string {
+  const counts = new Map<string, number>();
+  for (const { status } of servers) counts.set(status, (counts.get(status) ?? 0) + 1);
+  return [
+    count(servers.length, 'server'),
+    ...[...counts].map(([status, number]) => `${number} ${status}`),
+  ].join(', ');
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+function clauses(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('; ');
+}
