@@ -13,6 +13,7 @@ const PUBLISHERS = [
   'scoring',
   'classifier/explanations.ts',
   'classifier/poisoning/rules.ts',
+  'src/common/report-words.ts',
   'src/common/status-words.ts',
   'src/cli/terminal',
   'src/web',

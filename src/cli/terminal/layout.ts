@@ -2,6 +2,8 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import type { Style } from '../context.js';
 
+export { counted } from '../../common/wording.js';
+
 const GAP = '  ';
 const MIN_WRAP_WIDTH = 24;
 /** A wider cell pushes its own row along, rather than every row. */
@@ -62,11 +64,6 @@ export function tableRows(
 export function section(title: string, parts: readonly string[], style: Style): string {
   const body = parts.filter((part) => part !== '');
   return body.length === 0 ? '' : [style.colors.bold(title), ...body].join('\n');
-}
-
-/** `1 server`, `1,108 servers`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
 
 function wrap(text: string, width: number): string[] {

@@ -1,10 +1,9 @@
-import { CAPS } from '../../../../scoring/engine/caps.js';
 import type { Report } from '../../../../scoring/report.js';
-import { CAPABILITY_WORDS, causeWords, statusWords } from '../../../common/status-words.js';
+import { capSentence, riskSentences, staleSentence, statusSentence } from '../../../common/report-words.js';
 import { visibleLine } from '../../../common/visible-text.js';
-import { counted, paragraph, table } from '../layout.js';
+import { paragraph, table } from '../layout.js';
 import { bandMark, riskMark, statusMark } from '../marks.js';
-import { listed, moment, percent, quoted, sentence, spelledOut } from '../wording.js';
+import { moment, percent, quoted } from '../wording.js';
 import type { View } from './view.js';
 
 export function titleSection({ name, url, listing }: Report, view: View): string {
@@ -20,7 +19,7 @@ export function summarySection(report: Report, view: View): string {
     Stale: stalenessOf(report, view),
     Listing: withdrawalOf(report, view),
     Score: scoreOf(report, view),
-    Capped: report.caps.map(capOf).join('\n'),
+    Capped: report.caps.map(({ id, limit }) => `at ${limit}. ${capSentence(id)}`).join('\n'),
     Risk: riskOf(report, view),
     Server: serverOf(report),
     Observed: `${moment(report.observedAt)}, judged by method ${visibleLine(report.method)}`,
@@ -31,19 +30,12 @@ export function summarySection(report: Report, view: View): string {
   );
 }
 
-function statusOf({ status, reason }: Report, view: View): string {
-  const words = statusWords(status, reason);
-  const isExplained = reason === status || words !== statusWords(status);
-  const cause = reason && !isExplained ? ` ${sentence(visibleLine(causeWords(reason)))}` : '';
-  return `${view.colors.bold(statusMark(status, view))}. ${words.meaning}${cause}`;
+function statusOf(report: Report, view: View): string {
+  return `${view.colors.bold(statusMark(report.status, view))}. ${statusSentence(report)}`;
 }
 
-function stalenessOf({ stale, lastAttempt }: Report, view: View): string {
-  if (!stale) return '';
-  const attempt = lastAttempt
-    ? `The attempt of ${moment(lastAttempt.at)} told us nothing: ${visibleLine(causeWords(lastAttempt.cause))}`
-    : 'A later attempt told us nothing';
-  return `${view.colors.yellow('This is an earlier result.')} ${sentence(attempt)}`;
+function stalenessOf(report: Report, view: View): string {
+  return report.stale ? `${view.colors.yellow('This is an earlier result.')} ${staleSentence(report)}` : '';
 }
 
 function withdrawalOf({ listing }: Report, view: View): string {
@@ -62,32 +54,8 @@ function scoreOf({ score, ceiling, coverage, band, stale }: Report, view: View):
   return figures.join(', ') + (ceiling !== null && ceiling > score ? gap : '');
 }
 
-/** A stored report may name a cap that today's method no longer has. */
-function capOf({ id, limit }: Report['caps'][number]): string {
-  return `at ${limit}. ${CAPS.find((cap) => cap.id === id)?.means ?? sentence(spelledOut(id))}`;
-}
-
 function riskOf(report: Report, view: View): string {
-  const mark = view.colors.bold(riskMark(report.risk, view));
-  if (report.capabilities === null)
-    return `${mark}. We did not see its tools, so we cannot say what they do.`;
-  const tools = report.tools ?? [];
-  const countOf = (effect: string) => tools.filter((tool) => tool.effect === effect).length;
-  const deeds = report.capabilities.map((capability) => CAPABILITY_WORDS[capability]);
-  if (countOf('destructive') > 0) deeds.push('delete or overwrite data');
-  else if (countOf('write') > 0 && deeds.length === 0) deeds.push('change data');
-  if (countOf('read') > 0 && deeds.length === 0) deeds.push('read data');
-
-  const sentences = [`${mark}.`];
-  if (deeds.length > 0) sentences.push(`Its tools can ${listed(deeds)}.`);
-  if (report.tools?.length === 0 && deeds.length === 0) sentences.push('It lists no tools.');
-  if (countOf('unknown') > 0)
-    sentences.push(`We cannot tell the effect of ${counted(countOf('unknown'), 'tool')}.`);
-  const poisoned = tools.filter((tool) => tool.poisoned).length;
-  if (poisoned > 0) sentences.push(`Text in ${counted(poisoned, 'tool')} matches our rules for poisoning.`);
-  if (report.exposure?.combined)
-    sentences.push('Together they reach private data, untrusted content and a way out.');
-  return sentences.join(' ');
+  return [`${view.colors.bold(riskMark(report.risk, view))}.`, ...riskSentences(report)].join(' ');
 }
 
 function serverOf({ server }: Report): string {

@@ -1,5 +1,6 @@
-import type { Classification, Evidence, Risk } from '../../../../classifier/types.js';
+import type { Classification, Evidence } from '../../../../classifier/types.js';
 import type { Report } from '../../../../scoring/report.js';
+import { ACCUSATIONS, byRisk } from '../../../common/report-words.js';
 import { visibleLine } from '../../../common/visible-text.js';
 import { paragraph, section, tableRows } from '../layout.js';
 import { riskMark } from '../marks.js';
@@ -8,17 +9,11 @@ import { INDENT, shortened, type View } from './view.js';
 
 const MAX_TOOLS = 25;
 const MAX_QUOTES_A_LABEL = 2;
-const RISK_ORDER: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
-/** Labels that are never shown without their quote. */
-const ACCUSATIONS = new Set(['poisoned', 'exec', 'financial', 'annotation_conflict']);
 const DETAIL_INDENT = INDENT.repeat(3);
 
 export function toolsSection({ tools, overrides }: Report, view: View): string {
   if (tools === null || tools.length === 0) return '';
-  const riskiestFirst = tools.toSorted(
-    (a, b) =>
-      Number(b.poisoned) - Number(a.poisoned) || RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk),
-  );
+  const riskiestFirst = tools.toSorted(byRisk);
   const [shown, rest] = shortened(riskiestFirst, MAX_TOOLS, view);
   const [header = '', ...rows] = tableRows(
     shown.map((tool) => cellsOf(tool, view)),

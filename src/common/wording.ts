@@ -1,0 +1,41 @@
+import { visibleLine } from './visible-text.js';
+
+const LIST = new Intl.ListFormat('en-GB');
+
+/** A share from 0 to 1. Only the whole is ever called 100%. */
+export function percent(share: number): string {
+  return `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
+}
+
+/** `2026-07-28 09:30 UTC`. */
+export function moment(isoTime: string): string {
+  const time = new Date(isoTime);
+  if (Number.isNaN(time.getTime())) return visibleLine(isoTime, 40);
+  return `${time.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+/** A snake_case code as words. */
+export function spelledOut(code: string): string {
+  return /^\w+$/.test(code) ? code.replaceAll('_', ' ') : visibleLine(code);
+}
+
+/** `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return LIST.format(items);
+}
+
+/** A stranger's text or value, on one line and visibly not ours. */
+export function quoted(value: unknown, maxLength = 200): string {
+  if (typeof value === 'string') return `"${visibleLine(value, maxLength)}"`;
+  return visibleLine(JSON.stringify(value) ?? 'nothing', maxLength);
+}
+
+/** A clause as a sentence. */
+export function sentence(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?…]$/.test(clause) ? '' : '.');
+}
+
+/** `1 server`, `1,108 servers`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
