@@ -1,3 +1,4 @@
+import { UnobservableError } from '../common/errors.js';
 import { connect, type McpClient, type Target } from '../mcp/index.js';
 import {
   createHttp,
@@ -7,24 +8,27 @@ import {
   isLoopbackHost,
   NetError,
 } from '../net/index.js';
-import { httpTarget, notingTokens, scrubSecrets, secretsOfTarget } from '../probes/index.js';
+import { httpTarget, notingTokens, secretsOfTarget } from '../probes/index.js';
 import { Budget } from './budget.js';
 import { chooseTools, type ToolChoices } from './choose-tools.js';
 import { gather } from './gather.js';
 import { judgeTrials, skipAll } from './judge-trials.js';
 import { AUDIT_BUDGET_MS, LONGEST_TIMEOUT_MS, PLANNING_MS } from './limits.js';
 import { listTools, type ToolListing } from './list-tools.js';
-import { adviceOnObstacle, obstacleIn } from './obstacle.js';
+import { adviceOn, obstacleIn } from './obstacle.js';
 import { planCalls } from './plan-calls.js';
+import { scrubFindings, scrubPlan } from './scrub-findings.js';
 import { Session } from './session.js';
 import { trustScore } from './trust-score.js';
-import type { AuditOutcome, AuditPlan, AuditReport, Obstacle } from './types.js';
+import type { AuditPlan, AuditReport, Findings, Obstacle } from './types.js';
 
 export interface AuditOptions extends ToolChoices {
   /** Lists the tools and makes the plan, and sends nothing more. */
   readonly dryRun?: boolean;
   /** Told of every call before the first is made. */
   readonly onPlan?: (plan: AuditPlan) => void;
+  /** Gives the target its token or certificates. It runs within the audit's time, which `signal` marks. */
+  readonly authorize?: (target: Target, signal: AbortSignal) => Promise<Target>;
   /** For one answer. Default 10,000, and 15,000 at most. */
   readonly timeoutMs?: number;
   /** For the whole audit. Default 24,000. */
@@ -34,32 +38,34 @@ export interface AuditOptions extends ToolChoices {
   readonly signal?: AbortSignal;
 }
 
-type Findings = AuditOutcome & Pick<AuditReport, 'probes' | 'plan'>;
-
 const NO_SCORE = { trustScore: null, band: null } as const;
 
-/** Looks for failures that look like success. Rejects only for a choice of tools that can't be followed. */
+/** Looks for failures that look like success. Rejects only for bad input, such as a tool that is not listed. */
 export async function auditServer(given: Target | string, options: AuditOptions = {}): Promise<AuditReport> {
   const auditedAt = new Date().toISOString();
   const typed = typeof given === 'string' ? httpTarget(given) : given;
-  const { shown, secrets } = secretsOfTarget(typed);
-  const tokens: string[] = [];
-  const target = typed.kind === 'http' ? notingTokens(typed, tokens) : typed;
-  const scrub = <Value>(value: Value) => scrubSecrets(value, [...secrets, ...tokens]);
-
+  const { shown, secrets: known } = secretsOfTarget(typed);
+  const secrets = [...known];
+  const onPlan = (plan: AuditPlan) => options.onPlan?.(scrubPlan(plan, secrets));
   const budget = new Budget(options.budgetMs ?? AUDIT_BUDGET_MS, options.signal);
+  const run = async () => {
+    const target = (await options.authorize?.(typed, budget.signal)) ?? typed;
+    const noted = target.kind === 'http' ? notingTokens(target, secrets) : target;
+    return reach(noted, budget, { ...options, onPlan });
+  };
+  const findings = await run()
+    .catch(asUnobserved)
+    .finally(() => budget.end());
+  return { target: shown, auditedAt, ...scrubFindings(findings, secrets) };
+}
+
+async function reach(target: Target, budget: Budget, options: AuditOptions): Promise<Findings> {
   const http = httpFor(target, options);
   const open = () =>
     connect(target, { http, env: options.env, timeoutMs: options.timeoutMs, signal: budget.signal });
-  const onPlan = (plan: AuditPlan) => options.onPlan?.(scrub(plan));
   try {
-    const findings = await examine(open, budget, { ...options, onPlan }).catch((error: unknown) => {
-      if (error instanceof NetError) return unobserved(error.failure, null);
-      throw error;
-    });
-    return { target: shown, auditedAt, ...scrub(findings) };
+    return await examine(open, budget, options);
   } finally {
-    budget.end();
     await http?.close();
   }
 }
@@ -110,8 +116,18 @@ function dryRun(plan: AuditPlan, { failure }: ToolListing): Findings {
   return { status: 'dry_run', ...NO_SCORE, probes, plan };
 }
 
-function unobserved({ cause, detail }: Obstacle, plan: AuditPlan | null): Findings {
-  const obstacle = { cause, detail };
-  const probes = skipAll({ detail: 'the server could not be audited', howToRun: adviceOnObstacle(obstacle) });
-  return { status: 'unobserved', ...NO_SCORE, obstacle, probes, plan };
+function asUnobserved(error: unknown): Findings {
+  if (error instanceof NetError) return unobserved(error.failure, null);
+  if (!(error instanceof UnobservableError)) throw error;
+  const obstacle = { cause: 'auth_required', detail: error.message } as const;
+  return unobserved(obstacle, null, 'Run it again once a token can be had.');
+}
+
+function unobserved(
+  { cause, detail }: Obstacle,
+  plan: AuditPlan | null,
+  howToRun = adviceOn(cause),
+): Findings {
+  const probes = skipAll({ detail: 'the server could not be audited', howToRun });
+  return { status: 'unobserved', ...NO_SCORE, obstacle: { cause, detail }, probes, plan };
 }

@@ -10,6 +10,9 @@ const SPOILERS = {
   broken_json: (request) => JSON.stringify(request).slice(0, -1),
 } satisfies Record<string, Spoiler>;
 
+/** A valid call does the tool's work, where any other request is due a quick refusal. */
+const VALID_CALL_WEIGHT = 10;
+
 /** One request and what came of it. */
 export interface Trial {
   readonly kind: PlannedCall['kind'] | keyof typeof SPOILERS | 'list';
@@ -30,14 +33,13 @@ export async function gather(
   { tools, budget, timeoutMs }: GatherOptions,
 ): Promise<Trial[]> {
   const definitionOf = (call: PlannedCall) => tools.find(({ name }) => name === call.tool)?.definition;
-  const calling = calls.map((call) => async () => ({
-    kind: call.kind,
-    call,
-    reply: await session.call(call, definitionOf(call)),
+  const calling = calls.map((call) => ({
+    weight: call.kind === 'valid' ? VALID_CALL_WEIGHT : 1,
+    run: async () => ({ kind: call.kind, call, reply: await session.call(call, definitionOf(call)) }),
   }));
-  const spoiling = (['wrong_version', 'broken_json'] as const).map((kind) => async () => ({
-    kind,
-    reply: await session.sendSpoilt(SPOILERS[kind]),
+  const spoiling = (['wrong_version', 'broken_json'] as const).map((kind) => ({
+    weight: 1,
+    run: async () => ({ kind, reply: await session.sendSpoilt(SPOILERS[kind]) }),
   }));
   return inTurn<Trial>([...calling, ...spoiling], () => budget.remainingMs - timeoutMs);
 }

@@ -22,7 +22,7 @@ export function obstacleIn(trials: readonly Trial[]): Obstacle | undefined {
   return ours ?? (ofCalls.every(Boolean) ? ofCalls[0] : undefined);
 }
 
-export function adviceOnObstacle({ cause }: Obstacle): string {
+export function adviceOn(cause: FailureCause): string {
   if (GATES.has(cause)) return 'Sign in with assay login, or give --header or --client-id.';
   if (cause === 'throttled') return 'Run it again when the server’s rate limit allows.';
   return 'Run it again once assay check finds the server live.';

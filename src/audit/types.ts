@@ -79,11 +79,11 @@ export type AuditOutcome =
   | ({ readonly status: 'dry_run' } & NoScore)
   | ({ readonly status: 'unobserved'; readonly obstacle: Obstacle } & NoScore);
 
-/** Holds none of the target's secrets. */
-export type AuditReport = AuditOutcome & {
-  readonly target: string;
-  readonly auditedAt: string;
+export type Findings = AuditOutcome & {
   readonly probes: readonly AuditProbe[];
   /** `null` when the server was not reached. */
   readonly plan: AuditPlan | null;
 };
+
+/** Holds none of the target's secrets. */
+export type AuditReport = Findings & { readonly target: string; readonly auditedAt: string };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { isObject, type JsonObject } from '../../classifier/json.js';
-import { AUDIT_BUDGET_MS, type AuditOptions, type AuditReport, auditServer } from '../audit/index.js';
+import { type AuditPlan, type AuditReport, auditServer } from '../audit/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
 import { parseJson } from '../common/parse-json.js';
 import { visibleLine } from '../common/visible-text.js';
@@ -14,7 +14,6 @@ import {
   timeoutMsOf,
   withCredentials,
 } from './target-options.js';
-import { renderPlan } from './terminal/audit-plan.js';
 
 /** What `audit` and `score` share. */
 export interface AuditFlags extends TargetOptions {
@@ -45,49 +44,37 @@ export function addAuditFlags(command: Command): Command {
     .option('--json', 'print the report as JSON');
 }
 
-/** Audits the command's target, prints the report with `print` unless JSON is asked for, and sets the exit code. */
-export async function runAudit(
-  command: Command,
-  context: Context,
-  print: (report: AuditReport) => void,
-): Promise<void> {
-  const flags = command.opts<AuditFlags>();
-  const report = await audit(command, flags, context);
-  if (flags.json) context.printJson(report);
-  else print(report);
-  if (flags.jsonPath !== undefined) await replaceFile(flags.jsonPath, jsonLine(report));
-  context.exitCode = conclude(report, flags, context);
+/** How a command tells people of an audit. */
+export interface AuditView {
+  /** For stderr, before the first call. */
+  readonly announce: (plan: AuditPlan) => string;
+  /** Not called when JSON is asked for. */
+  readonly print: (report: AuditReport) => void;
 }
 
-async function audit(command: Command, flags: AuditFlags, context: Context): Promise<AuditReport> {
+/** Audits the command's target, shows the report and sets the exit code. */
+export async function runAudit(command: Command, context: Context, view: AuditView): Promise<void> {
+  const flags = command.opts<AuditFlags>();
   const { env, interrupted } = context.io;
-  const parsed = parseTarget(command, env);
-  if (!parsed) throw new InputError('nothing to audit: give a URL, or a command after --');
-  const options: AuditOptions = {
+  const target = parseTarget(command, env);
+  if (!target) throw new InputError('nothing to audit: give a URL, or a command after --');
+  const onProblem = (problem: string) => context.note(`assay: ${visibleLine(problem)}`);
+  const report = await auditServer(target, {
     allow: flags.tool,
     arguments: new Map(flags.args?.map(parseArguments)),
     dryRun: flags.dryRun,
     allowPrivate: flags.allowPrivate,
     timeoutMs: timeoutMsOf(flags),
-    onPlan: (plan) => context.note(`${renderPlan(plan, context.style)}\n`),
+    authorize: (bare, signal) => withCredentials(bare, flags, env, { signal, onProblem }),
+    onPlan: (plan) => context.note(view.announce(plan)),
     env,
     signal: interrupted(),
-  };
-  // Fetching a token comes out of the audit's own time.
-  const endsAt = performance.now() + AUDIT_BUDGET_MS;
-  const ending = new AbortController();
-  const timer = setTimeout(() => ending.abort(new Error('the audit’s time ran out')), AUDIT_BUDGET_MS);
-  try {
-    const target = await withCredentials(parsed, flags, env, {
-      signal: AbortSignal.any([ending.signal, interrupted()]),
-      onProblem: (problem) => context.note(`assay: ${visibleLine(problem)}`),
-    });
-    const report = await auditServer(target, { ...options, budgetMs: endsAt - performance.now() });
-    if (interrupted().aborted) throw new UnobservableError('interrupted before the audit was over');
-    return report;
-  } finally {
-    clearTimeout(timer);
-  }
+  });
+  if (interrupted().aborted) throw new UnobservableError('interrupted before the audit was over');
+  if (flags.json) context.printJson(report);
+  else view.print(report);
+  if (flags.jsonPath !== undefined) await replaceFile(flags.jsonPath, jsonLine(report));
+  context.exitCode = conclude(report, flags, context);
 }
 
 function parseArguments(entry: string, index: number): [string, JsonObject] {
@@ -101,12 +88,7 @@ function parseArguments(entry: string, index: number): [string, JsonObject] {
 }
 
 function conclude(report: AuditReport, { failBelow }: AuditFlags, context: Context): ExitCode {
-  if (report.status === 'unobserved') {
-    context.note(
-      `assay: no trust score, as the server could not be audited: ${visibleLine(report.obstacle.detail)}`,
-    );
-    return EXIT.unobserved;
-  }
+  if (report.status === 'unobserved') return EXIT.unobserved;
   if (failBelow === undefined || report.trustScore === null || report.trustScore >= failBelow) return EXIT.ok;
   context.note(`assay: the trust score, ${report.trustScore}, is below ${failBelow}`);
   return EXIT.failed;

@@ -5,7 +5,7 @@ import { failed, inconclusive, type Probe, passed, type Verdict } from './probe.
 export const contentItems: Probe = {
   id: 'content_items',
   mode: 'schema_violation',
-  checks: 'Each content item has a known type, and the fields of that type.',
+  checks: 'Each content item has a known type, and that type’s fields.',
   reads: ['valid'],
   judge: ({ reply }) => judgeFaults(reply, isInItem) ?? passed('every content item is well formed'),
 };
@@ -13,7 +13,7 @@ export const contentItems: Probe = {
 export const resultSchema: Probe = {
   id: 'result_schema',
   mode: 'schema_violation',
-  checks: 'A result has a content array, and fits the tool’s output schema if it has one.',
+  checks: 'A result has a content array, and fits any output schema.',
   reads: ['valid'],
   judge({ reply }) {
     const verdict = judgeFaults(reply, (fault) => !isInItem(fault));

@@ -3,6 +3,7 @@ import { AUDIT_EXIT_CODES, addAuditFlags, runAudit } from '../audit-flags.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';
 import { renderAudit } from '../terminal/audit.js';
+import { renderPlan } from '../terminal/audit-plan.js';
 
 const EXAMPLES = examples(
   'assay audit https://mcp.example.com/mcp --dry-run      see what would be called',
@@ -15,5 +16,10 @@ export function define(command: Command, context: Context): void {
   addAuditFlags(command)
     .addOption(new Option('--dry-run', 'say what would be called, and stop').conflicts('failBelow'))
     .addHelpText('after', `${EXAMPLES}\n\n${AUDIT_EXIT_CODES}`)
-    .action(() => runAudit(command, context, (report) => context.print(renderAudit(report, context.style))));
+    .action(() =>
+      runAudit(command, context, {
+        announce: (plan) => `${renderPlan(plan, context.style)}\n`,
+        print: (report) => context.print(renderAudit(report, context.style)),
+      }),
+    );
 }

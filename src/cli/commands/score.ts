@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { AUDIT_EXIT_CODES, addAuditFlags, runAudit } from '../audit-flags.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';
+import { whyNoScore } from '../terminal/audit.js';
+import { summarizePlan } from '../terminal/audit-plan.js';
 
 const EXAMPLES = examples(
   'assay score https://mcp.example.com/mcp',
@@ -12,8 +14,12 @@ export function define(command: Command, context: Context): void {
   addAuditFlags(command)
     .addHelpText('after', `${EXAMPLES}\n\n${AUDIT_EXIT_CODES}`)
     .action(() =>
-      runAudit(command, context, ({ trustScore }) => {
-        if (trustScore !== null) context.print(String(trustScore));
+      runAudit(command, context, {
+        announce: summarizePlan,
+        print(report) {
+          if (report.status === 'unobserved') context.note(`assay: ${whyNoScore(report).join(' ')}`);
+          else context.print(String(report.trustScore));
+        },
       }),
     );
 }

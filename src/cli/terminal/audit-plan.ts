@@ -2,7 +2,7 @@ import type { AuditPlan, PlannedCall } from '../../audit/index.js';
 import { visibleLine } from '../../common/visible-text.js';
 import type { Style } from '../context.js';
 import { counted, paragraph, table } from './layout.js';
-import { quoted } from './wording.js';
+import { listed, quoted } from './wording.js';
 
 const INDENT = '  ';
 const MAX_LEFT_OUT = 20;
@@ -14,7 +14,7 @@ const KINDS: Readonly<Record<PlannedCall['kind'], string>> = {
 
 /** What an audit will call, and what it won't. Plain text, since it also goes to stderr. */
 export function renderPlan({ calls, leftOut }: AuditPlan, style: Style): string {
-  const tools = [...new Set(calls.map(({ tool }) => tool))];
+  const tools = toolsOf(calls);
   const rows = tools.flatMap((name) =>
     calls
       .filter(({ tool }) => tool === name)
@@ -34,6 +34,16 @@ export function renderPlan({ calls, leftOut }: AuditPlan, style: Style): string 
     renderLeftOut(leftOut, style),
   ];
   return parts.filter(Boolean).join('\n');
+}
+
+/** The same in one line. */
+export function summarizePlan({ calls }: AuditPlan): string {
+  const tools = toolsOf(calls).map((name) => visibleLine(name, 128));
+  return `Calling ${listed(tools) || 'no tool'}.`;
+}
+
+function toolsOf(calls: AuditPlan['calls']): string[] {
+  return [...new Set(calls.map(({ tool }) => tool))];
 }
 
 function renderLeftOut(leftOut: AuditPlan['leftOut'], style: Style): string {

@@ -8,7 +8,7 @@ import {
 import { visibleLine } from '../../common/visible-text.js';
 import type { Style } from '../context.js';
 import { renderPlan } from './audit-plan.js';
-import { counted, paragraph, section, table } from './layout.js';
+import { paragraph, section, table } from './layout.js';
 import { bandMark } from './marks.js';
 import { listed, quoted, sentence, spelledOut } from './wording.js';
 
@@ -22,12 +22,7 @@ export function renderAudit(report: AuditReport, style: Style): string {
     return `${title}\n${plan}\n\nThis was a dry run: nothing was called.`;
   }
   if (report.status === 'unobserved') {
-    const { cause, detail } = report.obstacle;
-    const lines = [
-      `No trust score (${spelledOut(cause)}). ${sentence(visibleLine(detail))}`,
-      ...adviceOf(report.probes),
-    ];
-    return [title, ...lines.map((line) => paragraph(line, style))].join('\n');
+    return [title, ...whyNoScore(report).map((line) => paragraph(line, style))].join('\n');
   }
   const advice = adviceOf(report.probes).map((line) => paragraph(line, style, INDENT));
   return [
@@ -44,6 +39,12 @@ export function renderAudit(report: AuditReport, style: Style): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** The obstacle, then what to do about it. */
+export function whyNoScore({ obstacle, probes }: Extract<AuditReport, { status: 'unobserved' }>): string[] {
+  const { cause, detail } = obstacle;
+  return [`No trust score (${spelledOut(cause)}). ${sentence(visibleLine(detail))}`, ...adviceOf(probes)];
 }
 
 function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style): string {
@@ -75,21 +76,22 @@ function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style)
 
 function renderProbes(probes: readonly AuditProbe[], style: Style): string {
   const rows = probes.flatMap((probe) => {
-    const [first = '', ...rest] = linesOf(probe);
-    const mark = style.colors[TONES[probe.status]](probe.status);
-    return [[mark, probe.id, first], ...rest.map((line) => ['', '', line])];
+    const { id, status, evidence } = probe;
+    const alike = evidence.filter((sighting) => sighting.status === status);
+    const tally = evidence.length === 0 ? '' : `${alike.length} of ${evidence.length}`;
+    const [first = '', ...rest] = linesOf(probe, alike);
+    return [
+      [style.colors[TONES[status]](status), id, tally, first],
+      ...rest.map((line) => ['', '', '', line]),
+    ];
   });
   return table(rows, style, { indent: INDENT });
 }
 
 /** Each failure is spelt out with its arguments, so that it can be tried again. */
-function linesOf({ status, detail, checks, evidence }: AuditProbe): string[] {
-  const alike = evidence.filter((sighting) => sighting.status === status);
+function linesOf({ status, detail, checks }: AuditProbe, alike: readonly Sighting[]): string[] {
   if (status === 'failed') return alike.map(describe);
-  if (status !== 'passed') return [visibleLine(detail)];
-  return [
-    alike[0]?.tool === undefined ? visibleLine(detail) : `${checks} (${counted(alike.length, 'call')})`,
-  ];
+  return [status === 'passed' ? checks : visibleLine(detail)];
 }
 
 /** A probe that passed on some tools must not seem to have passed on all. */
