@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { isObject, type JsonObject } from '../../classifier/json.js';
 import { type AuditPlan, type AuditReport, auditServer } from '../audit/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
+import { jsonLine } from '../common/json-line.js';
 import { parseJson } from '../common/parse-json.js';
 import { visibleLine } from '../common/visible-text.js';
 import { replaceFile } from '../common/write-file.js';
-import { type Context, EXIT, type ExitCode, jsonLine } from './context.js';
+import { type Context, EXIT, type ExitCode } from './context.js';
 import { numberBetween, repeated } from './options.js';
 import {
   addTargetOptions,

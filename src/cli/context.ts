@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import picocolors from 'picocolors';
+import { jsonLine } from '../common/json-line.js';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -24,14 +25,6 @@ export interface Style {
 }
 
 const PIPED_WIDTH = 110;
-
-// Valid raw in JSON, yet able to drive or mislead a terminal.
-const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
-
-export function jsonLine(value: unknown): string {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(RAW_CONTROLS, escaped)}\n`;
-}
 
 export class Context {
   readonly io: Io;

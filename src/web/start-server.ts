@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { codeOf, InputError, messageOf } from '../common/errors.js';
+import { listen } from '../common/listen.js';
 import type { Store } from '../store/store.js';
 import { createApp } from './app.js';
 import type { AppOptions } from './app-options.js';
@@ -17,13 +15,6 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const KEEP_ALIVE_MS = 65_000;
 const CLOSING_GRACE_MS = 3000;
 const CLOSING_POLL_MS = 20;
-
-const LISTEN_PROBLEMS: Readonly<Record<string, string>> = {
-  EADDRINUSE: 'the port is in use; stop what holds it, or choose another',
-  EACCES: 'this user may not use that port',
-  EADDRNOTAVAIL: 'that is not an address of this machine',
-  ENOTFOUND: 'that host name does not resolve',
-};
 
 export interface ServerOptions extends AppOptions {
   /** Default 127.0.0.1. */
@@ -49,16 +40,8 @@ export async function startServer(store: Store, options: ServerOptions = {}): Pr
     { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
     listener,
   );
-  const shownHost = isIPv6(host) ? `[${host}]` : host;
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const cause = LISTEN_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error);
-    throw new InputError(`cannot listen on ${shownHost}:${port}: ${cause}`, { cause: error });
-  }
-
   return {
-    url: `http://${shownHost}:${(server.address() as AddressInfo).port}`,
+    url: await listen(server, host, port),
     async close() {
       const sweep = setInterval(() => server.closeIdleConnections(), CLOSING_POLL_MS);
       const cutOff = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);

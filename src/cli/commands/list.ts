@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../../scoring/report.js';
+import { jsonLine } from '../../common/json-line.js';
 import { listReports } from '../../store/current-reports.js';
 import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
 import type { Store } from '../../store/store.js';
-import { type Context, jsonLine } from '../context.js';
+import type { Context } from '../context.js';
 import { examples } from '../options.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
 import { renderReportCsv } from '../terminal/report-csv.js';

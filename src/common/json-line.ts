@@ -1,0 +1,7 @@
+// Valid raw in JSON, yet able to drive or mislead a terminal.
+const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
+
+export function jsonLine(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(RAW_CONTROLS, escaped)}\n`;
+}
