@@ -2,15 +2,24 @@ export { demandsCredentials } from './challenge.js';
 export { connect } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
-export { isCall, isId, isReply } from './json-rpc.js';
+export { isCall, isId, isReply, parseMessages } from './json-rpc.js';
 export * from './limits.js';
 export { paramHeaders, routingHeaders } from './mcp-headers.js';
 export { failureOf, outcomeOf, resultOf } from './outcome.js';
-export { LEGACY_VERSIONS, MODERN_VERSION, modernVersionOf, RPC_CODES, withModernMeta } from './protocol.js';
+export {
+  isVersionToken,
+  LEGACY_VERSIONS,
+  MODERN_VERSION,
+  modernVersionOf,
+  RPC_CODES,
+  withModernMeta,
+} from './protocol.js';
 export { LIST_METHODS, readList } from './read-list.js';
 export { jsonTextOf, keepSource } from './source-text.js';
 export { EventDecoder } from './transports/event-decoder.js';
 export { HttpSseTransport } from './transports/http-sse.js';
+export { LineSplitter } from './transports/line-splitter.js';
+export { EVENT_STREAM, isSuccess, mediaTypeOf, readBody } from './transports/read-body.js';
 export { StdioTransport } from './transports/stdio.js';
 export { StreamableHttpTransport } from './transports/streamable-http.js';
 export type * from './transports/transport.js';

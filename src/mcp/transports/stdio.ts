@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../../classifier/json.js';
 import {
-  ByteQueue,
   DEFAULT_MAX_BYTES,
   DEFAULT_TIMEOUT_MS,
   Deadline,
@@ -12,12 +11,11 @@ import {
 } from '../../net/index.js';
 import { watchSecrets } from '../secrets.js';
 import type { StdioTarget } from '../types.js';
+import { LineSplitter } from './line-splitter.js';
 import { outgoing } from './outgoing.js';
 import { ServerProcess } from './server-process.js';
 import { SharedChannel } from './shared-channel.js';
 import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
-
-const LINE_FEED = 0x0a;
 
 /** Starts a command and speaks to it in lines of JSON. */
 export class StdioTransport implements Transport {
@@ -25,8 +23,7 @@ export class StdioTransport implements Transport {
   readonly #listener: TransportListener;
   readonly #channel: SharedChannel;
   readonly #process: ServerProcess;
-  readonly #line = new ByteQueue();
-  #skipsLine = false;
+  readonly #lines = new LineSplitter();
 
   constructor(target: StdioTarget, listener: TransportListener, env: Environment = process.env) {
     this.#listener = listener;
@@ -66,25 +63,13 @@ export class StdioTransport implements Transport {
   }
 
   #read(chunk: Buffer): void {
-    let start = 0;
-    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
-      this.#gather(chunk.subarray(start, end));
-      this.#receive(this.#line.take().toString().trim());
-      this.#skipsLine = false;
-      start = end + 1;
+    for (const line of this.#lines.feed(chunk)) {
+      if (line) this.#receive(line.toString().trim());
+      else
+        this.#channel.failWaiting(
+          netError('too_large', `a line is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`),
+        );
     }
-    this.#gather(chunk.subarray(start));
-  }
-
-  #gather(piece: Buffer): void {
-    if (this.#skipsLine) return;
-    this.#line.push(piece);
-    if (this.#line.size <= DEFAULT_MAX_BYTES) return;
-    this.#line.take();
-    this.#skipsLine = true;
-    this.#channel.failWaiting(
-      netError('too_large', `a line is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`),
-    );
   }
 
   #receive(line: string): void {

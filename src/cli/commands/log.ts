@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { summarizeLog } from '../../proxy/log/summarize-log.js';
+import type { Context } from '../context.js';
+import { examples } from '../options.js';
+import { counted } from '../terminal/layout.js';
+import { renderLogSummary } from '../terminal/log-summary.js';
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<file>', 'an audit log of `assay proxy`, or - for standard input')
+    .option('--json', 'print the summary as JSON')
+    .addHelpText(
+      'after',
+      examples('assay log audit.jsonl', 'cat audit.jsonl.1 audit.jsonl | assay log - --json'),
+    )
+    .action(async (path: string, { json }: { readonly json?: boolean }) => {
+      const summary = await summarizeLog(path, path === '-' ? context.io.stdin : undefined);
+      if (summary.skippedLines > 0)
+        context.note(
+          `assay: skipped ${counted(summary.skippedLines, 'line')} that the proxy did not write whole`,
+        );
+      if (json) context.printJson(summary);
+      else context.print(renderLogSummary(summary, context.style));
+    });
+}

@@ -1,0 +1,62 @@
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import type { FailureCause } from '../../../scoring/observation/probe-result.js';
+import type { Exchange } from '../../mcp/index.js';
+import { failureOfError } from '../../net/index.js';
+import { explicitError } from '../messages/answer.js';
+import { OUTCOME_UNKNOWN } from './judge-result.js';
+import type { Ruling } from './verdict.js';
+
+/** An attempt that brought no answer of the server's own. */
+export interface Failure {
+  readonly cause: FailureCause;
+  /** For the agent. It may quote the server. */
+  readonly words: string;
+  /** For the log. */
+  readonly detail?: string;
+}
+
+const TRANSIENT: ReadonlySet<FailureCause> = new Set(['timeout', 'server_error', 'reset', 'refused']);
+const MAX_QUOTE_LENGTH = 300;
+
+export function failureOfThrow(error: unknown): Failure {
+  const { cause, detail } = failureOfError(error);
+  return { cause, words: detail };
+}
+
+/** A 5xx, or a redirect to another origin, which the agent would follow past the guard. */
+export function failureOfExchange({ head, reply }: Exchange): Failure | undefined {
+  const status = head?.status ?? 200;
+  // Real servers send a good result under a bad status.
+  if (status < 300 || (status >= 400 && status < 500) || isObject(reply?.result)) return undefined;
+  const detail = `HTTP ${status}`;
+  if (status < 400)
+    return { cause: 'http_error', words: `${detail}, a redirect that leaves the upstream’s origin`, detail };
+  const complaint = isObject(reply?.error) ? reply.error.message : undefined;
+  const quote =
+    typeof complaint === 'string' ? `: ${complaint.slice(0, MAX_QUOTE_LENGTH).toWellFormed()}` : '';
+  return { cause: 'server_error', words: detail + quote, detail };
+}
+
+export function isTransient({ cause }: Failure): boolean {
+  return TRANSIENT.has(cause);
+}
+
+/** The explicit error for a request whose last attempt failed. */
+export function ruleOnFailure(
+  request: JsonObject,
+  { cause, words, detail }: Failure,
+  { attempts, isRead }: { readonly attempts: number; readonly isRead: boolean },
+): Ruling {
+  const wasNotSent = cause === 'refused' || cause === 'dns';
+  const isUnknown = request.method === 'tools/call' && !isRead && !wasNotSent;
+  const subject = wasNotSent ? 'the server could not be reached' : 'the server failed to answer';
+  const tries = attempts > 1 ? ` in ${attempts} attempts` : '';
+  const text = `${subject}${tries} (${words}).${isUnknown ? ` ${OUTCOME_UNKNOWN}` : ''}`;
+  return {
+    decision: 'block',
+    reason: cause,
+    detail,
+    warnings: isUnknown ? ['outcome_unknown'] : [],
+    answer: explicitError(request, text, cause === 'timeout' ? 504 : 502),
+  };
+}

@@ -1,0 +1,98 @@
+import { type JsonObject, nameOf } from '../../../classifier/json.js';
+import { diffSurfaces, type Level, worstLevel } from '../../../scoring/diff/index.js';
+import { digestJson } from '../../../scoring/digest.js';
+import { type LockedServer, type ToolMismatch, toolMismatches } from '../../gate/index.js';
+import { profilesByName, type ToolProfile } from './tool-profile.js';
+
+/** How one list of the server's differs from the lock file. */
+export interface Comparison {
+  readonly mismatches: ReadonlyMap<string, ToolMismatch>;
+  /** The live definitions of the tools that differ. */
+  readonly live: ReadonlyMap<string, ToolProfile>;
+}
+
+export interface Drift {
+  readonly subject: 'tool' | 'prompt' | 'instructions';
+  readonly name: string | null;
+  readonly kind: ToolMismatch['kind'];
+  readonly level: Level;
+}
+
+/** A locked server as all sessions use it: classified once, and compared once with each new list. */
+export class LockedView {
+  readonly tools: ReadonlyMap<string, ToolProfile>;
+  readonly #server: LockedServer;
+  #last: { readonly digest: string; readonly comparison: Comparison } | undefined;
+
+  constructor(server: LockedServer) {
+    this.#server = server;
+    this.tools = profilesByName(definitionsOf(server.tools));
+  }
+
+  /** `undefined` when they were not locked. */
+  get prompts(): unknown[] | undefined {
+    return this.#server.prompts ? definitionsOf(this.#server.prompts) : undefined;
+  }
+
+  get instructions(): string | undefined {
+    return this.#server.instructions?.text;
+  }
+
+  compare(liveTools: readonly unknown[]): Comparison {
+    const digest = digestJson(liveTools);
+    if (this.#last?.digest === digest) return this.#last.comparison;
+    const mismatches = new Map(
+      toolMismatches(this.#server.tools, liveTools).map((each) => [each.tool, each]),
+    );
+    const comparison = {
+      mismatches,
+      live: profilesByName(liveTools.filter((tool) => mismatches.has(nameOf(tool)))),
+    };
+    this.#last = { digest, comparison };
+    return comparison;
+  }
+
+  promptDrift(livePrompts: readonly unknown[]): Drift[] {
+    const locked = this.prompts ?? [];
+    const { changes } = diffSurfaces(this.#side({ prompts: locked }), this.#side({ prompts: livePrompts }));
+    const [before, after] = [new Set(locked.map(nameOf)), new Set(livePrompts.map(nameOf))];
+    return [...new Set(changes.map(({ tool }) => tool))].map((name) => ({
+      subject: 'prompt',
+      name,
+      kind: kindOf(before.has(name), after.has(name)),
+      level: worstLevel(changes.filter(({ tool }) => tool === name)),
+    }));
+  }
+
+  instructionDrift({ instructions }: JsonObject): Drift | undefined {
+    const [before, after] = [this.instructions ?? '', typeof instructions === 'string' ? instructions : ''];
+    // A saved tool list says nothing of instructions, so there is nothing for them to have drifted from.
+    if (before.trim() === after.trim() || (before === '' && this.#server.launch === null)) return undefined;
+    const { changes } = diffSurfaces(
+      this.#side({ instructions: before }),
+      this.#side({ instructions: after }),
+    );
+    const level = worstLevel([{ level: 'cosmetic' }, ...changes]);
+    return { subject: 'instructions', name: null, kind: kindOf(before !== '', after !== ''), level };
+  }
+
+  #side(part: { prompts?: readonly unknown[]; instructions?: string }) {
+    return { tools: definitionsOf(this.#server.tools), prompts: null, instructions: null, ...part };
+  }
+}
+
+/** The locked items in the order of the live list, which the lock file does not keep. Withdrawn ones come last. */
+export function inLiveOrder<Item>(locked: readonly Item[], live: readonly unknown[]): Item[] {
+  const places = new Map(live.map((item, index) => [nameOf(item), index]));
+  const placeOf = (item: Item) => places.get(nameOf(item)) ?? live.length;
+  return locked.toSorted((one, other) => placeOf(one) - placeOf(other));
+}
+
+function definitionsOf(items: readonly { readonly definition?: unknown }[]): unknown[] {
+  return items.map(({ definition }) => definition);
+}
+
+function kindOf(wasLocked: boolean, isLive: boolean): Drift['kind'] {
+  if (!wasLocked) return 'added';
+  return isLive ? 'definition_changed' : 'withdrawn';
+}

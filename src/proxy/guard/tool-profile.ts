@@ -1,0 +1,74 @@
+import { type Classification, classifyTool } from '../../../classifier/index.js';
+import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
+import { withProtocolSpelling } from '../../../scoring/digest.js';
+import { forbiddenBy } from '../../gate/index.js';
+import { isPlainRead } from '../../mcp/tool-call/index.js';
+import type { Rules } from '../settings.js';
+
+/** These say where a read looks, and nothing of what repeating it would cost. */
+const ONLY_REACH = new Set<string>(['network', 'filesystem', 'secrets']);
+
+interface Reading {
+  readonly classifications: readonly Classification[];
+  readonly isRead: boolean;
+  readonly isRepeatable: boolean;
+}
+
+/** What the guard knows of one tool name. A name that is listed twice is held to both definitions. */
+export class ToolProfile {
+  readonly definitions: readonly JsonObject[];
+  #reading: Reading | undefined;
+
+  constructor(definitions: readonly unknown[]) {
+    this.definitions = definitions.map(withProtocolSpelling).filter(isObject);
+  }
+
+  /** Its purpose is to return something. */
+  get isRead(): boolean {
+    return this.#read().isRead;
+  }
+
+  /** Calling it twice can do no harm, and costs nothing. */
+  get isRepeatable(): boolean {
+    return this.#read().isRepeatable;
+  }
+
+  /** The labels that the policy forbids in it at this moment, since exceptions expire. */
+  forbiddenUnder({ policy, serverName }: Rules): string[] {
+    if (policy.forbiddenCapabilities.length === 0) return [];
+    const found = this.#read().classifications.flatMap((each) =>
+      forbiddenBy(policy, serverName, each, Date.now()),
+    );
+    return [...new Set(found.map(({ capability }) => capability))];
+  }
+
+  #read(): Reading {
+    this.#reading ??= readingOf(this.definitions);
+    return this.#reading;
+  }
+}
+
+export function profilesByName(tools: readonly unknown[]): Map<string, ToolProfile> {
+  const groups = new Map<string, unknown[]>();
+  for (const tool of tools.filter(isObject)) {
+    const group = groups.get(nameOf(tool));
+    if (group) group.push(tool);
+    else groups.set(nameOf(tool), [tool]);
+  }
+  return new Map([...groups].map(([name, group]) => [name, new ToolProfile(group)]));
+}
+
+function readingOf(definitions: readonly JsonObject[]): Reading {
+  const classifications = definitions.map((definition) => classifyTool(definition));
+  const allPlain = (setAside: (each: Classification) => Partial<Classification>) =>
+    classifications.every(
+      (each, index) => isPlainRead(definitions[index], { ...each, ...setAside(each) }).plain,
+    );
+  return {
+    classifications,
+    isRead: allPlain(() => ({ capabilities: [], poisoned: false })),
+    isRepeatable: allPlain(({ capabilities }) => ({
+      capabilities: capabilities.filter((each) => !ONLY_REACH.has(each)),
+    })),
+  };
+}

@@ -1,0 +1,19 @@
+import type { Answer } from '../messages/answer.js';
+
+export const DECISIONS = ['allow', 'block', 'retry', 'rewrite'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** A decision as the log holds it. No field quotes an argument, a credential or the server. */
+export interface Verdict {
+  readonly decision: Decision;
+  /** A snake_case code. */
+  readonly reason: string;
+  readonly detail?: string;
+  /** Codes for what was amiss, yet let through. */
+  readonly warnings?: readonly string[];
+}
+
+/** A decision, and what the agent gets for it. */
+export interface Ruling extends Verdict {
+  readonly answer: Answer;
+}

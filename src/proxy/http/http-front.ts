@@ -1,0 +1,102 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { messageOf } from '../../common/errors.js';
+import { listen } from '../../common/listen.js';
+import { RPC_CODES } from '../../mcp/index.js';
+import { DEFAULT_PORT, MCP_PATH } from '../limits.js';
+import { GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
+import { SessionSource } from '../session/session-source.js';
+import type { ProxySettings } from '../settings.js';
+import { authMetadata } from './auth-metadata.js';
+import { callerProblem } from './caller-check.js';
+import { McpEndpoint } from './mcp-endpoint.js';
+import { Responder } from './responder.js';
+
+/** The proxy asks for no credentials and may hold the user's, so it serves this machine alone. */
+const HOST = '127.0.0.1';
+/** Longer than clients keep a connection, so that none is closed under a call. */
+const KEEP_ALIVE_MS = 120_000;
+const CLOSING_GRACE_MS = 1_000;
+
+export interface HttpFrontOptions {
+  /** Default 4444; 0 takes any free one. */
+  readonly port?: number;
+  /** Web pages that may call the proxy, and read its answers. */
+  readonly allowedOrigins?: readonly string[];
+}
+
+export interface RunningProxy {
+  readonly url: string;
+  /** Answers the requests under way with an error, and writes each session's summary. */
+  close(): Promise<void>;
+}
+
+/** Serves Streamable HTTP on loopback. Throws an `InputError` if the port or the log cannot be used. */
+export async function startHttpProxy(
+  settings: ProxySettings,
+  options: HttpFrontOptions = {},
+): Promise<RunningProxy> {
+  const { port = DEFAULT_PORT, allowedOrigins = [] } = options;
+  const source = new SessionSource(settings);
+  const endpoint = new McpEndpoint(source);
+
+  async function route(
+    request: IncomingMessage,
+    response: ServerResponse,
+    responder: Responder,
+  ): Promise<void> {
+    const header = callerProblem(request.headers, allowedOrigins);
+    if (header) {
+      source.doorLog.refused(undefined, `forbidden_${header.toLowerCase()}`);
+      return responder.answer(rpcError(null, GUARD_ERROR_CODE, `this ${header} is not allowed`, 403));
+    }
+    const isShared = shareWithPage(request, response, allowedOrigins);
+    if (isShared && request.method === 'OPTIONS') return responder.answer({ status: 200 });
+    const [path = ''] = (request.url ?? '').split('?', 1);
+    if (path === MCP_PATH || path === `${MCP_PATH}/`) return endpoint.serve(request, responder);
+    responder.answer(await authMetadata(path, source));
+  }
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true }, (request, response) => {
+    const responder = new Responder(request, response);
+    route(request, response, responder).catch((error) => {
+      if (response.destroyed) return;
+      settings.onWarning(`a request failed in the proxy itself: ${messageOf(error)}`);
+      if (response.headersSent) response.destroy();
+      else
+        responder.answer(
+          rpcError(null, RPC_CODES.internalError, 'the proxy itself failed; the outcome is unknown', 500),
+        );
+    });
+  });
+
+  async function close(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    await endpoint.close();
+    await source.close();
+    server.closeIdleConnections();
+    const cutOff = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
+    await closed;
+    clearTimeout(cutOff);
+  }
+
+  try {
+    return { url: (await listen(server, HOST, port)) + MCP_PATH, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** Sets the CORS headers, if the request is from a page that the user named. */
+function shareWithPage(
+  { headers }: IncomingMessage,
+  response: ServerResponse,
+  allowedOrigins: readonly string[],
+): boolean {
+  if (headers.origin === undefined || !allowedOrigins.includes(headers.origin)) return false;
+  response.setHeader('access-control-allow-origin', headers.origin);
+  response.setHeader('access-control-allow-methods', 'GET, POST, DELETE');
+  response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
+  response.setHeader('access-control-expose-headers', '*');
+  return true;
+}

@@ -1,0 +1,146 @@
+import type { IncomingMessage } from 'node:http';
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { type Exchange, RPC_CODES } from '../../mcp/index.js';
+import { ByteQueue, failureOfError } from '../../net/index.js';
+import { MAX_MESSAGE_BYTES } from '../limits.js';
+import { type Answer, GUARD_ERROR_CODE, relayed, rpcError } from '../messages/answer.js';
+import { type Malformation, parseBody, TOO_LARGE } from '../messages/parse-body.js';
+import { refuseMalformed } from '../session/session.js';
+import type { SessionSource } from '../session/session-source.js';
+import { SESSION_HEADER } from '../upstream/upstream.js';
+import type { Responder } from './responder.js';
+import { type Seat, SessionTable } from './session-table.js';
+
+const JSON_BODY = /^application\/json\s*(?:;|$)/i;
+const NOT_JSON = { code: RPC_CODES.invalidRequest, problem: 'Content-Type must be application/json' };
+const NO_SEAT = {
+  unknown: { status: 404, reason: 'unknown_session', words: 'the session has ended; initialize again' },
+  full: { status: 503, reason: 'too_many_sessions', words: 'no session is free' },
+} as const;
+
+/** The methods of Streamable HTTP, for both eras. */
+export class McpEndpoint {
+  readonly #source: SessionSource;
+  readonly #table: SessionTable;
+
+  constructor(source: SessionSource) {
+    this.#source = source;
+    this.#table = new SessionTable(source);
+  }
+
+  async serve(request: IncomingMessage, responder: Responder): Promise<void> {
+    if (request.method === 'POST') return this.#post(request, responder);
+    // A command has no stream or session to offer until it has been initialized.
+    const mayExist = this.#source.settings.target.kind === 'http' || SESSION_HEADER in responder.headers;
+    if (mayExist && request.method === 'GET')
+      return this.#seated(responder, {}, (seat) => this.#listen(seat, responder));
+    if (mayExist && request.method === 'DELETE')
+      return this.#seated(responder, {}, (seat) => this.#delete(seat, responder));
+    responder.answer({ status: 405, headers: { allow: mayExist ? 'GET, POST, DELETE' : 'POST' } });
+  }
+
+  close(): Promise<void> {
+    return this.#table.close();
+  }
+
+  async #post(request: IncomingMessage, responder: Responder): Promise<void> {
+    if (!JSON_BODY.test(request.headers['content-type'] ?? '')) return this.#refuse(responder, NOT_JSON, 415);
+    const bytes = await readWhole(request);
+    if (!bytes) return this.#refuse(responder, TOO_LARGE, 413);
+    const body = parseBody(bytes);
+    if (body.kind === 'malformed') return this.#refuse(responder, body, 400, body.value);
+    if (body.kind === 'single') return this.#postOne(body.message, responder);
+
+    const { values } = body;
+    return this.#seated(responder, values.find(isObject) ?? {}, async (seat) => {
+      const answers = await Promise.all(values.map((value) => seat.session.handle(value, responder)));
+      responder.answerBatch(
+        answers.map((answer) => this.#table.settle(seat, responder.headers, {}, answer)),
+        values,
+      );
+    });
+  }
+
+  #postOne(message: JsonObject, responder: Responder): Promise<void> {
+    if (message.method === 'initialize') responder.holdMessages();
+    return this.#seated(responder, message, async (seat) => {
+      const answer = await seat.session.handle(message, responder);
+      responder.answer(this.#table.settle(seat, responder.headers, message, answer), message);
+    });
+  }
+
+  async #listen(seat: Seat, responder: Responder): Promise<void> {
+    const { headers } = responder;
+    const answer = await answerOf(
+      seat.session.listen({
+        headers,
+        onGone: (listener) => responder.onGone(listener),
+        onOpen: () => responder.openStream(),
+        onMessage: (message, eventId) => responder.emit(message, eventId),
+      }),
+    );
+    // Some servers give 404 for a stream that they don't offer, so this answer says nothing of the session.
+    responder.answer(answer);
+  }
+
+  async #delete(seat: Seat, responder: Responder): Promise<void> {
+    const { headers } = responder;
+    const answer = await answerOf(seat.session.upstream.endSession(headers));
+    // If the server keeps the session and the agent comes back to it, it is taken up again.
+    if (SESSION_HEADER in headers && answer.status !== 401 && answer.status !== 403)
+      await this.#table.end(seat, 'closed');
+    responder.answer(answer);
+  }
+
+  async #seated(
+    responder: Responder,
+    message: JsonObject,
+    serve: (seat: Seat) => Promise<void>,
+  ): Promise<void> {
+    const seat = this.#table.enter(responder.headers, message);
+    if (typeof seat === 'string') {
+      const { status, reason, words } = NO_SEAT[seat];
+      this.#source.doorLog.refused(message, reason);
+      return responder.answer(rpcError(message.id, GUARD_ERROR_CODE, words, status));
+    }
+    try {
+      await serve(seat);
+    } finally {
+      this.#table.leave(seat);
+    }
+  }
+
+  #refuse(responder: Responder, malformation: Malformation, status: number, value?: unknown): void {
+    responder.answer({ ...refuseMalformed(this.#source.doorLog, value, malformation), status });
+  }
+}
+
+/** The server's answer to a GET or a DELETE. It may hold an error, but no result, which would pass unjudged. */
+async function answerOf(asked: Promise<Exchange | undefined>): Promise<Answer> {
+  try {
+    const exchange = await asked;
+    const answer = exchange ? relayed({}, exchange) : { status: 200 };
+    return answer.status >= 400 ? answer : { status: answer.status < 300 ? answer.status : 502 };
+  } catch (error) {
+    return rpcError(
+      null,
+      GUARD_ERROR_CODE,
+      `the server failed to answer (${failureOfError(error).detail})`,
+      502,
+    );
+  }
+}
+
+/** `undefined` as soon as the body is known to be over the limit. The rest of it is dropped. */
+function readWhole(request: IncomingMessage): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) return resolve(undefined);
+    const body = new ByteQueue();
+    request.on('data', (chunk: Buffer) => {
+      if (body.size <= MAX_MESSAGE_BYTES) body.push(chunk);
+      if (body.size > MAX_MESSAGE_BYTES) resolve(undefined);
+    });
+    request.on('end', () => resolve(body.take()));
+    request.on('error', reject);
+  });
+}

@@ -1,0 +1,103 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { JsonObject } from '../../../classifier/json.js';
+import { EVENT_STREAM } from '../../mcp/index.js';
+import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from '../limits.js';
+import { type Answer, replyIn } from '../messages/answer.js';
+import { wireText } from '../messages/wire-text.js';
+import type { Caller } from '../session/pending-request.js';
+import type { AgentHeaders } from '../upstream/upstream.js';
+import { downwardHeaders, upwardHeaders } from './passed-headers.js';
+
+const JSON_TYPE = 'application/json';
+const STREAM_HEADERS = { 'content-type': EVENT_STREAM, 'cache-control': 'no-cache, no-transform' };
+
+/** The agent's end of one HTTP request. The answer becomes an event stream once a message has to go before it. */
+export class Responder implements Caller {
+  readonly headers: AgentHeaders;
+  readonly #response: ServerResponse;
+  readonly #takesStream: boolean;
+  #held: JsonObject[] | undefined;
+
+  constructor(request: IncomingMessage, response: ServerResponse) {
+    this.headers = upwardHeaders(request.headers);
+    this.#response = response;
+    this.#takesStream = request.headers.accept?.includes(EVENT_STREAM) ?? false;
+  }
+
+  /** Keeps messages back until the answer, whose headers the agent needs. */
+  holdMessages(): void {
+    this.#held = [];
+  }
+
+  emit(message: JsonObject, eventId?: string): void {
+    if (this.#held) this.#held.push(message);
+    else if (this.#takesStream || this.#response.headersSent) {
+      this.openStream();
+      this.#write(eventOf(message, eventId));
+    }
+  }
+
+  onGone(listener: () => void): void {
+    if (this.#response.destroyed) listener();
+    else this.#response.on('close', () => this.#response.writableEnded || listener());
+  }
+
+  openStream(): void {
+    if (this.#response.headersSent) return;
+    this.#response.writeHead(200, STREAM_HEADERS).flushHeaders();
+    // The server's own comments stop at the proxy, and clients give up on a stream that stays silent.
+    const heartbeat = setInterval(() => this.#write(':\n\n'), HEARTBEAT_MS).unref();
+    if (this.#response.destroyed) clearInterval(heartbeat);
+    else this.#response.on('close', () => clearInterval(heartbeat));
+  }
+
+  /** Ends the response, in the form that the server chose. */
+  answer(answer: Answer, request: unknown = undefined): void {
+    const { status, headers, reply, text = '' } = answer;
+    if (this.#response.headersSent) this.#endStream([replyIn(request, answer)]);
+    else if (!reply)
+      this.#send(
+        answer,
+        headers?.['content-type']?.includes('json') ? JSON_TYPE : 'text/plain; charset=utf-8',
+        text,
+      );
+    else if (
+      status === 200 &&
+      this.#takesStream &&
+      (this.#held?.length || headers?.['content-type']?.startsWith(EVENT_STREAM))
+    ) {
+      this.#send(answer, EVENT_STREAM, [...(this.#held ?? []), reply].map((each) => eventOf(each)).join(''));
+    } else this.#send(answer, JSON_TYPE, wireText(reply));
+  }
+
+  answerBatch(answers: readonly Answer[], requests: readonly unknown[]): void {
+    const replies = answers
+      .map((answer, index) => replyIn(requests[index], answer))
+      .filter((reply) => reply !== undefined);
+    // A challenge or a lost session is told by its status alone.
+    const refusal = answers.every(({ status }) => status > 400) ? answers[0] : undefined;
+    if (this.#response.headersSent) this.#endStream(replies);
+    else if (refusal || replies.length === 0) this.answer(refusal ?? { status: 202 });
+    else this.#send({ status: 200 }, JSON_TYPE, `[${replies.map(wireText).join(',')}]`);
+  }
+
+  #send({ status, headers }: Answer, type: string, body: string): void {
+    const all = downwardHeaders(headers);
+    if (body !== '') all['content-type'] = type;
+    all['content-length'] = String(Buffer.byteLength(body));
+    this.#response.writeHead(status, all).end(body);
+  }
+
+  #endStream(replies: readonly (JsonObject | undefined)[]): void {
+    this.#response.end(replies.map((reply) => (reply ? eventOf(reply) : '')).join(''));
+  }
+
+  #write(text: string): void {
+    if (this.#response.writableLength > MAX_UNREAD_BYTES) this.#response.destroy();
+    else if (!this.#response.writableEnded) this.#response.write(text);
+  }
+}
+
+function eventOf(message: JsonObject, id?: string): string {
+  return `event: message\n${id === undefined ? '' : `id: ${id}\n`}data: ${wireText(message)}\n\n`;
+}

@@ -1,0 +1,7 @@
+export { type HttpFrontOptions, type RunningProxy, startHttpProxy } from './http/http-front.js';
+export { DEFAULT_CHECK_INTERVAL_MS, DEFAULT_PORT, DEFAULT_RETRIES, DEFAULT_SILENCE_MS } from './limits.js';
+export { loadRules, type RuleOptions } from './load-rules.js';
+export { fileSink, type LogSink, streamSink } from './log/log-sink.js';
+export { type LogSummary, summarizeLog, type ToolSummary } from './log/summarize-log.js';
+export { DRIFT_POLICIES, type DriftPolicy, type ProxySettings, type Rules } from './settings.js';
+export { type StdioFrontOptions, serveStdioProxy } from './stdio/stdio-front.js';

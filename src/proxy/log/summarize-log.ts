@@ -1,0 +1,171 @@
+import { z } from 'zod';
+import { LEVELS, type Level, worstLevel } from '../../../scoring/diff/index.js';
+import { InputError } from '../../common/errors.js';
+import { sourceName } from '../../common/read-text.js';
+import { textChunks } from '../../common/text-chunks.js';
+import { DECISIONS, type Decision } from '../guard/verdict.js';
+import { MAX_UNREAD_BYTES } from '../limits.js';
+
+const entrySchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('start') }),
+  z.object({ event: z.literal('catalog_check'), session: z.string().optional() }),
+  z.object({ event: z.literal('forward'), session: z.string(), request: z.number(), tool: z.string() }),
+  z.object({
+    event: z.literal('decision'),
+    session: z.string().nullish(),
+    request: z.number().optional(),
+    tool: z.string().nullish(),
+    decision: z.enum(DECISIONS),
+    latency_ms: z.number(),
+    reason: z.string(),
+    warnings: z.array(z.string()).optional(),
+  }),
+  z.object({
+    event: z.literal('catalog_drift'),
+    tool: z.string().nullable(),
+    kind: z.string(),
+    level: z.enum(LEVELS),
+  }),
+  z.object({
+    event: z.literal('summary'),
+    session: z.string().optional(),
+    reason: z.string().optional(),
+    drift_detected: z.boolean().nullable(),
+  }),
+]);
+
+type Entry = z.infer<typeof entrySchema>;
+
+export interface ToolSummary extends Record<Decision, number> {
+  readonly tool: string;
+  readonly calls: number;
+  /** Calls that went up, and of which the log tells no end. */
+  readonly unfinished: number;
+  readonly medianMs: number | null;
+  readonly p95Ms: number | null;
+  /** How many lines name each reason or warning, `ok` aside. */
+  readonly reasons: Record<string, number>;
+  readonly drift: { readonly kinds: string[]; readonly level: Level } | null;
+}
+
+export interface LogSummary {
+  readonly tools: ToolSummary[];
+  /** Of every method, not only tool calls. */
+  readonly decisions: Record<Decision, number>;
+  /** `open` counts those with no summary yet. */
+  readonly sessions: { clean: number; drifted: number; unchecked: number; open: number };
+  /** `null` when none was seen, but not every session was checked. */
+  readonly driftDetected: boolean | null;
+  readonly skippedLines: number;
+}
+
+class ToolTally {
+  readonly decisions = noDecisions();
+  readonly latencies: number[] = [];
+  readonly reasons = new Map<string, number>();
+  readonly underWay = new Set<string>();
+  readonly drifts = new Map<string, { kind: string; level: Level }>();
+
+  add(entry: Entry): void {
+    if (entry.event === 'catalog_drift') this.drifts.set(`${entry.kind} ${entry.level}`, entry);
+    if (entry.event === 'forward') this.underWay.add(`${entry.session} ${entry.request}`);
+    if (entry.event !== 'decision') return;
+    this.decisions[entry.decision]++;
+    for (const code of new Set([entry.reason, ...(entry.warnings ?? [])])) {
+      if (code !== 'ok') this.reasons.set(code, (this.reasons.get(code) ?? 0) + 1);
+    }
+    if (entry.decision === 'retry') return;
+    this.underWay.delete(`${entry.session} ${entry.request}`);
+    this.latencies.push(entry.latency_ms);
+  }
+
+  summary(tool: string): ToolSummary {
+    const sorted = Float64Array.from(this.latencies).sort();
+    const percentile = (share: number) => sorted[Math.ceil(sorted.length * share) - 1] ?? null;
+    const drifts = [...this.drifts.values()];
+    return {
+      tool,
+      calls: sorted.length + this.underWay.size,
+      ...this.decisions,
+      unfinished: this.underWay.size,
+      medianMs: percentile(0.5),
+      p95Ms: percentile(0.95),
+      reasons: Object.fromEntries([...this.reasons].sort(([, one], [, other]) => other - one)),
+      drift:
+        drifts.length > 0
+          ? { kinds: [...new Set(drifts.map(({ kind }) => kind))], level: worstLevel(drifts) }
+          : null,
+    };
+  }
+}
+
+/** Sums up an audit log by tool, the busiest first. Lines that are not the proxy's are counted and skipped. */
+export async function summarizeLog(
+  path: string,
+  stdin?: AsyncIterable<Buffer | string>,
+): Promise<LogSummary> {
+  const tallies = new Map<string, ToolTally>();
+  const decisions = noDecisions();
+  const sessions = { clean: 0, drifted: 0, unchecked: 0 };
+  const unended = new Set<string>();
+  const lines = { read: 0, skipped: 0, drift: 0 };
+  for await (const line of linesOf(path, stdin)) {
+    const entry = entryOf(line);
+    lines[entry ? 'read' : 'skipped']++;
+    if (entry?.event === 'decision') decisions[entry.decision]++;
+    if (entry?.event === 'catalog_drift') lines.drift++;
+    if (entry && 'session' in entry && entry.session)
+      unended[entry.event === 'summary' ? 'delete' : 'add'](entry.session);
+    // A client that tries one era and then the other leaves a session in which nothing could be called.
+    if (entry?.event === 'summary' && entry.reason !== 'no_handshake')
+      sessions[statusOf(entry.drift_detected)]++;
+    if (!entry || !('tool' in entry) || typeof entry.tool !== 'string') continue;
+    const tally = tallies.get(entry.tool) ?? new ToolTally();
+    tallies.set(entry.tool, tally);
+    tally.add(entry);
+  }
+  if (lines.read === 0 && lines.skipped > 0)
+    throw new InputError(`${sourceName(path)} is not an audit log of assay proxy`);
+
+  const tools = [...tallies].map(([tool, tally]) => tally.summary(tool));
+  tools.sort((one, other) => other.calls - one.calls || (one.tool < other.tool ? -1 : 1));
+  const withoutDrift = sessions.clean > 0 && sessions.unchecked + unended.size === 0 ? false : null;
+  const driftDetected = lines.drift + sessions.drifted > 0 || withoutDrift;
+  return {
+    tools,
+    decisions,
+    sessions: { ...sessions, open: unended.size },
+    driftDetected,
+    skippedLines: lines.skipped,
+  };
+}
+
+async function* linesOf(path: string, stdin?: AsyncIterable<Buffer | string>): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of textChunks(path, stdin)) {
+    const lines = (rest + chunk).split('\n');
+    rest = lines.pop() ?? '';
+    if (rest.length > MAX_UNREAD_BYTES)
+      throw new InputError(`${sourceName(path)} has a line too long for an audit log`);
+    yield* lines.filter((line) => line.trim() !== '');
+  }
+  if (rest.trim() !== '') yield rest;
+}
+
+function entryOf(line: string): Entry | undefined {
+  try {
+    // Trimming also takes off the byte-order mark of a file that was joined to another.
+    return entrySchema.safeParse(JSON.parse(line.trim())).data;
+  } catch {
+    return undefined;
+  }
+}
+
+function statusOf(driftDetected: boolean | null): 'clean' | 'drifted' | 'unchecked' {
+  if (driftDetected === null) return 'unchecked';
+  return driftDetected ? 'drifted' : 'clean';
+}
+
+function noDecisions(): Record<Decision, number> {
+  return { allow: 0, block: 0, retry: 0, rewrite: 0 };
+}

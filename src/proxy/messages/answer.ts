@@ -1,0 +1,59 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { type Exchange, isCall, isId } from '../../mcp/index.js';
+import type { HttpHeaders } from '../../net/index.js';
+import { isError, isModern, paramsOf } from './fields.js';
+import { withValue } from './wire-text.js';
+
+/** In the range that JSON-RPC leaves to implementations, and that MCP does not use. */
+export const GUARD_ERROR_CODE = -32090;
+const SPEAKER = 'assay proxy: ';
+
+/** What goes back to the agent for one message. */
+export interface Answer {
+  readonly status: number;
+  /** The server's, of which a front passes some on. */
+  readonly headers?: HttpHeaders;
+  readonly reply?: JsonObject;
+  /** A body that is not JSON-RPC, such as that of a 401. */
+  readonly text?: string;
+}
+
+export const ACCEPTED: Answer = { status: 202 };
+
+/** The server's answer, under the agent's own id. */
+export function relayed(request: JsonObject, { head, reply, text }: Exchange): Answer {
+  const status = head === undefined || (reply && head.status === 202) ? 200 : head.status;
+  return { status, headers: head?.headers, reply: reply && addressedTo(request, reply), text };
+}
+
+export function rpcError(id: unknown, code: number, message: string, status = 200): Answer {
+  const error = { code, message: SPEAKER + message };
+  return { status, reply: { jsonrpc: '2.0', id: isId(id) ? id : null, error } };
+}
+
+/** A failure in the form that reaches the model: for a tool call that is a result, not a protocol error. */
+export function explicitError(request: JsonObject, message: string, status = 200): Answer {
+  if (request.method !== 'tools/call') return rpcError(request.id, GUARD_ERROR_CODE, message, status);
+  // A caller that asked for a task can read only a task, or an error.
+  if (paramsOf(request).task !== undefined) return rpcError(request.id, GUARD_ERROR_CODE, message);
+  const result = {
+    ...(isModern(request) && { resultType: 'complete' }),
+    content: [{ type: 'text', text: SPEAKER + message }],
+    isError: true,
+  };
+  return { status: 200, reply: { jsonrpc: '2.0', id: request.id, result } };
+}
+
+/** The reply in an answer, or one made from its status for a channel that has no statuses. */
+export function replyIn(request: unknown, { reply, status }: Answer): JsonObject | undefined {
+  if (reply || !isCall(request) || !isId(request.id) || status < 400) return reply;
+  const hint = status === 401 || status === 403 ? '; sign in with `assay login URL`, or give --header' : '';
+  return rpcError(request.id, GUARD_ERROR_CODE, `the server answered HTTP ${status}${hint}`).reply;
+}
+
+function addressedTo({ id }: JsonObject, reply: JsonObject): JsonObject {
+  // With both keys, a client might read the one that the guard did not.
+  const unread = isError(reply) ? 'result' : 'error';
+  const plain = unread in reply ? withValue(reply, [unread], undefined) : reply;
+  return plain.id === id || !isId(id) ? plain : withValue(plain, ['id'], id);
+}

@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { modernVersionOf } from '../../mcp/index.js';
+
+export const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';
+
+const NOTHING: JsonObject = {};
+
+export function paramsOf({ params }: JsonObject): JsonObject {
+  return isObject(params) ? params : NOTHING;
+}
+
+export function metaOf(message: JsonObject): JsonObject {
+  const { _meta } = paramsOf(message);
+  return isObject(_meta) ? _meta : NOTHING;
+}
+
+export function isModern(message: JsonObject): boolean {
+  return modernVersionOf(message) !== undefined;
+}
+
+export function isGreeting({ method }: JsonObject): boolean {
+  return method === 'initialize' || method === 'server/discover';
+}
+
+export function isError({ error }: JsonObject): boolean {
+  return error !== undefined && error !== null;
+}
+
+/** An id or a token that no agent is using. */
+export function freshId(): string {
+  return randomUUID();
+}

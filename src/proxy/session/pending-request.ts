@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../../../classifier/json.js';
+import { type Exchange, isId } from '../../mcp/index.js';
+import { type Failure, failureOfExchange, failureOfThrow } from '../guard/failure.js';
+import { RETRY_WAIT_MS } from '../limits.js';
+import type { Trace } from '../log/session-log.js';
+import { freshId, paramsOf } from '../messages/fields.js';
+import { withValue } from '../messages/wire-text.js';
+import { type AgentHeaders, Cancellation, type Upstream } from '../upstream/upstream.js';
+
+/** The agent's end of one message. */
+export interface Caller {
+  readonly headers: AgentHeaders;
+  /** Sends the agent a message ahead of the answer. */
+  emit(message: JsonObject): void;
+  /** Calls back if the agent hangs up before the answer. */
+  onGone?(listener: () => void): void;
+}
+
+export interface AttemptOptions {
+  readonly upstream: Upstream;
+  readonly headers: AgentHeaders;
+  /** `Infinity` for no limit. */
+  readonly silenceMs: number;
+  /** The server is waiting for the agent, so its silence is not its fault. */
+  readonly isExcused?: () => boolean;
+  /** Sees each message of the server's before the agent does. */
+  readonly onMessage: (message: JsonObject) => void;
+}
+
+export type AttemptResult = { readonly exchange: Exchange } | { readonly failure: Failure };
+
+/** One request on its way, over all its attempts. */
+export class PendingRequest implements Trace {
+  readonly message: JsonObject;
+  readonly caller: Caller;
+  readonly serial: number;
+  readonly startedAt: number;
+  attempt = 1;
+  /** The agent no longer wants the answer. */
+  isCancelled = false;
+  /** False once a cancellation may have meant it, or the server has asked what it would ask again. */
+  mayRepeat = true;
+  #controller: AbortController | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #progressShown = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    message: JsonObject,
+    caller: Caller,
+    { serial, startedAt }: Pick<Trace, 'serial' | 'startedAt'>,
+  ) {
+    this.message = message;
+    this.caller = caller;
+    this.serial = serial;
+    this.startedAt = startedAt;
+  }
+
+  /** Sends it once. A later attempt has a new id, as a session may use each only once. */
+  async send({ upstream, headers, silenceMs, isExcused, onMessage }: AttemptOptions): Promise<AttemptResult> {
+    const controller = new AbortController();
+    let timedOut = false;
+    const expire = () => {
+      if (isExcused?.()) return this.restartClock();
+      timedOut = true;
+      controller.abort(new Cancellation({ reason: 'timed out' }));
+    };
+    this.#controller = controller;
+    this.#timer = Number.isFinite(silenceMs) ? setTimeout(expire, silenceMs) : undefined;
+    try {
+      const exchange = await upstream.send(
+        this.attempt > 1 ? withValue(this.message, ['id'], freshId()) : this.message,
+        {
+          headers,
+          signal: controller.signal,
+          onMessage: (message) => {
+            onMessage(message);
+            this.relay(message);
+          },
+        },
+      );
+      const failure = failureOfExchange(exchange);
+      return failure ? { failure } : { exchange };
+    } catch (error) {
+      return {
+        failure: timedOut
+          ? { cause: 'timeout', words: `it timed out after ${silenceMs / 1000} s` }
+          : failureOfThrow(error),
+      };
+    } finally {
+      clearTimeout(this.#timer);
+      this.#timer = this.#controller = undefined;
+    }
+  }
+
+  /** Passes on a message of the server's, unless it is progress that an earlier attempt has shown. */
+  relay(message: JsonObject): void {
+    if (isId(message.id)) this.mayRepeat = false;
+    const { progress } = paramsOf(message);
+    if (message.method === 'notifications/progress' && typeof progress === 'number') {
+      this.restartClock();
+      if (this.attempt > 1 && progress <= this.#progressShown) return;
+      this.#progressShown = Math.max(progress, this.#progressShown);
+    }
+    this.caller.emit(message);
+  }
+
+  restartClock(): void {
+    this.#timer?.refresh();
+  }
+
+  async backOff(): Promise<void> {
+    await sleep(RETRY_WAIT_MS * 2 ** (this.attempt - 1));
+    if (!this.isCancelled) this.attempt++;
+  }
+
+  /** Stops waiting. With a `Cancellation`, the server is told too. */
+  abandon(reason: Error): void {
+    this.isCancelled = true;
+    this.#controller?.abort(reason);
+  }
+}

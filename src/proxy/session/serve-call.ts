@@ -1,0 +1,48 @@
+import { paramHeaders } from '../../mcp/index.js';
+import { admitCall } from '../guard/admit-call.js';
+import { judgeResult } from '../guard/judge-result.js';
+import type { Ruling } from '../guard/verdict.js';
+import { relayed } from '../messages/answer.js';
+import { isModern, paramsOf } from '../messages/fields.js';
+import { lostSession } from './lost-session.js';
+import type { PendingRequest } from './pending-request.js';
+import { passedRefusal } from './relay.js';
+import type { SessionParts } from './session-parts.js';
+
+/** Takes one `tools/call` through the guard, up to the server, and through the guard again. */
+export async function serveCall(request: PendingRequest, parts: SessionParts): Promise<Ruling> {
+  const { message, caller } = request;
+  const params = paramsOf(message);
+  const standing = await parts.watch.standingOf(String(params.name));
+  const admission = admitCall(message, standing, parts.rules);
+  if ('refused' in admission) return withChallenge(admission.refused, request, parts);
+
+  const profile = standing.locked ?? standing.live;
+  // A read in the lock file may have become a write since.
+  const profiles = [standing.locked, standing.live].filter((each) => each !== undefined);
+  const mirrored = isModern(message)
+    ? paramHeaders(profile?.definitions[0]?.inputSchema, params.arguments)
+    : undefined;
+  const passed = await parts.relay.pass(request, {
+    isRepeatable: profiles.length > 0 && profiles.every(({ isRepeatable }) => isRepeatable),
+    isRead: profiles.length > 0 && profiles.every(({ isRead }) => isRead),
+    headers: mirrored ? { ...caller.headers, ...mirrored } : caller.headers,
+  });
+  const judge = (answer: Ruling['answer']) => passedRefusal(answer) ?? judgeResult(message, answer, profile);
+  const ruling = 'ruling' in passed ? passed.ruling : judge(relayed(message, passed.exchange));
+  return { ...ruling, warnings: [...admission.warnings, ...(ruling.warnings ?? [])] };
+}
+
+/** When the check failed for want of a token or a session, the agent can cure that only if it is told so. */
+function withChallenge(
+  refused: Ruling,
+  { message, caller }: PendingRequest,
+  { watch }: SessionParts,
+): Ruling {
+  const last = watch.failure?.last;
+  if (refused.reason !== 'unchecked' || !last || !('exchange' in last)) return refused;
+  const answer = relayed(message, last.exchange);
+  const isChallenge =
+    answer.status === 401 || (answer.status === 403 && answer.headers?.['www-authenticate'] !== undefined);
+  return isChallenge || lostSession(caller.headers, answer) ? { ...refused, answer } : refused;
+}

@@ -1,0 +1,67 @@
+import { VERSION } from '../../common/version.js';
+import { StdioTransport } from '../../mcp/index.js';
+import { createHttp, type Http } from '../../net/index.js';
+import { LockedView } from '../guard/locked-view.js';
+import { AuditLog } from '../log/audit-log.js';
+import { SessionLog } from '../log/session-log.js';
+import type { ProxySettings } from '../settings.js';
+import { ChannelUpstream } from '../upstream/channel-upstream.js';
+import type { Upstream, UpstreamEvents } from '../upstream/upstream.js';
+import { UrlUpstream } from '../upstream/url-upstream.js';
+import { Session } from './session.js';
+
+/** Opens sessions, and holds what they share: the log, the lock file and the connections. */
+export class SessionSource {
+  readonly settings: ProxySettings;
+  readonly http: Http;
+  /** For what is refused before it reaches a session. */
+  readonly doorLog: SessionLog;
+  readonly #log: AuditLog;
+  readonly #view: LockedView | undefined;
+
+  /** Throws an `InputError` if the log cannot be written. */
+  constructor(settings: ProxySettings) {
+    const { target, rules, env } = settings;
+    this.settings = settings;
+    this.#log = new AuditLog(settings.logSink, { event: 'start', ...describe(settings) }, settings.onWarning);
+    this.#view = rules.locked && new LockedView(rules.locked);
+    this.doorLog = new SessionLog(this.#log, settings.logArguments, null);
+    // The agent sets the pace, and is the one to hear a 429.
+    const allowedOrigins = target.kind === 'http' ? [target.url] : [];
+    this.http = createHttp({ allowedOrigins, hostRate: 0, obeyRetryAfter: false, env });
+  }
+
+  open(): Session {
+    const { settings } = this;
+    const log = new SessionLog(this.#log, settings.logArguments);
+    return new Session({ settings, view: this.#view, log, openUpstream: (events) => this.#upstream(events) });
+  }
+
+  /** Call it once every session has ended. */
+  async close(): Promise<void> {
+    await this.http.close();
+    this.#log.close();
+  }
+
+  #upstream(events: UpstreamEvents): Upstream {
+    const { target, env, onStderr } = this.settings;
+    if (target.kind === 'http') return new UrlUpstream(target, this.http, events);
+    return new ChannelUpstream(
+      (listener) => new StdioTransport(target, { ...listener, onStderr }, env),
+      events,
+    );
+  }
+}
+
+/** A URL's path and a command's arguments are left out, since either may hold a key. */
+function describe({ target, rules }: ProxySettings) {
+  return {
+    version: VERSION,
+    upstream: target.kind === 'http' ? new URL(target.url).origin : target.command,
+    server: rules.locked?.name ?? null,
+    drift_policy: rules.locked ? rules.driftPolicy : 'not_checked',
+    fail_on: rules.failOn ?? null,
+    require_check: rules.requireCheck,
+    forbidden_capabilities: rules.policy.forbiddenCapabilities,
+  };
+}

@@ -1,0 +1,237 @@
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { messageOf } from '../../common/errors.js';
+import { type Exchange, isCall, isId, RPC_CODES } from '../../mcp/index.js';
+import { onAbort } from '../../net/index.js';
+import type { LockedView } from '../guard/locked-view.js';
+import { malformationOf } from '../guard/malformation.js';
+import type { Ruling } from '../guard/verdict.js';
+import { MAX_BACKLOG } from '../limits.js';
+import type { EndCause, SessionLog } from '../log/session-log.js';
+import { ACCEPTED, type Answer, explicitError, relayed, rpcError } from '../messages/answer.js';
+import { isModern, paramsOf } from '../messages/fields.js';
+import { type Malformation, NOT_AN_OBJECT } from '../messages/parse-body.js';
+import type { ProxySettings } from '../settings.js';
+import { Cancellation, type Listening, type Upstream, type UpstreamEvents } from '../upstream/upstream.js';
+import { ListReader } from './list-reader.js';
+import { type Caller, PendingRequest } from './pending-request.js';
+import { isLasting, plainRuling, Relay } from './relay.js';
+import { serveCall } from './serve-call.js';
+import { serveGreeting, servePrompts, serveTools } from './serve-definitions.js';
+import type { SessionParts } from './session-parts.js';
+import { ToolWatch } from './tool-watch.js';
+
+const GUARDED = new Map<unknown, (request: PendingRequest, parts: SessionParts) => Promise<Ruling>>([
+  ['tools/call', serveCall],
+  ['tools/list', serveTools],
+  ['prompts/list', servePrompts],
+  ['initialize', serveGreeting],
+  ['server/discover', serveGreeting],
+]);
+/** A server of the `initialize` era may be sent these before it can be asked for its tools. */
+const BEFORE_CONTACT = new Set<unknown>(['initialize', 'server/discover', 'ping']);
+
+export interface SessionOptions {
+  readonly settings: ProxySettings;
+  readonly view: LockedView | undefined;
+  readonly log: SessionLog;
+  readonly openUpstream: (events: UpstreamEvents) => Upstream;
+}
+
+/** One agent's conversation with the server, whatever carries it on either side. */
+export class Session {
+  /** Several agents use it, so a request's id does not say whose it is. */
+  isShared = false;
+  /** Where the server's own messages go. Until there is such a place, they wait. */
+  onUnasked: ((message: JsonObject) => void) | undefined;
+  /** The process or the event stream has gone. */
+  onUpstreamClosed: ((reason: string) => void) | undefined;
+  readonly upstream: Upstream;
+  readonly #parts: SessionParts;
+  readonly #onWarning: ProxySettings['onWarning'];
+  readonly #pending = new Map<PendingRequest, Promise<Answer>>();
+  readonly #ending = new AbortController();
+  #backlog: JsonObject[] = [];
+  #ended: Promise<void> | undefined;
+
+  constructor({ settings, view, log, openUpstream }: SessionOptions) {
+    this.upstream = openUpstream({
+      onMessage: (message) => this.#receiveUnasked(message),
+      onClose: (error) => this.onUpstreamClosed?.(error.message),
+    });
+    const relay = new Relay(this.upstream, log, settings, (message) => this.#observe(message));
+    const reader = new ListReader(relay, log, settings.timeoutMs);
+    const watch = new ToolWatch(view, reader, log, settings);
+    this.#parts = { rules: settings.rules, view, log, relay, reader, watch };
+    this.#onWarning = settings.onWarning;
+  }
+
+  /** Aborts when the session ends. */
+  get signal(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** Judges one message of the agent, takes it up if it may go, and gives the answer. Never rejects. */
+  async handle(message: unknown, caller: Caller): Promise<Answer> {
+    if (!isObject(message)) return this.refuse(message, NOT_AN_OBJECT);
+    if (this.signal.aborted)
+      return isCall(message) && isId(message.id)
+        ? explicitError(message, 'the request was not sent: the session has ended.')
+        : ACCEPTED;
+    const malformation = malformationOf(message, caller.headers);
+    if (malformation) return this.refuse(message, malformation);
+    if (message.method === 'notifications/cancelled' && this.#cancel(paramsOf(message))) return ACCEPTED;
+
+    const request = new PendingRequest(message, caller, this.#parts.log.trace(message));
+    // Hanging up is how the stateless revision cancels. In the older ones the server goes on.
+    caller.onGone?.(() =>
+      request.abandon(isModern(message) ? new Cancellation({}) : new Error('the agent hung up')),
+    );
+    const answer = isCall(message) && isId(message.id) ? this.#serve(request) : this.#deliver(request);
+    this.#pending.set(request, answer);
+    return answer.finally(() => this.#pending.delete(request));
+  }
+
+  refuse(message: unknown, malformation: Malformation): Answer {
+    return refuseMalformed(this.#parts.log, message, malformation);
+  }
+
+  /** Relays what the server says unasked, until the agent or the server ends the stream. */
+  async listen({
+    onGone,
+    ...listening
+  }: Omit<Listening, 'signal'> & Pick<Caller, 'onGone'>): Promise<Exchange | undefined> {
+    const stop = new AbortController();
+    const forgetEnding = onAbort(this.signal, () => stop.abort());
+    onGone?.(() => stop.abort());
+    const { onMessage } = listening;
+    try {
+      return await this.upstream.listen({
+        ...listening,
+        signal: stop.signal,
+        onOpen: () => {
+          listening.onOpen();
+          this.onUnasked = onMessage;
+          for (const message of this.#backlog.splice(0)) onMessage(message);
+        },
+        onMessage: (message, eventId) => {
+          this.#observe(message);
+          onMessage(message, eventId);
+        },
+      });
+    } finally {
+      forgetEnding();
+      if (this.onUnasked === onMessage) this.onUnasked = undefined;
+    }
+  }
+
+  /** Resolves once each request that will end by itself has its answer. */
+  async drain(): Promise<void> {
+    await Promise.all(
+      [...this.#pending].filter(([{ message }]) => !isLasting(message)).map(([, answer]) => answer),
+    );
+  }
+
+  /** Gives up what is under way, and writes the summary after the last decision. */
+  end(cause: EndCause): Promise<void> {
+    this.#ended ??= this.#end(cause);
+    return this.#ended;
+  }
+
+  async #end(cause: EndCause): Promise<void> {
+    const { watch, reader, log } = this.#parts;
+    const reason = new Error('the session ended');
+    watch.stop();
+    // When the server has gone, each request is about to fail with the true reason.
+    if (cause !== 'upstream_closed') {
+      reader.stop(reason);
+      for (const request of this.#pending.keys()) request.abandon(reason);
+    }
+    this.#ending.abort(reason);
+    await Promise.all(this.#pending.values());
+    log.end(cause);
+    await this.upstream.close();
+  }
+
+  async #serve(request: PendingRequest): Promise<Answer> {
+    const { message, caller } = request;
+    const { watch, log } = this.#parts;
+    const identity = { message, headers: caller.headers };
+    if (!BEFORE_CONTACT.has(message.method)) watch.meet(identity);
+    const ruling = await this.#rule(request).catch((error): Ruling => {
+      this.#onWarning(`a request failed in the proxy itself: ${messageOf(error)}`);
+      return {
+        decision: 'block',
+        reason: 'internal',
+        answer: explicitError(message, 'the proxy itself failed; the outcome is unknown.', 500),
+      };
+    });
+    log.decide(request, ruling);
+    if (message.method === 'server/discover' && isObject(ruling.answer.reply?.result))
+      watch.meet(identity, { isNew: true });
+    const wasCutOff = ruling.reason === 'cancelled' && this.signal.aborted && !isLasting(message);
+    return wasCutOff
+      ? explicitError(message, 'the session ended before the answer; the outcome is unknown.')
+      : ruling.answer;
+  }
+
+  async #rule(request: PendingRequest): Promise<Ruling> {
+    const guarded = GUARDED.get(request.message.method);
+    return guarded
+      ? guarded(request, this.#parts)
+      : plainRuling(request.message, await this.#parts.relay.pass(request));
+  }
+
+  /** Takes up a notification, or the agent's answer to a request of the server's. */
+  async #deliver(request: PendingRequest): Promise<Answer> {
+    const { message, caller } = request;
+    const { relay, watch } = this.#parts;
+    if (message.method === undefined) {
+      relay.noteQuestion(message);
+      for (const waiting of this.#pending.keys()) waiting.restartClock();
+    }
+    const passed = await relay.pass(request, { isRepeatable: false });
+    if ('ruling' in passed) return passed.failure ? { status: 502, text: passed.failure.words } : ACCEPTED;
+    const answer = relayed({}, passed.exchange);
+    if (answer.status >= 400) return answer;
+    if (message.method === 'notifications/initialized')
+      watch.meet({ message, headers: caller.headers }, { isNew: true });
+    return ACCEPTED;
+  }
+
+  /** Whether the cancellation has been dealt with, and so need not go up as it is. */
+  #cancel(params: JsonObject): boolean {
+    const named = [...this.#pending.keys()].filter(
+      ({ message }) => isCall(message) && isId(message.id) && message.id === params.requestId,
+    );
+    for (const request of named) {
+      if (this.isShared) request.mayRepeat = false;
+      else request.abandon(new Cancellation(params));
+    }
+    return named.length > 0 && !this.isShared;
+  }
+
+  #observe(message: JsonObject): void {
+    this.#parts.relay.noteQuestion(message);
+    if (message.method === 'notifications/tools/list_changed') this.#parts.watch.listChanged();
+  }
+
+  /** A single channel does not say which request a question or a log message belongs to. The newest is likeliest. */
+  #receiveUnasked(message: JsonObject): void {
+    this.#observe(message);
+    const serving = [...this.#pending.keys()].findLast(
+      ({ message: { id, method } }) =>
+        isId(id) && method !== undefined && !BEFORE_CONTACT.has(method) && method !== 'subscriptions/listen',
+    );
+    const isOfARequest = isId(message.id) || message.method === 'notifications/message';
+    if (serving && (isOfARequest || !this.onUnasked)) serving.relay(message);
+    else if (this.onUnasked) this.onUnasked(message);
+    else this.#backlog = [...this.#backlog.slice(1 - MAX_BACKLOG), message];
+  }
+}
+
+/** Logs the refusal of a message that never goes up, and gives its answer. */
+export function refuseMalformed(log: SessionLog, message: unknown, { code, problem }: Malformation): Answer {
+  log.refused(message, 'malformed_request', problem);
+  const isWellAddressed = code === RPC_CODES.invalidParams;
+  return rpcError(isObject(message) ? message.id : null, code, problem, isWellAddressed ? 200 : 400);
+}

@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isCall, isVersionToken } from '../../mcp/index.js';
+import { type Answer, replyIn } from '../messages/answer.js';
+import { isModern } from '../messages/fields.js';
+import type { Body } from '../messages/parse-body.js';
+import { wireText } from '../messages/wire-text.js';
+import { lostSession } from '../session/lost-session.js';
+import { isLasting } from '../session/relay.js';
+import type { Session } from '../session/session.js';
+import { type AgentHeaders, SESSION_HEADER, VERSION_HEADER } from '../upstream/upstream.js';
+
+const RECONNECT_MS = { least: 250, most: 30_000 };
+
+export interface AgentEvents {
+  write(line: string): void;
+  onExpired(): void;
+}
+
+/** Does for an agent on stdio what an HTTP client does for itself: it holds the session id and the stream. */
+export class StdioAgent {
+  readonly #session: Session;
+  readonly #events: AgentEvents;
+  readonly #unanswered = new Set<Promise<void>>();
+  #headers: AgentHeaders = {};
+  /** Later requests wait for the handshake, since a script may send them all at once. */
+  #handshake: Promise<unknown> = Promise.resolve();
+  #isListening = false;
+  #onAnswer: (() => void) | undefined;
+
+  constructor(session: Session, events: AgentEvents) {
+    this.#session = session;
+    this.#events = events;
+    session.onUnasked = this.#emit;
+  }
+
+  get waiting(): number {
+    return this.#unanswered.size;
+  }
+
+  receive(body: Body): void {
+    const answered = this.#answer(body).finally(() => {
+      this.#unanswered.delete(answered);
+      this.#onAnswer?.();
+    });
+    if (body.kind !== 'single' || !isLasting(body.message)) this.#unanswered.add(answered);
+  }
+
+  nextAnswer(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onAnswer = resolve;
+    });
+  }
+
+  /** Resolves once each request that will end by itself has its answer. */
+  async finish(): Promise<void> {
+    await Promise.all(this.#unanswered);
+  }
+
+  /** Tells the server that its session is over. It may refuse, or be gone. */
+  async leave(): Promise<void> {
+    await this.finish();
+    if (SESSION_HEADER in this.#headers)
+      await this.#session.upstream.endSession(this.#headers).catch(() => undefined);
+  }
+
+  readonly #emit = (message: JsonObject | undefined): void => {
+    if (message) this.#events.write(wireText(message));
+  };
+
+  async #answer(body: Body): Promise<void> {
+    if (body.kind === 'malformed') return this.#emit(this.#session.refuse(body.value, body).reply);
+    if (body.kind === 'single') return this.#emit(await this.#inTurn(body.message));
+    const replies = await Promise.all(body.values.map((value) => this.#inTurn(value)));
+    const texts = replies.filter((reply) => reply !== undefined).map(wireText);
+    if (texts.length > 0) this.#events.write(`[${texts.join(',')}]`);
+  }
+
+  #inTurn(message: unknown): Promise<JsonObject | undefined> {
+    // The server may want the answer to a ping before it ends the handshake.
+    if (!isCall(message)) return this.#handle(message);
+    const reply = this.#handshake.then(() => this.#handle(message));
+    if (message.method === 'initialize' || message.method === 'notifications/initialized')
+      this.#handshake = reply;
+    return reply;
+  }
+
+  async #handle(message: unknown): Promise<JsonObject | undefined> {
+    const method = isCall(message) ? message.method : undefined;
+    const headers = method === 'initialize' || (isObject(message) && isModern(message)) ? {} : this.#headers;
+    const answer = await this.#session.handle(message, { headers, emit: this.#emit });
+    if (method === 'initialize') this.#learn(answer);
+    if (method === 'notifications/initialized' && this.#session.upstream.ownsSession && !this.#isListening)
+      void this.#keepListening();
+    if (lostSession(headers, answer)) this.#events.onExpired();
+    return replyIn(message, answer);
+  }
+
+  #learn({ reply, headers }: Answer): void {
+    if (!isObject(reply?.result)) return;
+    const [version, id] = [reply.result.protocolVersion, headers?.[SESSION_HEADER]];
+    this.#headers = {
+      ...(isVersionToken(version) && { [VERSION_HEADER]: version }),
+      ...(id !== undefined && { [SESSION_HEADER]: id }),
+    };
+  }
+
+  /** Holds the server's own stream open, unless the server says that it has none. */
+  async #keepListening(): Promise<void> {
+    const { signal } = this.#session;
+    let resumption: AgentHeaders = {};
+    let waitMs = RECONNECT_MS.least;
+    const onMessage = (message: JsonObject, eventId?: string) => {
+      if (eventId) resumption = { 'last-event-id': eventId };
+      waitMs = RECONNECT_MS.least;
+      this.#emit(message);
+    };
+    this.#isListening = true;
+    while (!signal.aborted) {
+      const listening = { headers: { ...this.#headers, ...resumption }, onOpen: () => undefined, onMessage };
+      const refusal = await this.#session.listen(listening).catch(() => undefined);
+      if (refusal && !isPassing(refusal.head?.status)) break;
+      await sleep(waitMs, undefined, { signal }).catch(() => undefined);
+      waitMs = Math.min(2 * waitMs, RECONNECT_MS.most);
+    }
+    this.#isListening = false;
+  }
+}
+
+/** 409: the server has yet to notice that the earlier stream broke. */
+function isPassing(status = 0): boolean {
+  return status === 409 || status === 429 || status > 501;
+}
