@@ -1,0 +1,67 @@
+import { judge } from '../../scoring/index.js';
+import { runPipeline } from '../../src/pipeline/run-pipeline.js';
+import { Blobs, saveBlobs } from '../../src/store/blobs.js';
+import { insertMany } from '../../src/store/bulk.js';
+import { judgedObservations } from '../../src/store/revisions.js';
+import { packResults } from '../../src/store/runs/pack-results.js';
+import { NO_MEMORY } from '../../src/store/server-memory.js';
+import { startCensusFleet } from '../support/census-fleet.js';
+
+const SERVERS_AN_INSERT = 500;
+/** The census fleet marks each tool list with its server's index. */
+const LIST_MARK = /(?<="com\.example\/server":)\d+/g;
+
+/** Runs two real nights over a census fleet, and returns the second's observations, which have a history. */
+export async function observeModels(store, count) {
+  const fleet = await startCensusFleet({ count });
+  const options = {
+    registry: fleet.registryUrl,
+    allowPrivate: true,
+    hostRate: 0,
+    secondTryDelayMs: 0,
+    env: {},
+  };
+  try {
+    await runPipeline(store, options);
+    await runPipeline(store, options);
+  } finally {
+    fleet.close();
+  }
+  const models = [];
+  for await (const page of judgedObservations(store, false)) models.push(...page);
+  return models;
+}
+
+/** Publishes copies of the models as the servers after `from`, each with a name, tool list and report of its own. */
+export async function addCopies({ db }, models, from, to) {
+  for (let start = from; start < to; start += SERVERS_AN_INSERT) {
+    const ids = Array.from(
+      { length: Math.min(SERVERS_AN_INSERT, to - start) },
+      (_, index) => start + index + 1,
+    );
+    const results = ids.map((id) => copyOf(models[id % models.length].observation, id));
+    const { staged, history, blobs } = packResults(models[0].runId, results, new Blobs());
+    const rows = {
+      servers: results.map(({ serverId, report }) => ({ id: serverId, name: report.name })),
+      observations: history.map(({ observation }) => observation),
+      reports: history.map(({ report }) => report),
+      current_reports: staged.map(({ current_row }) => current_row),
+    };
+    await saveBlobs(db, blobs);
+    for (const [table, values] of Object.entries(rows)) await insertMany(db, table, values).execute();
+  }
+}
+
+function copyOf(model, serverId) {
+  const text = JSON.stringify(model).replaceAll(model.name, `test.copies/server-${serverId}`);
+  const observation = JSON.parse(text.replace(LIST_MARK, serverId));
+  const unremarkable = { setAside: null, wasUp: false, failed: false, events: [], corrections: [] };
+  return {
+    serverId,
+    disposition: 'replace',
+    observation,
+    report: judge(observation),
+    memory: NO_MEMORY,
+    ...unremarkable,
+  };
+}
