@@ -31,7 +31,7 @@ export interface AuditOptions extends ToolChoices {
   readonly authorize?: (target: Target, signal: AbortSignal) => Promise<Target>;
   /** For one answer. Default 10,000, and 15,000 at most. */
   readonly timeoutMs?: number;
-  /** For the whole audit. Default 24,000. */
+  /** For the whole audit. Default 23,000. */
   readonly budgetMs?: number;
   readonly allowPrivate?: boolean;
   readonly env?: Environment;

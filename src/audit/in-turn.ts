@@ -1,28 +1,32 @@
-export interface Task<Result> {
-  readonly run: () => Promise<Result>;
-  /** How long it is likely to take, beside the others. */
-  readonly weight: number;
-}
+/** How much longer to wait for a task that has run for `waitedMs`. It is asked again when that time is up. */
+export type Patience = (waitedMs: number, tasksLeft: number) => number;
 
 /**
- * Runs tasks one after another, so that none adds to another's latency. A slow one keeps the next waiting only
- * for its share of `spareMs()`: however many hang, all are started while there is still time to wait for them.
+ * Starts tasks one after another, so that none adds to another's latency. When patience with one runs out, it
+ * is left to run beside the next, so that a hang does not use up the time. The results may still be to come.
  */
-export async function inTurn<Result>(
-  tasks: readonly Task<Result>[],
-  spareMs: () => number,
-): Promise<Result[]> {
+export async function startInTurn<Result>(
+  tasks: readonly (() => Promise<Result>)[],
+  patience: Patience,
+): Promise<Promise<Result>[]> {
   const started: Promise<Result>[] = [];
-  let weightLeft = tasks.reduce((sum, { weight }) => sum + weight, 0);
-  for (const { run, weight } of tasks) {
-    const running = run();
+  for (const [index, task] of tasks.entries()) {
+    const running = task();
     started.push(running);
-    let timer: NodeJS.Timeout | undefined;
-    const share = new Promise((resolve) => {
-      timer = setTimeout(resolve, Math.max(0, (spareMs() * weight) / weightLeft));
-    });
-    await Promise.race([running, share]).finally(() => clearTimeout(timer));
-    weightLeft -= weight;
+    const startedAt = performance.now();
+    await waitFor(running, () => patience(performance.now() - startedAt, tasks.length - index));
   }
-  return Promise.all(started);
+  return started;
+}
+
+async function waitFor(running: Promise<unknown>, leftMs: () => number): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const expiry = new Promise<void>((resolve) => {
+    const look = () => {
+      const left = leftMs();
+      timer = left > 0 ? setTimeout(look, Math.ceil(left)) : setTimeout(resolve);
+    };
+    look();
+  });
+  await Promise.race([running, expiry]).finally(() => clearTimeout(timer));
 }

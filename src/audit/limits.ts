@@ -1,5 +1,5 @@
 /** For talking to the server. The rest of 30 s is for starting, ending the session and stopping a process. */
-export const AUDIT_BUDGET_MS = 24_000;
+export const AUDIT_BUDGET_MS = 23_000;
 /** A longer wait could outlast the budget, and a hang would then go unproven. */
 export const LONGEST_TIMEOUT_MS = 15_000;
 /** Tools that the user names don't count. */

@@ -27,7 +27,7 @@ export function judgeRefusal({ kind, detail }: Reply): Verdict {
     case 'ignored':
       return passed(detail);
     case 'success':
-      return failed('accepted: it was answered as a success');
+      return failed('accepted as a success');
     case 'crash':
     case 'server_error':
       return failed(`it broke instead of refusing: ${detail}`);

@@ -4,9 +4,12 @@ import { failed, inconclusive, type Probe, passed, type Verdict } from './probe.
 export const requestInTime: Probe = {
   id: 'request_in_time',
   mode: 'timeout',
-  checks: 'The tool list comes in time, and a malformed request is not left hanging.',
+  checks: 'The tool list comes in time, and no malformed request hangs.',
   reads: ['list', 'wrong_version', 'broken_json'],
-  judge: ({ kind, reply }) => (kind === 'list' ? judgeAnswer(reply) : judgeSilence(reply)),
+  judge({ kind, reply }) {
+    if (kind === 'list') return judgeAnswer(reply);
+    return judgeSilence({ ...reply, detail: `the request of ${kind}: ${reply.detail}` });
+  },
 };
 
 export const callInTime: Probe = {

@@ -13,6 +13,7 @@ import { bandMark } from './marks.js';
 import { listed, quoted, sentence, spelledOut } from './wording.js';
 
 const INDENT = '  ';
+const MAX_FAILURES = 5;
 const TONES = { passed: 'green', failed: 'red', inconclusive: 'yellow', skipped: 'yellow' } as const;
 
 export function renderAudit(report: AuditReport, style: Style): string {
@@ -90,8 +91,12 @@ function renderProbes(probes: readonly AuditProbe[], style: Style): string {
 
 /** Each failure is spelt out with its arguments, so that it can be tried again. */
 function linesOf({ status, detail, checks }: AuditProbe, alike: readonly Sighting[]): string[] {
-  if (status === 'failed') return alike.map(describe);
-  return [status === 'passed' ? checks : visibleLine(detail)];
+  if (status !== 'failed') return [status === 'passed' ? checks : visibleLine(detail)];
+  const more = alike.length - MAX_FAILURES;
+  return [
+    ...alike.slice(0, MAX_FAILURES).map(describe),
+    ...(more > 0 ? [`and ${more} more, which --json lists`] : []),
+  ];
 }
 
 /** A probe that passed on some tools must not seem to have passed on all. */

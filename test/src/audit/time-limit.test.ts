@@ -1,48 +1,77 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { inTurn } from '../../../src/audit/in-turn.js';
+import { Budget } from '../../../src/audit/budget.js';
+import { gather } from '../../../src/audit/gather.js';
 import { auditServer } from '../../../src/audit/index.js';
 import { AUDIT_BUDGET_MS } from '../../../src/audit/limits.js';
-import { FORECAST, idsOf, never, plantedServer } from './planted-server.js';
+import { never, plantedServer } from './planted-server.js';
 
-/** When each task of `[weight, duration]` starts, on a false clock, given 14 s to spare. */
-async function startTimes(tasks) {
+const TIMEOUT_MS = 10_000;
+const CALLS = ['valid', 'missing_parameter', 'wrong_type'].flatMap((kind) =>
+  Array.from({ length: 10 }, (_, tool) => ({ kind, tool })),
+);
+
+/** A whole audit's requests, on a false clock. `waitOf(call)` is how long the server takes over one. */
+async function gatherFrom(waitOf) {
   vi.useFakeTimers({ now: 0 });
   onTestFinished(() => vi.useRealTimers());
-  const taking = (ms) => () => new Promise((resolve) => setTimeout(resolve, ms, Date.now()));
-  const done = inTurn(
-    tasks.map(([weight, ms]) => ({ weight, run: taking(ms) })),
-    () => 14_000 - Date.now(),
-  );
+  const budget = new Budget(AUDIT_BUDGET_MS);
+  const answer = (call) => {
+    const elapsedMs = Math.min(waitOf(call), TIMEOUT_MS, budget.remainingMs);
+    const isLate = elapsedMs === budget.remainingMs;
+    const kind = isLate ? 'unseen' : elapsedMs === TIMEOUT_MS ? 'timeout' : 'success';
+    return new Promise((resolve) => setTimeout(resolve, elapsedMs, { kind, elapsedMs }));
+  };
+  const done = gather({ call: answer, sendSpoilt: answer }, CALLS, {
+    tools: [],
+    budget,
+    timeoutMs: TIMEOUT_MS,
+  });
   await vi.runAllTimersAsync();
-  return done;
+  const replies = (await done).map(({ reply }) => reply);
+  return { valid: replies.slice(0, 10), others: replies.slice(10) };
 }
 
-describe('requests in turn', () => {
-  it('do not overlap while there is time', async () => {
-    const starts = await startTimes([...Array(10).fill([10, 1000]), ...Array(22).fill([1, 5])]);
-    expect(starts.slice(0, 12)).toEqual(
-      [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10.005].map((s) => Math.round(s * 1000)),
-    );
+/** A server that works on one request at a time. */
+function oneAtATime(workMs) {
+  let freeAt = 0;
+  return ({ kind }) => {
+    freeAt = Math.max(freeAt, Date.now()) + (kind === 'valid' ? workMs : 1);
+    return freeAt - Date.now();
+  };
+}
+
+const kindsOf = (replies) => replies.map(({ kind }) => kind);
+
+describe('the pace of an audit', () => {
+  it.each([
+    [1000, Array(10).fill(1000)],
+    [1500, Array(8).fill(1500)],
+    [3000, Array(4).fill(3000)],
+    [4500, [4500, 5000, 4500]],
+    [6000, [6000, 8000]],
+  ])('does not make a server that needs %i ms a call time out', async (workMs, latencies) => {
+    const { valid, others } = await gatherFrom(oneAtATime(workMs));
+    expect(
+      valid.filter(({ kind }) => kind !== 'unseen').map(({ elapsedMs }) => Math.round(elapsedMs / 100) * 100),
+    ).toEqual(latencies);
+    expect(kindsOf(others)).toEqual(Array(22).fill('success'));
   });
 
-  it('all start in time to be waited for, though every one hangs', async () => {
-    const starts = await startTimes([...Array(10).fill([10, 10_000]), ...Array(22).fill([1, 10_000])]);
-    expect(Math.max(...starts)).toBeLessThanOrEqual(14_000);
+  it('reaches the other tools when two hang', async () => {
+    const { valid } = await gatherFrom(({ tool }) => (tool < 2 ? Infinity : 5));
+    expect(kindsOf(valid)).toEqual(['timeout', 'timeout', ...Array(8).fill('success')]);
+  });
+
+  it('waits out each request that it sends, though every one hangs', async () => {
+    const { valid, others } = await gatherFrom(() => Infinity);
+    expect(kindsOf(valid)).toEqual([...Array(3).fill('timeout'), ...Array(7).fill('unseen')]);
+    expect(kindsOf(others)).toEqual(Array(22).fill('timeout'));
   });
 });
 
 describe('the time limit', () => {
   it('leaves room within 30 s to start and to stop', () => {
     expect(AUDIT_BUDGET_MS).toBeLessThanOrEqual(25_000);
-  });
-
-  it('is enough to prove that every call hangs', async () => {
-    const tools = Array.from({ length: 10 }, (_, index) => ({ ...FORECAST, name: `get_forecast_${index}` }));
-    const server = await plantedServer({ tools, methods: { 'tools/call': never } });
-    const report = await auditServer(server.url, { timeoutMs: 1000, budgetMs: 4000 });
-    expect(new Set(server.toolCalls().map(({ name }) => name)).size).toBe(10);
-    expect(idsOf(report, 'failed')).toContain('call_in_time');
-    expect(report.parts.latency.points).toBe(0);
   });
 
   it.each([
