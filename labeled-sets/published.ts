@@ -11,3 +11,6 @@ export type Evaluation = Readonly<Record<SetName, SetFigures>> & { readonly labe
 
 /** The figures that `npm run evaluate -- --write` last published. */
 export const PUBLISHED_EVALUATION = evaluation as Evaluation;
+
+/** The level of every estimate's Wilson interval. */
+export const CONFIDENCE = 0.95;
