@@ -2,6 +2,7 @@ import { type Change, LEVELS, type Level, worstLevel } from '../diff/change.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
 import type { Report, Status } from '../report.js';
+import { goodSurfaceOf } from './baselines.js';
 import { ChangeLog, type Step } from './change-log.js';
 
 /** The most serious are kept. */
@@ -55,10 +56,12 @@ function hasChanged(observation: Observation, report: Report): boolean {
   return drift.state === 'assessed' && drift.level !== 'none' && ourFault(observation, report) === null;
 }
 
-function whyNotAssessed({ history }: Observation, status: Status): string {
+function whyNotAssessed(observation: Observation, status: Status): string {
+  const { history, endpoints } = observation;
   if (!history?.baselines.length) return 'there is no earlier tool list to compare with';
   if (status === 'empty') return 'the server listed nothing, so the last good tool list stands';
-  return 'no tool list was read that has an earlier one to compare with';
+  const read = endpoints.some((endpoint) => goodSurfaceOf(observation, endpoint));
+  return read ? 'the remotes that listed tools have no earlier list' : 'its tools were not read';
 }
 
 /** Remotes often change alike; each change is given once. */

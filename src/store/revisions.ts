@@ -125,9 +125,16 @@ async function pointCurrentAt(db: Database, revisions: readonly Revision[]): Pro
   const rows = revisions.flatMap(({ of, report }) => {
     const old = byServer.get(of.serverId);
     if (old?.run_id !== of.runId) return [];
-    const memory: ServerMemory = { ...JSON.parse(old.memory), overrides: report.overrides.map(overrideKey) };
+    const memory: ServerMemory = JSON.parse(old.memory);
+    // With no tools read, no override could apply, and those logged earlier must not be logged again.
+    const overrides = report.tools === null ? memory.overrides : report.overrides.map(overrideKey);
     const status = old.stale && old.status === 'throttled' ? old.status : report.status;
-    return { ...keyOfRevision(of), ...reportColumns(report), status, memory: JSON.stringify(memory) };
+    return {
+      ...keyOfRevision(of),
+      ...reportColumns(report),
+      status,
+      memory: JSON.stringify({ ...memory, overrides }),
+    };
   });
   const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== 'server_id');
   if (columns.length === 0) return;

@@ -30,6 +30,14 @@ describe('assay replay', () => {
     expect(without.json().risk).toBe('high');
   });
 
+  it.each([
+    [{ ...correction, toolDigest: toolDigest({}) }, 'No tool fits 1 override'],
+    [{ ...correction, server: 'com.example/prks' }, 'No override is for com.example/parks'],
+  ])('%#: says when a draft override changes nothing', async (draft, note) => {
+    const { stderr } = await replay(observation, '--overrides', tempFile('draft.json', [draft]));
+    expect(stderr).toContain(note);
+  });
+
   it('says when the export came from another method', async () => {
     expect((await replay({ observation, method: '0.1.0' })).stderr).toContain('method 0.1.0');
   });

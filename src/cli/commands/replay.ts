@@ -3,12 +3,14 @@ import { nameOf } from '../../../classifier/json.js';
 import { toolDigest } from '../../../scoring/digest.js';
 import { judge, METHOD, surfaceOf } from '../../../scoring/index.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
+import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { readObservationFile } from '../../common/observation-file.js';
 import { readOverrides } from '../../common/overrides-file.js';
 import { visibleLine } from '../../common/visible-text.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';
 import { renderReport } from '../terminal/report.js';
+import { renderUnusedOverrides } from '../terminal/rescore-outcome.js';
 
 interface Flags {
   readonly overrides?: string;
@@ -41,9 +43,19 @@ export function define(command: Command, context: Context): void {
         );
       }
       const report = judge(exported.observation, { overrides });
+      if (flags.overrides !== undefined) noteUnused(overrides, report, context);
       if (flags.json) context.printJson(report);
       else context.print(renderReport(report, context.style));
     });
+}
+
+/** An operator's file holds other servers' overrides too, and those are no mistake. */
+function noteUnused(overrides: readonly LabelOverride[], report: Report, context: Context): void {
+  const own = overrides.filter(({ server }) => server === report.name);
+  const unused = own.filter((one) => !report.overrides.some((used) => used.toolDigest === one.toolDigest));
+  if (unused.length > 0) context.note(renderUnusedOverrides(unused, context.style));
+  else if (own.length === 0 && overrides.length > 0)
+    context.note(`No override is for ${visibleLine(report.name)}.`);
 }
 
 function printDigests(observation: Observation, flags: Flags, context: Context): void {

@@ -49,10 +49,17 @@ async function run(flags: Flags, context: Context): Promise<void> {
 
   if (!flags.apply || !flags.yes) {
     const preview = await replay(flags, options, context);
-    if (!flags.apply) return print(preview);
-    if (preview.changed + preview.restamped > 0) {
+    const hasNews = preview.changed + preview.restamped > 0;
+    if (!flags.apply) {
+      print(preview);
+      if (hasNews && !flags.json) context.note('\nNothing was written: --apply publishes these reports.');
+      return;
+    }
+    if (hasNews || options.overrides) {
       context.note(`${renderRescoreOutcome(preview, context.style)}\n`);
-      if (!(await confirm('Publish these reports?', context))) return print(preview);
+      if (!(await confirm(hasNews ? 'Publish these reports?' : 'Replace the stored overrides?', context))) {
+        return flags.json ? print(preview) : context.note('Nothing was written.');
+      }
     }
   }
 

@@ -26,7 +26,7 @@ export function renderHistory({ name, history, events, corrections }: ServerHist
     bold('Events'),
     ...(events.length > 0 ? events.map((event) => renderEvent(event, style)) : ['None recorded.']),
     ...(corrections.length > 0 ? [bold('Corrections')] : []),
-    ...corrections.map((correction) => renderCorrection(correction, style)),
+    ...corrections.map((correction) => renderCorrection(correction, history, style)),
   ].join('\n\n');
 }
 
@@ -69,10 +69,16 @@ function renderEvent(event: ServerEvent, style: Style): string {
   }
 }
 
-function renderCorrection({ at, before, after, labels, reason }: Correction, style: Style): string {
-  const score = `score ${before.score ?? 'none'} to ${after.score ?? 'none'}`;
+function renderCorrection(correction: Correction, history: readonly HistoryEntry[], style: Style): string {
+  const { at, runId, before, after, labels, reason } = correction;
+  const observedAt = history.find((entry) => entry.runId === runId)?.observedAt;
+  const figures = (['score', 'risk', 'method'] as const).map((key) => {
+    const [was, is] = [before[key] ?? 'none', after[key] ?? 'none'];
+    return was === is ? `${key} ${is}` : `${key} ${was} to ${is}`;
+  });
   return [
-    `${style.colors.dim(moment(at))}  ${score}, risk ${before.risk} to ${after.risk}, method ${before.method} to ${after.method}`,
+    `${style.colors.dim(moment(at))}  the report of ${observedAt ? moment(observedAt) : `run ${runId}`}`,
+    `  ${visibleLine(figures.join(', '))}`,
     ...labels.map(({ tool, change, label }) => `  ${visibleLine(tool, 100)} ${change} the label ${label}`),
     paragraph(visibleLine(reason), style, '  '),
   ].join('\n');

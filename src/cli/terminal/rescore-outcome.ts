@@ -1,9 +1,11 @@
+import type { LabelOverride } from '../../../scoring/report.js';
 import { visibleLine } from '../../common/visible-text.js';
 import type { RescoreOutcome } from '../../pipeline/rescore/rescore.js';
 import type { Style } from '../context.js';
 import { counted, table } from './layout.js';
 
 const LABELS_SHOWN = 50;
+const DIGITS_SHOWN = 12;
 
 export function renderRescoreOutcome(outcome: RescoreOutcome, style: Style): string {
   const { examined, changed, changedReports, restamped, errors, applied, method } = outcome;
@@ -13,12 +15,27 @@ export function renderRescoreOutcome(outcome: RescoreOutcome, style: Style): str
     `${style.colors.bold(heading)}, of ${counted(examined, 'observation')} replayed under method ${method}.`,
     scoreMoves(outcome, style),
     accusations(outcome, style),
+    renderUnusedOverrides(outcome.unusedOverrides, style),
     restamped > 0 &&
       `${counted(restamped, 'report')} ${applied ? 'got' : 'would get'} only the new version number.`,
     errors > 0 && `${counted(errors, 'report')} stayed as published, because our own code failed on them.`,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Empty when there are none. */
+export function renderUnusedOverrides(overrides: readonly LabelOverride[], style: Style): string {
+  if (overrides.length === 0) return '';
+  const rows = overrides.map(({ server, label, toolDigest }) => [
+    visibleLine(server),
+    label,
+    visibleLine(toolDigest.slice(0, DIGITS_SHOWN)),
+  ]);
+  return [
+    `No tool fits ${counted(overrides.length, 'override')}: the name or digest is wrong, or the tool changed or was not read.`,
+    table(rows, style, { indent: '  ' }),
+  ].join('\n');
 }
 
 function scoreMoves({ scores }: RescoreOutcome, style: Style): string {

@@ -46,7 +46,7 @@ async function replayAll(store: Store, options: RescoreOptions): Promise<Rescore
   const { apply = false, history = false, signal } = options;
   const overrides = options.overrides ?? (await readSetting(store, 'overrides')) ?? [];
   if (apply && options.overrides) await writeSetting(store, 'overrides', overrides);
-  const tally = new Tally();
+  const tally = new Tally(overrides);
 
   for await (const page of judgedObservations(store, history)) {
     signal?.throwIfAborted();
@@ -68,7 +68,7 @@ async function revise(
   const differing: Omit<Revision, 'correction'>[] = [];
   for (const of of page) {
     const report = judge(of.observation, options);
-    tally.counts.examined++;
+    tally.examine(report);
     // A bug of ours moves no published score.
     if (report.dimensions.some(({ state }) => state === 'errored')) tally.counts.errors++;
     else if (!saysTheSame(report, of)) differing.push({ of, report });

@@ -1,4 +1,6 @@
+import type { LabelOverride, Report } from '../../../scoring/report.js';
 import type { LabelChange, NewCorrection } from '../../store/corrections.js';
+import { overrideKey } from '../../store/server-memory.js';
 
 /** The lists are bounded, so that memory stays flat however many reports change. The counts are whole. */
 const MAX_LISTED_LABELS = 1000;
@@ -23,6 +25,8 @@ export interface RescoreTally {
   readonly restamped: number;
   /** Reports left as they were, because our own code failed on them. */
   readonly errors: number;
+  /** Overrides that fit no tool that was replayed: mistyped, lapsed, or of a server that was not read. */
+  readonly unusedOverrides: LabelOverride[];
   readonly scores: {
     readonly up: number;
     readonly down: number;
@@ -46,9 +50,19 @@ export class Tally {
   readonly #accusations = { gained: 0, lost: 0 };
   readonly #labels: RescoreTally['accusations']['labels'] = [];
   readonly #labelsOfServer = new Set<string>();
+  readonly #unused: Map<string, LabelOverride>;
   #largest: ScoreMove[] = [];
   #totalChange = 0;
   #server: string | undefined;
+
+  constructor(overrides: readonly LabelOverride[]) {
+    this.#unused = new Map(overrides.map((override) => [keyOf(override), override]));
+  }
+
+  examine({ overrides }: Report): void {
+    this.counts.examined++;
+    for (const override of overrides) this.#unused.delete(keyOf(override));
+  }
 
   add(server: string, { before, after, labels }: NewCorrection): void {
     this.counts.changedReports++;
@@ -67,6 +81,7 @@ export class Tally {
     const meanChange = moved === 0 ? 0 : Math.round((10 * this.#totalChange) / moved) / 10;
     return {
       ...this.counts,
+      unusedOverrides: [...this.#unused.values()],
       scores: { ...this.#scores, meanChange, largest: this.#largest },
       accusations: { ...this.#accusations, labels: this.#labels },
     };
@@ -88,4 +103,8 @@ export class Tally {
     this.#accusations[label.change]++;
     if (this.#labels.length < MAX_LISTED_LABELS) this.#labels.push({ server, ...label });
   }
+}
+
+function keyOf(override: LabelOverride): string {
+  return `${override.server} ${overrideKey(override)}`;
 }

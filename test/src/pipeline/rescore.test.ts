@@ -70,6 +70,16 @@ describeEachStore('rescoring', (held) => {
     expect(await countRows(store, 'corrections')).toBe(2);
   });
 
+  it('names the overrides that fit no tool', async () => {
+    const { overrides } = await twoNights(held.store);
+    const unusedOverrides = [
+      { ...overrides[0], server: 'test.fleet/mistyped' },
+      { ...overrides[0], toolDigest: toolDigest({ ...SHELL, title: 'Older' }) },
+    ];
+    const outcome = await rescore(held.store, { overrides: [...unusedOverrides, ...overrides] });
+    expect(outcome).toMatchObject({ changed: 1, unusedOverrides });
+  });
+
   it('stamps a new version on a report that it leaves as it was, with no correction', async () => {
     const { store } = held;
     const { name } = await twoNights(store);
@@ -132,9 +142,18 @@ describe.skipIf(!hasPostgres)('the commands', () => {
     expect(confirmed.json()).toMatchObject({ changed: 1, applied: true });
     expect(confirmed.stderr).toMatch(/lost +exec +\S+ +maintenance/);
 
+    const mistyped = tempFile('mistyped.json', [...overrides, { ...overrides[0], server: 'test.fleet/x' }]);
+    const { stderr } = await runCli(['rescore', '--apply', '--overrides', mistyped, ...held.flags], {
+      stdin: 'n\n',
+    });
+    expect(stderr).toMatch(
+      /No tool fits 1 override.*test\.fleet\/x.*Replace the stored overrides\?.*Nothing was written/s,
+    );
+
     const { stdout } = await runCli(['history', name, ...held.flags]);
     expect(stdout).toContain('not assessed: there is no earlier');
     expect(stdout).toMatch(/escalation change at http.*\n {2}tool maintenance/);
+    expect(stdout).toMatch(/the report of \d{4}.*\n.*risk high to \w+, method [\d.]+\n/);
     expect(stdout).toContain('maintenance lost the label exec');
     expect((await runCli(['history', 'com.example/none', ...held.flags])).code).toBe(2);
   });
