@@ -6,3 +6,10 @@ export const LONGEST_TIMEOUT_MS = 15_000;
 export const MAX_TOOLS = 10;
 /** Classifying and solving schemas block the process, and a stranger chooses how much there is of it. */
 export const PLANNING_MS = 3_000;
+
+const STARTING_MS = 2_000;
+
+/** The budget of a process that took `uptimeMs` to start. However slow that was, the server keeps half. */
+export function budgetAfter(uptimeMs: number): number {
+  return Math.max(AUDIT_BUDGET_MS / 2, AUDIT_BUDGET_MS - Math.max(0, uptimeMs - STARTING_MS));
+}

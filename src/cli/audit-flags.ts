@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { isObject, type JsonObject } from '../../classifier/json.js';
-import { type AuditPlan, type AuditReport, auditServer } from '../audit/index.js';
+import { type AuditPlan, type AuditReport, auditServer, budgetAfter } from '../audit/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
 import { jsonLine } from '../common/json-line.js';
 import { parseJson } from '../common/parse-json.js';
@@ -56,7 +56,7 @@ export interface AuditView {
 /** Audits the command's target, shows the report and sets the exit code. */
 export async function runAudit(command: Command, context: Context, view: AuditView): Promise<void> {
   const flags = command.opts<AuditFlags>();
-  const { env, interrupted } = context.io;
+  const { env, interrupted, uptimeMs } = context.io;
   const target = parseTarget(command, env);
   if (!target) throw new InputError('nothing to audit: give a URL, or a command after --');
   const onProblem = (problem: string) => context.note(`assay: ${visibleLine(problem)}`);
@@ -66,6 +66,7 @@ export async function runAudit(command: Command, context: Context, view: AuditVi
     dryRun: flags.dryRun,
     allowPrivate: flags.allowPrivate,
     timeoutMs: timeoutMsOf(flags),
+    budgetMs: budgetAfter(uptimeMs?.() ?? 0),
     authorize: (bare, signal) => withCredentials(bare, flags, env, { signal, onProblem }),
     onPlan: (plan) => context.note(view.announce(plan)),
     env,

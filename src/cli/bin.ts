@@ -25,4 +25,5 @@ process.exitCode = await main(process.argv.slice(2), {
   stderr: process.stderr,
   env: process.env,
   interrupted,
+  uptimeMs: () => performance.now(),
 });

@@ -16,6 +16,8 @@ export interface Io {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Starts listening for Ctrl-C and SIGTERM. Until a command calls it, they end the process at once. */
   readonly interrupted: () => AbortSignal;
+  /** Time since the process began, for a command that promises when it ends. */
+  readonly uptimeMs?: () => number;
 }
 
 /** How text for people is laid out. */

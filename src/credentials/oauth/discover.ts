@@ -25,7 +25,8 @@ export function discover(context: OAuthContext): Promise<Discovery> {
   const { url } = context;
   const { origin, pathname } = new URL(url);
   return oauthStep({ goal: `find the authorization server of ${origin}` }, context, async (http) => {
-    const challenge = (await readChallenge(context, http))?.parameters ?? {};
+    const asked = await readChallenge(context, http);
+    const challenge = asked?.parameters ?? {};
     const described = await readResourceMetadata(url, challenge.resource_metadata, http);
     const resource = described?.resource ?? `${origin}${pathname}`;
     // Otherwise a server could have us fetch, and hand it, a token that is meant for another.
@@ -34,7 +35,10 @@ export function discover(context: OAuthContext): Promise<Discovery> {
     }
     const issuer = chooseIssuer(described?.authorization_servers ?? [], context.issuer) ?? `${origin}/`;
     const authority = await discoverAuthorizationServerMetadata(issuer, { fetchFn: http.fetch });
-    if (!authority) throw new Error(`${issuer} publishes no OAuth metadata; a key goes in --header instead`);
+    if (!authority) {
+      const advice = asked ? '; a key goes in --header instead' : ', and the server asked for no sign-in';
+      throw new Error(`${issuer} publishes no OAuth metadata${advice}`);
+    }
     return { authority, resource, scope: challenge.scope ?? described?.scopes_supported?.join(' ') };
   });
 }

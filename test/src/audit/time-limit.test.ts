@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Budget } from '../../../src/audit/budget.js';
 import { gather } from '../../../src/audit/gather.js';
 import { auditServer } from '../../../src/audit/index.js';
-import { AUDIT_BUDGET_MS } from '../../../src/audit/limits.js';
+import { AUDIT_BUDGET_MS, budgetAfter } from '../../../src/audit/limits.js';
 import { never, plantedServer } from './planted-server.js';
 
 const TIMEOUT_MS = 10_000;
@@ -70,8 +70,9 @@ describe('the pace of an audit', () => {
 });
 
 describe('the time limit', () => {
-  it('leaves room within 30 s to start and to stop', () => {
-    expect(AUDIT_BUDGET_MS).toBeLessThanOrEqual(25_000);
+  it.each([0, 2000, 6000, 13_000])('leaves 5 s of 30 to stop, after a start of %i ms', (uptimeMs) => {
+    expect(uptimeMs + budgetAfter(uptimeMs)).toBeLessThanOrEqual(25_000);
+    expect(budgetAfter(uptimeMs)).toBeGreaterThan(TIMEOUT_MS);
   });
 
   it.each([

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { credentialsFor, scopesFor } from '../../../src/credentials/index.js';
 import { CI_CLIENT } from '../../support/authorization-server.js';
 import { runCli } from '../../support/cli.js';
-import { tempFile } from '../../support/files.js';
+import { tempDir, tempFile } from '../../support/files.js';
 import { mockServer } from '../../support/mock-server.js';
 import { text } from '../audit/planted-server.js';
 import { browse, expectNoSecret, gatedWorld, pageOf } from './signing-in.js';
@@ -106,6 +106,14 @@ describe('assay login', () => {
     const { run, issuer } = await gatedWorld();
     expect((await run('login', '--no-browser')).stderr).toContain('--allow-private');
     expect(issuer.requests).toEqual([]);
+  });
+
+  it.each([
+    [{}, 'asked for no sign-in'],
+    [{ oauth: { resourceMetadata: null, issuerMetadata: null, challenge: 'Bearer' } }, '--header'],
+  ])('says what a server without OAuth wants: %j', async (options, advice) => {
+    const result = await runCli(['login', (await mockServer(options)).url], { env: { HOME: tempDir() } });
+    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining(advice) });
   });
 
   it('revokes and forgets with --logout', async () => {
