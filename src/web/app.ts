@@ -1,5 +1,4 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
-import { etag } from 'hono/etag';
 import type { Store } from '../store/store.js';
 import { addApi, describeApi, invalidRequest, unrouted } from './api/index.js';
 import type { AppOptions, OpenApiDocument, SiteOptions } from './app-options.js';
@@ -7,6 +6,7 @@ import { problem, problemFor } from './http/problem.js';
 import { rateLimit } from './http/rate-limit.js';
 import { routePath } from './http/route-path.js';
 import { standardHeaders } from './http/standard-headers.js';
+import { createPages, errorPages } from './pages/index.js';
 
 /** The site and the API over a store. It only reads, and contacts nothing but the store. */
 export function createApp(store: Store, options: AppOptions = {}): OpenAPIHono {
@@ -22,14 +22,11 @@ export function createApp(store: Store, options: AppOptions = {}): OpenAPIHono {
     openApi: () => (document ??= describeApi(app, options)),
   };
 
-  app.use(standardHeaders, rateLimit(site));
+  app.use(standardHeaders, errorPages, rateLimit(site));
   addApi(app, store, site);
   if (options.routes) app.route('/', options.routes);
   app.use(async (c, next) => unrouted(c.req.method, c.req.path) ?? next());
-
-  // The pages go last, because they answer every other path.
-  app.use(etag());
-  // app.route('/', createPages(store, site));
+  app.route('/', createPages(store, site));
 
   app.notFound((c) => problem(404, `there is no ${c.req.path}`));
   app.onError((error) => {

@@ -8,9 +8,15 @@ export const SERVER_PARTS = [
 ] as const;
 export type ServerPart = (typeof SERVER_PARTS)[number];
 
+/** A URL may hold these, but they would end a Markdown link or a shell's quotes. */
+const ENDS_A_SNIPPET = /['()]/g;
+
 /** A name in a path. An ordinary one keeps its `/`; in any other it could pass for a sub-path or `..`. */
 export function nameInPath(name: string): string {
-  const encoded = encodeURIComponent(name.toWellFormed());
+  const encoded = encodeURIComponent(name.toWellFormed()).replace(
+    ENDS_A_SNIPPET,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
   return /^\w[^/]*\/\w[^/]*$/.test(name) ? encoded.replace('%2F', '/') : encoded;
 }
 

@@ -2,7 +2,7 @@ import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { VERSION } from '../../common/version.js';
 import type { Store } from '../../store/store.js';
 import type { AppOptions, OpenApiDocument, SiteOptions } from '../app-options.js';
-import { problem } from '../http/problem.js';
+import { describeIssues, problem } from '../http/problem.js';
 import { send } from '../http/send.js';
 import { addCensusRoutes } from './census-routes.js';
 import { addFeedRoutes } from './feed-routes.js';
@@ -12,7 +12,6 @@ import { addSearchRoutes } from './search-routes.js';
 import { addServerRoutes } from './server-routes.js';
 
 const API_PATH = /^\/v(?:1|0|0\.1)(?:\/|$)/;
-const MAX_ISSUES_NAMED = 3;
 
 const documentRoute = createRoute({
   method: 'get',
@@ -43,11 +42,8 @@ export function unrouted(method: string, path: string): Response | undefined {
     : undefined;
 }
 
-export function invalidRequest({ issues }: z.ZodError): Response {
-  const lines = issues
-    .slice(0, MAX_ISSUES_NAMED)
-    .map(({ path, message }) => (path.length > 0 ? `${String(path[0])}: ${message}` : message));
-  return problem(400, lines.join('; '));
+export function invalidRequest(error: z.ZodError): Response {
+  return problem(400, describeIssues(error));
 }
 
 export function describeApi(app: OpenAPIHono, { publicUrl, contact }: AppOptions): OpenApiDocument {

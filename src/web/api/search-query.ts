@@ -5,7 +5,7 @@ import { BANDS, STATUSES } from '../../../scoring/report.js';
 import { SORTS } from '../../store/queries/index.js';
 import { exactly, listOf, optional, pageParameters } from './parameters.js';
 
-const MAX_SEARCH_LENGTH = 300;
+export const MAX_SEARCH_LENGTH = 300;
 
 /** The parameters of a search; what it gives is a `SearchRequest`. */
 export const searchQuerySchema = exactly({

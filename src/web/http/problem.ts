@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
+import type { ZodError } from 'zod';
 import { codeOf } from '../../common/errors.js';
 import { visibleLine } from '../../common/visible-text.js';
 import { isDatabaseError, StoreError } from '../../store/errors.js';
@@ -7,6 +8,7 @@ import { CursorError } from '../../store/queries/index.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
+const MAX_ISSUES_NAMED = 3;
 const OUTAGE_RETRY_SECONDS = 10;
 /** SQLSTATE classes that mean a faulty query, not a database in trouble. */
 const OUR_QUERY = /^(22|42)/;
@@ -18,6 +20,14 @@ export function problem(status: number, detail: string, headers: Record<string, 
     status,
     headers: { 'content-type': PROBLEM_TYPE, 'cache-control': 'no-store', ...headers },
   });
+}
+
+/** What is wrong with a request, by parameter. */
+export function describeIssues({ issues }: ZodError): string {
+  return issues
+    .slice(0, MAX_ISSUES_NAMED)
+    .map(({ path, message }) => (path.length > 0 ? `${String(path[0])}: ${message}` : message))
+    .join('; ');
 }
 
 /** What a client is told of an error. A fault on our side is never described: it could name our database. */

@@ -6,7 +6,7 @@ const PARTS = SERVER_PARTS.join('|').replaceAll('.', '\\.');
 const NAMED_PATHS = [
   new RegExp(`^(/v1/servers/)(.+)(/(?:${PARTS}))/$`),
   new RegExp(`^(/v1/servers/)(.*?(?:/|%2[Ff]).*)(/(?:${PARTS}))$`),
-  /^(\/v1\/servers\/)(.+?)()\/?$/,
+  /^((?:\/v1)?\/servers\/)(.+?)()\/?$/,
   /^(\/v0\.1\/servers\/)([^/]*%2[Ff][^/]*)(\/versions(?:\/[^/]+)?)$/,
   /^(\/v0\.1\/servers\/)(.+)(\/versions)$/,
   /^(\/v0\.1\/servers\/)(.+)(\/versions\/[^/]+)$/,

@@ -1,0 +1,130 @@
+import { HTTPException } from 'hono/http-exception';
+import {
+  getStats,
+  listEvents,
+  lookUpServers,
+  type SearchRequest,
+  type ServerSummary,
+  searchServers,
+} from '../../../store/queries/index.js';
+import type { Store } from '../../../store/store.js';
+import { searchQuerySchema } from '../../api/search-query.js';
+import { describeIssues } from '../../http/problem.js';
+import type { SitePage } from '../layout.js';
+import { Census } from './census.js';
+import { SearchForm } from './search-form.js';
+import { ServerList } from './server-list.js';
+
+const ESCALATIONS_SHOWN = 5;
+const DESCRIPTION =
+  'Whether an MCP server works, what its tools can do, and whether it is what it says it is.';
+
+export async function homePage(store: Store, query: Record<string, string[]>, now: Date): Promise<SitePage> {
+  const search = readSearch(query);
+  const [{ items, nextCursor }, exact, stats, escalations] = await Promise.all([
+    searchServers(store, search, now),
+    exactMatches(store, search, now),
+    getStats(store, now),
+    listEvents(store, { alerts: ['escalation'], limit: ESCALATIONS_SHOWN }),
+  ]);
+  const unlisted = exact.filter(({ name }) => !items.some((item) => item.name === name));
+  const { cursor, sort, limit, ...filters } = search;
+  const isFiltered = queryOf(filters) !== '';
+
+  const body = (
+    <>
+      <div class="lead">
+        <h1>Look before you connect an agent</h1>
+        <p>{DESCRIPTION} Every answer comes with its evidence.</p>
+      </div>
+      <SearchForm search={search} findings={stats.findings} isFiltered={isFiltered} />
+      <div class="split">
+        <section id="servers">
+          {unlisted.length > 0 && (
+            <>
+              <h2>With that name, address or package</h2>
+              <ServerList servers={unlisted} />
+            </>
+          )}
+          {(items.length > 0 || unlisted.length === 0) && (
+            <h2>{isFiltered ? 'Matching servers' : 'All servers'}</h2>
+          )}
+          {items.length > 0 && <ServerList servers={items} />}
+          {items.length + unlisted.length === 0 && (
+            <NoServers isEmpty={stats.servers === 0} search={search} />
+          )}
+          <p class="pager">
+            <span class="links">
+              {cursor && <a href={`/${queryOf({ ...search, cursor: undefined })}`}>First page</a>}
+              <a href={`/v1/servers${queryOf(search)}`}>As JSON</a>
+            </span>
+            {nextCursor && (
+              <a class="button" rel="next" href={`/${queryOf({ ...search, cursor: nextCursor })}#servers`}>
+                Next page
+              </a>
+            )}
+          </p>
+        </section>
+        <Census stats={stats} escalations={escalations.items} />
+      </div>
+    </>
+  );
+  return {
+    title: search.q ? `${search.q}: search` : 'MCP servers',
+    description: DESCRIPTION,
+    path: '/',
+    body,
+  };
+}
+
+/** The API's parameters. Others are dropped, not refused, since shared links pick up trackers. */
+function readSearch(query: Record<string, string[]>): SearchRequest {
+  const known = Object.entries(query).filter(([key]) => Object.hasOwn(searchQuerySchema.shape, key));
+  const parsed = searchQuerySchema.safeParse(
+    Object.fromEntries(known.map(([key, values]) => [key, values.join(',')])),
+  );
+  if (parsed.success) return parsed.data;
+  throw new HTTPException(400, { message: describeIssues(parsed.error) });
+}
+
+/** People paste what their client's settings hold. */
+async function exactMatches(
+  store: Store,
+  { q = '', cursor }: SearchRequest,
+  now: Date,
+): Promise<ServerSummary[]> {
+  const value = q.trim();
+  if (cursor || !/^\S*[/@:.-]\S*$/.test(value)) return [];
+  const kinds = /^https?:/i.test(value) ? (['url'] as const) : (['name', 'package'] as const);
+  const results = await lookUpServers(
+    store,
+    kinds.map((by) => ({ by, value })),
+    now,
+  );
+  return [...new Map(results.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()];
+}
+
+function queryOf(search: SearchRequest): string {
+  const given = Object.entries(search)
+    .map(([key, value]): [string, string] => [key, String(value ?? '')])
+    .filter(([, value]) => value !== '');
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+}
+
+function NoServers({ isEmpty, search }: { isEmpty: boolean; search: SearchRequest }) {
+  if (isEmpty) {
+    return (
+      <p class="empty">
+        Nothing has been published yet. <code>assay run</code> reads a registry and fills this list.
+      </p>
+    );
+  }
+  return (
+    <p class="empty">
+      No listed server matches.{' '}
+      {Boolean(search.lacks?.length) &&
+        'A server counts as lacking a capability only if we lately saw its tools. '}
+      For one that we do not list, run <code>assay check URL</code>.
+    </p>
+  );
+}

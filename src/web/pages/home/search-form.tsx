@@ -1,0 +1,108 @@
+import { CAPABILITIES, RISKS } from '../../../../classifier/types.js';
+import { BAND_FLOORS } from '../../../../scoring/engine/formula.js';
+import { STATUSES } from '../../../../scoring/report.js';
+import { STATUS_WORDS } from '../../../common/status-words.js';
+import { spelledOut } from '../../../common/wording.js';
+import type { SearchRequest, Sort, Stats } from '../../../store/queries/index.js';
+import { MAX_SEARCH_LENGTH } from '../../api/search-query.js';
+
+const SORT_LABELS: Readonly<Record<Sort, string>> = {
+  score: 'best score',
+  name: 'name',
+  tools: 'most tools',
+  updated: 'newest listing',
+};
+const LEAST_SCORES = [90, 80, 70, 60, 50];
+
+type Options = readonly (readonly [value: string, label: string])[];
+
+export function SearchBox({ q }: { q?: string }) {
+  return (
+    <div class="search">
+      <input
+        type="search"
+        name="q"
+        value={q}
+        maxlength={MAX_SEARCH_LENGTH}
+        aria-label="Search the servers"
+        placeholder="Words, a name, a URL or a package"
+      />
+      <button type="submit">Search</button>
+    </div>
+  );
+}
+
+export function SearchForm(props: {
+  search: SearchRequest;
+  findings: Stats['findings'];
+  isFiltered: boolean;
+}) {
+  const { search, findings, isFiltered } = props;
+  const select = (label: string, name: keyof SearchRequest, options: Options) => (
+    <Select label={label} name={name} options={options} chosen={String(search[name] ?? '')} />
+  );
+  return (
+    <search>
+      <form action="/" class="panel">
+        <SearchBox q={search.q} />
+        <div class="filters">
+          {select(
+            'Status',
+            'status',
+            anyOr(STATUSES, (status) => STATUS_WORDS[status].label),
+          )}
+          {select('Risk', 'risk', anyOr(RISKS))}
+          {select('Has', 'capability', anyOr(CAPABILITIES))}
+          {select('Lacks', 'lacks', anyOr(CAPABILITIES))}
+          {select('Least score', 'minScore', anyOr(LEAST_SCORES.map(String)))}
+          {Boolean(search.band?.length) && select('Band', 'band', anyOr(BAND_FLOORS.map(({ id }) => id)))}
+          {select('Finding', 'finding', anyOr(Object.keys(findings).sort()))}
+          {select('Sort by', 'sort', Object.entries(SORT_LABELS))}
+          <p class="actions">
+            <button type="submit" class="button">
+              Apply
+            </button>
+            {isFiltered && <a href="/">Clear</a>}
+          </p>
+        </div>
+      </form>
+    </search>
+  );
+}
+
+function anyOr<Value extends string>(
+  values: readonly Value[],
+  labelOf: (value: Value) => string = spelledOut,
+): Options {
+  return [['', 'no filter'], ...values.map((value) => [value, labelOf(value)] as const)];
+}
+
+function Select({
+  label,
+  name,
+  options,
+  chosen,
+}: {
+  label: string;
+  name: string;
+  options: Options;
+  chosen: string;
+}) {
+  // An address may ask for more than the form offers, such as two statuses. The form must not lose that.
+  const isOffered = chosen === '' || options.some(([value]) => value === chosen);
+  const all: Options = isOffered
+    ? options
+    : [...options, [chosen, chosen.split(',').map(spelledOut).join(', ')]];
+  return (
+    <div>
+      <label for={`filter-${name}`}>{label}</label>
+      <select id={`filter-${name}`} name={name}>
+        {all.map(([value, text]) => (
+          <option value={value} selected={value === chosen}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { counted, percent } from '../../../common/wording.js';
+import type { ServerSummary } from '../../../store/queries/index.js';
+import { BAND_TONES, RiskTag, StatusMark, Tag } from '../parts/marks.js';
+import { ServerLink, Theirs } from '../parts/text.js';
+
+export function ServerList({ servers }: { servers: readonly ServerSummary[] }) {
+  return (
+    <ol class="rows servers">
+      {servers.map((server) => (
+        <li>
+          <div>
+            <h3>
+              <ServerLink name={server.name} />
+            </h3>
+            {server.description && (
+              <p class="muted">
+                <Theirs text={server.description} max={160} />
+              </p>
+            )}
+            <Labels server={server} />
+          </div>
+          <Score server={server} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Labels({ server }: { server: ServerSummary }) {
+  const { status, reason, toolCount, risk, capabilities, stale, delistedAt } = server;
+  return (
+    <p class="labels">
+      <StatusMark status={status} reason={reason} />{' '}
+      <span class="muted">{toolCount === null ? 'tools not seen' : counted(toolCount, 'tool')}</span>{' '}
+      {capabilities && <RiskTag risk={risk} />}
+      {capabilities?.map((capability) => (
+        <Tag>{capability}</Tag>
+      ))}
+      {stale && <Tag tone="amber">stale</Tag>}
+      {delistedAt && <Tag tone="amber">delisted</Tag>}
+    </p>
+  );
+}
+
+/** A gated server's score is of its gate alone, so it is not set beside the others. */
+function Score({ server: { score, ceiling, coverage, band } }: { server: ServerSummary }) {
+  if (score === null || band === null) {
+    return <p class="score muted">{score === null ? 'no score' : 'not ranked'}</p>;
+  }
+  return (
+    <p class="score">
+      <span class={`band ${BAND_TONES[band]}`}>
+        <strong>{score}</strong> {band}
+      </span>{' '}
+      <span class="muted">ceiling {ceiling}</span>{' '}
+      <span class="muted">coverage {percent(coverage ?? 0)}</span>
+    </p>
+  );
+}

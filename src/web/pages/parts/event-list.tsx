@@ -1,0 +1,36 @@
+import { spelledOut } from '../../../common/wording.js';
+import type { ServerEvent } from '../../../store/queries/index.js';
+import { eventWords } from '../../event-words.js';
+import { Tag } from './marks.js';
+import { ServerLink, Theirs, Time } from './text.js';
+
+/** `brief` is for a list of many servers' events: it names each server, and gives one detail. */
+export function EventList({ events, brief = false }: { events: readonly ServerEvent[]; brief?: boolean }) {
+  return (
+    <ul class="rows">
+      {events.map((event) => {
+        const { headline, details } = eventWords(event);
+        return (
+          <li>
+            {brief ? (
+              <ServerLink name={event.server} anchor="#history" />
+            ) : (
+              <p>
+                {event.alert && <Tag tone="amber">{spelledOut(event.alert)}</Tag>}
+                <strong>It {headline}.</strong>
+              </p>
+            )}
+            {(brief ? details.slice(0, 1) : details).map((detail) => (
+              <p class="small">
+                <Theirs text={detail} max={brief ? 160 : undefined} />
+              </p>
+            ))}
+            <p class="small muted">
+              <Time at={event.at} />
+            </p>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,64 @@
+import { type Report, SEVERITIES } from '../../../../scoring/report.js';
+import { ComponentLink } from '../parts/component-link.js';
+import { SeverityTag } from '../parts/marks.js';
+import { FirstFew, type Section } from '../parts/sections.js';
+import { Prose, Theirs } from '../parts/text.js';
+
+const SHOWN_AT_FIRST = 5;
+
+export function fixesSection({ fixes, score, caps }: Report): Section | undefined {
+  if (fixes.length === 0 || score === null) return undefined;
+  const render = (shown: Readonly<Report['fixes']>) => (
+    <ol class="rows gutter">
+      {shown.map(({ dimension, gain, fix }) => (
+        <li>
+          <strong class="gain">+{gain.toFixed(1)}</strong>
+          <p>
+            <Prose text={fix} />{' '}
+            <span class="small">
+              <ComponentLink id={dimension} />
+            </span>
+          </p>
+        </li>
+      ))}
+    </ol>
+  );
+  const body = (
+    <>
+      <p class="muted">
+        What would raise the score, in order of points to gain.
+        {caps.length > 0 && ' Under a cap, the other gains come once it is lifted.'}
+      </p>
+      <FirstFew items={fixes} limit={SHOWN_AT_FIRST} render={render} />
+    </>
+  );
+  return { id: 'fixes', title: 'Fixes', count: fixes.length, body };
+}
+
+export function findingsSection({ findings }: Report): Section | undefined {
+  if (findings.length === 0) return undefined;
+  const gravestFirst = findings.toSorted(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  );
+  const render = (shown: Readonly<Report['findings']>) => (
+    <ul class="rows gutter">
+      {shown.map(({ code, severity, message, remediation }) => (
+        <li>
+          <span>
+            <SeverityTag severity={severity} />
+          </span>
+          <div>
+            <p>
+              <Theirs text={message} max={1500} />
+            </p>
+            <p class="small muted">
+              <Prose text={remediation} /> <a href={`/methodology#finding-${code}`}>{code}</a>
+            </p>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+  const body = <FirstFew items={gravestFirst} limit={SHOWN_AT_FIRST} render={render} />;
+  return { id: 'findings', title: 'Findings', count: findings.length, body };
+}

@@ -1,0 +1,77 @@
+import { statusWords } from '../../../common/status-words.js';
+import {
+  getHistory,
+  getReport,
+  getToolDefinitions,
+  listCorrections,
+  listEvents,
+} from '../../../store/queries/index.js';
+import type { Store } from '../../../store/store.js';
+import { unknownServer } from '../../api/responses.js';
+import type { SiteOptions } from '../../app-options.js';
+import { serverApiPath } from '../../paths.js';
+import type { SitePage } from '../layout.js';
+import { Dispute } from '../parts/dispute.js';
+import { Sections } from '../parts/sections.js';
+import { Answer } from './answer.js';
+import { comparisonsSection } from './comparisons.js';
+import { dimensionsSection } from './dimensions.js';
+import { findingsSection, fixesSection } from './fixes.js';
+import { historySection } from './history.js';
+import { listingSection } from './listing.js';
+import { reuseSection } from './reuse.js';
+import { toolsSection } from './tools.js';
+import { unseenSection } from './unseen.js';
+
+const RUNS_SHOWN = 60;
+
+interface ServerPageRequest {
+  readonly name: string;
+  /** Which page of a long tool list. */
+  readonly tools?: string;
+  readonly origin: string;
+}
+
+export async function serverPage(
+  store: Store,
+  request: ServerPageRequest,
+  site: SiteOptions,
+): Promise<SitePage> {
+  const { name, origin } = request;
+  const now = site.now();
+  const report = await getReport(store, name, now);
+  if (!report) throw unknownServer(name);
+  const [definitions, history, events, corrections] = await Promise.all([
+    getToolDefinitions(store, report),
+    getHistory(store, name, { limit: RUNS_SHOWN }),
+    listEvents(store, { server: name }),
+    listCorrections(store, { server: name }),
+  ]);
+
+  const unseen = unseenSection(report);
+  const listing = listingSection(report);
+  const sections = [
+    // Of a server that we could not look into, its listing is all that there is to go by.
+    ...(unseen ? [unseen, listing] : []),
+    fixesSection(report),
+    findingsSection(report),
+    toolsSection(report, definitions, Number(request.tools)),
+    comparisonsSection(report),
+    dimensionsSection(report),
+    historySection(report, { history, events, corrections }),
+    unseen ? undefined : listing,
+    reuseSection(report, origin),
+    { id: 'dispute', title: 'Dispute or opt out', body: <Dispute contact={site.contact} /> },
+  ];
+  return {
+    title: name,
+    description: `${name}: ${statusWords(report.status, report.reason).label}. What we observed, with the evidence.`,
+    feed: serverApiPath(name, 'feed.atom'),
+    body: (
+      <>
+        <Answer report={report} now={now} />
+        <Sections sections={sections} />
+      </>
+    ),
+  };
+}
