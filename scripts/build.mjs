@@ -1,7 +1,10 @@
 // Compiles the package into dist/. Types are checked apart, by `npm run typecheck`, so installing stays quick.
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bundleCli } from './bundle-cli.mjs';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
@@ -13,6 +16,21 @@ function currentCommit() {
   }
 }
 
+async function archiveEmptyDatabase() {
+  const { archiveDatabase, writeEmptyDatabase } = await import(
+    '../dist/src/store/embedded/empty-database.js'
+  );
+  const scratch = mkdtempSync(join(tmpdir(), 'assay-build-'));
+  try {
+    await writeEmptyDatabase(join(scratch, 'db'));
+    archiveDatabase(join(scratch, 'db'));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json', '--noCheck'], { stdio: 'inherit' });
-writeFileSync('dist/build-info.json', `${JSON.stringify({ commit: process.env.ASSAY_COMMIT || currentCommit() })}\n`);
+await Promise.all([bundleCli(), archiveEmptyDatabase()]);
+const commit = process.env.ASSAY_COMMIT || currentCommit();
+writeFileSync('dist/build-info.json', `${JSON.stringify({ commit })}\n`);

@@ -1,7 +1,10 @@
+import { hash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { getReport } from '../../../src/store/current-reports.js';
+import { databaseFolder } from '../../../src/store/embedded/data-folder.js';
+import { archiveDatabase, writeEmptyDatabase } from '../../../src/store/embedded/empty-database.js';
 import { tryLockFolder } from '../../../src/store/embedded/folder-lock.js';
 import { openStore } from '../../../src/store/open-store.js';
 import { runCli, spawnCli } from '../../support/cli.js';
@@ -34,6 +37,23 @@ describe("the folder's lock", () => {
 });
 
 describe('the embedded store', () => {
+  it('starts from the archive of an empty database, which unpacks to the same files', async () => {
+    const [archive, copy] = [join(tempDir(), 'empty.tar.gz'), join(tempDir(), 'db')];
+    const original = databaseFolder(inject('emptyStore'));
+    archiveDatabase(original, archive);
+    await writeEmptyDatabase(copy, archive);
+
+    const contents = (folder) =>
+      readdirSync(folder, { recursive: true })
+        .sort()
+        .map((name) => join(folder, name))
+        .map((path) => (statSync(path).isFile() ? hash('sha1', readFileSync(path)) : 'folder'));
+    expect(readdirSync(copy, { recursive: true }).sort()).toEqual(
+      readdirSync(original, { recursive: true }).sort(),
+    );
+    expect(contents(copy)).toEqual(contents(original));
+  });
+
   it('has one writer, answers readers beside it, and frees itself when the writer is killed', async () => {
     const place = await storePlace('embedded');
     const registry = registryFile();

@@ -1,0 +1,67 @@
+// Installs the package outside the checkout, from a tarball and from a git URL, and has each copy do its main job.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { startExampleRegistry } from '../examples/registry.js';
+
+const CHECKOUT = fileURLToPath(new URL('..', import.meta.url));
+const TSC = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
+
+const PROGRAM = `
+import { classifyTool, createApp, getReport, openStore, type Report } from 'mcp-assay';
+
+const store = await openStore({ dataDir: '.assay', access: 'read' });
+const report: Report | null = await getReport(store, 'com.example/payments');
+const page = await createApp(store).request('/methodology');
+await store.close();
+const tool = classifyTool({ name: 'run_shell', description: 'Runs a shell command.' });
+console.log(JSON.stringify({ risk: report?.risk, page: page.status, capabilities: tool.capabilities }));
+`;
+
+async function run(folder: string, command: string, ...args: string[]): Promise<string> {
+  const env = { ...process.env, DATABASE_URL: undefined };
+  const { stdout } = await promisify(execFile)(command, args, { cwd: folder, env, maxBuffer: 2 ** 26 });
+  return stdout;
+}
+
+async function checkInstalled(folder: string, specifier: string): Promise<void> {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+  await run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', specifier);
+  const assay = async (...args: string[]) =>
+    JSON.parse(await run(folder, join(folder, 'node_modules/.bin/assay'), ...args, '--json'));
+
+  const summary = await assay('run', '--registry', registry.url, '--allow-private', '--host-rate', '0');
+  assert.equal(summary.servers, registry.servers.length);
+  for (const { name, status } of registry.servers.slice(0, 2)) {
+    assert.equal((await assay('show', name)).status, status);
+  }
+  const live = registry.servers.find(({ status }) => status === 'live');
+  assert.equal((await assay('check', String(live?.url))).status, 'live');
+  assert.ok((await assay('components', '--check')).components.length > 0);
+
+  writeFileSync(join(folder, 'program.ts'), PROGRAM);
+  const types = ['--typeRoots', join(CHECKOUT, 'node_modules/@types'), '--types', 'node', '--skipLibCheck'];
+  await run(folder, process.execPath, TSC, '--strict', '--module', 'nodenext', ...types, 'program.ts');
+  const printed = JSON.parse(await run(folder, process.execPath, 'program.js'));
+  assert.deepEqual(printed, { risk: 'high', page: 200, capabilities: ['exec'] });
+  console.log(`${specifier}: the command and the library work`);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'assay-install-'));
+const registry = await startExampleRegistry();
+try {
+  const packed = await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
+  await checkInstalled(
+    join(scratch, 'from-tarball'),
+    join(scratch, String(packed.trim().split('\n').at(-1))),
+  );
+  await checkInstalled(join(scratch, 'from-git'), `git+${pathToFileURL(CHECKOUT).href}`);
+} finally {
+  await registry.close();
+  rmSync(scratch, { recursive: true, force: true });
+}
