@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../common/errors.js';
+import { jsonLine } from '../common/json-line.js';
 import { replaceFile } from '../common/write-file.js';
 import { markdownOf } from '../gate/output/markdown.js';
 import { sarifOf } from '../gate/output/sarif.js';
 import type { Summary } from '../gate/output/summary.js';
-import { type Context, jsonLine } from './context.js';
+import type { Context } from './context.js';
 import { formatOf, type OutputFlags } from './gate-flags.js';
 import { renderSummary } from './terminal/gate-summary.js';
 

@@ -18,6 +18,8 @@ export interface DeclaredServer {
   readonly folder: string;
   /** The user typed this command, which is leave to start it. */
   readonly typed?: boolean;
+  /** Its file switches it off. Not every client heeds that, so what starts it is still locked. */
+  readonly disabled?: boolean;
   /** Why it cannot be looked at. */
   readonly problem?: string;
   readonly location?: Location;
@@ -30,6 +32,7 @@ export function declaredInConfig(config: ClientConfig, entry: ConfigEntry, lockP
     source: { kind: 'config', path: pathInLock(config.path, lockPath), entry: entry.name },
     launch: entry.launch,
     folder: entry.folder,
+    disabled: entry.disabled,
     problem: entry.problem,
     location: { file: config.path, line: entry.line },
     findings: entryFindings(config, entry),

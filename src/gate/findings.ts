@@ -49,6 +49,11 @@ export const FINDINGS = {
     title: "A tool's definition holds text that is aimed at the agent",
     remediation: 'Read the whole definition before an agent does.',
   },
+  credential_in_tool: {
+    severity: 'warning',
+    title: "A tool's definition repeats a credential, so the lock cannot hold it whole",
+    remediation: 'Have the server stop repeating it, or use a value that is not an ordinary word.',
+  },
   credential_withheld: {
     severity: 'notice',
     title: 'A server was not given a value that it normally gets',

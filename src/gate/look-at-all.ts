@@ -9,11 +9,12 @@ export interface GateOptions extends LookOptions {
   readonly lockPath: string;
 }
 
-/** A sighting for each pair, in order; none for a server that its config file no longer has. */
+/** A sighting for each pair, in order; none for a server that its config file no longer has, or switches off. */
 export function lookAtAll(pairs: readonly Pair[], options: GateOptions): Promise<(Sighting | undefined)[]> {
-  if (options.credentials) assertOneOrigin(pairs.map(({ declared }) => declared?.launch));
+  if (options.credentials)
+    assertOneOrigin(pairs.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
   const look = async ({ declared }: Pair) => {
-    if (!declared) return undefined;
+    if (!declared || declared.disabled) return undefined;
     const kept = withPaths(declared.credentials ?? {}, (path) => resolve(dirname(options.lockPath), path));
     return lookAt(declared, { ...options, credentials: overlay(kept, options.credentials) });
   };

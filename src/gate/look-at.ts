@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
+import { nameOf } from '../../classifier/json.js';
 import type { DiffSide } from '../../scoring/diff/index.js';
+import { canonicalJson } from '../../scoring/digest.js';
 import { judge, ourFault, surfaceOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import { InputError } from '../common/errors.js';
@@ -7,6 +9,7 @@ import { causeWords } from '../common/status-words.js';
 import { readSurfaceFile } from '../common/tool-file.js';
 import type { DeclaredServer } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
+import { REDACTED } from './launch/launch.js';
 import { type LookOptions, NOT_STARTED, observeLaunch } from './observe-launch.js';
 
 /** What a server offers now. */
@@ -30,11 +33,13 @@ export async function lookAt(server: DeclaredServer, options: LookOptions): Prom
       return { offer: { ...saved, scopes: [] }, score: null, findings: [] };
     }
     if (launch === null) return unseen('the lock file does not say how to reach it');
-    const { observation, scopes, withheld } = await observeLaunch(launch, folder, options);
+    const { observation, hadSecrets, scopes, withheld } = await observeLaunch(launch, folder, options);
     const findings = withheld.map((what) =>
       finding('credential_withheld', `It was tried without ${what}.`, { subject: what }),
     );
-    return { ...sightingOf(observation, scopes), findings };
+    const sighting = sightingOf(observation, scopes);
+    if (hadSecrets && sighting.offer) findings.push(...echoFindings(sighting.offer));
+    return { ...sighting, findings };
   } catch (error) {
     if (error instanceof InputError) return unseen(error.message);
     throw error;
@@ -53,6 +58,17 @@ function sightingOf(observation: Observation, scopes: readonly string[]): Sighti
   const { tools, prompts, instructions } = surface;
   const score = ourFault(observation, report) === null ? report.score : null;
   return { offer: { tools, prompts, instructions, scopes }, score, findings: [] };
+}
+
+function echoFindings({ tools }: Offer): GateFinding[] {
+  return tools
+    .filter((tool) => canonicalJson(tool).includes(REDACTED))
+    .map(nameOf)
+    .map((name) =>
+      finding('credential_in_tool', `The tool ${name} repeats a credential that it was given.`, {
+        subject: name,
+      }),
+    );
 }
 
 function whyUnread({ endpoints: [endpoint] }: Observation): string {

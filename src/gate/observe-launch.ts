@@ -21,6 +21,8 @@ export interface LookOptions extends ResolveOptions {
 
 export interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
   readonly observation: Observation;
+  /** It was given a secret, which is redacted wherever the server repeated it. */
+  readonly hadSecrets: boolean;
 }
 
 /** Reaches or starts a server, and probes it as `check` does. The caller must have leave to start it. */
@@ -40,5 +42,7 @@ export async function observeLaunch(
   );
   if (signal?.aborted) throw new UnobservableError('interrupted before every server was observed');
   const endpoints = scrubSecrets(observed.endpoints, secrets);
-  return { observation: { ...observed, endpoints }, scopes, withheld };
+  const hadSecrets =
+    secrets.length > 0 || (target.kind === 'http' && target.credentials?.bearer !== undefined);
+  return { observation: { ...observed, endpoints }, hadSecrets, scopes, withheld };
 }

@@ -128,7 +128,7 @@ function pairConfig(
 ): Pair[] {
   const path = pathInLock(config.path, lockPath);
   const ofFile = lockedFrom(lock, path);
-  const entries = pickEntries(config, only).filter(({ disabled }) => !disabled);
+  const entries = pickEntries(config, only).filter(({ disabled, launch }) => !disabled || launch !== null);
   const present = entries.map((entry): Pair => {
     const locked = ofFile.get(entry.name);
     const name = locked?.name ?? freeName(entry.name, path, taken);

@@ -17,10 +17,13 @@ const MAX_LINE_LENGTH = 2000;
 const COLOR_OF = { good: 'green', bad: 'red', unknown: 'yellow', neutral: 'cyan' } as const;
 
 /** Each server with what is wrong or new, then the verdict, where a CI log ends. */
-export function renderSummary({ servers, notes, headline, tone }: Summary, style: Style): string {
+export function renderSummary(
+  { servers, notes, advice = [], headline, tone }: Summary,
+  style: Style,
+): string {
   const { colors } = style;
   const ending = [
-    ...notes.map((note) => paragraph(line(note), style)),
+    ...[...notes, ...advice].map((note) => paragraph(line(note), style)),
     colors.bold(colors[COLOR_OF[tone]](line(headline))),
   ];
   return [...servers.map((server) => renderServer(server, style)), ending.join('\n')].join('\n\n');

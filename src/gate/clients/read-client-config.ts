@@ -64,7 +64,7 @@ export function clientConfigIn(text: string, path: string, env: Environment): Cl
   const client = clientOf(path);
   if (!isObject(parsed.value)) return undefined;
   const containers = containersOf(parsed.value, client);
-  if (containers.length === 0 && client === undefined) return undefined;
+  if (containers.length === 0 && (client === undefined || hasStrayKeys(parsed.value, path))) return undefined;
 
   const count = containers.reduce((sum, { path: at }) => sum + keysAt(parsed, at, path).length, 0);
   if (count > MAX_CONFIG_SERVERS)
@@ -98,6 +98,14 @@ export function pickEntries({ path, entries }: ClientConfig, only: readonly stri
     );
   };
   return only.length === 0 ? entries : [...new Set(only.flatMap(named))];
+}
+
+/** In a file that is only for servers, an unknown key is likely a misspelt one, and must not read as "no servers". */
+function hasStrayKeys(root: JsonObject, path: string): boolean {
+  return (
+    /mcp(?:_config)?\.json$/.test(path) &&
+    Object.keys(root).some((key) => !['$schema', 'inputs'].includes(key))
+  );
 }
 
 function containersOf(root: JsonObject, client: Client | undefined): Container[] {

@@ -12,7 +12,7 @@ import { lockedServerOf, offerOf } from './locked-offer.js';
 /** What `lock` did with one server. */
 export interface LockedOutcome {
   readonly name: string;
-  readonly status: 'added' | 'updated' | 'unchanged' | 'removed' | 'unchecked';
+  readonly status: 'added' | 'updated' | 'unchanged' | 'removed' | 'disabled' | 'unchecked';
   readonly reason?: string;
   /** How many tools the lock now has for it; `null` for none read. */
   readonly tools: number | null;
@@ -35,6 +35,11 @@ export interface LockUpdate {
 /** The entry that a sighting calls for. What could not be read never replaces what once was. */
 export function lockUpdate(pair: Pair, sighting: Sighting | undefined): LockUpdate {
   const { name, locked, declared } = pair;
+  if (declared?.disabled)
+    return updateOf(pair, lockEntryOf(name, declared), {
+      status: 'disabled',
+      findings: [...declared.findings],
+    });
   if (!declared || !sighting) return updateOf(pair, undefined, { status: 'removed' });
   const findings = [...declared.findings, ...sighting.findings];
   const unchecked = (reason: string, entry: LockEntry | undefined) =>

@@ -80,14 +80,14 @@ export async function removeFromLock(wanted: readonly string[], lockPath: string
 
 /** Credentials that are given take the place of those that the lock had. */
 function keepingCredentials(pair: Pair, { credentials, lockPath }: GateOptions): Pair {
-  if (!credentials || pair.declared?.launch?.kind !== 'http') return pair;
+  if (!credentials || pair.declared?.launch?.kind !== 'http' || pair.declared.disabled) return pair;
   const kept = withPaths(credentials, (path) => pathInLock(path, lockPath));
   return { ...pair, declared: { ...pair.declared, credentials: kept } };
 }
 
 function assertPartsCanBeAccepted(pair: Pair, lockPath: string): void {
   const { name, locked, declared } = pair;
-  if (!wasRead(locked) || !declared || launchFindings(pair).length > 0) {
+  if (!wasRead(locked) || !declared || declared.disabled || launchFindings(pair).length > 0) {
     throw new InputError(
       `"${name}" is new, gone or started in another way, so it can only be accepted whole`,
     );

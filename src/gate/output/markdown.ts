@@ -10,7 +10,7 @@ const CUT_SHORT = 'The rest is left out for length. `--json` has all of it.';
 const MARKUP = /[\\`*[\]<>|~&$@#]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi;
 
 /** A summary for a pull request or a CI job's page. What a server or a file says stays text. */
-export function markdownOf({ command, headline, servers, notes }: Summary): string {
+export function markdownOf({ command, headline, servers, notes, advice = [] }: Summary): string {
   const rows = servers.map(
     ({ name, status, detail }) => `| ${[name, status, detail].map((cell) => text(cell, 200)).join(' | ')} |`,
   );
@@ -19,6 +19,7 @@ export function markdownOf({ command, headline, servers, notes }: Summary): stri
     `**${text(headline)}**`,
     ...(rows.length > 0 ? [['| Server | Status | Detail |', '|---|---|---|', ...rows].join('\n')] : []),
     ...notes.map((note) => `> ${text(note)}`),
+    ...advice,
     ...servers.flatMap(serverBlocks),
   ];
   let bytes = 0;

@@ -17,7 +17,7 @@ export function summarizeVerification(verification: Verification): Summary {
   const { status, failOn, lock, policy, servers, warnings } = verification;
   const refused = servers.reduce((sum, { proxyRefuses }) => sum + proxyRefuses.length, 0);
   const rules = `${lock}${policy === null ? '' : ` and ${policy}`}, failing at ${failOn}`;
-  const notes = [
+  const advice = [
     refused > 0 && `\`assay proxy\` would refuse ${count(refused, 'tool')}.`,
     servers.some(({ changes }) => changes.length > 0) &&
       'Once a change is reviewed, `assay lock --accept SERVER[/TOOL]` accepts it.',
@@ -33,7 +33,8 @@ export function summarizeVerification(verification: Verification): Summary {
       detail: verifiedDetail(server),
       unchecked: server.reason,
     })),
-    notes: [...warnings, ...notes.filter((note) => note !== false)],
+    notes: warnings,
+    advice: advice.filter((line) => line !== false),
   };
 }
 
@@ -75,7 +76,7 @@ function verifiedDetail({ compared, level, changes, score }: VerifiedServer): st
 }
 
 function lockedDetail({ status, tools, capabilities }: LockedOutcome): string {
-  if (tools === null) return '';
+  if (tools === null) return status === 'disabled' ? 'only what starts it is locked' : '';
   if (status === 'unchecked') return `the lock keeps its ${count(tools, 'tool')}`;
   return clauses(count(tools, 'tool'), capabilities?.join(', '));
 }

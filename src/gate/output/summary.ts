@@ -33,6 +33,8 @@ export interface Summary {
   readonly failOn?: Level;
   readonly servers: readonly ServerSummary[];
   readonly notes: readonly string[];
+  /** In our own words alone, so it may hold Markdown. */
+  readonly advice?: readonly string[];
 }
 
 export function refusalWords({ tool, reason }: Refusal): string {

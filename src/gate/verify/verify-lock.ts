@@ -41,7 +41,11 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
   const policy = await readPolicy(policyPath);
   const failOn = options.failOn ?? policy.failOn ?? DEFAULT_FAIL_ON;
 
-  const sighted = await sight(await choosePairs(lock, options), options);
+  const pairs = await choosePairs(lock, options);
+  const sighted = await sight(
+    pairs.filter((pair) => !staysOff(pair)),
+    options,
+  );
   const rules = { policy, failOn, now, locate: lockLocator(lock, text, lockPath) };
   const servers = sighted.map((pair) => verifyServer(pair, sighted, rules));
   const levels = servers.flatMap(({ level }) => (level === null ? [] : { level }));
@@ -56,12 +60,19 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
     policy: policyPath ?? null,
     sources: sourcesOf(lock).map((path) => pathFromLock(path, lockPath)),
     servers,
-    warnings: idleExceptions(
-      policy,
-      entriesOf(lock).map(({ name }) => name),
-      now,
-    ),
+    warnings: [
+      ...pairs.filter(staysOff).map(({ name }) => `${name} is switched off, and was not looked at.`),
+      ...idleExceptions(
+        policy,
+        entriesOf(lock).map(({ name }) => name),
+        now,
+      ),
+    ],
   };
+}
+
+function staysOff(pair: Pair): boolean {
+  return pair.declared?.disabled === true && !wasRead(pair.locked) && declarationFailures(pair).length === 0;
 }
 
 function sourcesOf(lock: LockFile): string[] {
@@ -87,7 +98,9 @@ async function choosePairs(lock: LockFile, { target, only, lockPath, env }: Veri
 async function sight(pairs: readonly Pair[], options: GateOptions): Promise<SightedPair[]> {
   const mustStop = pairs.some((pair) => declarationFailures(pair).length > 0);
   const sightings = mustStop
-    ? pairs.map(({ declared }) => declared && unseen(declared.problem ?? STOPPED))
+    ? pairs.map(({ declared }) =>
+        declared && !declared.disabled ? unseen(declared.problem ?? STOPPED) : undefined,
+      )
     : await lookAtAll(pairs, options);
   return pairs.map((pair, index) => {
     const sighting = sightings[index];

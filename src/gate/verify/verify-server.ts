@@ -14,7 +14,7 @@ import type { Locate } from './lock-locator.js';
 import type { Refusal, VerifiedServer } from './verification.js';
 
 export interface SightedPair extends ClassifiedPair {
-  /** Absent for a server that its config file no longer has. */
+  /** Absent for a server that its config file no longer has, or switches off. */
   readonly sighting?: Sighting;
 }
 
@@ -39,10 +39,10 @@ export function verifyServer(pair: SightedPair, all: readonly SightedPair[], rul
   const { policy, failOn, now, locate } = rules;
   const offer = wasRead(locked) ? sighting?.offer : undefined;
   const comparison = comparisonOf(pair);
-  const forbidden = forbiddenFindings(policy, name, pair.tools, now);
+
   const findings = [
     ...declarationFailures(pair),
-    ...forbidden,
+    ...forbiddenFindings(policy, name, pair.tools, now),
     ...sightingFindings(pair, rules),
     ...(declared?.findings ?? []),
     ...toolFindings(pair, all),
@@ -71,11 +71,12 @@ export function verifyServer(pair: SightedPair, all: readonly SightedPair[], rul
       ...item,
       location: item.location ?? locate(name, 'tool', item.subject),
     })),
-    proxyRefuses: refusalsOf(comparison, forbidden, policy),
+    proxyRefuses: refusalsOf(comparison, findings, policy),
   };
 }
 
-function comparisonOf({ locked, sighting }: SightedPair): Comparison | undefined {
+function comparisonOf({ locked, declared, sighting }: SightedPair): Comparison | undefined {
+  if (declared?.disabled && !wasRead(locked)) return undefined;
   if (!sighting)
     return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
   return sighting.offer && wasRead(locked) ? compareOffers(locked, sighting.offer) : undefined;
@@ -119,13 +120,18 @@ function whyUnchecked(
 /** The proxy takes its level from the policy, and knows nothing of the `--fail-on` given to `verify`. */
 function refusalsOf(
   comparison: Comparison | undefined,
-  forbidden: readonly GateFinding[],
+  findings: readonly GateFinding[],
   policy: Policy,
 ): Refusal[] {
   const reasons = new Map<string, Refusal['reason']>();
   for (const mismatch of comparison?.mismatches ?? []) {
     if (refusedByProxy(mismatch, policy.failOn)) reasons.set(mismatch.tool, mismatch.kind);
   }
-  for (const { subject = '' } of forbidden) reasons.set(subject, 'forbidden');
+  for (const { code, subject = '' } of findings) {
+    if (code === 'forbidden_capability') reasons.set(subject, 'forbidden');
+    // The proxy compares the definition as it is sent, with the credential that the lock left out.
+    const differs = code === 'credential_in_tool' && refusedByProxy({ level: 'cosmetic' }, policy.failOn);
+    if (differs && !reasons.has(subject)) reasons.set(subject, 'definition_changed');
+  }
   return [...reasons].map(([tool, reason]) => ({ tool, reason }));
 }
