@@ -1,0 +1,100 @@
+// The library's public surface. What is exported here keeps working in every later release.
+
+// Label tools.
+export {
+  CAPABILITIES,
+  type Capability,
+  type Classification,
+  classifyTool,
+  EFFECTS,
+  type Effect,
+  type Evidence,
+  type Exposure,
+  explainEvidence,
+  exposureOf,
+  findPoisoning,
+  highestRisk,
+  RISKS,
+  type Risk,
+} from '../classifier/index.js';
+
+// Judge, compare and replay. None of it reads a clock, a network or a file.
+export { buildComponents } from '../registry/components.js';
+export { compareCard, type ParsedCard, parseCard } from '../scoring/card/index.js';
+export { type Change, type Diff, diffSurfaces, diffTools, LEVELS, type Level } from '../scoring/diff/index.js';
+export { toolDigest } from '../scoring/digest.js';
+export { type JudgeOptions, judge, METHOD, ourFault } from '../scoring/index.js';
+export type { Listing } from '../scoring/observation/listing.js';
+export { type Endpoint, type Observation, observationSchema } from '../scoring/observation/observation.js';
+export {
+  type Band,
+  type DimensionResult,
+  type Finding,
+  type LabelOverride,
+  type Report,
+  reportSchema,
+  STATUSES,
+  type Status,
+} from '../scoring/report.js';
+
+// Read files.
+export { InputError, UnobservableError } from './common/errors.js';
+export { readObservationFile } from './common/observation-file.js';
+export { readOverrides } from './common/overrides-file.js';
+export { readToolFile } from './common/tool-file.js';
+
+// Read a registry.
+export {
+  type Catalog,
+  type CatalogEntry,
+  type CatalogOptions,
+  OFFICIAL_REGISTRY,
+  openCatalog,
+  readListingFile,
+} from './catalog/index.js';
+
+// Look at one server.
+export { type CredentialSpec, credentialsFor } from './credentials/index.js';
+export type { Target } from './mcp/index.js';
+export {
+  checkServer,
+  createProber,
+  httpTarget,
+  type ObserveOptions,
+  observeListing,
+  observeTarget,
+  type Prober,
+  type ProberOptions,
+} from './probes/index.js';
+
+// Run a census.
+export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
+export type { RunOptions, RunProgress } from './pipeline/run-options.js';
+export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
+
+// Keep and read its results.
+export { getReplayBundle, getReport, listReports, type ReplayBundle } from './store/current-reports.js';
+export { StoreBusyError, StoreError } from './store/errors.js';
+export { openStore } from './store/open-store.js';
+export {
+  type Correction,
+  getHistory,
+  getStats,
+  type HistoryEntry,
+  listCorrections,
+  listEvents,
+  type Page,
+  type SearchRequest,
+  type ServerEvent,
+  type ServerSummary,
+  type Stats,
+  searchServers,
+} from './store/queries/index.js';
+export { thinHistory } from './store/retention.js';
+export { listRuns, type Run } from './store/runs/runs.js';
+export type { Store, StoreOptions } from './store/store.js';
+export { exportStore } from './store/transfer/export-store.js';
+export { importStore } from './store/transfer/import-store.js';
+
+// Publish them.
+export { type AppOptions, createApp, type RunningServer, type ServerOptions, startServer } from './web/index.js';
