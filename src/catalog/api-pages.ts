@@ -24,6 +24,7 @@ export async function* apiPages(listUrl: URL, options: CatalogOptions): AsyncGen
     credentials: credentialsIn(listUrl),
     pacer: UNPACED,
     timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    contact: options.contact,
     env: options.env,
     signal: options.signal,
   });

@@ -19,6 +19,8 @@ export interface CatalogOptions {
   /** Asks a registry only for what changed after this time. A file is always read whole. */
   readonly updatedSince?: Date | string | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** An address or URL for `User-Agent`. */
+  readonly contact?: string | undefined;
   /** Where the proxy variables are read. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly onProblem?: ((problem: CatalogProblem) => void) | undefined;

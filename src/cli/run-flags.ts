@@ -4,11 +4,16 @@ import { openCatalog } from '../catalog/index.js';
 import { InputError } from '../common/errors.js';
 import { readOverrides } from '../common/overrides-file.js';
 import { fileProblem } from '../common/read-text.js';
+import { checkWebhookUrl, type Webhook } from '../pipeline/alerts/webhook.js';
+import { readOptOuts } from '../pipeline/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../pipeline/run-options.js';
+import { needsPostgresError } from '../store/jobs/queue-schema.js';
+import { DEFAULT_KEEP_DAYS } from '../store/retention.js';
 import type { Context } from './context.js';
 import { integerBetween, numberBetween } from './options.js';
+import { namesPostgres, type StoreFlags } from './store-options.js';
 
-/** What `addRunFlags` adds to a command's options. */
+/** What `addRunFlags` adds to a command's options, and `--contact`, which each command words in its own way. */
 export interface RunFlags {
   readonly registry?: string;
   readonly limit?: number;
@@ -21,7 +26,11 @@ export interface RunFlags {
   readonly timeout?: number;
   readonly contact?: string;
   readonly overrides?: string;
+  readonly optOut?: string;
   readonly hold: boolean;
+  readonly keepDays?: number;
+  readonly webhook?: string;
+  readonly workers?: boolean;
 }
 
 /** The options of a run, whether `run` starts it or a schedule does. */
@@ -47,21 +56,49 @@ export function addRunFlags(command: Command): Command {
       numberBetween(0, 100_000),
     )
     .option('--timeout <seconds>', 'the longest wait for one answer (default: 10)', numberBetween(0.01, 3600))
-    .option('--contact <address>', 'an address or URL at which publishers can reach you; sent in User-Agent')
+    .option('--opt-out <file>', 'replace the stored list of domains, URLs and names that are never probed')
     .option('--overrides <file>', 'replace the stored label overrides with those of this file')
-    .option('--no-hold', 'publish even a run that looks like an outage of your own network');
+    .option('--no-hold', 'publish even a run that looks like an outage of your own network')
+    .option(
+      '--keep-days <n>',
+      `thin unchanged nights older than this, from now on (at first: ${DEFAULT_KEEP_DAYS})`,
+      integerBetween(0, 36_500),
+    )
+    .option(
+      '--webhook <url>',
+      'post alerts here, signed with ASSAY_WEBHOOK_SECRET (default: ASSAY_WEBHOOK_URL)',
+    )
+    .option(
+      '--workers',
+      'leave all probing to `assay worker`, and wait for one (default: use those that are up)',
+    )
+    .option('--no-workers', 'probe in this process even when workers are up');
 }
 
-export async function runOptionsOf(flags: RunFlags, context: Context): Promise<RunOptions> {
+export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Context): Promise<RunOptions> {
   const { registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold } =
     flags;
+  const { env } = context.io;
+  if (flags.workers && !namesPostgres(flags, context)) throw needsPostgresError();
   if (registry !== undefined) await checkSource(registry);
   return {
     ...{ registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold },
     timeoutMs: flags.timeout === undefined ? undefined : Math.round(flags.timeout * 1000),
     overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
-    env: context.io.env,
+    optOuts: flags.optOut === undefined ? undefined : await readOptOuts(flags.optOut),
+    keepDays: flags.keepDays,
+    webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
+    workers: flags.workers,
+    env,
   };
+}
+
+function webhookOf(url: string | undefined, secret: string | undefined): Webhook | undefined {
+  if (url === undefined) return undefined;
+  checkWebhookUrl(url);
+  if (!secret?.trim())
+    throw new InputError('a webhook needs a secret to sign with: set ASSAY_WEBHOOK_SECRET');
+  return { url, secret: secret.trim() };
 }
 
 /** A mistyped source is refused before a store is made for it. */

@@ -24,7 +24,10 @@ export function addServeFlags(command: Command): Command {
       'the address that the public uses, for links in feeds and snippets',
       originOf,
     )
-    .option('--contact <email-or-url>', 'where to dispute a label or opt out')
+    .option(
+      '--contact <email-or-url>',
+      'where to dispute a label or opt out; scheduled runs send it in User-Agent',
+    )
     .option(
       '--rate-limit <n>',
       'requests a minute from one client; 0 lifts it',

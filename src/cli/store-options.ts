@@ -14,6 +14,11 @@ export function addStoreOptions(command: Command): Command {
     .option('--database-url <url>', 'use PostgreSQL (default: DATABASE_URL, unless --data-dir is given)');
 }
 
+/** Known before the store is opened, so that no folder is made for a command that needs PostgreSQL. */
+export function namesPostgres({ dataDir, databaseUrl }: StoreFlags, context: Context): boolean {
+  return Boolean(databaseUrl ?? (dataDir === undefined && context.io.env.DATABASE_URL));
+}
+
 /** Opens the store that the flags name for the length of `use`. */
 export async function withStore<Result>(
   { dataDir, databaseUrl }: StoreFlags,

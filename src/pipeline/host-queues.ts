@@ -1,10 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { RunTarget } from '../store/runs/targets.js';
 
 export interface QueueLimits {
   readonly concurrency: number;
   readonly hostConcurrency: number;
-  readonly signal?: AbortSignal | undefined;
 }
 
 /** Targets by host, the largest host first: at its own pace it takes longest, so it must start soonest. */
@@ -19,41 +19,77 @@ export function groupByHost(targets: readonly RunTarget[]): RunTarget[][] {
 }
 
 /**
- * Does `work` for each target, under a limit overall and one for each host. A target waits for its host
- * before it takes one of the overall places, so a slow host holds up only its own servers. The first
- * failure, or the signal, stops it once the work in flight has ended.
+ * Work under a limit overall and one for each host. A target waits for its host before it takes one of the
+ * overall places, so a slow host holds up only its own servers. Calls made at once share the limits.
  */
-export async function forEachTarget(
-  targets: readonly RunTarget[],
-  { concurrency, hostConcurrency, signal }: QueueLimits,
-  work: (target: RunTarget) => Promise<void>,
-): Promise<void> {
-  const overall = new PQueue({ concurrency });
-  const failures: unknown[] = [];
-  const stopped = () => failures.length > 0 || signal?.aborted === true;
-  const attempt = async (target: RunTarget) => {
-    if (!stopped()) await work(target).catch((error: unknown) => failures.push(error));
-  };
+export class HostQueues {
+  readonly #overall: PQueue;
+  readonly #hostConcurrency: number;
+  readonly #hosts = new Map<string, { readonly queue: PQueue; users: number }>();
 
-  const drainHost = async (group: readonly RunTarget[]) => {
-    const host = new PQueue({ concurrency: hostConcurrency });
+  constructor({ concurrency, hostConcurrency }: QueueLimits) {
+    this.#overall = new PQueue({ concurrency });
+    this.#hostConcurrency = hostConcurrency;
+  }
+
+  /** The first failure, or `isCalledOff`, stops it once the work in flight has ended. */
+  async forEach(
+    targets: readonly RunTarget[],
+    work: (target: RunTarget) => Promise<void>,
+    isCalledOff: () => boolean = () => false,
+  ): Promise<void> {
+    const failures: unknown[] = [];
+    const stopped = () => failures.length > 0 || isCalledOff();
+    const attempt = async (target: RunTarget) => {
+      if (!stopped()) await work(target).catch((error: unknown) => failures.push(error));
+    };
+
+    const hosts = new Set<Promise<void>>();
+    for (const group of groupByHost(targets)) {
+      // Hosts join as places come free, so that the queue is short and the large hosts keep their turns.
+      while (this.#overall.size > 0) await this.#overall.onEmpty();
+      if (stopped()) break;
+      const draining: Promise<void> = this.#drain(group, attempt, stopped).finally(() =>
+        hosts.delete(draining),
+      );
+      hosts.add(draining);
+    }
+    await Promise.all(hosts);
+    if (failures.length > 0) throw failures[0];
+  }
+
+  /** Resolves when a place is free that no target given so far can take, with the hosts that have no room. */
+  async waitForRoom(): Promise<string[]> {
+    const overall = this.#overall;
+    // A place looks free for an instant before the next server of its host takes it.
+    for (await nextTurn(); overall.pending >= overall.concurrency; await nextTurn()) {
+      await new Promise<void>((resolve) => overall.once('next', resolve));
+    }
+    return [...this.#hosts].filter(([, { queue }]) => queue.size > 0).map(([host]) => host);
+  }
+
+  async #drain(
+    group: readonly RunTarget[],
+    attempt: (target: RunTarget) => Promise<void>,
+    stopped: () => boolean,
+  ): Promise<void> {
+    const name = group[0]?.host ?? '';
+    const host = this.#hosts.get(name) ?? {
+      queue: new PQueue({ concurrency: this.#hostConcurrency }),
+      users: 0,
+    };
+    this.#hosts.set(name, host);
+    host.users++;
+    const unfinished = new Set<Promise<unknown>>();
     for (const target of group) {
       if (stopped()) break;
-      void host.add(() => overall.add(() => attempt(target)));
-      if (host.size > 0) await host.onEmpty();
+      const turn: Promise<unknown> = host.queue
+        .add(() => this.#overall.add(() => attempt(target)))
+        .then(() => unfinished.delete(turn));
+      unfinished.add(turn);
+      if (host.queue.size > 0) await host.queue.onEmpty();
     }
-    await host.onIdle();
-  };
-
-  const hosts = new Set<Promise<void>>();
-  for (const group of groupByHost(targets)) {
-    // Hosts join as places come free, so that the queue is short and the large hosts keep their turns.
-    while (overall.size > 0) await overall.onEmpty();
-    if (stopped()) break;
-    const draining: Promise<void> = drainHost(group).finally(() => hosts.delete(draining));
-    hosts.add(draining);
+    await Promise.all(unfinished);
+    if (--host.users === 0) this.#hosts.delete(name);
   }
-  await Promise.all(hosts);
-  if (failures.length > 0) throw failures[0];
-  signal?.throwIfAborted();
 }

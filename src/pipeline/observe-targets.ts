@@ -1,42 +1,53 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createProber, skippingProber } from '../probes/index.js';
 import { withRetries } from '../store/errors.js';
-import type { Run } from '../store/runs/runs.js';
-import { pendingTargets, runProgress } from '../store/runs/targets.js';
-import { readSetting } from '../store/settings.js';
+import { type Attempt, pendingTargets, runProgress } from '../store/runs/targets.js';
 import type { Store } from '../store/store.js';
-import { probeTargets } from './probe-targets.js';
-import { Recorder } from './recorder.js';
+import { Observer, type RunIdentity } from './observer.js';
 import { DEFAULT_SECOND_TRY_DELAY_MS, type RunOptions } from './run-options.js';
+import { Crew } from './workers/crew.js';
 
-/** Gives each of a run's servers that has no result yet its first try, and then the failed ones their second. */
-export async function observeTargets(
-  store: Store,
-  run: Pick<Run, 'id' | 'sourceId' | 'scope'>,
-  options: RunOptions,
-): Promise<void> {
+/**
+ * Gives each of a run's servers that has no result yet its first try, and then the failed ones their second.
+ * The work passes between this process and the workers as they come and go; the store says what is left.
+ */
+export async function observeTargets(store: Store, run: RunIdentity, options: RunOptions): Promise<void> {
   const { signal, secondTryDelayMs = DEFAULT_SECOND_TRY_DELAY_MS } = options;
-  const progress = await withRetries(() => runProgress(store, run.id));
-  options.onProgress?.({ phase: 'probe', ...progress });
-  const recorder = new Recorder(store, run, {
-    overrides: (await withRetries(() => readSetting(store, 'overrides'))) ?? [],
-    onSaved: (results) => {
-      progress.done += results.length;
-      options.onProgress?.({ phase: 'probe', ...progress });
-      for (const { name, setAside } of results) {
-        if (setAside && setAside !== 'throttled') options.onNotice?.(`our own fault on ${name}: ${setAside}`);
-      }
-    },
-  });
+  const progress = { done: 0, total: 0 };
+  const showProgress = () => options.onProgress?.({ phase: 'probe', ...progress });
+  const recount = async () => {
+    Object.assign(progress, await withRetries(() => runProgress(store, run.id)));
+    showProgress();
+  };
+  const onSaved = (count: number) => {
+    progress.done += count;
+    showProgress();
+  };
 
-  const prober = run.scope.probe ? createProber(options) : skippingProber;
-  try {
-    for (const attempt of ['first', 'second'] as const) {
-      const targets = await withRetries(() => pendingTargets(store, run.id, attempt));
-      if (attempt === 'second' && targets.length > 0) await sleep(secondTryDelayMs, undefined, { signal });
-      await probeTargets({ attempt, targets, prober, recorder }, options);
+  const crew = new Crew(store, run, options);
+  const observer = await Observer.open(store, run, { ...options, onSaved });
+
+  async function completePass(attempt: Attempt, delayMs: number): Promise<void> {
+    const pending = () => withRetries(() => pendingTargets(store, run.id, attempt));
+    let targets = await pending();
+    if (delayMs > 0 && targets.length > 0) await sleep(delayMs, undefined, { signal });
+    for (; targets.length > 0; targets = await pending()) {
+      if (crew.isReady()) {
+        await crew.handOver(attempt, targets, recount);
+        continue;
+      }
+      let calledOff = false;
+      await observer.observe(attempt, targets, () => (calledOff ||= crew.isReady()));
+      if (!calledOff) return;
     }
+  }
+
+  try {
+    await crew.muster();
+    await recount();
+    await completePass('first', 0);
+    await completePass('second', secondTryDelayMs);
   } finally {
-    await prober.close();
+    await observer.close();
+    await crew.dismiss();
   }
 }

@@ -1,5 +1,7 @@
 import type { LabelOverride } from '../../scoring/report.js';
 import type { ProberOptions } from '../probes/index.js';
+import type { Webhook } from './alerts/webhook.js';
+import type { QueueLimits } from './host-queues.js';
 
 export const DEFAULT_CONCURRENCY = 64;
 /** Enough to use a host's default pace when its replies take 400 ms. */
@@ -30,6 +32,17 @@ export interface RunOptions extends ProbingOptions {
   readonly probe?: boolean;
   /** Replaces the stored overrides, for this run and later ones. */
   readonly overrides?: readonly LabelOverride[];
+  /** Replaces the stored opt-out list, for this run and later ones. */
+  readonly optOuts?: readonly string[];
+  /** Unchanged nights older than this are thinned, after this run and later ones. At first 90. */
+  readonly keepDays?: number;
+  /** Gets the alerts, once they are published. */
+  readonly webhook?: Webhook;
+  /**
+   * By default the workers probe while any is up, and this process otherwise. `true` waits for workers, and
+   * `false` uses none. Options that are functions or objects, such as `resolver`, do not reach them.
+   */
+  readonly workers?: boolean;
   /** `false` publishes even a run that looks like an outage of our own. */
   readonly hold?: boolean;
   /** The least time between a server's failure and its second try. Default 2,000. */
@@ -37,4 +50,12 @@ export interface RunOptions extends ProbingOptions {
   readonly onProgress?: (progress: RunProgress) => void;
   /** One line that the operator should read. It may quote a registry. */
   readonly onNotice?: (message: string) => void;
+}
+
+export function queueLimitsOf(options: ProbingOptions): QueueLimits {
+  const { concurrency = DEFAULT_CONCURRENCY, hostRate } = options;
+  // Half the places at most, so that one host can never take them all.
+  const half = Math.ceil(concurrency / 2);
+  const { hostConcurrency = hostRate === 0 ? half : Math.min(half, PACED_HOST_CONCURRENCY) } = options;
+  return { concurrency, hostConcurrency };
 }

@@ -1,14 +1,19 @@
 import { METHOD } from '../../scoring/index.js';
 import { OFFICIAL_REGISTRY, openCatalog } from '../catalog/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
+import { openOutbox } from '../store/alert-outbox.js';
 import { withRetries } from '../store/errors.js';
+import { needsPostgresError } from '../store/jobs/queue-schema.js';
 import { ensureSource, locatorListing } from '../store/listings.js';
 import { abandonRun, holdRun, publishRun } from '../store/runs/finish-run.js';
 import { hostHealthOf, type RunSummary, tallyRun } from '../store/runs/run-summary.js';
 import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '../store/runs/runs.js';
 import { writeSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
+import { type FollowUp, followUp } from './follow-up.js';
 import { observeTargets } from './observe-targets.js';
+import type { RunIdentity } from './observer.js';
+import { OptOuts } from './opt-outs.js';
 import { suspectedOutage } from './outage.js';
 import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
@@ -17,7 +22,7 @@ import { type SyncResult, syncSource } from './sync-source.js';
 /** What an older run has saved is too old to publish. */
 const RESUMABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 
-export interface RunOutcome extends RunSummary {
+export interface RunOutcome extends RunSummary, FollowUp {
   readonly runId: number;
   /** `held`: it looked like an outage of our own, and nothing was published. */
   readonly state: 'published' | 'held';
@@ -32,7 +37,8 @@ export interface RunOutcome extends RunSummary {
  */
 export function runPipeline(store: Store, options: RunOptions = {}): Promise<RunOutcome> {
   return store.exclusively(async () => {
-    if (options.overrides) await writeSetting(store, 'overrides', options.overrides);
+    if (options.workers && store.kind !== 'postgres') throw needsPostgresError();
+    await withRetries(() => saveSettings(store, options));
     const { run, sync } = await resumeOrStart(store, options);
     await observeTargets(store, run, options);
     options.onProgress?.({ phase: 'publish' });
@@ -44,25 +50,51 @@ export function runPipeline(store: Store, options: RunOptions = {}): Promise<Run
       resumed: sync === null,
       ...ending,
       sync,
+      ...(await followUp(store, options)),
     };
   });
+}
+
+/** Whether `runPipeline` with these options would resume a run. */
+export async function hasRunToResume(store: Store, options: RunOptions): Promise<boolean> {
+  const { id: locator } = openCatalog(await registryOf(store, options));
+  return (await unfinishedRuns(store)).some(
+    (run) => run.source === locator && isSameScope(run.scope, scopeOf(options)) && !isTooOld(run),
+  );
+}
+
+async function saveSettings(
+  store: Store,
+  { overrides, optOuts, keepDays, webhook }: RunOptions,
+): Promise<void> {
+  if (optOuts) await writeSetting(store, 'optOuts', new OptOuts(optOuts).entries);
+  if (overrides) await writeSetting(store, 'overrides', overrides);
+  if (keepDays !== undefined) await writeSetting(store, 'keepDays', keepDays);
+  if (webhook) await openOutbox(store);
+}
+
+function scopeOf({ limit, only, probe }: RunOptions): RunScope {
+  return { limit: limit ?? null, only: only ?? null, probe: probe ?? true };
+}
+
+async function registryOf(store: Store, { registry, only }: RunOptions): Promise<string> {
+  return registry ?? (only && (await locatorListing(store, only))) ?? OFFICIAL_REGISTRY;
+}
+
+function isTooOld({ startedAt }: Run): boolean {
+  return Date.now() - startedAt.getTime() > RESUMABLE_FOR_MS;
 }
 
 async function resumeOrStart(
   store: Store,
   options: RunOptions,
-): Promise<{ run: Pick<Run, 'id' | 'sourceId' | 'scope'>; sync: SyncResult | null }> {
-  const scope: RunScope = {
-    limit: options.limit ?? null,
-    only: options.only ?? null,
-    probe: options.probe ?? true,
-  };
-  const registry =
-    options.registry ?? (options.only && (await locatorListing(store, options.only))) ?? OFFICIAL_REGISTRY;
+): Promise<{ run: RunIdentity; sync: SyncResult | null }> {
+  const scope = scopeOf(options);
+  const registry = await registryOf(store, options);
   const source = await ensureSource(store, openCatalog(registry).id);
 
   for (const run of await unfinishedRuns(store)) {
-    if (Date.now() - run.startedAt.getTime() > RESUMABLE_FOR_MS) await abandonRun(store, run.id);
+    if (isTooOld(run)) await abandonRun(store, run.id);
     else if (run.sourceId === source.id && isSameScope(run.scope, scope)) {
       options.onNotice?.(`resuming run ${run.id}, started ${run.startedAt.toISOString()}`);
       return { run, sync: null };

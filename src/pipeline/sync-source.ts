@@ -36,6 +36,7 @@ export async function syncSource(
   const catalog = openCatalog(registry, {
     updatedSince,
     signal: options.signal,
+    contact: options.contact,
     env: options.env,
     onProblem: (problem) => seen.addProblem(problem),
     onRetry: ({ cause, waitMs }) =>

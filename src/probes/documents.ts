@@ -61,9 +61,17 @@ export function isHttpUrl(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
+/** Stands around the fetch of a shared document, so that processes can pass on each result that `isLasting`. */
+export type DocumentSharer = (
+  url: string,
+  fetch: () => Promise<Fetched>,
+  isLasting: (fetched: Fetched) => boolean,
+) => Promise<Fetched>;
+
 /** Fetches each shared document once, however many servers ask and whether or not at the same time. */
 export class SharedDocuments {
   readonly #http: Http;
+  readonly #share: DocumentSharer;
   readonly #pending = new Map<string, Promise<Fetched>>();
   readonly #settled = new LRUCache<string, Fetched>({
     maxSize: CACHE_BYTES,
@@ -71,8 +79,9 @@ export class SharedDocuments {
       BYTES_PER_ENTRY + (url.length + JSON.stringify(fetched).length) * BYTES_PER_CHARACTER,
   });
 
-  constructor(http: Http) {
+  constructor(http: Http, share: DocumentSharer = (_url, fetch) => fetch()) {
     this.#http = http;
+    this.#share = share;
   }
 
   async get(url: string, accept?: string): Promise<Fetched> {
@@ -80,9 +89,11 @@ export class SharedDocuments {
   }
 
   #fetch(url: string, accept: string | undefined): Promise<Fetched> {
-    const pending = fetchDocument(this.#http, url, accept).then((fetched) => {
+    const isLasting = (fetched: Fetched) => fetched.state !== 'failed' || !voidsObservation(fetched);
+    const shared = this.#share(url, () => fetchDocument(this.#http, url, accept), isLasting);
+    const pending = shared.catch(failureOfError).then((fetched) => {
       this.#pending.delete(url);
-      if (fetched.state !== 'failed' || !voidsObservation(fetched)) this.#settled.set(url, fetched);
+      if (isLasting(fetched)) this.#settled.set(url, fetched);
       return fetched;
     });
     this.#pending.set(url, pending);

@@ -2,7 +2,7 @@ import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
 import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
-import { isHttpUrl, SharedDocuments } from './documents.js';
+import { type DocumentSharer, isHttpUrl, SharedDocuments } from './documents.js';
 import { unattemptedProbes } from './results.js';
 import { runProbes } from './run-probes.js';
 import { steadyProbes } from './steady-probes.js';
@@ -25,6 +25,7 @@ export interface ProberOptions
   > {
   /** Whether other listings name this origin too, so that its well-known card may be theirs. */
   readonly isSharedOrigin?: (origin: string) => boolean;
+  readonly shareDocument?: DocumentSharer;
 }
 
 /** Probes strangers' remotes. It sends no credential, and fetches an origin's shared documents once. */
@@ -40,7 +41,13 @@ export function createProber(options: ProberOptions = {}): Prober {
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
   const http = createHttp({ ...options, signal });
   const { timeoutMs, env } = options;
-  const setting = { http, sharedDocuments: new SharedDocuments(http), timeoutMs, env, signal };
+  const setting = {
+    http,
+    sharedDocuments: new SharedDocuments(http, options.shareDocument),
+    timeoutMs,
+    env,
+    signal,
+  };
 
   async function probeRemote({ url, type }: Remote): Promise<Endpoint> {
     const listed = { url, declaredTransport: type };

@@ -1,6 +1,14 @@
 import type { ServerEvent } from './queries/events.js';
+import { recordPageOf } from './queries/record-page.js';
 import { readSetting, writeSetting } from './settings.js';
 import type { Store } from './store.js';
+
+const DELIVERABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** An alert from before this is no longer news, and is not sent. */
+export function deliverableSince(): Date {
+  return new Date(Date.now() - DELIVERABLE_FOR_MS);
+}
 
 /** Marks the alerts so far as delivered, unless a webhook has been used before. */
 export async function openOutbox(store: Store): Promise<void> {
@@ -15,7 +23,7 @@ export async function openOutbox(store: Store): Promise<void> {
 }
 
 /** The oldest alerts not yet delivered. Events exist only once their run is published. */
-export async function undeliveredAlerts(store: Store, since: Date, limit: number): Promise<ServerEvent[]> {
+export async function undeliveredAlerts(store: Store, limit: number): Promise<ServerEvent[]> {
   const delivered = await readSetting(store, 'alertsDeliveredThrough');
   if (delivered === undefined) return [];
   const rows = await store.db
@@ -24,11 +32,11 @@ export async function undeliveredAlerts(store: Store, since: Date, limit: number
     .select(['events.id', 'name as server', 'run_id as runId', 'at', 'kind', 'alert', 'detail'])
     .where('alert', 'is not', null)
     .where('events.id', '>', delivered)
-    .where('at', '>=', since)
+    .where('at', '>=', deliverableSince())
     .orderBy('events.id')
     .limit(limit)
     .execute();
-  return rows.map(({ at, detail, ...row }) => ({ ...row, at: at.toISOString(), ...JSON.parse(detail) }));
+  return recordPageOf<ServerEvent>(rows, limit).items;
 }
 
 export function markDelivered(store: Store, eventId: number): Promise<void> {

@@ -1,4 +1,6 @@
 import { sql } from 'kysely';
+import { METHOD } from '../../scoring/method.js';
+import { deliverableSince } from './alert-outbox.js';
 import type { Alert } from './events.js';
 import { countWorkers } from './jobs/presence.js';
 import { unfinishedRuns } from './runs/runs.js';
@@ -16,19 +18,18 @@ export interface OperatingFigures {
   readonly workers: number;
 }
 
-/** Alerts from before `deliverableSince` do not count as undelivered. */
-export async function operatingFigures(store: Store, deliverableSince: Date): Promise<OperatingFigures> {
+export async function operatingFigures(store: Store): Promise<OperatingFigures> {
   const delivered = (await readSetting(store, 'alertsDeliveredThrough')) ?? null;
   const runs = await sql<OperatingFigures['runs'][number]>`select state, count(*)::int as count,
     max(finished_at) as "lastEndedAt" from runs group by state`.execute(store.db);
   const alerts = await sql<OperatingFigures['alerts'][number]>`select alert, count(*)::int as count,
-      count(*) filter (where id > ${delivered} and at >= ${deliverableSince})::int as undelivered
+      count(*) filter (where id > ${delivered} and at >= ${deliverableSince()})::int as undelivered
     from events where alert is not null group by alert`.execute(store.db);
   const [unfinished] = await unfinishedRuns(store);
   return {
     runs: runs.rows,
     alerts: alerts.rows,
     progress: unfinished ? await runProgress(store, unfinished.id) : { done: 0, total: 0 },
-    workers: await countWorkers(store),
+    workers: (await countWorkers(store, METHOD)).fit,
   };
 }

@@ -6,6 +6,8 @@ interface Settings {
   readonly overrides: readonly LabelOverride[];
   /** The entries of the opt-out list. */
   readonly optOuts: readonly string[];
+  /** Every observation of this many days is kept. */
+  readonly keepDays: number;
   /** The id of the last event that the webhook is done with. */
   readonly alertsDeliveredThrough: number;
 }

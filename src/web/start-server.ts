@@ -21,6 +21,15 @@ export interface ServerOptions extends AppOptions {
   readonly host?: string;
   /** Default 8080; 0 takes any free one. */
   readonly port?: number;
+  /** Hears of each request once it is answered. */
+  readonly onServed?: (request: ServedRequest) => void;
+}
+
+export interface ServedRequest {
+  readonly method: string | undefined;
+  readonly url: string | undefined;
+  readonly status: number;
+  readonly ms: number;
 }
 
 export interface RunningServer {
@@ -30,7 +39,7 @@ export interface RunningServer {
 }
 
 export async function startServer(store: Store, options: ServerOptions = {}): Promise<RunningServer> {
-  const { port = DEFAULT_PORT } = options;
+  const { port = DEFAULT_PORT, onServed } = options;
   // To Node, an empty host means every address.
   const host = options.host || DEFAULT_HOST;
   const listener = getRequestListener(createApp(store, options).fetch, {
@@ -40,6 +49,14 @@ export async function startServer(store: Store, options: ServerOptions = {}): Pr
     { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
     listener,
   );
+  if (onServed) {
+    server.prependListener('request', ({ method, url }, response) => {
+      const startedAt = performance.now();
+      response.once('finish', () =>
+        onServed({ method, url, status: response.statusCode, ms: performance.now() - startedAt }),
+      );
+    });
+  }
   return {
     url: await listen(server, host, port),
     async close() {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { loggedRun } from '../../pipeline/logged-run.js';
 import { runPipeline } from '../../pipeline/run-pipeline.js';
 import { type Context, EXIT } from '../context.js';
+import { type LogLevel, logLevelOption, openLog } from '../log.js';
 import { examples } from '../options.js';
 import { addRunFlags, type RunFlags, runOptionsOf } from '../run-flags.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
@@ -9,12 +11,15 @@ import { ProgressDisplay } from '../terminal/run-progress.js';
 
 interface Flags extends RunFlags, StoreFlags {
   readonly only?: string;
+  readonly logLevel?: LogLevel;
   readonly json?: boolean;
 }
 
 export function define(command: Command, context: Context): void {
   addStoreOptions(addRunFlags(command))
+    .option('--contact <email-or-url>', 'where publishers can reach you; sent in User-Agent')
     .option('--only <name>', 'recheck just this server')
+    .addOption(logLevelOption('log JSON lines from this level up, in place of the progress display'))
     .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
@@ -30,24 +35,23 @@ export function define(command: Command, context: Context): void {
 
 async function run(flags: Flags, context: Context): Promise<void> {
   const startedAt = Date.now();
-  const options = await runOptionsOf(flags, context);
+  const given = await runOptionsOf(flags, context);
   const signal = context.io.interrupted();
+  const options = { ...given, only: flags.only, signal };
+  const log = flags.logLevel && (await openLog(context, flags.logLevel));
   const display = new ProgressDisplay(context.io.stderr);
+  const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
   try {
     const outcome = await withStore(flags, 'write', context, (store) =>
-      runPipeline(store, {
-        ...options,
-        only: flags.only,
-        signal,
-        onProgress: (progress) => display.update(progress),
-        onNotice: (message) => display.notice(message),
-      }),
+      log
+        ? loggedRun(store, options, log)
+        : runPipeline(store, { ...options, onNotice, onProgress: (progress) => display.update(progress) }),
     ).finally(() => display.stop());
 
     if (flags.json) context.printJson(outcome);
     else context.print(renderRunOutcome(outcome, Date.now() - startedAt, context.style));
     if (outcome.heldBecause) {
-      display.notice(
+      onNotice(
         `the run is held and nothing is published: ${outcome.heldBecause}, which looks like a fault of ` +
           "this machine's network or DNS; if it is not, run again with --no-hold",
       );
@@ -55,7 +59,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
     if (outcome.state === 'held' || outcome.sync?.error) context.exitCode = EXIT.unobserved;
   } catch (error) {
     if (!signal.aborted) throw error;
-    display.notice('stopped; the results so far are saved, and the same command resumes the run');
+    onNotice('stopped; the results so far are saved, and the same command resumes the run');
     context.exitCode = EXIT.interrupted;
   }
 }

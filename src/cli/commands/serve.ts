@@ -1,46 +1,104 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { messageOf } from '../../common/errors.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { InputError, messageOf } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
 import { searchServers } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import { startServer } from '../../web/index.js';
+import { createMetrics } from '../../web/metrics.js';
 import type { Context } from '../context.js';
+import { type LogLevel, logLevelOption, openLog } from '../log.js';
 import { examples } from '../options.js';
+import { addRunFlags, type RunFlags, runOptionsOf } from '../run-flags.js';
 import { addServeFlags, type ServeFlags, serverOptionsOf } from '../serve-flags.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
 
-interface Flags extends StoreFlags, ServeFlags {
+const SCHEDULED_RUNS = 'Options of the scheduled runs:';
+
+interface Flags extends StoreFlags, ServeFlags, RunFlags {
+  readonly schedule?: string;
+  readonly logLevel?: LogLevel;
   readonly json?: boolean;
 }
 
+/** What the process does beside serving, until the signal aborts. */
+type Nightly = (store: Store, signal: AbortSignal, log: Log) => Promise<void>;
+
 export function define(command: Command, context: Context): void {
   addServeFlags(addStoreOptions(command))
-    .option('--json', 'print the address as JSON')
+    .option('--schedule <cron>', 'also run the census at these times, in this process')
+    .addOption(logLevelOption('the least level logged to stderr (default: info)'))
+    .option('--json', 'print the address as JSON');
+  addRunFlags(command.optionsGroup(SCHEDULED_RUNS))
     .addHelpText(
       'after',
       examples(
         'assay serve',
+        'assay serve --schedule "0 3 * * *" --contact ops@example.com',
         'assay serve --host 0.0.0.0 --trust-proxy --public-url https://assay.example.com --contact ops@example.com',
         'assay serve --offer-status live --offer-min-score 70 --offer-lacks exec',
       ),
     )
-    // As the writer, so that a `run` on the same embedded folder is refused at once.
-    .action((flags: Flags) => withStore(flags, 'write', context, (store) => serve(store, flags, context)));
+    .action(async (flags: Flags) => {
+      if (flags.schedule === undefined) refuseRunFlags(command);
+      const nightly =
+        flags.schedule === undefined ? undefined : await nightlyOf(flags.schedule, flags, context);
+      // As the writer, so that a `run` on the same embedded folder is refused at once.
+      await withStore(flags, 'write', context, (store) => serve(store, nightly, flags, context));
+    });
 }
 
-async function serve(store: Store, flags: Flags, context: Context): Promise<void> {
+function refuseRunFlags(command: Command): void {
+  const given = command.options.find(
+    (option) =>
+      option.helpGroupHeading === SCHEDULED_RUNS &&
+      command.getOptionValueSource(option.attributeName()) === 'cli',
+  );
+  if (given) throw new InputError(`${given.long} is for scheduled runs: give --schedule too`);
+}
+
+async function nightlyOf(pattern: string, flags: Flags, context: Context): Promise<Nightly> {
+  const { keepSchedule, parseSchedule } = await import('../../pipeline/schedule.js');
+  const schedule = parseSchedule(pattern);
+  const runOptions = () => runOptionsOf(flags, context);
+  // A mistake is refused now, not at three in the morning.
+  await runOptions();
+  return (store, signal, log) => keepSchedule(store, schedule, { runOptions, signal, log });
+}
+
+async function serve(
+  store: Store,
+  nightly: Nightly | undefined,
+  flags: Flags,
+  context: Context,
+): Promise<void> {
   const interrupted = context.io.interrupted();
+  const log = await openLog(context, flags.logLevel);
   const { items } = await searchServers(store, { limit: 1 });
+  const metrics = createMetrics(store);
   const server = await startServer(store, {
     ...serverOptionsOf(flags),
     env: context.io.env,
-    onError: (error) => context.note(`assay: a request failed: ${visibleLine(messageOf(error))}`),
+    routes: metrics.routes,
+    onError: (error) => log.error({ cause: messageOf(error) }, 'request failed'),
+    onServed: (request) => {
+      metrics.countRequest(request);
+      log.debug({ ...request }, 'request');
+    },
   });
-  if (items.length === 0) context.note(`${store.location} holds no server yet; \`assay run\` fills it.`);
+  if (items.length === 0) {
+    log.warn(
+      {},
+      `${store.location} holds no server yet; ${nightly ? 'the first run' : '`assay run`'} fills it`,
+    );
+  }
   if (flags.json) context.printJson({ url: server.url });
   else context.print(`Serving at ${server.url} (Ctrl-C stops it)`);
 
-  if (!interrupted.aborted) await once(interrupted, 'abort');
-  await server.close();
+  try {
+    await nightly?.(store, interrupted, log);
+    if (!interrupted.aborted) await once(interrupted, 'abort');
+  } finally {
+    await server.close();
+  }
 }

@@ -51,13 +51,15 @@ function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string 
   return table(rows, style, { indent: '  ', alignRight: [1] });
 }
 
-function notesOf({ sync, secondTries, ourFaults, notProbed }: RunOutcome): string[] {
+function notesOf({ sync, secondTries, ourFaults, notProbed, alerts, thinned }: RunOutcome): string[] {
   const { tried, overturned } = secondTries;
   return [
     tried > 0 && `${counted(tried, 'server')} failed and had a second try; ${overturned} then answered.`,
     ourFaults > 0 && `${counted(ourFaults, 'result')} moved no score, as the fault was ours.`,
     sync?.badRows && `${counted(sync.badRows, 'registry row')} could not be read.`,
     sync?.delisted && `${counted(sync.delisted, 'server')} left the registry.`,
+    alerts?.delivered && `${counted(alerts.delivered, 'alert')} went to the webhook.`,
+    thinned && `${counted(thinned, 'unchanged old observation')} thinned out.`,
     notProbed.private_address && 'Private addresses are probed only with --allow-private.',
   ].filter((note) => typeof note === 'string');
 }

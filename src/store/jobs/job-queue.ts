@@ -1,10 +1,9 @@
 import { Logger, makeWorkerUtils, type WorkerUtils } from 'graphile-worker';
 import { Kysely, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import type pg from 'pg';
-import { StoreError } from '../errors.js';
 import { createPool } from '../postgres/create-pool.js';
 import type { Store } from '../store.js';
-import { QUEUE_SCHEMA } from './queue-schema.js';
+import { needsPostgresError, QUEUE_SCHEMA } from './queue-schema.js';
 
 /** One listens, and the others serve the heartbeat, the pacer and the taking and ending of jobs. */
 const CONNECTIONS = 5;
@@ -13,6 +12,7 @@ const CONNECTIONS = 5;
 const TABLES = {
   orders: '(id text primary key, body text not null)',
   paces: '(host text primary key, free_at timestamptz not null)',
+  documents: '(key text primary key, fetcher text not null, body text)',
   workers: `(id text primary key, method text not null,
     backend integer not null default pg_backend_pid(), seen_at timestamptz not null default now())`,
 };
@@ -53,10 +53,6 @@ export async function openJobQueue(store: Store): Promise<JobQueue> {
   }
 }
 
-export function needsPostgresError(): StoreError {
-  return new StoreError('workers need PostgreSQL: give --database-url or set DATABASE_URL');
-}
-
 /** Under a lock, because workers tend to start together. */
 function setUp(db: Kysely<unknown>, pgPool: pg.Pool): Promise<Pick<JobQueue, 'schema' | 'utils'>> {
   return db.transaction().execute(async (transaction) => {
@@ -65,8 +61,8 @@ function setUp(db: Kysely<unknown>, pgPool: pg.Pool): Promise<Pick<JobQueue, 'sc
     const schema = rows[0]?.schema ?? '';
     const utils = await makeWorkerUtils({ pgPool, schema, logger: SILENT });
     for (const [name, columns] of Object.entries(TABLES)) {
-      // A turn is taken for every request, and is worthless after a crash.
-      const kind = sql.raw(name === 'paces' ? 'unlogged table' : 'table');
+      // These are written for every request, and their loss in a crash costs little.
+      const kind = sql.raw(name === 'paces' || name === 'documents' ? 'unlogged table' : 'table');
       await sql`create ${kind} if not exists ${sql.id(schema, name)} ${sql.raw(columns)}`.execute(
         transaction,
       );

@@ -34,6 +34,7 @@ export async function standingOrder(queue: JobQueue): Promise<WorkOrder | undefi
 /** Also drops the jobs that nobody holds. Workers let go of the others at their next heartbeat. */
 export async function withdrawOrder(queue: JobQueue): Promise<void> {
   await queue.rows(sql`delete from ${queue.named('orders')}`);
+  await queue.rows(sql`delete from ${queue.named('documents')}`);
   await queue.rows(sql`select count(*) from ${queue.named('complete_jobs')}(
     array(select id from ${queue.named('jobs')} where locked_by is null))`);
 }

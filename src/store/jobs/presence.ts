@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import type { Store } from '../store.js';
 import type { JobQueue } from './job-queue.js';
-import { HANDED_BACK } from './jobs.js';
 import { hasJobQueue, QUEUE_SCHEMA } from './queue-schema.js';
 
 export const HEARTBEAT_MS = 500;
@@ -33,7 +32,7 @@ export async function resign(queue: JobQueue, workerId: string): Promise<void> {
 
 /**
  * Frees the jobs of workers that are gone or have stopped; left to graphile-worker, that takes four hours.
- * Returns how many workers it found gone.
+ * A failed job is due again at once. Returns how many workers it found gone.
  */
 export async function reclaimJobs(queue: JobQueue): Promise<number> {
   const [workers, jobs] = [queue.named('workers'), queue.named('jobs')];
@@ -41,15 +40,16 @@ export async function reclaimJobs(queue: JobQueue): Promise<number> {
   await queue.rows(sql`select ${queue.named('force_unlock_workers')}(array_agg(distinct locked_by)) from ${jobs}
     where locked_by is not null and locked_by not in (select id from ${workers}) having count(*) > 0`);
   await queue.rows(sql`select count(*) from ${queue.named('reschedule_jobs')}(
-    array(select id from ${jobs} where last_error = ${HANDED_BACK} and run_at > now()), run_at => now())`);
+    array(select id from ${jobs} where locked_by is null and run_at > now()), run_at => now())`);
   return gone.length;
 }
 
-/** The workers that are up, a run that probes by itself included; of one method only, when given. */
-export async function countWorkers(store: Store, method?: string): Promise<number> {
-  if (!(await hasJobQueue(store))) return 0;
+/** The workers that are up: those that judge by `method`, and the others. */
+export async function countWorkers(store: Store, method: string): Promise<{ fit: number; unfit: number }> {
+  if (!(await hasJobQueue(store))) return { fit: 0, unfit: 0 };
   const named = await sql<{ schema: string }>`select ${QUEUE_SCHEMA} as schema`.execute(store.db);
   const { rows } = await sql<{ method: string }>`select method
     from ${sql.id(named.rows[0]?.schema ?? '', 'workers')} where not ${IS_GONE}`.execute(store.db);
-  return rows.filter((row) => method === undefined || row.method === method).length;
+  const fit = rows.filter((row) => row.method === method).length;
+  return { fit, unfit: rows.length - fit };
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { StoreError } from '../errors.js';
 import type { Store } from '../store.js';
 
 /** The PostgreSQL schema of a store's job queue. It holds nothing that lasts, so it is no part of an export. */
@@ -10,4 +11,8 @@ export async function hasJobQueue(store: Store): Promise<boolean> {
   const { rows } = await sql`select from pg_tables
     where schemaname = ${QUEUE_SCHEMA} and tablename = 'workers'`.execute(store.db);
   return rows.length > 0;
+}
+
+export function needsPostgresError(): StoreError {
+  return new StoreError('workers need PostgreSQL: give --database-url or set DATABASE_URL');
 }

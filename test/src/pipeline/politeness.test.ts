@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { forEachTarget } from '../../../src/pipeline/host-queues.js';
+import { HostQueues } from '../../../src/pipeline/host-queues.js';
 import { getReport, listReports } from '../../../src/store/current-reports.js';
 import { registryRow } from '../../support/mock-registry.js';
 import { mockServer } from '../../support/mock-server.js';
@@ -21,7 +21,7 @@ describe('the queues', () => {
       most.set(key, Math.max(most.get(key) ?? 0, running.get(key)));
     };
     let done = 0;
-    await forEachTarget(targets, { concurrency: 6, hostConcurrency: 2 }, async ({ host }) => {
+    await new HostQueues({ concurrency: 6, hostConcurrency: 2 }).forEach(targets, async ({ host }) => {
       for (const key of ['all', host]) count(key, 1);
       await new Promise(setImmediate);
       for (const key of ['all', host]) count(key, -1);
@@ -37,9 +37,8 @@ describe('the queues', () => {
     const othersDone = new Promise((resolve) => {
       release = resolve;
     });
-    await forEachTarget(
+    await new HostQueues({ concurrency: 8, hostConcurrency: 4 }).forEach(
       [...targetsOn('slow', 30), ...others],
-      { concurrency: 8, hostConcurrency: 4 },
       async ({ host }) => {
         if (host === 'slow') await othersDone;
         else if (--left === 0) release();
@@ -50,10 +49,13 @@ describe('the queues', () => {
 
   it('stop at the first failure', async () => {
     let started = 0;
-    const failing = forEachTarget(targetsOn('a', 100), { concurrency: 2, hostConcurrency: 2 }, async () => {
-      started++;
-      throw new Error('disk full');
-    });
+    const failing = new HostQueues({ concurrency: 2, hostConcurrency: 2 }).forEach(
+      targetsOn('a', 100),
+      async () => {
+        started++;
+        throw new Error('disk full');
+      },
+    );
     await expect(failing).rejects.toThrow('disk full');
     expect(started).toBeLessThanOrEqual(2);
   });

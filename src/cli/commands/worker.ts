@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { runWorker } from '../../pipeline/workers/run-worker.js';
+import { needsPostgresError } from '../../store/jobs/queue-schema.js';
+import type { Context } from '../context.js';
+import { type LogLevel, logLevelOption, openLog } from '../log.js';
+import { examples, integerBetween } from '../options.js';
+import { addStoreOptions, namesPostgres, type StoreFlags, withStore } from '../store-options.js';
+
+interface Flags extends StoreFlags {
+  readonly concurrency?: number;
+  readonly logLevel?: LogLevel;
+}
+
+export function define(command: Command, context: Context): void {
+  addStoreOptions(command)
+    .option(
+      '--concurrency <n>',
+      "servers in flight at once here (default: the run's)",
+      integerBetween(1, 2000),
+    )
+    .addOption(logLevelOption('the least level logged to stderr (default: info)'))
+    .addHelpText(
+      'after',
+      '\nThe run says how to probe: give --host-rate, --timeout and the like to `run` or `serve`.',
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'assay worker --database-url postgres://assay@db.internal/assay',
+        'assay worker --concurrency 128',
+      ),
+    )
+    .action((flags: Flags) => work(flags, context));
+  // Still read, so that it can be refused with the reason.
+  command.options.find(({ long }) => long === '--data-dir')?.hideHelp();
+}
+
+async function work(flags: Flags, context: Context): Promise<void> {
+  const { env } = context.io;
+  if (!namesPostgres(flags, context)) throw needsPostgresError();
+  const signal = context.io.interrupted();
+  const log = await openLog(context, flags.logLevel);
+  await withStore(flags, 'write', context, (store) =>
+    runWorker(store, { concurrency: flags.concurrency, env, signal, log }),
+  );
+}

@@ -1,0 +1,21 @@
+import { Option } from 'commander';
+import { jsonLine } from '../common/json-line.js';
+import type { Log } from '../common/log.js';
+import type { Context } from './context.js';
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+export function logLevelOption(description: string): Option {
+  return new Option('--log-level <level>', description).choices(LOG_LEVELS);
+}
+
+/** JSON lines on stderr. pino is loaded only for a command that logs. */
+export async function openLog({ io }: Context, level: LogLevel = 'info'): Promise<Log> {
+  const { pino } = await import('pino');
+  return pino<never>(
+    { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    // pino leaves raw the controls that JSON allows, and a line may quote a stranger.
+    { write: (line) => void io.stderr.write(jsonLine(JSON.parse(line))) },
+  );
+}

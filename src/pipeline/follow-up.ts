@@ -1,0 +1,33 @@
+import { messageOf } from '../common/errors.js';
+import { isDatabaseError, StoreError, withRetries } from '../store/errors.js';
+import { thinHistory } from '../store/retention.js';
+import { readSetting } from '../store/settings.js';
+import type { Store } from '../store/store.js';
+import { type Delivery, deliverAlerts } from './alerts/deliver-alerts.js';
+import type { RunOptions } from './run-options.js';
+
+export interface FollowUp {
+  /** What the webhook got, when there is one. */
+  readonly alerts?: Delivery;
+  /** Old observations deleted because they said nothing new. */
+  readonly thinned?: number;
+}
+
+/** The chores after a run has ended. The next run takes up what fails here, so that is only a notice. */
+export async function followUp(store: Store, options: RunOptions): Promise<FollowUp> {
+  const { webhook, signal, onNotice } = options;
+  async function chore<Result>(name: string, work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return signal?.aborted ? undefined : await work();
+    } catch (error) {
+      if (!(error instanceof StoreError) && !isDatabaseError(error)) throw error;
+      onNotice?.(`${name} is left for the next run: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+  const thin = async () => thinHistory(store, { keepDays: await readSetting(store, 'keepDays') });
+  return {
+    alerts: webhook && (await chore('sending alerts', () => deliverAlerts(store, webhook, options))),
+    thinned: await chore('thinning the history', () => withRetries(thin)),
+  };
+}

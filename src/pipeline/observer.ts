@@ -1,0 +1,99 @@
+import type { Endpoint } from '../../scoring/observation/observation.js';
+import { createProber, type Prober, skippingProber } from '../probes/index.js';
+import { withRetries } from '../store/errors.js';
+import { serversNamed } from '../store/named-servers.js';
+import type { Run } from '../store/runs/runs.js';
+import type { Attempt, RunTarget } from '../store/runs/targets.js';
+import { readSetting } from '../store/settings.js';
+import type { Store } from '../store/store.js';
+import { HostQueues } from './host-queues.js';
+import { OptOuts } from './opt-outs.js';
+import { hasPassingFailure } from './passing-failure.js';
+import { Recorder } from './recorder.js';
+import { type ProbingOptions, queueLimitsOf } from './run-options.js';
+import { byFirstUrl, SharedProbes } from './shared-probes.js';
+
+export type RunIdentity = Pick<Run, 'id' | 'sourceId' | 'scope'>;
+
+export interface ObserverOptions extends ProbingOptions {
+  readonly onSaved?: (count: number) => void;
+  readonly onNotice?: (message: string) => void;
+}
+
+/** Probes, judges and saves servers of one run. A run that works alone has one, and so has each worker. */
+export class Observer {
+  readonly queues: HostQueues;
+  readonly #prober: Prober;
+  readonly #recorder: Recorder;
+  readonly #optedOut: ReadonlySet<number>;
+  readonly #signal: AbortSignal | undefined;
+
+  /** Overrides and opt-outs come from the store, so that every process applies the same. */
+  static async open(store: Store, run: RunIdentity, options: ObserverOptions): Promise<Observer> {
+    const overrides = (await withRetries(() => readSetting(store, 'overrides'))) ?? [];
+    const optOuts = new OptOuts((await withRetries(() => readSetting(store, 'optOuts'))) ?? []);
+    const optedOut = await withRetries(() => serversNamed(store, optOuts.names, optOuts.namespaces));
+    const recorder = new Recorder(store, run, {
+      overrides,
+      onSaved: (outcomes) => {
+        options.onSaved?.(outcomes.length);
+        for (const { name, setAside } of outcomes) {
+          if (setAside && setAside !== 'throttled')
+            options.onNotice?.(`our own fault on ${name}: ${setAside}`);
+        }
+      },
+    });
+    const isOptedOut = (url: string) => optOuts.hasUrl(url) || options.isOptedOut?.(url) === true;
+    const prober = run.scope.probe ? createProber({ ...options, isOptedOut }) : skippingProber;
+    return new Observer(prober, recorder, optedOut, options);
+  }
+
+  private constructor(
+    prober: Prober,
+    recorder: Recorder,
+    optedOut: ReadonlySet<number>,
+    options: ProbingOptions,
+  ) {
+    this.queues = new HostQueues(queueLimitsOf(options));
+    this.#prober = prober;
+    this.#recorder = recorder;
+    this.#optedOut = optedOut;
+    this.#signal = options.signal;
+  }
+
+  /** Probes each target once, and resolves when every result is saved. Once `isCalledOff`, it starts no more. */
+  async observe(attempt: Attempt, targets: readonly RunTarget[], isCalledOff?: () => boolean): Promise<void> {
+    const [recorder, signal] = [this.#recorder, this.#signal];
+    const isAllowed = ({ serverId }: RunTarget) => !this.#optedOut.has(serverId);
+    const probes = new SharedProbes(this.#prober, targets.filter(isAllowed));
+    const observeOne = async (target: RunTarget) => {
+      const endpoints = isAllowed(target) ? await probes.endpointsOf(target) : optedOutEndpoints(target);
+      // A probe that we cut short says nothing of the server.
+      if (signal?.aborted) return;
+      if (attempt === 'first' && hasPassingFailure(endpoints))
+        return recorder.deferToSecondTry(target.serverId);
+      await recorder.record({ serverId: target.serverId, observedAt: new Date().toISOString(), endpoints });
+    };
+
+    try {
+      const stopped = () => signal?.aborted === true || isCalledOff?.() === true;
+      await this.queues.forEach(targets.toSorted(byFirstUrl), observeOne, stopped);
+    } finally {
+      await recorder.flush();
+    }
+    signal?.throwIfAborted();
+  }
+
+  close(): Promise<void> {
+    return this.#prober.close();
+  }
+}
+
+function optedOutEndpoints({ remotes }: RunTarget): Endpoint[] {
+  return remotes.map(({ type, url }) => ({
+    probed: false,
+    url,
+    declaredTransport: type,
+    reason: 'opted_out',
+  }));
+}

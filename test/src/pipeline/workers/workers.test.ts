@@ -1,0 +1,168 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { SharedPacer } from '../../../../src/pipeline/workers/shared-pacer.js';
+import { listReports } from '../../../../src/store/current-reports.js';
+import { openJobQueue } from '../../../../src/store/jobs/job-queue.js';
+import { enrol, resign } from '../../../../src/store/jobs/presence.js';
+import { runCli, startCli } from '../../../support/cli.js';
+import { censusBehaviour } from '../../../support/fleet.js';
+import { collect, countRows, fleetFor, LOCAL_RUN_FLAGS, runNight } from '../../../support/pipeline.js';
+import { hasPostgres, useStore } from '../../../support/stores.js';
+import { atRequest, logOf, until, workerFor } from '../../../support/workers.js';
+
+const serversTaken = (worker) => logOf(worker, 'job taken').reduce((sum, { servers }) => sum + servers, 0);
+
+describe.skipIf(!hasPostgres)('workers', () => {
+  const held = useStore('postgres');
+  const verdicts = async () =>
+    (await collect(listReports(held.store))).map(({ name, status, risk, tools }) => [
+      name,
+      status,
+      risk,
+      tools,
+    ]);
+
+  async function queueFor() {
+    const queue = await openJobQueue(held.store);
+    onTestFinished(queue.close);
+    return queue;
+  }
+
+  it('share a run, and ask and find just what one process does', async () => {
+    const fleet = await fleetFor({
+      ...{ count: 24, hosts: 3, latencyMs: 10 },
+      server: (index) => ({ behaviour: censusBehaviour(index) }),
+    });
+    const workers = await Promise.all([workerFor(held.flags), workerFor(held.flags)]);
+    const night = async (options) => {
+      fleet.resetCounts();
+      const { statuses, secondTries } = await runNight(held.store, fleet.registryUrl, {
+        concurrency: 4,
+        ...options,
+      });
+      const asked = [[...fleet.requestCounts], new Map(fleet.sharedRequestCounts)];
+      return { statuses, secondTries, asked, verdicts: await verdicts() };
+    };
+
+    const alone = await night({ workers: false });
+    expect(workers.map(serversTaken)).toEqual([0, 0]);
+    expect(await night({})).toEqual(alone);
+    const [first, second] = workers.map(serversTaken);
+    expect(first + second).toBe(24 + alone.secondTries.tried);
+    expect(Math.min(first, second, alone.secondTries.tried)).toBeGreaterThan(0);
+  });
+
+  it('probe as the run says: its contact, its opt-outs and its guard', async () => {
+    const agents = new Set();
+    const onRequest = ({ exchange }) => agents.add(exchange.headers['user-agent']);
+    const fleet = await fleetFor({ count: 3, hosts: 3, onRequest });
+    const worker = await workerFor(held.flags);
+    const options = { hostRate: 500, contact: 'ops@example.com', optOuts: [fleet.hosts[0], fleet.nameOf(1)] };
+
+    expect((await runNight(held.store, fleet.registryUrl, { allowPrivate: false })).notProbed).toEqual({
+      private_address: 3,
+    });
+    expect(fleet.totalRequests).toBe(0);
+    expect(await runNight(held.store, fleet.registryUrl, options)).toMatchObject({
+      statuses: { live: 1 },
+      notProbed: { opted_out: 2 },
+    });
+    expect([...agents]).toEqual([expect.stringContaining('(+ops@example.com)')]);
+    expect(serversTaken(worker)).toBe(6);
+  });
+
+  it('take over a run that began alone, and hand it back when they are stopped', async () => {
+    const fleet = await fleetFor({ count: 40, hosts: 4, latencyMs: 40 });
+    const notices = [];
+    const onNotice = (notice) => notices.push(notice);
+    const running = runNight(held.store, fleet.registryUrl, { concurrency: 2, onNotice });
+    const worker = await atRequest(fleet, 1, () => workerFor(held.flags));
+    await until(() => serversTaken(worker) > 0);
+    expect((await worker.stop()).code).toBe(0);
+    fleet.latencyMs = 0;
+
+    expect((await running).statuses.live).toBe(40);
+    expect(notices).toEqual(['1 worker is up', 'no worker is left, so this process goes on alone']);
+  });
+
+  it('are waited for with --workers, and let go of a run that is stopped', async () => {
+    const fleet = await fleetFor({ count: 2, hosts: 2, server: () => ({ behaviour: 'silent' }) });
+    const args = [
+      'run',
+      '--registry',
+      fleet.registryUrl,
+      '--workers',
+      '--json',
+      ...LOCAL_RUN_FLAGS,
+      ...held.flags,
+    ];
+    const running = startCli(args);
+    await until(() => running.stderr().includes('waiting for a worker'));
+    const stopped = atRequest(fleet, 1, running.stop);
+    const worker = await workerFor(held.flags);
+    expect((await stopped).code).toBe(130);
+    await until(() => logOf(worker, 'left run').length > 0);
+    expect(await countRows(held.store, 'observations')).toBe(0);
+
+    fleet.server = () => ({});
+    expect((await runCli(args)).json()).toMatchObject({ runId: 1, resumed: true, statuses: { live: 2 } });
+  });
+
+  it('get no job when they judge by another method', async () => {
+    const [fleet, queue] = [await fleetFor({ count: 1, hosts: 1 }), await queueFor()];
+    const notices = [];
+    await enrol(queue, 'older', '0.0.1');
+    await runNight(held.store, fleet.registryUrl, { onNotice: (notice) => notices.push(notice) });
+    await resign(queue, 'older');
+    expect(notices).toEqual(['1 of the workers run another release, and get no job']);
+  });
+
+  describe('keep one pace', () => {
+    const HOUR_MS = 3_600_000;
+    /** Two workers' pacers, at one request an hour, so that no turn but the first can come during a test. */
+    async function pacers() {
+      const queue = await queueFor();
+      return { queue, both: [0, 1].map(() => new SharedPacer(queue, 1000 / HOUR_MS, expect.unreachable)) };
+    }
+    const hoursBooked = async ({ pool, schema }, host) => {
+      const text = `select round(extract(epoch from free_at - now()) / 3600)::int as hours from ${schema}.paces where host = $1`;
+      return (await pool.query(text, [host])).rows[0]?.hours;
+    };
+
+    it('for a registrable domain, whichever of them asks', async () => {
+      const { queue, both } = await pacers();
+      const stopping = new AbortController();
+      const started = [];
+      const turns = ['a.example.com', 'b.example.com', 'c.example.com', 'example.org'].map(
+        (hostname, index) =>
+          both[index % 2].wait(hostname, stopping.signal).then(() => started.push(hostname)),
+      );
+      await until(async () => started.length >= 2 && (await hoursBooked(queue, 'example.com')) === 3);
+      stopping.abort();
+      await Promise.allSettled(turns);
+      expect(started.map((hostname) => hostname.replace(/^\w\./, '')).sort()).toEqual([
+        'example.com',
+        'example.org',
+      ]);
+    });
+
+    it('that a 429 to one of them slows for all', async () => {
+      const { queue, both } = await pacers();
+      await both[0].wait('example.net');
+      both[0].slowDown('example.net', 5 * HOUR_MS);
+      await until(async () => (await hoursBooked(queue, 'example.net')) === 5);
+    });
+  });
+});
+
+describe('without PostgreSQL', () => {
+  it.each([
+    [['worker']],
+    [['worker', '--data-dir', 'x']],
+    [['run', '--registry', 'http://127.0.0.1:1', '--workers']],
+  ])('%j is refused in one line', async (args) => {
+    expect(await runCli(args)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/^assay: workers need PostgreSQL.*\n$/),
+    });
+  });
+});
