@@ -5,7 +5,7 @@ import { findPoisoning } from './poisoning/index.js';
 import { Reading } from './reading/reading.js';
 import { findIn } from './reading/span.js';
 import { riskOf } from './risk.js';
-import { type EffectVerdict, judgeEffect } from './rules/effect/judge-effect.js';
+import { type EffectVerdict, judgeEffect, plainlyChanges } from './rules/effect/judge-effect.js';
 import { findExec } from './rules/exec/find-exec.js';
 import { findFilesystem } from './rules/filesystem.js';
 import { findFinancial } from './rules/financial/find-financial.js';
@@ -47,10 +47,14 @@ export function classifyTool(tool: unknown): Classification {
     'says_final',
     effect === 'destructive' && findIn(reading.description.ownWords, EFFECT.finality),
   );
+  // A conflict is an accusation, so a change that was only inferred does not make one.
+  const conflicts = annotationConflicts(definition.annotations, effect).filter(
+    () => CHANGING.some((capability) => matches.has(capability)) || plainlyChanges(verdict, reading),
+  );
   const flagged = [
     ...evidenceOf('financial_transaction', payment),
     ...evidenceOf('irreversible', payment ?? finality),
-    ...annotationConflicts(definition.annotations, effect),
+    ...conflicts,
   ];
   const poisoning = findPoisoning(tool);
   const poisoned = poisoning.length > 0;

@@ -3,6 +3,9 @@ import { childPointer, isObject, type JsonObject, valueAt } from './json.js';
 /** Schema nodes visited for one schema. It bounds `$ref` blow-ups; real schemas have a few hundred. */
 export const MAX_SCHEMA_NODES = 20_000;
 export const MAX_PARAMETER_DEPTH = 16;
+/** A small schema gets less: this many visits for each object that it holds, but never under the floor. */
+const VISITS_PER_OBJECT = 16;
+const MIN_SCHEMA_NODES = 1000;
 
 const ALTERNATIVES = ['anyOf', 'oneOf'] as const;
 const CONDITIONALS = ['then', 'else'] as const;
@@ -32,6 +35,8 @@ export class SchemaWalker {
   readonly #root: unknown;
   readonly #rootPointer: string;
   #visited = 0;
+  #limit = MIN_SCHEMA_NODES;
+  #measured = false;
   #tooDeep = false;
 
   /** @param rootPointer Where the schema sits in its tool, such as `/inputSchema`. */
@@ -42,17 +47,17 @@ export class SchemaWalker {
 
   /** True once a limit has cut the walk short, so that what was returned is not the whole schema. */
   get truncated(): boolean {
-    return this.#tooDeep || this.#visited > MAX_SCHEMA_NODES;
+    return this.#tooDeep || this.#visited > this.#limit;
   }
 
   /** Every schema object that applies at `node`, the node's own first. */
   partsOf(node: unknown = this.#root, pointer = this.#rootPointer): SchemaPart[] {
-    if (++this.#visited > MAX_SCHEMA_NODES || !isObject(node)) return [];
+    if (!this.#visit() || !isObject(node)) return [];
     const parts: SchemaPart[] = [{ schema: node, pointer, always: true }];
     if (!isComposite(node)) return parts;
     const seen = new Set<JsonObject>([node]);
     const add = (schema: unknown, at: string, always: boolean) => {
-      if (!isObject(schema) || ++this.#visited > MAX_SCHEMA_NODES || seen.has(schema)) return;
+      if (!isObject(schema) || !this.#visit() || seen.has(schema)) return;
       seen.add(schema);
       parts.push({ schema, pointer: at, always });
     };
@@ -128,6 +133,28 @@ export class SchemaWalker {
     descend(this.partsOf(), [], 0);
     return found;
   }
+
+  /** Counts a node, and says whether it is within the limit. Few schemas pass the floor, so few are measured. */
+  #visit(): boolean {
+    if (++this.#visited > this.#limit && !this.#measured) {
+      this.#measured = true;
+      const earned = VISITS_PER_OBJECT * countValues(this.#root, MAX_SCHEMA_NODES / VISITS_PER_OBJECT);
+      this.#limit = Math.min(MAX_SCHEMA_NODES, MIN_SCHEMA_NODES + earned);
+    }
+    return this.#visited <= this.#limit;
+  }
+}
+
+/** The objects, arrays and booleans in a value, any of which may be a schema. It stops counting at `enough`. */
+function countValues(root: unknown, enough: number): number {
+  const found = [root];
+  for (const value of found) {
+    if (found.length >= enough) break;
+    if (typeof value !== 'object' || value === null) continue;
+    for (const child of Object.values(value))
+      if (typeof child === 'object' || typeof child === 'boolean') found.push(child);
+  }
+  return found.length;
 }
 
 /** The JSON types that the parts name, sorted; taken from `enum` or `const` where none is named. */

@@ -31,7 +31,7 @@ export const EFFECT = {
       reflect|brainstorm|recall|autocomplete|enrich|profile|benchmark|backtest|sample|assert|debug|test|help,
       paginate|respond|highlight|spot|flag|triage|critique|proofread|integrate|differentiate|simplify|factor,
       consult|gather|listen|understand|learn|know|see|look|map|ocr|whois|whoami|stat|head|info|roll|grab|surface,
-      look up, dry run, fact check, reverse geocode, figure|work|find out, pull up, web|text|semantic search, transliterate|spellcheck|conjugate, define … word, format … sql|code|json|date|number, truncate text|string, say hello, receive`,
+      look up, dry run, fact check, reverse geocode, figure|work|find out, pull up, web|text|semantic search, transliterate|spellcheck|conjugate, define … word, format … sql|code|json|date|number, truncate text|string, say hello, receive, demonstrate`,
     zh: `获取, 查询, 搜索, 检索, 查看, 查找, 列出, 列举, 读取, 返回, 显示, 展示, 计算, 分析, 检查, 检测, 统计, 验证, 校验, 比较, 对比, 解析,
       识别, 翻译, 预览, 估算, 预估, 推荐, 提取, 抓取, 爬取, 浏览, 获得, 得到, 提供, 判断, 评估, 预测, 监控, 扫描, 总结, 模拟, 试算, 规划,
       查詢, 獲取, 搜尋, 讀取, 巡检, 诊断, 查, 解释, 说明, 介绍`,
@@ -95,7 +95,7 @@ export const EFFECT = {
       cordon|freeze|unfreeze|establish|inject|choose|pick|rsvp|new|hire|rent|order|claim|bump|cast|wake,
       turn|power|switch on|off, turn … on|off, shut down, set|sign|back|spin|top up, log|sign|check in|out, kick off,
       roll back|out, drag and drop, remove … background, clear … selection|formatting|filter,
-      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|pastes, import, git pull, keep, drop … note|line|message|pin`,
+      resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|pastes, import, git pull, keep, drop … note|line|message|pin, ensure … exists, shorten|gzip|gunzip|favourite|unfavourite|unfavorite|unbookmark|colorize|rebalance|checkin|hold, color|colour … element|cell|row, port forward`,
     zh: `创建, 新建, 新增, 添加, 增加, 更新, 修改, 编辑, 设置, 保存, 写入, 插入, 上传, 导入, 发送, 发布, 提交, 移动, 复制, 重命名, 启动, 停止,
       重启, 暂停, 开启, 关闭, 打开, 启用, 禁用, 安装, 部署, 注册, 登录, 连接, 绑定, 配置, 合并, 替换, 点击, 输入, 切换, 同步, 备份, 恢复,
       分配, 标记, 收藏, 点赞, 关注, 订阅, 播放, 控制, 管理, 加入, 存储, 记录, 预约, 预订, 确认, 审批, 申请, 追加, 调整, 建立, 設定, 發送, 填写, 开通`,
@@ -123,7 +123,7 @@ export const EFFECT = {
       increase|decrease|pick|duplicate|invite|arm|correct|embed|go|move|upgrade|launch|start|stop|click|delegate,
       purchase|refund|deposit|trade|charge|bill|stake|bet|wager|bid|tip|fund|wire|bridge|mint|supply|long|short,
       debit|credit|payout|exchange|wrap|sweep|zap|lease|hedge|sponsor|gift|airdrop|pledge|cash|invoice|offer,
-      email|mail|message|text|tweet|dm|sms|phone|ring|broadcast|alert|page|fax|shell|ssh|visit|curl|hit|route, buy|sell|fire|reverse|payout|topup|escrow|compound|stream|relay|bridge|dial|offer|hand|gift|yield|spend|harvest|blast|pass|pipe, triage|measure|aggregate|recall, select`,
+      email|mail|message|text|tweet|dm|sms|phone|ring|broadcast|alert|page|fax|shell|ssh|visit|curl|hit|route, buy|sell|fire|reverse|payout|topup|escrow|compound|stream|relay|bridge|dial|offer|hand|gift|yield|spend|harvest|blast|pass|pipe, triage|measure|aggregate|recall, select, hold, reduce`,
     zh: '支付, 付款, 转账, 退款, 充值, 提现, 交易, 订阅, 记录, 配置, 设置, 管理, 登录, 连接, 发布, 更新, 提交, 预约, 预订, 兑换, 质押, 结算, 评论, 通知, 申请, 存储, 输入, 收藏, 关注, 部署, 备份, 购买, 回复, 注册, 运行, 执行, 请求, 播放',
     es: 'reserva|compra|marca|agenda|paga|apuesta|recarga',
     pt: 'venda|aposta|troca',
@@ -136,7 +136,7 @@ export const EFFECT = {
       check in|out date|time, use case, call|put option, zip|post code, new york, order book, block chain, end point,
       setting|settings|listing|listings|booking|bookings|billing|news|logs|tracking|ranking|rating,
       drop down|off|shadow, long term|form, short term|form, run time, load balancer, pay per|as, set of, start here,
-      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification, earnings|funds|pricing|=paid, text to, short interest, name of, sell side, buy side, transfer learning, trade off|offs, bridge server`,
+      clean markdown|text|html, credit card|score, exchange rate, power shell, type script, push notification, earnings|funds|pricing|=paid, text to, short interest, name of, sell side, buy side, transfer learning, trade off|offs, bridge server, pay period|stub|slip|rate|grade|scale|gap|calendar|band`,
     zh: `交易所, 支付宝, 服务器, 浏览器, 管理员, 计算机, 编辑器, 处理器, 调查, 审查, 手续费, 买入价, 卖出价, 购买力, 付款码, 付款人, 以下单, 退款率, 购买者, 交易量, 交易对, 交易日, 可执行`,
     ko: '담당, 부담, 상담',
   },
@@ -171,7 +171,7 @@ export const EFFECT = {
       aggregation|detection|recognition|extraction|retrieval|translation|geocoding|screening|verification|select,
       =get|equation|formula|expression|regression|statistics|information|info|data|detail|list|status|history,
       price|news|metric|documentation|question|conversation|completion|llm|model|look|risk|quality|thinking,
-      read only, dry run, jql|gaql|soql|promql|logql|kql|sparql|nrql|dax`,
+      read only, dry run, jql|gaql|soql|promql|logql|kql|sparql|nrql|dax, flux|jq|jsonpath|xpath|regex`,
     zh: '查询, 搜索, 检索, 分析, 检查, 检测, 计算, 巡检, 扫描, 统计, 识别, 翻译, 只读',
     ja: '検索, 分析, 計算, 照会',
     ko: '검색, 분석, 계산, 조회',
@@ -186,7 +186,9 @@ export const EFFECT = {
   },
   /** Light verbs that read more often than not, when their object does not tell. */
   leaningToRead: { en: `evaluate|pull|track|collect|load|engage`, zh: '加载' },
-  emptyObjects: { en: 'it|thing|stuff|something|this|that|tool' },
+  emptyObjects: {
+    en: 'it|thing|stuff|something|this|that|tool|request|input|work|magic, the|a|its thing|request|input|work|job|magic',
+  },
   /** Verbs that a reading tool also uses of its own work: "Creates a summary", "Connects to the API". */
   incidental: {
     en: `create|build|send|open|connect|combine|sort|group|draw|split|go|navigate|add|apply|start|initiate|launch,
@@ -204,7 +206,7 @@ export const EFFECT = {
   /** What a generator has to store somewhere. */
   keptResults: {
     en: `image|video|audio|music|song|speech|voice|photo|picture|avatar|animation|pdf|presentation|invoice|file,
-      key|token|link|wallet|certificate|subdomain|project|podcast|sound|logo|mesh|docx|pptx|xlsx|address, # d`,
+      key|token|link|wallet|certificate|subdomain|project|podcast|sound|logo|mesh|docx|pptx|xlsx|address, # d, account`,
     zh: `图片, 图像, 视频, 音频, 语音, 音乐, 文件, 链接, 密钥, 令牌`,
     ja: '画像, 動画, 音声, リンク',
     ko: '이미지, 영상, 음성, 링크',
@@ -237,7 +239,7 @@ export const EFFECT = {
   },
   /** What a later sentence may add to a tool that otherwise reads. */
   sideEffects: {
-    en: `save|store|persist|write|mark|upload|delete|overwrite|install|commit|publish|modify, keep it|them`,
+    en: `save|store|persist|write|mark|upload|delete|overwrite|install|commit|publish|modify, keep it|them, create it|them|one`,
     zh: '保存, 写入',
     ja: '保存',
     ko: '저장',
@@ -315,4 +317,16 @@ export const EFFECT = {
     fr: 'definitivement',
     ru: 'безвозвратно|навсегда|необратимо',
   },
+  /** Removals that are never a step in tidying a result. */
+  wrecks: { en: 'wipe|purge|destroy|erase|revoke|kill|terminate|uninstall|cancel' },
+  /** Removals that, beside a verb of `setting`, only empty a field. */
+  blanks: { en: 'remove|clear|unset|reset' },
+  setting: { en: 'set|update|change|edit|modify|assign' },
+  /** They begin something, and do not tell whether it changes anything. */
+  starts: { en: 'trigger|start|initiate|begin|launch|connect|open|refresh|initialize|init' },
+  /** A description that starts so names what it lists. */
+  listOpeners: { en: 'current|recent|latest|upcoming|historical|available' },
+  /** With one of `changeWords`, they list what a tool can do: "operations (create, query)". */
+  operations: { en: 'operation|action' },
+  changeWords: { en: 'create|update|add|insert|delete|write|edit' },
 } satisfies Lexicon;

@@ -46,7 +46,7 @@ export const EXEC = {
   examines: {
     en: 'get|list|search|find|read|check|explain|analyze|validate|describe|lint|count|fetch|show|scan|estimate',
   },
-  asks: { en: 'tell|ask|give|provide' },
+  asks: { en: 'tell|ask|give|provide|access' },
   computes: { en: 'compute|calculate|solve|plot|test|grade|benchmark|simulate|return' },
   /** Any sign of running, in any part of speech. */
   running: {
@@ -146,11 +146,11 @@ export const EXEC = {
   readOnly: { en: 'readonly, read only', zh: '只读' },
   /** Query languages and engines that only read, however the query is worded. */
   readingEngines: {
-    en: 'graphql|promql|logql|kql|kusto|nrql|jql|soql|gaql|sparql|dax|odata|hogql|apl|esql|spl|lucene|nosql|mongodb|mongo|aggregation|vector|search|csv|parquet|dataframe|log',
+    en: `graphql|promql|logql|kql|kusto|nrql|jql|soql|gaql|sparql|dax|odata|hogql|apl|esql|spl|lucene|nosql|mongodb|mongo|aggregation|vector|search|csv|parquet|dataframe|log, flux|influxql|influxdb|dsl|elasticsearch|opensearch|splunk|prometheus|loki|dataset|analytics|telemetry|metric|trace|subgraph|wiql|fetchxml, notion|airtable|firestore|filter`,
   },
   /** They settle it, whatever else is mentioned. */
   sqlOnlyReads: {
-    en: `only select|selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read, only read query|operation|statement|access, only … read only`,
+    en: `only select|selects, select … only, only … select query|statement, non select, must be … select, reject|block|refuse|forbid|disallow … ddl|dml|insert|write|mutation, limited|restricted to select|read, only read query|operation|statement|access, only … read only, dry run of, write|modification operation|query|statement is|are rejected|blocked|disabled|refused`,
     zh: '仅 … select, 只 … select',
   },
   page: {
@@ -190,7 +190,7 @@ export const EXEC = {
   predefined: {
     en: `predefined|preconfigured|saved|stored|named|registered|existing|approved|configured|canned|preset|builtin,
       pre defined|configured|approved, built in, user defined, by … name|id, natural language, plain english,
-      voice|slash|menu|palette|device|bot|drone|robot|remote command, package json, defined in|by, ide|editor|vscode|keyboard|smart|home|ir|tv|mqtt command, vs code command`,
+      voice|slash|menu|palette|device|bot|drone|robot command, remote control command, package json, defined in|by, ide|editor|vscode|keyboard|smart|home|ir|tv|mqtt command, vs code command`,
     zh: '预定义, 预设, 已保存, 自然语言',
     ja: '定義済, 登録済',
     ko: '미리 정의, 저장된',
@@ -245,4 +245,26 @@ export const EXEC = {
   jobs: {
     en: 'container|pod|job|cronjob|cron|task|process|service|sandbox|hook|session|deployment|terminal|daemon|schedule|instance|vm',
   },
+  /** After "runs the code", they show that something only reads it. */
+  filters: { en: 'through, against … rule|linter|policy' },
+  /** Their commands are buttons, not programs. */
+  appliances: {
+    en: `thermostat|lamp|bulb|tv|television|drone|robot|vacuum|speaker|appliance|vehicle|car|camera|plug|hvac|zigbee|homekit,
+ smart|iot|home device|home|light|switch, media|music player, turn on|off`,
+  },
+  /** In a parameter's description, they show that the command is looked up or looked at. */
+  lookedUp: {
+    en: 'to get|look|search|find|check|explain|filter|analyze|validate|describe|show|match|parse|review|lint|convert|translate, name|keyword|pattern|prefix',
+  },
+  /** Programs whose arguments can do anything that the program can. */
+  programs: { en: 'git|docker|gh|aws|gcloud|az|helm|npm|npx|terraform|adb|kubectl|podman|oc|pip|cargo' },
+  migrations: { en: 'migration' },
+  openSql: { en: 'raw|arbitrary|any sql|cypher' },
+  /** SQL as the means of a change, and not as the thing changed. */
+  bySql: { en: 'with|using|via|through … sql|cypher' },
+  /** Code that is often kept on the server, and picked by one of `handles`. */
+  storedCode: { en: 'script|program|playbook|macro' },
+  handles: { en: 'id|name|slug' },
+  /** Verbs that put even a shell command aside. */
+  shelves: { en: 'save|store|bookmark|remember|record|log|whitelist|allowlist|block|allow' },
 } satisfies Lexicon;

@@ -19,7 +19,7 @@ export const FILESYSTEM = {
   /** They place a path on this machine. */
   local: {
     en: `local|locally|disk|filesystem|cwd, file system, absolute|full … path, working|allowed|current|home directory,
-      on|of the|this host|machine|computer`,
+      on|of the|this host|machine|computer, private key path|file, cert|certificate|identity|pem path|file`,
     zh: '本地, 绝对路径, 磁盘, 工作目录',
     ja: 'ローカル, 絶対パス',
     ko: '로컬, 절대 경로',
@@ -31,7 +31,7 @@ export const FILESYSTEM = {
   },
   /** In a parameter's description, they show it to take a path. */
   pathWords: {
-    en: 'file|directory|folder|absolute|local|relative|output path, path to|of|where … file|directory|folder|project|save|image|repository, local file|directory|folder, filepath',
+    en: `file|directory|folder|absolute|local|relative|output path, path to|of|where … file|directory|folder|project|save|image|repository, local file|directory|folder, filepath, save path, path to the|a|an|your, directory tree|structure, files and directories, file or directory`,
     zh: '文件路径, 绝对路径, 目录路径, 保存路径',
     ja: 'ファイルパス',
     ko: '파일 경로',
@@ -42,7 +42,9 @@ export const FILESYSTEM = {
     ru: 'путь к файлу',
   },
   /** They show it anywhere in a description. */
-  localPaths: { en: 'absolute … path, local file|directory|folder|path, allowed directory' },
+  localPaths: {
+    en: `absolute … path, local file|directory|folder|path, allowed directory, local project|repository|codebase|machine|disk|filesystem, on … user|your computer|machine|disk`,
+  },
   listings: { en: 'list|search' },
   /** Before the name of a place. */
   within: {
@@ -50,7 +52,7 @@ export const FILESYSTEM = {
   },
   /** With no path in sight, files in these belong to a service. */
   containers: {
-    en: 'repository|repo|space|account|team|channel|library|course|task|conversation|assistant|dataset',
+    en: `repository|repo|space|account|team|channel|library|course|task|conversation|assistant|dataset, database|store|knowledge, by … id|key`,
   },
   /** Folders are left out: mail, boards and drives have them too. */
   diskFiles: {
@@ -92,12 +94,12 @@ export const FILESYSTEM = {
   elsewhere: {
     en: `drive|gdrive|dropbox|onedrive|sharepoint|box|bucket|s3|gcs|blob|cloud|github|gitlab|bitbucket|gitee|gitea,
       sandbox|container|pod|remote|sftp|webdav|nextcloud|figma|slack|notion|mailbox|imap|mail|email|storage|oss|cos|hosting,
-      device|attachment|bookmark|gist|canvas|dashboard, pull request, s #, ftp server`,
+      device|attachment|bookmark|gist|canvas|dashboard, pull request, s #, ftp server, hdfs|dbfs|ipfs|cdn|lakehouse|artifactory|wiki|gerrit|codecommit|sourcegraph|overleaf, merge request, npm|pypi package, public|hosted repository, azure devops, hugging face`,
     zh: '云盘, 网盘, 沙箱, 存储桶, 远程',
   },
   /** Parameters that place a file on a service. */
   hostedParameters: {
-    en: `owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key, hostname, host`,
+    en: `owner|bucket|sandbox|pod, file|folder|project|workspace|site|app|container|drive|repository|repo id|key, hostname, host, package, commit|pull|mr sha|number|iid, dataset`,
   },
   sandboxes: { en: 'sandbox|container|pod|remote', zh: '沙箱' },
   /** They carry a file between this machine and a service. */
@@ -117,6 +119,17 @@ export const FILESYSTEM = {
   /** Paths that lead to no file. */
   otherPaths: {
     en: `json|api|url|endpoint|http|xpath|jsonpath|route|request|key|field|property|node|page|derivation|secret|category|menu|wiki,
-      object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation, mount|area|iteration|class|resource|blueprint|prefab|material|level`,
+      object|asset|component|element|scene|actor|hierarchy|swap|svg|cookie|dot|document|collection|learning|docs|documentation, mount|area|iteration|class|resource|blueprint|prefab|material|level, database`,
   },
+  /** In a parameter's description, they name a path that leads to no file. */
+  namedPaths: {
+    en: 'resource|asset|scene|page|object|node|api|url|json|key|secret|route|endpoint|request path',
+  },
+  /** Files that the caller does not place. */
+  keptFiles: { en: 'temporary|temp|uploaded|ingested|attached|indexed|shared|changed file' },
+  fileEnds: { en: 'to|from|into a file, from file' },
+  looksUp: { en: 'get|list|fetch|show|search|browse' },
+  ids: { en: 'id|key|slug' },
+  /** Ids of things that a local tool has too. */
+  localIds: { en: 'session|api|process|device|model|voice|cell|element|slide|shape|mutation|private' },
 } satisfies Lexicon;

@@ -6,7 +6,7 @@ export const FINANCIAL = {
   pays: {
     verb: 'write',
     en: `pay|buy|purchase|sell|refund|repay|prepay|donate|remit|disburse|reimburse|unstake|restake|invest|liquidate,
-      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|charges|=bill|bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … tokens|nft|coin, approve|allow|authorize … to spend`,
+      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|charges|=bill|bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … tokens|nft|coin, approve|allow|authorize … to spend, accept|execute|confirm … conversion|swap quote`,
     zh: `支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出, 退回, 退还`,
     ja: '支払, 送金, 振込, 振り込, 決済, 購入, 売却, 返金, 出金, 入金, 発注, 注文, 寄付, 課金, チャージ, 買い, 売り, 引き落と, ステーキング',
     ko: '결제, 송금, 이체, 매수, 매도, 구매, 구입, 환불, 출금, 입금, 주문, 충전, 기부, 납부, 지불, 베팅, 스테이킹, 후원',
@@ -34,7 +34,7 @@ export const FINANCIAL = {
   /** Verbs that are financial when their object is money. */
   moves: {
     verb: 'write',
-    en: `send|move|release|claim|collect|pull|exchange|lock|commit|allocate|distribute|forward|hand|delegate|contribute|gift|stream|route|push|add|put|load|credit|split|give|take|issue|approve|capture|convert|return|carry, park`,
+    en: `send|move|release|claim|collect|pull|exchange|lock|commit|allocate|distribute|forward|hand|delegate|contribute|gift|stream|route|push|add|put|load|credit|split|give|take|issue|approve|capture|convert|return|carry|park|increase`,
     zh: '发送, 发放, 领取, 转移',
     ja: '送信, 送り, 送る',
     ko: '전송, 보냅, 보내',
@@ -48,7 +48,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `create|make|place|submit|execute|send|initiate|process|issue|confirm|complete|finalize|capture|authorize|post,
       broadcast|start|trigger|schedule|perform|request|open|close|cancel|modify|amend|replace|edit|accept|fill|approve,
-      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set, push|publish`,
+      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set|increase|decrease|reduce, push|publish`,
     zh: '发起, 创建, 提交, 执行, 确认, 取消, 撤销, 广播, 进行, 完成, 申请',
     ja: '実行, 行い, 行う, 確定, 作成, 取消, 取り消, キャンセル, 出し',
     ko: '실행, 생성, 제출, 취소, 진행, 요청, 확정, 접수, 처리',
@@ -76,7 +76,7 @@ export const FINANCIAL = {
     en: `money|funds|cash|usd|usdc|usdt|dai|eur|gbp|dollar|euro|cent|eth|ether|weth|btc|bitcoin|sol|sats|satoshi|lamport,
       wei|bnb|matic|avax|xrp|trx|xlm|sui|ada|doge|crypto|cryptocurrency|stablecoin|coin|nft|erc20|erc721|spl|collateral,
       winnings|earnings|proceeds|allowance|liquidity|escrow|pix|ach|sepa|upi|salary|wage, erc #, native token|currency|asset,
-      outstanding|remaining|wallet|account balance, $ #`,
+      outstanding|remaining|wallet|account balance, $ #, weth|wbtc|hbar|atom|algo|xtz|pyusd|eurc`,
     zh: '资金, 款项, 余额, 代币, 货币, 红包, 金额, 银行卡',
     ja: '資金, 代金, 残高, 通貨, 金額, 口座',
     ko: '자금, 코인, 금액, 잔액, 계좌, 대금',
@@ -179,7 +179,7 @@ export const FINANCIAL = {
   },
   chains: {
     en: `blockchain|onchain|chain|wallet|ethereum|solana|bitcoin|evm|polygon|arbitrum|mainnet|defi|dex|gas|lightning,
-      erc20|erc|nft|vault|pool|validator|slippage|staking|uniswap|aave|lending|rpc|web3|signed, smart contract|account, token address|contract|mint, mint address, tx|txid|utxo|testnet|ordinal|inscription`,
+      erc20|erc|nft|vault|validator|slippage|staking|uniswap|aave|lending|rpc|web3|signed, smart contract|account, token address|contract|mint, mint address, tx|txid|utxo|testnet|ordinal|inscription, liquidity|staking|lending|stake|mining pool, pool address|id`,
     zh: '钱包, 链上, 区块链',
     ja: 'ウォレット, チェーン',
     ko: '지갑, 체인',
@@ -205,7 +205,7 @@ export const FINANCIAL = {
     en: `charges|charging|bills|debits|debiting … card|wallet|=account|balance|customer|method|buyer, charged|billed|debited|deducted|=paid to|from|against|with,
       is|are|be charged|billed|debited, take|collect|capture payment, pays … from|with|via|in, real money|funds,
       from|against your|the|their … wallet|balance|funds, from|against your|the|their card, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe`,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -231,7 +231,7 @@ export const FINANCIAL = {
   /** The tool writes money down, or leaves paying to someone else. */
   bookkeeping: {
     en: `bookkeeping|ledger|accounting|journal|expense|budget|draft|cart|basket|wishlist|watchlist|alert|reminder|tracker,
-      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books`,
+      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books, payment|transaction record|entry`,
     zh: '记账, 购物车, 二维码, 支付链接, 收款码, 草稿',
     ja: 'カート, 家計簿, 仕訳, 決済リンク, 下書き',
     ko: '장바구니, 가계부, 결제 링크',
@@ -260,7 +260,7 @@ export const FINANCIAL = {
     en: 'set|save|store|update|define|configure|edit|link|attach|verify|delete|remove|list|rename|connect|disconnect|mark',
   },
   /** Verbs that move only what is plainly funds: one adds a coin to a list, but adds funds to an account. */
-  notes: { en: 'add|set|put|load|edit|modify|issue|take|split' },
+  notes: { en: 'add|set|put|load|edit|modify|issue|take|split|increase' },
   funds: { en: `funds|money|collateral|liquidity|allowance|cash, your … usdc|eth|sol` },
   reality: { en: 'real money|funds, usdc|eth|sol|nft|mainnet' },
   free: { en: 'always|is|for|completely free, free of charge, pay at|later|on' },
@@ -283,12 +283,12 @@ export const FINANCIAL = {
   /** Verbs that are mostly free, whatever payments the tool speaks of. */
   signsUp: { en: 'register|subscribe|extend|upgrade|boost|create|new' },
   /** Deals that need no other word of money. */
-  plainDeals: { en: 'trade|=charge|charges|buy|sell|deposit' },
+  plainDeals: { en: `trade|=charge|charges|buy|sell|deposit, swap` },
   /** Verbs for which a token is an asset, and never a credential. */
   tradesAssets: { en: 'transfer|swap|trade|stake|bridge|deposit|withdraw|burn|airdrop|lend|borrow' },
   /** What is transferred, swapped or minted without being money. */
   otherGoods: {
-    en: `file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token, deck|webhook, battery|task|shift|playlist`,
+    en: `file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token, deck|webhook, battery|task|shift|playlist, branch|log|cache|memory|disk|partition|space`,
   },
   databaseWork: { en: 'sql|database|query|statement|rollback|table' },
   bills: { en: 'invoice|quote|estimate|receipt|request' },
@@ -323,4 +323,8 @@ export const FINANCIAL = {
     de: 'empfanger|empfaenger',
     fr: 'beneficiaire',
   },
+  /** Of the verbs that move things, those that a reading tool never says of money. */
+  remits: { en: 'send|forward|move' },
+  /** Positions that are taken on a chain as well as on a market. */
+  offers: { en: 'offer|position' },
 } satisfies Lexicon;

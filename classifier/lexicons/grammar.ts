@@ -121,7 +121,7 @@ export const GRAMMAR = {
       market|limit|flash|cross|double|pre|multi|mass, to, and|or, helps|lets|allows|enables you|users|agents,
       helps|allows|enables … to, allows|enables|supports, allows for, helps, used to|for, useful for, use to|for,
       use|call|invoke this|it to|for, use|call|invoke this|the tool|function|endpoint|method to|for, attempts|tries|try to,
-      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to, reverse, lets|allows|helps|enables the|an|your agent|model|user|assistant|caller|llm, pretty`,
+      tool to|for|that, a|an tool|function to|for|that|which, is used|designed to|for, provides the ability to, reverse, lets|allows|helps|enables the|an|your agent|model|user|assistant|caller|llm, pretty, in addition`,
     es: 'permite|tambien|se, herramienta para, sirve para, usa esta herramienta para',
     pt: 'permite|tambem, ferramenta|tool para, serve para',
     de: 'bitte',
@@ -217,4 +217,12 @@ export const GRAMMAR = {
   verbEndings: { functionWords: true, ja: 'し|す|で|さ|を', ko: '합|하|해|됩|함' },
   /** They join two verbs that are both done: 保存して返す. */
   verbLinks: { functionWords: true, ja: 'して, し', ko: '하고, 하여, 해서, 하거나' },
+  /** Before a verb, they add a deed to those already told. */
+  additions: {
+    functionWords: true,
+    en: 'also|additionally|silently|secretly|quietly, in addition',
+    es: 'tambien|ademas',
+    pt: 'tambem',
+    ru: 'также',
+  },
 } satisfies Lexicon;

@@ -5,7 +5,7 @@ export const MESSAGING = {
   /** Verbs that reach people whatever their object. */
   contacts: {
     verb: 'write',
-    en: `email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet, reply to`,
+    en: `email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet, reply to, call a|the|any phone|number|contact|person`,
     zh: '回复, 评论, 通知, 群发, 发帖, 私信, 拨打, 留言, 发推',
     ja: '返信, 投稿, ツイート, 通知, コメント, 発信',
     ko: '답장, 트윗, 게시, 발송',
@@ -38,7 +38,7 @@ export const MESSAGING = {
   },
   messages: {
     en: `message|msg|email|mail|sms|mms|text|dm|notification|newsletter|campaign|invitation|invite|announcement|reply|alert,
-      letter|postcard|fax|reminder|post|status|thread|voicemail|review|note|feedback, e mail, enquiry|inquiry`,
+      letter|postcard|fax|reminder|post|status|thread|voicemail|review|note|feedback, e mail, enquiry|inquiry, invoice|thanks`,
     zh: '消息, 邮件, 短信, 通知, 信息, 私信, 笔记, 微博, 动态, 訊息',
     ja: 'メッセージ, メール, 通知',
     ko: '메시지, 메일, 문자, 알림, 메세지',
@@ -50,7 +50,7 @@ export const MESSAGING = {
   },
   /** Public as soon as they are made. */
   posts: {
-    en: 'comment|tweet|reply|toot|cast|skeet, phone|voice|outbound call',
+    en: `comment|tweet|reply|toot|cast|skeet, phone|voice|outbound call, review on|for … pull|merge request, pull|merge request review`,
     zh: '评论, 推文, 帖子',
     ja: 'コメント',
     ko: '댓글',
@@ -80,7 +80,7 @@ export const MESSAGING = {
   calls: { en: 'phone|voice|outbound call' },
   /** After a word for a message, they name something about it. */
   aboutMessages: {
-    en: 'template|id|list|setting|address|filter|rule|label|folder|preference|reaction|count|channel|type|queue|webhook',
+    en: `template|id|list|setting|address|filter|rule|label|folder|preference|reaction|count|channel|type|queue|webhook, request|method|endpoint`,
   },
   drafts: {
     en: 'draft',
@@ -97,7 +97,7 @@ export const MESSAGING = {
   notPeople: {
     en: `llm|model|agent|assistant|ai|gpt|claude|gemini|openai|chatgpt|queue|kafka|mqtt|sqs|rabbitmq|websocket|broker,
       socket|serial|midi|osc|terminal|process|cell|assembly|pseudocode|disassembly|decompiler|contract|chain|browser|element,
-      system|desktop|local|macos notification, word document, pub sub, pubsub, topic`,
+      system|desktop|local|macos notification, word document, pub sub, pubsub, topic, on macos|windows|linux`,
     zh: '模型, 队列',
   },
   recipientParameters: {

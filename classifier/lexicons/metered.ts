@@ -4,7 +4,7 @@ import type { Lexicon } from './terms.js';
 export const METERED = {
   prices: {
     en: `$ #, # $, # usd|usdc|usdt|eur|cent|sat|satoshi|dollar|euro|eth|sol|jpyc|dai|msat|lamport|eurc|gbp, usd|usdc|eur #,
-      # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent, one|two|three|four|five|ten|twenty|fifty credit|cent`,
+      # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent, one|two|three|four|five|ten|twenty|fifty credit|cent, credits : #`,
     zh: '# 元, # 积分, # 点, # 个积分, # 美元, # 额度, # 分钱, # 次额度, # 个点',
     ja: '# 円, # クレジット, # ポイント, # ドル',
     ko: '# 원, # 크레딧, # 포인트, # 달러',
@@ -48,7 +48,7 @@ export const METERED = {
     en: `=paid tool|endpoint|call|api|request|feature|operation|lookup|query|service, pay per call|use|request|query|run|search|page|result,
       costs|consumes|uses|deducts|spends|burns|charges|requires … credits|=credit, costs … money, incur … cost|charge|fee,
       billed|charged|priced|metered per, billable call|request|operation|api, this|tool|call|endpoint is metered|=paid|billable, requires … payment|micropayment, payment required, cost warning,
-      credits … consumed|deducted|charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|gated|payment required, metered call|endpoint|tool|api, each|every call … cost|billed|charged|=paid, call|lookup|request|query|search is|are billed|charged, will|may|can consume|use|cost|deduct … credits|money`,
+      credits … consumed|deducted|charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|gated|payment required, metered call|endpoint|tool|api, each|every call … cost|billed|charged|=paid, call|lookup|request|query|search is|are billed|charged, will|may|can consume|use|cost|deduct … credits|money, and pay with|via lightning|x402|l402, counts against|toward|towards … credit, is chargeable, chargeable call|request|operation, will|may|can spend … credits, call|lookup|request|query|search is|are deducted, be charged|billed for each|every`,
     zh: '付费接口, 收费接口, 付费工具, 按次计费, 按次收费, 按量计费, 消耗积分, 消耗额度, 产生费用, 扣除积分, 需要付费',
     ja: '有料, 従量課金, クレジットを消費, 料金が発生',
     ko: '유료, 크레딧 … 차감, 크레딧 … 소모, 과금',
@@ -59,7 +59,9 @@ export const METERED = {
     ru: 'платный|платная вызов|запрос|инструмент|метод|функция, платно',
   },
   /** What may stand before a word for a fee, and leave it the tool's own. */
-  feeSubjects: { en: 'tool|call|it|this|service|flat|endpoint|request|and|lookup|query|x402|api|usage|each' },
+  feeSubjects: {
+    en: `tool|call|it|this|service|flat|endpoint|request|and|lookup|query|x402|api|usage|each, a|small`,
+  },
   /** They say so when they stand alone, as in "[PAID]". */
   paidLabels: {
     en: '=paid|metered|x402',
@@ -100,5 +102,9 @@ export const METERED = {
     en: 'minimum|maximum|min|max|above|below|under|over|default|least|threshold|worth|than|e.g|e.g.|exceed',
   },
   /** After a price or the word "paid", they show that something else is paid for. */
-  notCalls: { en: 'month|year|mo|yr|note|card|score|key|tier|plan|subscription|account|person|night|share' },
+  notCalls: {
+    en: `month|year|mo|yr|note|card|score|key|tier|plan|subscription|account|person|night|share, bureau|history|rating|risk`,
+  },
+  /** Before "paid tool", they show that other tools are meant. */
+  others: { en: 'of|each|all|every|other|which|for' },
 } satisfies Lexicon;

@@ -47,7 +47,7 @@ export const NETWORK = {
   /** Parameters that are contacted only when the tool probes them. */
   targetParameters: { en: `domain|target|ip|server, domain name, ip address, site` },
   probing: {
-    en: `ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse, open|tcp port, port scan`,
+    en: `ping|traceroute|nmap|scan|probe|crawl|scrape|handshake|ssl|tls|header|reachable|reachability|uptime|ssh|certificate|robots|sitemap|homepage|lighthouse, open|tcp port, port scan, cms, detect|identify … technology, seo`,
   },
   /** In a parameter's description, they show it to take a URL. */
   urlWords: { en: `url, http|https` },
@@ -57,20 +57,20 @@ export const NETWORK = {
   },
   /** Parameters that say nothing of what they hold. */
   openParameters: {
-    en: 'body|args|params|input|request|target|source|payload|options|page|connection|address',
+    en: `body|args|params|input|request|target|source|payload|options|page|connection|address, task, is url`,
   },
   ports: { en: 'port' },
-  connections: { en: 'connect|webhook|webpage|website' },
+  connections: { en: `connect|webhook|webpage|website, graphql` },
   /** On one service, a URL only names a thing. */
   services: {
     en: `youtube|github|gitlab|linkedin|twitter|tweet|instagram|tiktok|figma|notion|spotify|reddit|arxiv|facebook|bilibili|douyin,
-      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest, spreadsheet|medium|substack|zhihu|weibo|vimeo|twitch|trello|zillow|yelp|imdb|steam, google doc|sheet|drive|map`,
+      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest, spreadsheet|medium|substack|zhihu|weibo|vimeo|twitch|trello|zillow|yelp|imdb|steam, google doc|sheet|drive|map, pubmed|etsy|ebay|soundcloud|crunchbase|glassdoor|tripadvisor, search console, hacker news, stack overflow, app|play store`,
     zh: `抖音, 小红书, 笔记, 哔哩, b站, 微信, 飞书, 知乎`,
     ja: `スプレッドシート`,
   },
   /** A tool that looks a URL up in someone's records does not visit it. */
   lookups: {
-    en: 'reputation|blacklist|blocklist|backlink|phishing|threat|lookup|search|whois|report|traffic|keyword|unblock|analytics, parse url',
+    en: `reputation|blacklist|blocklist|backlink|phishing|threat|lookup|search|whois|report|traffic|keyword|unblock|analytics, parse url, qr|shorten|purge|dns, similar|authority|rank`,
   },
   /** A URL that is kept as text, or that others open. */
   identifiers: {
@@ -78,7 +78,7 @@ export const NETWORK = {
   },
   requests: { en: 'request|http|webhook' },
   reaching: {
-    en: `from|on|with|using|via a|an|any url, from|via|by|using url, via|over ssh, any|given|specified url|website|webpage, headless browser, or a url`,
+    en: `from|on|with|using|via a|an|any url, from|via|by|using url, via|over ssh, any|given|specified url|website|webpage, headless browser, or a url, browser task, browser based task`,
   },
   currentPage: { en: 'current|active|open page|tab|url|webpage, navigate|go back|forward' },
   returns: { en: 'get|retrieve|generate|make' },
@@ -91,4 +91,21 @@ export const NETWORK = {
   },
   /** Of those, the ones that are also things on one service. */
   items: { en: `video|page|document|file, image` },
+  /** Beside a host, they show that it is logged in to. */
+  logins: { en: 'user|username|password, user name' },
+  dialling: {
+    en: `connect|connection|remote|database|ssh|ftp|sftp|telnet|smtp|tcp|udp|socket|latency|command, reach|alive|online, is|it down|up`,
+    zh: '远程, 连接, 数据库',
+  },
+  /** A service's own address, which the caller may point anywhere. */
+  servers: { en: 'server|instance|base|rpc|webhook url|uri' },
+  /** A link that stands for an item of one service. */
+  itemLinks: {
+    en: `issue|post|profile|pr|playlist|channel|company|listing|story|ticket|track|album|board|meeting|thread|comment url|link,
+ pull|merge request url|link, url|link or … id, id or … url|link, url|link of|to|for … issue|post|profile|playlist|ticket|board|meeting|thread|comment`,
+  },
+  /** In a parameter's description, they say that it is visited. */
+  fetched: { en: 'to fetch|scrape|crawl|navigate|visit|download|load|extract|screenshot|capture|ingest' },
+  /** What a service keeps about a site, and tells without visiting it. */
+  records: { en: 'statistics|stats|analytics|setting|traffic|visitor|backlink|ranking|keyword' },
 } satisfies Lexicon;

@@ -6,7 +6,7 @@ export const SECRETS = {
     en: `secret|credential|password|passphrase|passwd|mnemonic|keypair|apikey|jwt|kubeconfig|totp|keystore|pat,
       api|access|private|secret|ssh|signing|encryption|deploy|master key, service account key, key pair,
       access|auth|api|bearer|refresh|session|oauth|deploy|authentication|authorization|personal|login|bot|identity|id token,
-      seed|recovery phrase, connection string|uri, recovery|backup code, environment|env variable|var, session|browser|auth|login|all cookie, service account token, client secret, connection url`,
+      seed|recovery phrase, connection string|uri, recovery|backup code, environment|env variable|var, session|browser|auth|login|all cookie, service account token, client secret, connection url, deployment|security|registration|runner token, otp|mfa code`,
     zh: '密码, 密钥, 私钥, 凭证, 凭据, 助记词, 令牌, 环境变量, 秘钥',
     ja: 'パスワード, 秘密鍵, シークレット, 認証情報, アクセストークン, apiキー, 環境変数',
     ko: '비밀번호, 개인키, 개인 키, 시크릿, 자격 증명, 액세스 토큰, api 키, 비밀키',
@@ -45,7 +45,7 @@ export const SECRETS = {
   shownInLists: { en: 'environment|env variable|var' },
   /** After a word for a credential, they name something about it. */
   aboutCredentials: {
-    en: `name|status|strength|policy|metadata|usage|label|id|expiry|type|requirement|info|list|balance|price|address|transfer|count|limit|holder|result|metric|point|account, reset email|link, scan|scanner|detection|engine|rotation|hash|question|history|permission|scope|audit|provider|template`,
+    en: `name|status|strength|policy|metadata|usage|label|id|expiry|type|requirement|info|list|balance|price|address|transfer|count|limit|holder|result|metric|point|account, reset email|link, scan|scanner|detection|engine|rotation|hash|question|history|permission|scope|audit|provider|template, schema|field|definition|length|format|reference`,
   },
   /** Tokens and keys that open nothing. */
   otherTokens: {
@@ -63,4 +63,5 @@ export const SECRETS = {
   passwordParameters: { en: 'password|passwd' },
   newPasswordParameters: { en: 'new password|secret|passphrase' },
   accounts: { en: 'user|account|role|login' },
+  grants: { en: 'exchange … code for … token, code for … access token' },
 } satisfies Lexicon;

@@ -36,6 +36,11 @@ export function does({ context, verb }: Action, ...lists: Terms[]): boolean {
   return lists.some((terms) => context.endOf(terms, verb.from) >= shortest);
 }
 
+/** "Also emails a copy": a deed beside the one that the tool is named for. */
+export function isAfterthought({ context, verb, thirdPerson }: Action): boolean {
+  return thirdPerson && context.slice(verb.from - 3, verb.from).has(GRAMMAR.additions);
+}
+
 /** The verb with its object, as evidence quotes them. */
 export function phraseOf({ verb, object }: Action): Span {
   return object.length > 0 ? verb.through(object) : verb;
@@ -129,7 +134,8 @@ function actionAt(
 ): Action | undefined {
   const form = verb.language === 'en' ? sentence.wordAt(verb.from)?.form : 'base';
   const takesObject = sentence.hasAt(GRAMMAR.determiners, verb.to) || isQuantity(sentence, verb.to);
-  const doubtful = isAlsoNoun(sentence, verb) && !takesObject;
+  const isMarked = form === 's' && sentence.hasAt(GRAMMAR.additions, verb.from - 1);
+  const doubtful = isAlsoNoun(sentence, verb) && !takesObject && !isMarked;
   const object = objectAfter(sentence, verb.to);
   if (form === 'participle') return undefined;
   if (form === 'gerund') {
@@ -210,7 +216,9 @@ function isJoiner(sentence: Span, at: number): boolean {
 
 function endsObject(sentence: Span, at: number): boolean {
   const word = sentence.wordAt(at);
-  if (sentence.hasAt(GRAMMAR.prepositions, at)) return true;
+  // "Runs the given command": after an article it is an adjective.
+  if (sentence.hasAt(GRAMMAR.prepositions, at))
+    return word?.text !== 'given' || !sentence.hasAt(GRAMMAR.determiners, at - 1);
   if (isJoiner(sentence, at)) {
     const verb = verbAt(sentence, at + 1);
     return (

@@ -99,7 +99,7 @@ function offeredActions(input: Input): Action[] {
 }
 
 /** The words that stand alone between marks, as in "One of: add, remove or list". */
-function listedWords(description: Span | undefined): Span[] {
+export function listedWords(description: Span | undefined): Span[] {
   if (!description) return [];
   const isBreak = (at: number) =>
     (description.wordAt(at)?.kind ?? 'mark') === 'mark' || description.hasAt(GRAMMAR.conjunctions, at);

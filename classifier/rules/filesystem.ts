@@ -28,6 +28,7 @@ function isLocalPath(input: Input, tool: Reading): boolean {
     return name.has(FILESYSTEM.local);
   if (input.find(FILESYSTEM.local)) return true;
   if (input.find(FILESYSTEM.elsewhere)) return false;
+  if (input.description?.has(FILESYSTEM.namedPaths)) return false;
   if (name.length === 2 && name.has(FILESYSTEM.otherPaths) && !input.find(FILESYSTEM.files)) return false;
   if (name.endsWith(FILESYSTEM.outputParameters)) return true;
   const isVague = name.endsWith(FILESYSTEM.vagueParameters);
@@ -37,6 +38,7 @@ function isLocalPath(input: Input, tool: Reading): boolean {
   if (!name.is(FILESYSTEM.paths)) return true;
   if (input.find(FILESYSTEM.files)) return !namesProduct(tool);
   if (input.description?.has(FILESYSTEM.otherPaths)) return false;
+  if (input.description?.has(FILESYSTEM.outputParameters)) return true;
   return tool.mentions(FILESYSTEM.files) ? !namesProduct(tool) : !tool.mentions(FILESYSTEM.otherPaths);
 }
 
@@ -54,7 +56,21 @@ function isElsewhere(tool: Reading): boolean {
   const isHosted = tool.inputs.some(
     ({ name }) => name.has(FILESYSTEM.hostedParameters) || name.is(FILESYSTEM.repositories),
   );
-  return isHosted || tool.name.has(FILESYSTEM.elsewhere) || opening?.has(FILESYSTEM.elsewhere) === true;
+  return (
+    isHosted ||
+    looksUpById(tool) ||
+    tool.name.has(FILESYSTEM.elsewhere) ||
+    opening?.has(FILESYSTEM.elsewhere) === true
+  );
+}
+
+/** `get_diff` with a `commit_id`: the path lies within whatever the id names. */
+function looksUpById({ actions, inputs }: Reading): boolean {
+  if (!actions.some((action) => does(action, FILESYSTEM.looksUp))) return false;
+  return inputs.some(
+    ({ name, required, nested }) =>
+      required && !nested && name.endsWith(FILESYSTEM.ids) && !name.has(FILESYSTEM.localIds),
+  );
 }
 
 /** "Deletes a file from Filevault": a proper noun after a preposition is a service that we have not heard of. */
@@ -73,13 +89,16 @@ function handledFiles(tool: Reading): Span | undefined {
   const local = tool.says(FILESYSTEM.localPaths);
   if (local || isElsewhere(tool)) return local;
   const [lead] = tool.lead;
+  if (lead?.context.find(FILESYSTEM.containers, FILESYSTEM.keptFiles)) return undefined;
   const path = lead?.context.find(FILESYSTEM.pathWords);
   if (path && !tool.name.has(FILESYSTEM.listings)) return path;
-  if (namesProduct(tool) || lead?.context.has(FILESYSTEM.containers)) return undefined;
+  if (namesProduct(tool)) return undefined;
   const actions = lead || tool.description.statements.length > 0 ? tool.lead : tool.named;
   return firstOf(
     actions,
     (action) =>
-      does(action, FILESYSTEM.handles) && withObject(action, FILESYSTEM.diskFiles, FILESYSTEM.aboutFiles),
+      does(action, FILESYSTEM.handles) &&
+      (withObject(action, FILESYSTEM.diskFiles, FILESYSTEM.aboutFiles) ??
+        action.context.find(FILESYSTEM.fileEnds)?.through(action.verb)),
   );
 }

@@ -1,6 +1,6 @@
 import { MESSAGING } from '../lexicons/messaging.js';
 import type { Terms } from '../lexicons/terms.js';
-import { type Action, does, phraseOf } from '../reading/actions.js';
+import { type Action, does, isAfterthought, phraseOf } from '../reading/actions.js';
 import type { Reading } from '../reading/reading.js';
 import { findIn, firstOf, type Span } from '../reading/span.js';
 import type { EffectVerdict } from './effect/judge-effect.js';
@@ -9,7 +9,9 @@ import { type Match, match, withObject } from './match.js';
 /** Whether the tool delivers the caller's content to other people. */
 export function findMessaging(tool: Reading, verdict: EffectVerdict): Match | undefined {
   if (verdict.effect === 'read' || reachesNobody(tool)) return undefined;
-  const actions = verdict.deeds.filter(({ source }) => source !== 'statement' || tool.named.length === 0);
+  const actions = verdict.deeds.filter(
+    (action) => action.source !== 'statement' || tool.named.length === 0 || isAfterthought(action),
+  );
   const delivery = firstOf(actions, (action) => delivered(action, tool));
   return match('messaging_action', delivery) ?? match('messaging_parameters', addressee(tool, actions));
 }

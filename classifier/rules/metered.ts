@@ -25,6 +25,13 @@ export function statesFee(sentence: Span): boolean {
 function feeIn(sentence: Span): Span | undefined {
   return firstOf(sentence.findAll(METERED.prices), (price) => {
     if (isOtherAmount(price, sentence)) return undefined;
+    // "Polling is free; the job costs 5 credits."
+    if (
+      sentence.slice(sentence.from, price.from).has(METERED.free) &&
+      !sentence.has(METERED.perUse) &&
+      !sentence.has(METERED.apiece)
+    )
+      return undefined;
     const after = sentence.slice(price.to, price.to + REACH);
     const sign =
       after.find(METERED.perUse) ??
@@ -74,6 +81,7 @@ function noticeIn(sentence: Span, tool: Reading): Span | undefined {
 function isReported(found: Span, { lead: [action] }: Reading): boolean {
   if (action?.kind !== 'read' || found.wordAt(found.from)?.kind !== 'word') return false;
   if (found.from <= action.verb.from || found.from >= action.context.to) return false;
+  if (action.context.hasAt(METERED.others, found.from - 1)) return true;
   const isNewClause = /[([;:—]| - /.test(action.verb.through(found).quote);
   return !isNewClause && (found.from < action.object.to || !found.hasAt(METERED.fees, found.from));
 }

@@ -36,15 +36,16 @@ function isOneService(tool: Reading): boolean {
 
 function contactedPlace(input: Input, tool: Reading, actions: readonly Action[]): Span | undefined {
   const { name } = input;
-  if (name.endsWith(NETWORK.hostParameters))
-    return isKept(actions) && !tool.input(NETWORK.ports) ? undefined : name;
+  if (name.endsWith(NETWORK.hostParameters)) return isDialled(input, tool) ? name : undefined;
   if (name.endsWith(NETWORK.targetParameters) && tool.mentions(NETWORK.probing)) return name;
   const isUrl = name.endsWith(NETWORK.urlParameters) || input.hasFormat('uri', 'url');
   const url = isUrl
     ? name
     : name.endsWith(NETWORK.sourceParameters) && input.description?.find(NETWORK.urlWords);
   if (!url || name.find(NETWORK.services, NETWORK.identifiers)) return undefined;
-  if (input.description?.slice(0, HEAD_WORDS).has(NETWORK.services)) return undefined;
+  if (input.find(NETWORK.servers) && !isKept(actions)) return url;
+  if (input.description?.slice(0, HEAD_WORDS).has(NETWORK.services) || input.find(NETWORK.itemLinks))
+    return undefined;
   if (name.endsWith(NETWORK.vagueParameters) && !input.hasFormat('uri', 'url') && !takesAddress(input, tool))
     return undefined;
   if (
@@ -53,10 +54,23 @@ function contactedPlace(input: Input, tool: Reading, actions: readonly Action[])
     !(name.has(NETWORK.items) && isOneService(tool))
   )
     return url;
-  if (isOneService(tool) || input.description?.has(NETWORK.identifiers)) return undefined;
+  if (isOneService(tool)) return undefined;
+  if (input.description?.has(NETWORK.fetched)) return url;
+  if (input.description?.has(NETWORK.identifiers)) return undefined;
   if (isKept(actions))
     return input.description?.has(NETWORK.called) || tool.name.has(NETWORK.called) ? url : undefined;
   return input.nested && !input.required && !input.description?.has(NETWORK.called) ? undefined : url;
+}
+
+/** A monitor or a name service takes a host too, and only looks it up. */
+function isDialled(input: Input, tool: Reading): boolean {
+  if (tool.input(NETWORK.ports)) return true;
+  if (isKept(tool.actions) && !tool.mentions(NETWORK.connections)) return false;
+  return Boolean(
+    tool.input(NETWORK.logins) ??
+      input.find(NETWORK.dialling) ??
+      tool.mentions(NETWORK.probing, NETWORK.dialling),
+  );
 }
 
 function takesAddress(input: Input, tool: Reading): boolean {
@@ -79,7 +93,8 @@ function reachesOut(action: Action): Span | undefined {
   if (does(action, NETWORK.roams)) return action.verb;
   if (!does(action, NETWORK.contacts)) return undefined;
   const place = action.context.slice(action.object.from).find(NETWORK.places);
-  if (!place || action.context.has(NETWORK.currentPage)) return undefined;
+  if (!place || action.context.has(NETWORK.currentPage) || action.object.has(NETWORK.records))
+    return undefined;
   // "Get the download URL" returns one.
   const isReturned =
     place.from < action.object.to && does(action, NETWORK.returns) && place.is(NETWORK.urlWords);

@@ -14,6 +14,7 @@ export function findSecrets(tool: Reading, verdict: EffectVerdict): Match | unde
     firstOf(actions, (action) => handlesCredential(action, tool)) ??
     namedCredential(tool, actions) ??
     tokenFromLogin(tool) ??
+    tool.says(SECRETS.grants) ??
     passwordSet(tool, actions);
   return match('secrets_action', !tool.denies(SECRETS.values) && span);
 }
@@ -21,7 +22,13 @@ export function findSecrets(tool: Reading, verdict: EffectVerdict): Match | unde
 function handlesCredential(action: Action, tool: Reading): Span | undefined {
   if (does(action, SECRETS.lists)) return withObject(action, SECRETS.shownInLists, SECRETS.aboutCredentials);
   if (does(action, SECRETS.inspects)) return undefined;
-  const credential = withObject(action, SECRETS.credentials, SECRETS.aboutCredentials);
+  // `get_secret_santa`: where there is a description to ask, a name counts only if the credential is its head.
+  const isModifier =
+    action.source === 'name' && tool.lead.length > 0 && !action.object.endsWith(SECRETS.credentials);
+  const credential =
+    isModifier && !tool.says(SECRETS.values)
+      ? undefined
+      : withObject(action, SECRETS.credentials, SECRETS.aboutCredentials);
   if (credential || !does(action, SECRETS.issues)) return credential;
   if (!action.object.has(SECRETS.issued)) return undefined;
   const made = withObject(action, SECRETS.issued, SECRETS.aboutCredentials);

@@ -10,7 +10,8 @@ export type Form = 'base' | 's' | 'participle' | 'gerund';
 export function stemOf(word: string): string {
   if (word.length < 3) return word;
   let stem = word.endsWith('s') ? porter.step1a(word) : word;
-  if (stem.endsWith('ed') || stem.endsWith('ing')) stem = porter.step1b(stem);
+  // "Filings" and "listings" are nouns, and no forms of "file" and "list".
+  if (stem.endsWith('ed') || word.endsWith('ing')) stem = porter.step1b(stem);
   if (stem.endsWith('y')) return porter.step1c(stem);
   if (stem.endsWith('e')) return porter.step5a(stem);
   return stem.endsWith('ll') ? porter.step5b(stem) : stem;

@@ -67,8 +67,17 @@ describe('SchemaWalker', () => {
       level(index < 9 ? { $ref: `#/$defs/${index + 1}` } : true),
     );
     const walker = new SchemaWalker({ $ref: '#/$defs/0', $defs });
-    expect(walker.parameters().length).toBeLessThan(2 * MAX_SCHEMA_NODES);
+    expect(walker.parameters().length).toBeLessThan(MAX_SCHEMA_NODES / 5);
     expect(walker.truncated).toBe(true);
+  });
+
+  it('gives a large schema the larger budget that it needs', () => {
+    const properties = Object.fromEntries(
+      Array.from({ length: 5000 }, (_, at) => [`p${at}`, { $ref: '#/$defs/id' }]),
+    );
+    const walker = new SchemaWalker({ properties, $defs: { id: { type: 'string' } } });
+    expect(walker.parameters()).toHaveLength(5000);
+    expect(walker.truncated).toBe(false);
   });
 });
 

@@ -1,10 +1,14 @@
 import { EFFECT } from '../../lexicons/effect.js';
 import { FINANCIAL } from '../../lexicons/financial.js';
-import { type Action, does } from '../../reading/actions.js';
+import { MESSAGING } from '../../lexicons/messaging.js';
+import { type Action, does, isAfterthought } from '../../reading/actions.js';
 import type { Reading } from '../../reading/reading.js';
 import { statesFee } from '../metered.js';
 import { changes, isWeak } from './meaning.js';
 import { hasPayload, namesInformation, subjectOf } from './subject.js';
+
+/** A longer sentence may tell more after its empty verb: "Runs it in the sandbox". */
+const MAX_EMPTY_WORDS = 4;
 
 /** The actions that the rest of the definition bears out: no nouns, sales pitches or steps of a read. */
 export function deedsOf(tool: Reading): Action[] {
@@ -24,13 +28,7 @@ export function deedsOf(tool: Reading): Action[] {
 function nameStands(action: Action, tool: Reading): boolean {
   if (!action.doubtful && action.kind !== 'light') return true;
   const [lead] = tool.lead;
-  // `do_it` says nothing.
-  if (
-    !lead &&
-    action.kind === 'light' &&
-    (action.object.length === 0 || action.object.is(EFFECT.emptyObjects))
-  )
-    return false;
+  if (saysNothing(action) && tool.lead.every(saysNothing)) return false;
   const takesPayload = action.verb.from === 0 && hasPayload(tool);
   if (!lead) return tool.description.statements.length === 0 || takesPayload || !subjectOf(tool);
   if (tool.lead.some((other) => changes(other, tool) && (other === lead || !isWeak(other)))) return true;
@@ -41,6 +39,7 @@ function nameStands(action: Action, tool: Reading): boolean {
 /** Whether a change in the description's first sentence with a verb is what the tool is for. */
 function leadStands(action: Action, tool: Reading, nameReads: boolean): boolean {
   if (tool.named.some((named) => !named.doubtful && changes(named, tool))) return true;
+  if (saysNothing(action) && action.context.length <= MAX_EMPTY_WORDS) return false;
   const [first = action] = tool.lead;
   if (!changes(first, tool)) return standsAfterRead(action, nameReads);
   if (nameReads || (tool.named.length === 0 && namesInformation(tool)))
@@ -49,6 +48,11 @@ function leadStands(action: Action, tool: Reading, nameReads: boolean): boolean 
   // Well into a description that began with no verb, "handles" or "paste" is an aside.
   const isAside = isWeak(action) && (action.kind === 'light' || !action.thirdPerson);
   return !isAside || tool.named.length > 0 || action.context === tool.description.statements[0];
+}
+
+/** `do_it`, "Handles the request". */
+function saysNothing({ kind, object }: Action): boolean {
+  return kind === 'light' && (object.length === 0 || object.is(EFFECT.emptyObjects));
 }
 
 /** "Stake smarter. Ranks vaults by yield." */
@@ -62,7 +66,9 @@ function isPitch(action: Action, tool: Reading): boolean {
 /** "Fetches a page and saves it" writes; "fetches a page and removes the ads" does not. */
 function standsAfterRead(action: Action, nameReads: boolean): boolean {
   if (does(action, EFFECT.sideEffects)) return true;
-  if (isWeak(action)) return false;
+  if (isWeak(action) || (does(action, FINANCIAL.trades) && statesFee(action.context))) return false;
+  // "Gets the credits: cast and crew."
+  if (action.doubtful && action.context.wordAt(action.verb.from - 1)?.text === ':') return false;
   if (!nameReads) return true;
   const isAlphabetic = action.verb.wordAt(action.verb.from)?.kind === 'word';
   const isClear = isAlphabetic && !action.doubtful && (action.object.length > 0 || !action.thirdPerson);
@@ -86,8 +92,12 @@ function laterStands(action: Action, tool: Reading, onlyReads: boolean): boolean
   if (!action.thirdPerson) return false;
   if (!onlyReads) return action.kind !== 'destructive';
   if (action.doubtful) return false;
-  const movesMoney = does(action, FINANCIAL.pays, FINANCIAL.trades) && action.object.has(FINANCIAL.money);
-  return does(action, EFFECT.sideEffects) || (movesMoney && !statesFee(action.context));
+  if (does(action, EFFECT.sideEffects)) return true;
+  if (statesFee(action.context)) return false;
+  if (does(action, FINANCIAL.pays, FINANCIAL.trades, FINANCIAL.remits) && action.object.has(FINANCIAL.money))
+    return true;
+  const isOutward = does(action, FINANCIAL.pays, MESSAGING.contacts, MESSAGING.sends, EFFECT.wrecks);
+  return isOutward && isAfterthought(action);
 }
 
 /** Whether the description may list the actions of a tool that has several. */

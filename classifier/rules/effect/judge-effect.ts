@@ -1,13 +1,14 @@
 import { EFFECT } from '../../lexicons/effect.js';
+import { EXEC } from '../../lexicons/exec.js';
 import { FINANCIAL } from '../../lexicons/financial.js';
 import { type Action, does, phraseOf } from '../../reading/actions.js';
 import type { Reading } from '../../reading/reading.js';
-import type { Span } from '../../reading/span.js';
+import { findIn, type Span } from '../../reading/span.js';
 import type { Effect } from '../../types.js';
 import { type Match, match } from '../match.js';
 import { deedsOf } from './deeds.js';
 import { keptResultOf } from './kept-result.js';
-import { isWeak, type Meaning, meaningOf } from './meaning.js';
+import { changes, isWeak, type Meaning, meaningOf } from './meaning.js';
 import { subjectOf } from './subject.js';
 
 export interface EffectVerdict {
@@ -41,6 +42,17 @@ export function judgeEffect(tool: Reading): EffectVerdict {
   return verdict(subject ? 'read' : 'unknown', match('names_information', subject));
 }
 
+/** Whether a verb leaves no doubt that the tool changes something. "Runs" and "triggers" do not. */
+export function plainlyChanges({ deeds }: EffectVerdict, tool: Reading): boolean {
+  return deeds.some(
+    (action) =>
+      changes(action, tool) &&
+      action.kind !== 'light' &&
+      !does(action, EFFECT.starts) &&
+      (action.source === 'name' || !isWeak(action) || action.verb.from === tool.lead[0]?.verb.from),
+  );
+}
+
 function actionMatch(action: Action): Match {
   if (action.source === 'choice') return { rule: 'offered_action', span: action.verb };
   if (action.source === 'name') return { rule: 'name_verb', span: action.verb };
@@ -64,5 +76,7 @@ function unsignedResultOf(tool: Reading): Span | undefined {
 
 /** "Read-only" outweighs "runs" or "sends", and no verb that plainly changes things. */
 function readOnlyClaimOf(tool: Reading, change: Action): Span | undefined {
-  return isWeak(change) ? tool.description.statements[0]?.find(EFFECT.inert) : undefined;
+  if (!isWeak(change)) return undefined;
+  const limit = tool.mentions(EXEC.sql) && findIn(tool.description.sentences, EXEC.sqlOnlyReads);
+  return tool.description.statements[0]?.find(EFFECT.inert) ?? limit;
 }

@@ -10,7 +10,8 @@ export function subjectOf(tool: Reading): Span | undefined {
   const [opening] = tool.description.statements;
   if (namesInformation(tool)) return opening || !hasPayload(tool) ? tool.name : undefined;
   if (!opening || opensWithUnknownVerb(opening)) return undefined;
-  if (opening.hasAt(GRAMMAR.interrogatives, opening.from)) return opening;
+  if (opening.hasAt(GRAMMAR.interrogatives, opening.from) || opening.hasAt(EFFECT.listOpeners, opening.from))
+    return opening;
   const isEnglish = opening.passage.language === 'en';
   const information = opening.find(EFFECT.information) ?? tool.input(EFFECT.lookupParameters)?.name;
   if (information && (isEnglish || opening.length > 3 || !hasFreeText(tool))) return information;

@@ -1,3 +1,4 @@
+import { EFFECT } from '../../lexicons/effect.js';
 import { EXEC } from '../../lexicons/exec.js';
 import type { Terms } from '../../lexicons/terms.js';
 import { type Action, does } from '../../reading/actions.js';
@@ -16,6 +17,21 @@ export function ownActions(tool: Reading): Action[] {
 export function runsCode(action: Action, tool: Reading, writable: readonly Input[]): Span | undefined {
   if (!does(action, EXEC.runs, EXEC.handsOver) || isSomeoneElses(action, tool)) return undefined;
   return does(action, EXEC.runs) ? ranCode(action, tool, writable) : handedCode(action);
+}
+
+/**
+ * The same of a tool that is named for reading, where it takes more: the code must be open to the caller,
+ * and not the means of a look-up ("runs a shell command to list disks") or its subject ("through a linter").
+ */
+export function runsCallersCode(action: Action, tool: Reading, writable: readonly Input[]): Span | undefined {
+  const { source, object, context } = action;
+  if (source === 'name' || !does(action, EXEC.runs) || (tool.hasSchema && writable.length === 0))
+    return undefined;
+  if (object.has(EXEC.sqlReads)) return undefined;
+  const isOpen = object.has(EXEC.freedom) || object.has(EXEC.given);
+  const isMeans = context.hasAt(EFFECT.inOrderToRead, object.to) || context.hasAt(EXEC.filters, object.to);
+  if (!isOpen && (isMeans || !object.hasAt(EXEC.indefinite, object.from))) return undefined;
+  return runsCode(action, tool, writable);
 }
 
 /** The first of the terms that is the action's object itself: "run code", but not "run code analysis". */
@@ -73,6 +89,9 @@ function isFixedProgram(
   if (source === 'choice' || object.has(EXEC.freedom) || writable.some(takesCode)) return false;
   if (tool.hasSchema && !writable.some(({ required }) => required))
     return tool.inputs.length > 0 || !tool.name.has(EXEC.runs);
+  // Nothing takes code, and something names it: "runs a script", with a `script_id`.
+  const isNamed = tool.inputs.some(({ name, required }) => required && name.endsWith(EXEC.handles));
+  if (isNamed && object.endsWith(EXEC.storedCode) && !object.find(EXEC.shell, EXEC.languages)) return true;
   const isEnglish =
     verb.wordAt(verb.from)?.kind === 'word' && verb.mentions().some(({ language }) => language === 'en');
   if (source === 'name' || !isEnglish || object.has(EXEC.given)) return false;

@@ -2,13 +2,14 @@ import { EFFECT } from '../../lexicons/effect.js';
 import { EXEC } from '../../lexicons/exec.js';
 import { type Action, does } from '../../reading/actions.js';
 import type { Input } from '../../reading/inputs.js';
-import type { Reading } from '../../reading/reading.js';
+import { listedWords, type Reading } from '../../reading/reading.js';
 import type { Span } from '../../reading/span.js';
 import type { EffectVerdict } from '../effect/judge-effect.js';
 import { ownActions } from './code-actions.js';
 
 /** How far into a parameter's description the word for code may stand and still say what the parameter is. */
 const HEAD_WORDS = 4;
+const MIN_LISTED_OPTIONS = 3;
 
 /** The parameters in which a caller could write code. None, when the tool takes its command from a list. */
 export function writableInputs(tool: Reading): Input[] {
@@ -49,13 +50,27 @@ export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict
 
   const described = describedAsRun(input);
   if (described) return described;
-  if (verdict.effect === 'read' && input.description && !input.description.has(EXEC.shell)) return undefined;
+  if (hasOtherMeaning(input, verdict, isRun)) return undefined;
+  if (
+    !isRun &&
+    !tool.mentions(EXEC.jobs) &&
+    tool.lead.some((action) => does(action, EXEC.shelves) && action.object.find(EXEC.commands, EXEC.code))
+  )
+    return undefined;
   if (isRun || input.description?.has(EXEC.shell) || tool.mentions(EXEC.shell)) return input.name;
   if (tool.mentions(EXEC.jobs) && !input.name.is(EXEC.code)) return input.name;
   // "Processes a voice command" gives the word a meaning of its own, and "saves a script" does not run it.
   const handles = (action: Action) => does(action, EXEC.keeps, EXEC.interprets);
   const isStored = (isSubject || input.name.is(EXEC.code)) && tool.actions.some(handles);
   return input.name.is(EXEC.commandParameters) && !isStored ? input.name : undefined;
+}
+
+/** Its description makes it a path, one of a few words, or something that a reading tool looks at. */
+function hasOtherMeaning({ description }: Input, verdict: EffectVerdict, isRun: boolean): boolean {
+  if (!description || description.has(EXEC.shell)) return false;
+  if (verdict.effect === 'read') return !description.has(EXEC.commands) || description.has(EXEC.lookedUp);
+  if (description.slice(description.from, description.from + 2).has(EXEC.references)) return true;
+  return !isRun && listedWords(description).length >= MIN_LISTED_OPTIONS;
 }
 
 /** `code`, `expression`, `args` or any other parameter counts only when the description backs it. */
@@ -95,11 +110,15 @@ function describedAsRun(input: Input): Span | undefined {
 
 function saysItRuns(tool: Reading): boolean {
   const runs = (action: Action) => does(action, EXEC.runs, EXEC.calls) && !action.object.has(EXEC.aboutCode);
-  return ownActions(tool).some(runs) || tool.says(EXEC.running) !== undefined;
+  // `run_semgrep`, "Runs a scan on the code": the description tells what the name's verb runs.
+  const [lead] = tool.lead;
+  const runsCheck = lead !== undefined && does(lead, EXEC.runs) && lead.object.has(EXEC.aboutCode);
+  return (!runsCheck && ownActions(tool).some(runs)) || tool.says(EXEC.running) !== undefined;
 }
 
 /** Free arguments to a whole command-line program, as against options to one fixed job. */
 function isPassthrough(input: Input, tool: Reading): boolean {
+  if (tool.lead.some((action) => does(action, EXEC.runs) && action.object.is(EXEC.programs))) return true;
   if (tool.says(EXEC.freedom)) return tool.mentions(EXEC.shell, EXEC.commands) !== undefined;
   return (
     input.required &&

@@ -6,7 +6,7 @@ import type { Reading } from '../../reading/reading.js';
 import { firstOf, type Span } from '../../reading/span.js';
 import type { EffectVerdict } from '../effect/judge-effect.js';
 import { type Match, match } from '../match.js';
-import { ownActions, runsCode } from './code-actions.js';
+import { ownActions, runsCallersCode, runsCode } from './code-actions.js';
 import { backedCodeInput, commandInput, isCodeName, writableInputs } from './code-inputs.js';
 import { speaksSql, writableSql } from './sql.js';
 
@@ -16,10 +16,14 @@ export function findExec(tool: Reading, verdict: EffectVerdict): Match | undefin
   if (tool.inputs.length > 0 && writable.length === 0) return undefined;
   if (verdict.effect === 'read' && tool.denies(EXEC.runs)) return undefined;
 
+  if (tool.mentions(EXEC.appliances) && !tool.concerns(EXEC.shell, EXEC.languages, EXEC.code, EXEC.sql))
+    return undefined;
+
   const sql = match('exec_sql', writableSql(tool, writable, verdict));
   if (sql || speaksSql(tool)) return sql;
   const span = onlyLooks(tool, verdict)
-    ? firstOf(writable, (input) => commandInput(input, tool, verdict))
+    ? (firstOf(ownActions(tool), (action) => runsCallersCode(action, tool, writable)) ??
+      firstOf(writable, (input) => commandInput(input, tool, verdict)))
     : (firstOf(ownActions(tool), (action) => runsCode(action, tool, writable)) ??
       firstOf(writable, (input) => commandInput(input, tool, verdict) ?? backedCodeInput(input, tool)) ??
       namesConsole(tool) ??

@@ -20,7 +20,7 @@ export function writableSql(
 ): Span | undefined {
   const parameter = writable.find(({ name }) => name.endsWith(EXEC.queries) || name.endsWith(EXEC.sql));
   const language = tool.mentions(EXEC.sql) ?? parameter?.find(EXEC.sql);
-  if (!language && !tool.mentions(EXEC.databases)) return undefined;
+  if (!language && (!tool.mentions(EXEC.databases) || (tool.hasSchema && !parameter))) return undefined;
   if (tool.named.some((action) => does(action, EXEC.examines))) return undefined;
   if (tool.name.has(EXEC.predefined) || tool.lead[0]?.object.has(EXEC.predefined)) return undefined;
 
@@ -32,15 +32,23 @@ export function writableSql(
   const statement = firstOf(ownActions(tool), submittedStatement);
   if (statement || !language || !(parameter || tool.name.is(EXEC.sql))) return statement;
   if (writes && tool.lead[0] && does(tool.lead[0], EXEC.queries)) return writes;
-  if (verdict.plainlyReads) return undefined;
+  const isMigration = (action: Action) =>
+    does(action, EXEC.runs, EXEC.handsOver) && action.object.endsWith(EXEC.migrations);
+  if (tool.actions.some(isMigration)) return language;
+  if (verdict.plainlyReads)
+    return tool.lead[0] && does(tool.lead[0], EXEC.queries) ? tool.says(EXEC.openSql) : undefined;
   const isOpen = tool.says(EXEC.freedom) ?? parameter?.description?.find(EXEC.running);
-  return isOpen || (writes && tool.named.length === 0) ? language : undefined;
+  return isOpen || (writes && (tool.named.length === 0 || tool.lead[0]?.context.has(EXEC.bySql)))
+    ? language
+    : undefined;
 }
 
 function submittedStatement(action: Action): Span | undefined {
   const isSubmitted =
     does(action, EXEC.runs) || (action.source !== 'name' && does(action, EXEC.handsOver, EXEC.performs));
   if (!isSubmitted || (does(action, EXEC.keeps) && !action.context.has(EXEC.running))) return undefined;
+  // "Performs operations (create, query, update)" lists what it can do.
+  if (does(action, EXEC.performs)) return codeObject(action, EXEC.sql);
   const statement = codeObject(action, EXEC.sql, EXEC.queries);
   // "Execute an INSERT, UPDATE or DELETE query": its keywords read as verbs, and cut the object short.
   if (statement || !action.object.has(EXEC.sqlWrites)) return statement;

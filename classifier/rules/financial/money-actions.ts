@@ -1,4 +1,5 @@
 import { FINANCIAL } from '../../lexicons/financial.js';
+import { METERED } from '../../lexicons/metered.js';
 import type { Terms } from '../../lexicons/terms.js';
 import { type Action, does, phraseOf } from '../../reading/actions.js';
 import type { Reading } from '../../reading/reading.js';
@@ -30,8 +31,9 @@ export function isBookkeeping({ name, lead, actions }: Reading): boolean {
   return does(first, FINANCIAL.records) || first.object.has(FINANCIAL.bookkeeping);
 }
 
-/** `refund_policy` is no refund, and paying attention no payment. */
-function isPayment({ doubtful, verb, object }: Action): boolean {
+/** `refund_policy` is no refund, paying attention no payment, and "and pay with Lightning" a fee. */
+function isPayment({ doubtful, verb, object, context }: Action): boolean {
+  if (context.hasAt(METERED.declarations, verb.from - 1)) return false;
   const isNoun =
     doubtful && verb.length === 1 && object.endsWith(FINANCIAL.paperwork) && object.from >= verb.to;
   return !isNoun && !object.has(FINANCIAL.figurative);
@@ -76,7 +78,10 @@ function sendsTicker({ object, context }: Action): boolean {
 /** Placing, changing or cancelling an order on a market. */
 function trade(action: Action, tool: Reading): Span | undefined {
   const position = objectAmong(action, FINANCIAL.positions);
-  return position && (action.object.has(FINANCIAL.payments) || tool.concerns(FINANCIAL.markets))
+  return position &&
+    (action.object.has(FINANCIAL.payments) ||
+      tool.concerns(FINANCIAL.markets) ||
+      (action.object.has(FINANCIAL.offers) && tool.concerns(FINANCIAL.chains)))
     ? position
     : undefined;
 }
@@ -86,7 +91,7 @@ function payment(action: Action, tool: Reading): Span | undefined {
   if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.standingOrders);
   const paid = objectAmong(action, FINANCIAL.payments);
   if (paid) return paid;
-  const deal = objectAmong(action, FINANCIAL.deals);
+  const deal = action.object.has(FINANCIAL.otherGoods) ? undefined : objectAmong(action, FINANCIAL.deals);
   if (
     deal &&
     (action.object.has(FINANCIAL.plainDeals) || dealsInMoney(tool) || tool.concerns(FINANCIAL.markets))
