@@ -113,10 +113,12 @@ export function define(command: Command, context: Context): void {
       const { io } = context;
       const settings = await settingsOf(upstreamOf(command, flags, io.env), flags, context);
       const signal = io.interrupted();
-      context.note(`assay: ${describeRules(settings.rules)}`);
-      if (flags.stdio) return serveStdioProxy(settings, { input: io.stdin, output: io.stdout, signal });
+      const onReady = () => context.note(`assay: ${describeRules(settings.rules)}`);
+      if (flags.stdio)
+        return serveStdioProxy(settings, { input: io.stdin, output: io.stdout, signal, onReady });
 
       const proxy = await startHttpProxy(settings, { port: flags.port, allowedOrigins: flags.allowOrigin });
+      onReady();
       if (flags.json) context.printJson({ url: proxy.url });
       else context.print(`Serving MCP at ${proxy.url} (Ctrl-C stops it)`);
       if (!signal.aborted) await once(signal, 'abort');

@@ -1,4 +1,4 @@
-import { isObject, nameOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
 import { RPC_CODES } from '../../mcp/index.js';
 import { inLiveOrder, type LockedView } from '../guard/locked-view.js';
 import { profilesByName } from '../guard/tool-profile.js';
@@ -84,16 +84,17 @@ async function serveLockedList(
     const answer = explicitError(message, `the server’s list could not be read: ${list.detail}`);
     return (live && passedRefusal(live)) ?? { decision: 'block', reason: list.cause, answer };
   }
+  const page: JsonObject = isObject(live?.reply?.result) ? live.reply.result : {};
   const result = {
-    ...(isModern(message) && cachingOf(live?.reply?.result)),
+    ...(isModern(message) && cachingOf(page)),
+    _meta: page._meta,
     [kind]: inLiveOrder(shown, list.value.items),
   };
   const answer = { status: 200, headers: live?.headers, reply: { jsonrpc: '2.0', id: message.id, result } };
   return { decision: reason ? 'rewrite' : 'allow', reason: reason ?? 'ok', answer };
 }
 
-function cachingOf(result: unknown) {
-  const { ttlMs, cacheScope } = isObject(result) ? result : { ttlMs: 0, cacheScope: undefined };
+function cachingOf({ ttlMs, cacheScope }: JsonObject) {
   return {
     resultType: 'complete',
     ttlMs: typeof ttlMs === 'number' ? ttlMs : 0,

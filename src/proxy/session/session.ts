@@ -157,7 +157,7 @@ export class Session {
     const { watch, log } = this.#parts;
     const identity = { message, headers: caller.headers };
     if (!BEFORE_CONTACT.has(message.method)) watch.meet(identity);
-    const ruling = await this.#rule(request).catch((error): Ruling => {
+    const ruled = await this.#rule(request).catch((error): Ruling => {
       this.#onWarning(`a request failed in the proxy itself: ${messageOf(error)}`);
       return {
         decision: 'block',
@@ -165,13 +165,12 @@ export class Session {
         answer: explicitError(message, 'the proxy itself failed; the outcome is unknown.', 500),
       };
     });
+    const wasCutOff = ruled.reason === 'cancelled' && this.signal.aborted && !isLasting(message);
+    const ruling = wasCutOff ? cutOff(message) : ruled;
     log.decide(request, ruling);
     if (message.method === 'server/discover' && isObject(ruling.answer.reply?.result))
       watch.meet(identity, { isNew: true });
-    const wasCutOff = ruling.reason === 'cancelled' && this.signal.aborted && !isLasting(message);
-    return wasCutOff
-      ? explicitError(message, 'the session ended before the answer; the outcome is unknown.')
-      : ruling.answer;
+    return ruling.answer;
   }
 
   async #rule(request: PendingRequest): Promise<Ruling> {
@@ -227,6 +226,11 @@ export class Session {
     else if (this.onUnasked) this.onUnasked(message);
     else this.#backlog = [...this.#backlog.slice(1 - MAX_BACKLOG), message];
   }
+}
+
+function cutOff(request: JsonObject): Ruling {
+  const answer = explicitError(request, 'the session ended before the answer; the outcome is unknown.');
+  return { decision: 'block', reason: 'session_ended', warnings: ['outcome_unknown'], answer };
 }
 
 /** Logs the refusal of a message that never goes up, and gives its answer. */

@@ -15,6 +15,8 @@ export interface StdioFrontOptions {
   readonly output: Writable;
   /** Ends the session without waiting for answers. */
   readonly signal?: AbortSignal;
+  /** Called once the log is known to be writable. */
+  readonly onReady?: () => void;
 }
 
 interface Ending {
@@ -29,9 +31,10 @@ interface Ending {
  */
 export async function serveStdioProxy(
   settings: ProxySettings,
-  { input, output, signal }: StdioFrontOptions,
+  { input, output, signal, onReady }: StdioFrontOptions,
 ): Promise<void> {
   const source = new SessionSource(settings);
+  onReady?.();
   const session = source.open();
   let end: (ending: Ending) => void = () => undefined;
   const ended = new Promise<Ending>((resolve) => {

@@ -1,0 +1,117 @@
+// Measures the guard proxy, with a lock file and an audit log, beside a plain pass-through proxy:
+// npx tsx bench/proxy.ts [--latency-calls N] [--memory-calls N] [--assay PATH]
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { openAgent } from './proxy/agent.js';
+import { ASSAY, machine, measured, median, reportTarget, scratchFolder } from './support/processes.js';
+
+const MAX_LATENCY_RATIO = 1.5;
+const MAX_MEMORY_RATIO = 1.1;
+/** The routes take turns of this many calls, so that a busy moment falls on all of them. */
+const TURN = 50;
+const MEMORY_SAMPLES = 10;
+const CALLS_AT_ONCE = 8;
+const SERVERS = { sdk: 'a server on the official SDK', bare: 'a server that does nothing' };
+
+const { values: flags } = parseArgs({
+  options: {
+    'latency-calls': { type: 'string', default: '10000' },
+    'memory-calls': { type: 'string', default: '100000' },
+    assay: { type: 'string', default: ASSAY },
+  },
+});
+const [latencyCalls, memoryCalls] = ['latency-calls', 'memory-calls'].map((name) => {
+  if (!/^[1-9]\d*$/.test(flags[name])) throw new Error(`--${name} must be a whole number above 0`);
+  return Number(flags[name]);
+});
+const beside = (name) => fileURLToPath(new URL(`./proxy/${name}`, import.meta.url));
+const folder = scratchFolder();
+const children = [];
+
+console.log(machine());
+try {
+  for (const kind of Object.keys(SERVERS)) await measureLatency(kind);
+  await measureMemory();
+} finally {
+  for (const child of children) child.kill();
+}
+
+/** Starts a program that prints its URL. */
+async function start(args) {
+  const child = spawn(process.execPath, args, {
+    env: { ...process.env, NO_PROXY: '*' },
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  });
+  children.push(child);
+  for await (const line of createInterface(child.stdout)) return { child, url: JSON.parse(line).url };
+  throw new Error(`${args.join(' ')} did not start`);
+}
+
+async function startGuarded(kind, nodeArgs = []) {
+  const server = await start(['--import', 'tsx', beside('server.ts'), kind]);
+  const [lock, log] = ['lock.json', 'jsonl'].map((ending) => join(folder, `${children.length}.${ending}`));
+  await measured([flags.assay, 'lock', server.url, '--lock', lock]);
+  const rules = ['--lock', lock, '--audit-log', log, '--require-check'];
+  const guard = await start([
+    ...nodeArgs,
+    flags.assay,
+    'proxy',
+    '--upstream',
+    server.url,
+    '--port',
+    '0',
+    '--json',
+    ...rules,
+  ]);
+  return { server, guard };
+}
+
+async function measureLatency(kind) {
+  const { server, guard } = await startGuarded(kind);
+  const plain = await start([beside('plain-proxy.mjs'), server.url]);
+  const agents = await Promise.all([server, plain, guard].map(({ url }) => openAgent(url)));
+  const times = agents.map(() => []);
+  // The first half warms the compilers up, and is dropped.
+  while (times[0].length < 2 * latencyCalls) {
+    for (const [index, agent] of agents.entries()) {
+      for (let count = 0; count < TURN; count++) times[index].push(await agent.call());
+    }
+  }
+  await Promise.all(agents.map((agent) => agent.close()));
+  const [direct, piped, guarded] = times.map((each) => median(each.slice(-latencyCalls)));
+  console.log(
+    `Median of ${latencyCalls} calls to ${SERVERS[kind]}, in ms: direct ${direct.toFixed(3)}, plain ${piped.toFixed(3)}, guard ${guarded.toFixed(3)}`,
+  );
+  reportTarget('Guard over plain proxy', guarded / piped, { atMost: MAX_LATENCY_RATIO });
+}
+
+async function measureMemory() {
+  const { guard } = await startGuarded('bare', [
+    '--expose-gc',
+    '--import',
+    new URL('./proxy/report-memory.mjs', import.meta.url).href,
+  ]);
+  const agent = await openAgent(guard.url);
+  const samples = [];
+  for (let sample = 1, calls = 0; sample <= MEMORY_SAMPLES; sample++) {
+    const keepCalling = async () => {
+      while (calls < (memoryCalls * sample) / MEMORY_SAMPLES) {
+        calls++;
+        await agent.call();
+      }
+    };
+    await Promise.all(Array.from({ length: CALLS_AT_ONCE }, keepCalling));
+    guard.child.send('report');
+    const [{ heldMb, residentMb }] = await once(guard.child, 'message');
+    samples.push(heldMb);
+    console.log(`After ${calls} calls: ${heldMb.toFixed(1)} MB held, ${residentMb.toFixed(0)} MB resident`);
+  }
+  await agent.close();
+  reportTarget('Memory held at the end, over that after a tenth', samples.at(-1) / samples[0], {
+    atMost: MAX_MEMORY_RATIO,
+  });
+}

@@ -1,0 +1,7 @@
+// Loaded into a measured process, to say when asked what it holds after a full collection.
+process.on('message', () => {
+  globalThis.gc();
+  const { heapUsed, external, rss } = process.memoryUsage();
+  process.send({ heldMb: (heapUsed + external) / 2 ** 20, residentMb: rss / 2 ** 20 });
+});
+process.channel.unref();

@@ -1,0 +1,29 @@
+// Usage: server.ts sdk|bare. Both have get_forecast, with an input and an output schema.
+import { answer } from '../../test/support/mock-mcp.js';
+import { listenOnLoopback } from '../../test/support/mock-server.js';
+import { startLegacySdkServer } from '../../test/support/sdk-servers.js';
+
+const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
+const TOOL = {
+  name: 'get_forecast',
+  description: 'Returns the forecast for a town.',
+  inputSchema: object({ town: { type: 'string' } }),
+  outputSchema: object({ town: { type: 'string' }, sky: { type: 'string' } }),
+};
+
+function forecast({ town }) {
+  const structuredContent = { town, sky: 'clear' };
+  return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
+}
+
+async function startBare() {
+  const options = { tools: [TOOL], calls: { get_forecast: forecast }, sessions: true };
+  const sessions = new Map();
+  const { origin } = await listenOnLoopback('127.0.0.1', 0, (exchange) =>
+    answer(exchange, options, sessions),
+  );
+  return { url: `${origin}/mcp` };
+}
+
+const { url } = await (process.argv[2] === 'sdk' ? startLegacySdkServer() : startBare());
+console.log(JSON.stringify({ url }));
