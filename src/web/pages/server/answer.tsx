@@ -119,7 +119,7 @@ function ScoreCell({ report: { score, ceiling, coverage, band, stale } }: { repo
 }
 
 function Notices({ report }: { report: Published }) {
-  const { stale, delistedAt, listing, caps } = report;
+  const { stale, delistedAt, listing, caps, findings } = report;
   return (
     <>
       {stale && <Notice lead="This is an earlier result.">{staleSentence(report)}</Notice>}
@@ -131,6 +131,11 @@ function Notices({ report }: { report: Published }) {
       {listing?.status === 'deprecated' && (
         <Notice lead="Its registry marks it as deprecated.">
           <Theirs text={listing.statusMessage ?? ''} />
+        </Notice>
+      )}
+      {findings.some(({ code }) => code === 'capability_gained') && (
+        <Notice lead="Its tools escalated lately.">
+          <a href="#findings">See what changed</a> before you connect to it again.
         </Notice>
       )}
       {caps.map(({ id, limit }) => (

@@ -1,17 +1,20 @@
+import type { Child } from 'hono/jsx';
 import type { CardComparison, Report } from '../../../../scoring/report.js';
 import { cardSentence, provenanceSentence } from '../../../common/report-words.js';
 import { quoted, spelledOut } from '../../../common/wording.js';
+import { type Group, groupedBy } from '../grouped-by.js';
 import { SeverityTag } from '../parts/marks.js';
 import { FirstFew, type Section } from '../parts/sections.js';
 import { Table } from '../parts/table.js';
 import { Name, OutsideLink } from '../parts/text.js';
 
-const DIFFERENCES_SHOWN = 12;
+const TOOLS_SHOWN = 10;
 
 type Difference = CardComparison['differences'][number];
 
 export function comparisonsSection({ card, provenance, server }: Report): Section | undefined {
   if (server === null && card.url === undefined && provenance.status === 'missing') return undefined;
+  const tools = groupedBy(card.differences, ({ tool }) => tool);
   const body = (
     <>
       <p>
@@ -22,9 +25,7 @@ export function comparisonsSection({ card, provenance, server }: Report): Sectio
           </>
         )}
       </p>
-      {card.differences.length > 0 && (
-        <FirstFew items={card.differences} limit={DIFFERENCES_SHOWN} render={differenceTable} />
-      )}
+      {tools.length > 0 && <FirstFew items={tools} limit={TOOLS_SHOWN} render={sideBySide} />}
       <h3>Listing, card and handshake</h3>
       <p>{provenanceSentence(provenance)}</p>
       {provenance.disagreements.length > 0 && (
@@ -42,32 +43,67 @@ export function comparisonsSection({ card, provenance, server }: Report): Sectio
   return { id: 'card', title: 'Card against live', body };
 }
 
-function differenceTable(differences: readonly Difference[]) {
-  const rows = differences.map((difference) => [
+/** A row a tool. Each side lists only where it parts from the other. */
+function sideBySide(tools: readonly Group<Difference>[]) {
+  const rows = tools.map((differences) => [
     <>
-      <Name text={difference.tool} />
-      <div class="small">
-        <SeverityTag severity={difference.severity} />
-        {spelledOut(difference.kind)}{' '}
-        {difference.parameter !== undefined && <Name text={difference.parameter} />}
+      <Name text={differences[0].tool} />
+      <div>
+        <SeverityTag
+          severity={differences.some(({ severity }) => severity === 'error') ? 'error' : 'warning'}
+        />
       </div>
     </>,
-    ...sidesOf(difference),
+    ...(['card', 'live'] as const).map((side) => {
+      const lines = differences.map((difference) => lineOf(difference, side)).filter(Boolean);
+      return lines.length > 0 ? (
+        lines.map((line) => <div>{line}</div>)
+      ) : (
+        <span class="muted">nothing more</span>
+      );
+    }),
   ]);
-  return <Table kind="sides" head={['Tool', 'The card says', 'The server says']} rows={rows} />;
+  return <Table kind="sides" head={['Tool', 'On the card', 'Live']} rows={rows} />;
 }
 
-function sidesOf({ kind, card, live }: Difference) {
-  const absent = <span class="muted">absent</span>;
-  if (kind.endsWith('_not_served')) return ['present', absent];
-  if (kind.endsWith('_not_in_card')) return [absent, 'present'];
-  return [card, live].map((value) =>
-    typeof value === 'boolean' ? (value ? 'present' : absent) : stated(value),
-  );
+function lineOf({ kind, parameter, ...sides }: Difference, side: 'card' | 'live'): Child {
+  const value = sides[side];
+  const place = parameter !== undefined && <Name text={parameter} />;
+  switch (kind) {
+    case 'tool_not_served':
+      return side === 'card' ? 'listed' : 'not served';
+    case 'tool_not_in_card':
+      return side === 'live' ? 'served' : 'not listed';
+    case 'parameter_not_served':
+      return side === 'card' && <>takes {place}</>;
+    case 'parameter_not_in_card':
+      return side === 'live' && <>takes {place}</>;
+    case 'required_differs':
+      return (
+        <>
+          {place} <strong>requires</strong> {stated(value)}
+        </>
+      );
+    case 'output_schema_differs':
+      return value ? 'has an output schema' : 'has no output schema';
+    case 'type_differs':
+    case 'type_not_stated':
+      return (
+        <>
+          type of {place}: {stated(value)}
+        </>
+      );
+    default:
+      return (
+        <>
+          {spelledOut(kind)} {place}: {stated(value)}
+        </>
+      );
+  }
 }
 
 function stated(value: unknown) {
   if (value === undefined) return <span class="muted">not stated</span>;
-  if (Array.isArray(value)) return value.length > 0 ? <Name text={value.join(', ')} max={400} /> : 'none';
+  if (Array.isArray(value)) return value.length > 0 ? <Name text={value.join(', ')} max={400} /> : 'nothing';
   return <Name text={typeof value === 'string' ? value : quoted(value)} max={400} />;
 }

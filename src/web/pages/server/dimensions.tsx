@@ -2,6 +2,7 @@ import { isObject } from '../../../../classifier/json.js';
 import { MAX_POINTS, MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
 import { quoted, sentence, spelledOut } from '../../../common/wording.js';
+import { groupedBy } from '../grouped-by.js';
 import { dimensionOf } from '../method.js';
 import { Bar } from '../parts/bars.js';
 import { ComponentLink } from '../parts/component-link.js';
@@ -139,7 +140,6 @@ function Unjudged(props: {
 }) {
   const { state, title, means, results } = props;
   if (results.length === 0) return null;
-  const reasons = [...new Set(results.map(({ reason }) => reason))];
   return (
     <div id={state} class={`apart ${state}`}>
       <h3>
@@ -147,17 +147,15 @@ function Unjudged(props: {
       </h3>
       <p class="muted">{means}</p>
       <ul class="rows">
-        {reasons.map((reason) => (
+        {groupedBy(results, ({ reason }) => reason).map((group) => (
           <li>
             <p>
-              <Theirs text={sentence(spelledOut(reason ?? state))} />
+              <Theirs text={sentence(spelledOut(group[0].reason ?? state))} />
             </p>
             <p class="small links">
-              {results
-                .filter((result) => result.reason === reason)
-                .map(({ id }) => (
-                  <ComponentLink id={id} />
-                ))}
+              {group.map(({ id }) => (
+                <ComponentLink id={id} />
+              ))}
             </p>
           </li>
         ))}

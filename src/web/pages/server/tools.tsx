@@ -6,6 +6,7 @@ import type { Report } from '../../../../scoring/report.js';
 import { ACCUSATIONS, byRisk } from '../../../common/report-words.js';
 import { visibleLine } from '../../../common/visible-text.js';
 import { spelledOut } from '../../../common/wording.js';
+import { type Group, groupedBy } from '../grouped-by.js';
 import { RiskTag, Tag } from '../parts/marks.js';
 import type { Section } from '../parts/sections.js';
 import { Name, Theirs } from '../parts/text.js';
@@ -90,7 +91,7 @@ function Tool({ tool, definition, overrides, open }: ToolProps) {
         </p>
       )}
       {tool.evidence.length === 0 && <p>No rule matched its definition.</p>}
-      {tool.evidence.map((evidence) => (
+      {groupedBy(tool.evidence, ({ rule, pointer, text }) => `${rule} ${pointer} ${text}`).map((evidence) => (
         <Quote evidence={evidence} definition={definition} />
       ))}
       {overrides.map(({ label, value, reason }) => (
@@ -106,18 +107,15 @@ function Tool({ tool, definition, overrides, open }: ToolProps) {
   );
 }
 
-function Quote({
-  evidence: { label, rule, pointer, text },
-  definition,
-}: {
-  evidence: Evidence;
-  definition: unknown;
-}) {
+/** One quote may bear out several labels. */
+function Quote({ evidence, definition }: { evidence: Group<Evidence>; definition: unknown }) {
+  const [{ rule, pointer, text }] = evidence;
   const { before, match, after } = excerptAround(valueAt(definition, pointer), text);
   return (
     <div class="evidence">
       <p>
-        <strong>{spelledOut(label)}</strong> {RULES.has(rule) && `It ${RULES.get(rule)}.`}
+        <strong>{evidence.map(({ label }) => spelledOut(label)).join(', ')}</strong>{' '}
+        {RULES.has(rule) && `It ${RULES.get(rule)}.`}
       </p>
       <blockquote dir="auto">
         {before}

@@ -26,7 +26,7 @@ html { -webkit-text-size-adjust: 100%; scroll-padding-top: 1rem; }
 body {
   display: flex; flex-direction: column; min-height: 100vh; margin: 0;
   background: var(--page); color: var(--text); overflow-wrap: break-word;
-  font: 0.9375rem/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", Arial, sans-serif;
+  font: 0.9375rem/1.5 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Noto Sans", "Liberation Sans", sans-serif;
 }
 h1, h2, h3, h4 { margin: 0; line-height: 1.25; font-weight: 650; }
 h1 { font-size: clamp(1.3rem, 1rem + 1.5vw, 1.75rem); letter-spacing: -0.015em; }

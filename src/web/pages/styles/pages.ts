@@ -41,12 +41,14 @@ aside .rows { font-size: 0.875rem; }
 .evidence strong { margin-right: 0.3rem; }
 .evidence blockquote { margin: 0.25rem 0; padding: 0.35rem 0.6rem; border-radius: 4px; background: var(--wash); font: 0.8125rem/1.6 var(--mono); }
 .sides { table-layout: fixed; }
-.sides th:first-child { width: 44%; }
+.sides th:first-child { width: 30%; }
+.sides td > div + div { margin-top: 0.15rem; }
 .sides :is(th, td):not(:first-child) { padding-inline: 0.6rem; border-left: 1px solid var(--line); }
 .categories > div { grid-template-columns: 12.5rem minmax(0, 1fr); padding: 0.2rem 0; }
 .categories dd:has(.bar) { grid-template-columns: minmax(0, 1fr) 2.4rem 8rem; }
 .apart { margin-top: 1rem; padding: 0.8rem 1rem 0.1rem; border: 1px dashed var(--edge); border-radius: 8px; }
 .apart.excluded { border: 0; background: var(--wash); }
+.apart li { display: grid; grid-template-columns: 1fr 1.2fr; gap: 0 1.5rem; align-items: baseline; padding: 0.3rem 0; font-size: 0.875rem; }
 .apart h3 { margin: 0; }
 .apart > p { margin-top: 0.2rem; }
 .declared { margin: 0.5rem 0; padding: 0.1rem 0.8rem; border: 1px solid var(--line); border-radius: 6px; background: var(--panel); }
@@ -76,7 +78,8 @@ article:target, tr:has(:target) { background: color-mix(in srgb, var(--link) 7%,
   .answer > div { padding: 0.65rem 0.75rem; font-size: 0.8125rem; }
   .answer > :nth-child(n + 3) { grid-column: 1 / -1; }
   .answer .headline { font-size: 1.2rem; }
-  .gutter > li { grid-template-columns: 4rem minmax(0, 1fr); }
+  .gutter > li { grid-template-columns: 4.3rem minmax(0, 1fr); }
+  .apart li { grid-template-columns: minmax(0, 1fr); }
   .categories > div { grid-template-columns: 8.5rem minmax(0, 1fr); }
   .categories dd:has(.bar) { grid-template-columns: minmax(0, 1fr) 2.4rem; }
   .categories .note { grid-column: 1 / -1; font-size: 0.78rem; text-align: left; }

@@ -32,7 +32,7 @@ button, .button { padding-inline: 1rem; font-weight: 600; text-decoration: none;
 /* Clipped, so that stacked accents in a stranger's text cannot cover the row above. */
 .rows > * { padding: 0.55rem 0; border-top: 1px solid var(--line); overflow-y: clip; }
 .rows p { margin: 0.1rem 0; }
-.gutter > li { display: grid; grid-template-columns: 4.4rem minmax(0, 1fr); align-items: baseline; }
+.gutter > li { display: grid; grid-template-columns: 4.8rem minmax(0, 1fr); align-items: baseline; }
 .more > summary { width: fit-content; padding: 0.2rem 0; color: var(--link); font-size: 0.875rem; }
 
 .facts { display: grid; grid-template-columns: 7rem minmax(0, 1fr); gap: 0.3rem 1rem; }
