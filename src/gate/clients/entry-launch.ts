@@ -44,7 +44,7 @@ export function entryLaunch(raw: unknown, client: Client | undefined): Launch {
   const { data: entry, error } = entrySchema.safeParse(raw);
   if (!entry) throw new InputError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
 
-  const type = (entry.type ?? entry.transport)?.toLowerCase().replace(/[-_]/g, '');
+  const type = (entry.type ?? entry.transport)?.toLowerCase().replace(/[-_\s]/g, '');
   if (type && ![...LOCAL_TYPES, ...REMOTE_TYPES].includes(type)) {
     throw new InputError(`its transport, "${type}", is not stdio, http or sse`);
   }

@@ -1,8 +1,8 @@
 import { parse, TomlError } from 'smol-toml';
 import { childPointer, valueAt } from '../../../classifier/json.js';
 import { InputError } from '../../common/errors.js';
+import { type JsonPath, lineFinder } from '../../common/line-finder.js';
 import { parseJson } from '../../common/parse-json.js';
-import { type JsonPath, lineFinder } from '../line-finder.js';
 
 export interface ParsedConfig {
   readonly value: unknown;

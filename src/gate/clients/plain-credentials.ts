@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../classifier/json.js';
+import type { JsonPath } from '../../common/line-finder.js';
 import { withoutReferences } from '../launch/launch.js';
 import { secretsInArgument, secretsInUrl, secretsInValue, USERINFO } from '../launch/literal-secrets.js';
-import type { JsonPath } from '../line-finder.js';
 import type { Client } from './client-places.js';
 import { withBraces } from './entry-launch.js';
 

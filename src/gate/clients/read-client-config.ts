@@ -1,10 +1,10 @@
 import { isAbsolute } from 'node:path';
 import { isObject, type JsonObject } from '../../../classifier/json.js';
 import { InputError } from '../../common/errors.js';
+import type { JsonPath } from '../../common/line-finder.js';
 import { readText } from '../../common/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
-import type { JsonPath } from '../line-finder.js';
 import { type Client, clientOf, workspaceOf } from './client-places.js';
 import { entryLaunch } from './entry-launch.js';
 import { type ParsedConfig, parseConfig, valueIn } from './parse-config.js';

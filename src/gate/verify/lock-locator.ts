@@ -1,5 +1,5 @@
+import { type JsonPath, lineFinder } from '../../common/line-finder.js';
 import type { Location } from '../findings.js';
-import { type JsonPath, lineFinder } from '../line-finder.js';
 import type { LockFile } from '../lock/lock-file.js';
 
 /** Finds a server in the lock file, or one of its tools or prompts, or its instructions. */

@@ -1,0 +1,40 @@
+import type { Contract, Expectation, Step } from './schema.js';
+
+/** The calls under test. A contract for one call is a lifecycle of one step. */
+export function stepsOf(contract: Contract): Step[] {
+  const { tool, steps = [] } = contract;
+  return tool === undefined ? steps : [{ ...contract, tool }];
+}
+
+export function testedTools(contract: Contract): string[] {
+  return [...new Set(stepsOf(contract).map(({ tool }) => tool))];
+}
+
+/** Every tool that a contract names, for checks and clean-up too. */
+export function namedTools(contract: Contract): string[] {
+  const calls = stepsOf(contract).flatMap((step) => [
+    step,
+    ...(step.sideEffects ?? []),
+    ...(step.events ?? []),
+  ]);
+  return [...new Set([...calls, ...(contract.cleanup ?? [])].flatMap(({ tool }) => tool ?? []))];
+}
+
+export function nameOfContract(contract: Contract): string {
+  return contract.name ?? testedTools(contract).join(' > ');
+}
+
+export function assertsShape({ keys = [], types = {} }: Expectation): boolean {
+  return keys.length > 0 || Object.keys(types).length > 0;
+}
+
+/** Whether it asks for something to be in the result. What must be absent is absent from an error too. */
+export function assertsContent(expect: Expectation): boolean {
+  const { values = {}, text, contains } = expect;
+  return assertsShape(expect) || Object.keys(values).length > 0 || (text ?? contains) !== undefined;
+}
+
+export function assertsSomething(expect: Expectation = {}): boolean {
+  const { status, lacks, gone, check } = expect;
+  return assertsContent(expect) || (status ?? lacks ?? gone ?? check) !== undefined;
+}

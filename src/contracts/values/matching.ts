@@ -1,0 +1,50 @@
+import { isObject } from '../../../classifier/json.js';
+import { sameJson } from '../../../scoring/diff/same-json.js';
+import { clip } from '../../../scoring/quote.js';
+import { find } from './paths.js';
+
+const MAX_SHOWN_LENGTH = 120;
+
+/** A value for a message. */
+export function shown(value: unknown): string {
+  return clip(JSON.stringify(value) ?? 'nothing', MAX_SHOWN_LENGTH);
+}
+
+/** Whether a value has the pattern's fields, which are paths and may be patterns themselves; else equality. */
+export function matches(value: unknown, pattern: unknown): boolean {
+  if (!isObject(pattern)) return sameJson(value, pattern);
+  return (
+    isObject(value) &&
+    Object.entries(pattern).every(([path, wanted]) => {
+      const found = find(value, path);
+      return 'values' in found && found.values.some((item) => matches(item, wanted));
+    })
+  );
+}
+
+/** Everything at any depth that matches. In a result that is only text, the lines that hold the pattern. */
+export function matchesIn(root: unknown, pattern: unknown): unknown[] {
+  if (typeof root === 'string' && !isObject(pattern)) {
+    return root.split('\n').filter((line) => line.includes(String(pattern)));
+  }
+  return partsOf(root).filter((part) => matches(part, pattern));
+}
+
+/** Why finding no match would show nothing: the pattern's fields are not those of the items. */
+export function whyUnsearchable(root: unknown, pattern: unknown): string | undefined {
+  if (!isObject(pattern)) return undefined;
+  if (typeof root === 'string') return `the result is text, which has no fields to match: ${shown(root)}`;
+  const parts = partsOf(root);
+  const lists = parts.filter(Array.isArray);
+  if (lists.length === 0 || lists.some((list) => list.length === 0)) return undefined;
+  const unknown = Object.keys(pattern).find((path) => !parts.some((part) => 'values' in find(part, path)));
+  return unknown === undefined ? undefined : `no item has a field ${unknown} to match`;
+}
+
+function partsOf(root: unknown): unknown[] {
+  const parts = [root];
+  for (const part of parts) {
+    if (typeof part === 'object' && part !== null) for (const child of Object.values(part)) parts.push(child);
+  }
+  return parts;
+}
