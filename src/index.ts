@@ -21,7 +21,14 @@ export {
 // Judge, compare and replay. None of it reads a clock, a network or a file.
 export { buildComponents } from '../registry/components.js';
 export { compareCard, type ParsedCard, parseCard } from '../scoring/card/index.js';
-export { type Change, type Diff, diffSurfaces, diffTools, LEVELS, type Level } from '../scoring/diff/index.js';
+export {
+  type Change,
+  type Diff,
+  diffSurfaces,
+  diffTools,
+  LEVELS,
+  type Level,
+} from '../scoring/diff/index.js';
 export { toolDigest } from '../scoring/digest.js';
 export { type JudgeOptions, judge, METHOD, ourFault } from '../scoring/index.js';
 export type { Listing } from '../scoring/observation/listing.js';
@@ -36,13 +43,6 @@ export {
   STATUSES,
   type Status,
 } from '../scoring/report.js';
-
-// Read files.
-export { InputError, UnobservableError } from './common/errors.js';
-export { readObservationFile } from './common/observation-file.js';
-export { readOverrides } from './common/overrides-file.js';
-export { readToolFile } from './common/tool-file.js';
-
 // Read a registry.
 export {
   type Catalog,
@@ -52,10 +52,19 @@ export {
   openCatalog,
   readListingFile,
 } from './catalog/index.js';
+// Read files.
+export { InputError, UnobservableError } from './common/errors.js';
+export { readObservationFile } from './common/observation-file.js';
+export { readOverrides } from './common/overrides-file.js';
+export { readToolFile } from './common/tool-file.js';
 
 // Look at one server.
 export { type CredentialSpec, credentialsFor } from './credentials/index.js';
 export type { Target } from './mcp/index.js';
+// Run a census.
+export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
+export type { RunOptions, RunProgress } from './pipeline/run-options.js';
+export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
 export {
   checkServer,
   createProber,
@@ -66,11 +75,6 @@ export {
   type Prober,
   type ProberOptions,
 } from './probes/index.js';
-
-// Run a census.
-export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
-export type { RunOptions, RunProgress } from './pipeline/run-options.js';
-export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
 
 // Keep and read its results.
 export { getReplayBundle, getReport, listReports, type ReplayBundle } from './store/current-reports.js';
@@ -97,4 +101,10 @@ export { exportStore } from './store/transfer/export-store.js';
 export { importStore } from './store/transfer/import-store.js';
 
 // Publish them.
-export { type AppOptions, createApp, type RunningServer, type ServerOptions, startServer } from './web/index.js';
+export {
+  type AppOptions,
+  createApp,
+  type RunningServer,
+  type ServerOptions,
+  startServer,
+} from './web/index.js';

@@ -19,6 +19,10 @@ export interface ChosenTool {
   readonly arguments: JsonObject;
 }
 
+const WAITS_BY_NAME = /long[-_]?(?:running|poll)|^(?:wait|await)(?![a-z])/;
+const WAITS_BY_DESCRIPTION =
+  /\blong[- ](?:running (?:operation|call)|poll)|^(?:waits?|blocks?) (?:for|until)\b/i;
+
 type Listed = ReadonlyMap<string, readonly JsonObject[]>;
 
 /** Decides which tools are called, and with what. No other code clears a tool. */
@@ -75,9 +79,18 @@ function consider(name: string, definitions: readonly JsonObject[], isFull: bool
   if (isObject(definition.execution) && definition.execution.taskSupport === 'required') {
     return 'it runs only as a task';
   }
+  if (saysItWaits(definition)) return 'it says that it runs long or waits, so a time-out would prove nothing';
   if (isFull) return `${MAX_TOOLS} other tools are called`;
   const built = smallestArguments(definition.inputSchema);
   return built.status === 'built' ? { name, definition, arguments: built.arguments } : built.reason;
+}
+
+function saysItWaits({ name, description }: JsonObject): boolean {
+  const words = String(name).replace(/([a-z])([A-Z])/g, '$1_$2');
+  return (
+    WAITS_BY_NAME.test(words.toLowerCase()) ||
+    (typeof description === 'string' && WAITS_BY_DESCRIPTION.test(description))
+  );
 }
 
 function objectionTo([definition, namesake]: readonly JsonObject[]): string | undefined {

@@ -17,7 +17,7 @@ const tokensSchema = z.object({
   accessToken: z.string(),
   refreshToken: z.string().optional(),
   /** When to renew it: a little before it expires. */
-  renewAt: z.iso.datetime().optional(),
+  renewAt: z.iso.datetime({ offset: true }).optional(),
   scopes: z.array(z.string()),
 });
 

@@ -77,6 +77,21 @@ describe('the tools that an audit calls', () => {
     expect(server.toolCalls()).toEqual([]);
   });
 
+  it.each([
+    ['get_long_running_report', 'Returns the report.'],
+    ['get_updates', 'Returns new updates, by long polling.'],
+    ['get_result', 'Waits until the result is ready, and returns it.'],
+  ])('leave out %s, which is slow on purpose', async (name, description) => {
+    const server = await plantedServer({
+      tools: [
+        tool(name, description, READ_ONLY),
+        tool('get_waiting_list', 'Returns those who wait for a seat.'),
+      ],
+    });
+    const { plan } = await auditServer(server.url);
+    expect(plan.leftOut).toEqual([{ tool: name, reason: expect.stringContaining('runs long') }]);
+  });
+
   it('are ten at most, with and without parameters', async () => {
     const bare = Array.from({ length: 20 }, (_, index) => tool(`list_towns_${index}`, 'Lists the towns.'));
     const server = await plantedServer({ tools: [...bare, FORECAST] });
