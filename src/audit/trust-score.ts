@@ -1,4 +1,5 @@
 import { bandOf } from '../../scoring/engine/formula.js';
+import { median } from '../common/median.js';
 import { DEFAULT_TIMEOUT_MS } from '../net/index.js';
 import type { Trial } from './gather.js';
 import type { Reply } from './read-reply.js';
@@ -40,12 +41,6 @@ function latencyOf(trials: readonly Trial[]): ScoreParts['latency'] {
   const timed = calls.length > 0 ? calls : repliesTo('list', trials);
   const medianMs = Math.round(median(timed.map(waitOf)));
   return { medianMs, points: LATENCY_STEPS.find(({ upToMs }) => medianMs <= upToMs)?.points ?? 0 };
-}
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
 
 /** An answer that never came is not made quick by a short `--timeout`, or by a crash. */

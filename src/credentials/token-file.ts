@@ -4,10 +4,10 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { isObject } from '../../classifier/json.js';
 import { InputError } from '../common/errors.js';
+import { withFileLock } from '../common/file-lock.js';
 import { parseJson, parseWith } from '../common/parse-json.js';
 import { fileProblem, readText } from '../common/read-text.js';
 import { replaceFile } from '../common/write-file.js';
-import { withFileLock } from './file-lock.js';
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;

@@ -1,7 +1,8 @@
 import { Hono } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { collectDefaultMetrics, Histogram, Registry } from 'prom-client';
 import { METHOD } from '../../scoring/method.js';
+import { gaugesIn } from '../common/gauges.js';
 import { VERSION } from '../common/version.js';
 import { operatingFigures } from '../store/operating-figures.js';
 import { ALERTS } from '../store/queries/events.js';
@@ -116,16 +117,4 @@ async function addCensus(store: Store, registry: Registry): Promise<void> {
   );
   plain('last_run_overturned', 'Second tries that overturned the first.', lastRun.secondTries.overturned);
   plain('last_run_our_faults', 'Results that moved no score, as the fault was ours.', lastRun.ourFaults);
-}
-
-function gaugesIn(registry: Registry) {
-  function labelled(name: string, help: string, samples: readonly [Record<string, string>, number][]): void {
-    const labelNames = Object.keys(samples[0]?.[0] ?? {});
-    const gauge = new Gauge({ name: `assay_${name}`, help, labelNames, registers: [registry] });
-    for (const [labels, value] of samples) gauge.set(labels, value);
-  }
-  return {
-    labelled,
-    plain: (name: string, help: string, value: number) => labelled(name, help, [[{}, value]]),
-  };
 }

@@ -1,4 +1,4 @@
-import type { Contract, Expectation, Step } from './schema.js';
+import type { Contract, ContractsFile, Expectation, Step } from './schema.js';
 
 /** The calls under test. A contract for one call is a lifecycle of one step. */
 export function stepsOf(contract: Contract): Step[] {
@@ -10,14 +10,16 @@ export function testedTools(contract: Contract): string[] {
   return [...new Set(stepsOf(contract).map(({ tool }) => tool))];
 }
 
-/** Every tool that a contract names, for checks and clean-up too. */
-export function namedTools(contract: Contract): string[] {
-  const calls = stepsOf(contract).flatMap((step) => [
-    step,
-    ...(step.sideEffects ?? []),
-    ...(step.events ?? []),
-  ]);
-  return [...new Set([...calls, ...(contract.cleanup ?? [])].flatMap(({ tool }) => tool ?? []))];
+/** Every call that a contract names, for checks and clean-up too, with the tier that makes it. */
+export function callsOf(contract: Contract, { defaults }: ContractsFile): { tool?: string; tier?: string }[] {
+  const outer = contract.tier ?? defaults?.tier;
+  const ofSteps = stepsOf(contract).flatMap((step) =>
+    [step, ...(step.sideEffects ?? []), ...(step.events ?? [])].map(({ tool, tier }) => ({
+      tool,
+      tier: tier ?? step.tier ?? outer,
+    })),
+  );
+  return [...ofSteps, ...(contract.cleanup ?? []).map(({ tool, tier }) => ({ tool, tier: tier ?? outer }))];
 }
 
 export function nameOfContract(contract: Contract): string {

@@ -1,7 +1,7 @@
+import { xml } from '../../common/xml.js';
 import type { ServerEvent } from '../../store/queries/index.js';
 import { eventWords } from '../event-words.js';
 import { serverApiPath, serverPagePath } from '../paths.js';
-import { xml } from './xml.js';
 
 export interface Feed {
   readonly title: string;

@@ -1,7 +1,7 @@
 import type { Band } from '../../../scoring/report.js';
 import { statusWords } from '../../common/status-words.js';
+import { xml } from '../../common/xml.js';
 import type { ServerSummary } from '../../store/queries/index.js';
-import { xml } from './xml.js';
 
 const LABEL = 'MCP assay';
 const PADDING = 6;

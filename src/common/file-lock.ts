@@ -1,7 +1,7 @@
 import { mkdir, rm, stat, utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, InputError } from '../common/errors.js';
-import { fileProblem } from '../common/read-text.js';
+import { codeOf, InputError } from './errors.js';
+import { fileProblem } from './read-text.js';
 
 const RETRY_MS = 25;
 const HEARTBEAT_MS = 1_000;

@@ -1,4 +1,4 @@
-import { visibleText } from '../../common/visible-text.js';
+import { visibleText } from './visible-text.js';
 
 /** Markup that `xml` made, and so may be nested in more. */
 export class Xml {

@@ -1,0 +1,58 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { counted } from '../../common/wording.js';
+import type { Reply } from '../deployment/reply.js';
+import type { Call } from '../file/schema.js';
+import type { Problem } from '../outcomes.js';
+import { fill } from '../values/placeholders.js';
+import { expectationProblems } from './expectation.js';
+import { functionProblems } from './function-check.js';
+import { mayPass, poll } from './poll.js';
+import { type Frame, missingValue, scopeOf, type Trial } from './trial.js';
+
+export interface Checked {
+  readonly reply: Reply;
+  readonly problems: readonly Problem[];
+}
+
+/** Throws a `MissingValueError`. */
+export function argumentsOf(call: Pick<Call, 'arguments'>, trial: Trial, frame: Frame): JsonObject {
+  return fill(call.arguments ?? {}, scopeOf(trial, frame));
+}
+
+/** Makes a call and holds the reply to its expectation: once, or until its `eventually` is over. */
+export function checkCall(call: Call, args: JsonObject, trial: Trial, frame: Frame): Promise<Checked> {
+  return eventually(call, trial, frame, async (timeoutMs) => {
+    const reply = await trial.deployment.call(call.tool, args, frame.tier, timeoutMs);
+    return { reply, problems: await judge(call, args, reply, trial, frame).catch(missingValue) };
+  });
+}
+
+export async function eventually<Try extends { readonly problems: readonly Problem[] }>(
+  { eventually: budgetMs, every }: Pick<Call, 'eventually' | 'every'>,
+  { signal }: Trial,
+  { timeout }: Frame,
+  attempt: (timeoutMs: number | undefined) => Promise<Try>,
+): Promise<Try> {
+  if (budgetMs === undefined) return attempt(timeout);
+  const last = await poll(attempt, { budgetMs, everyMs: every, timeoutMs: timeout, signal });
+  const lead = `after ${counted(last.tries, 'try', 'tries')} in ${budgetMs} ms`;
+  const problems = last.problems.map(
+    (problem): Problem =>
+      mayPass(problem) ? { outcome: 'never_consistent', message: `${lead}, ${problem.message}` } : problem,
+  );
+  return { ...last, problems };
+}
+
+async function judge(
+  call: Call,
+  args: JsonObject,
+  reply: Reply,
+  trial: Trial,
+  frame: Frame,
+): Promise<Problem[]> {
+  // In a follow-up, `arguments` stays those of the call that it follows.
+  const expect = fill(call.expect ?? {}, { arguments: args, ...scopeOf(trial, frame) });
+  const problems = expectationProblems(call.tool, expect, reply, trial, frame);
+  if (problems.length > 0 || !expect.check || reply.kind === 'none') return problems;
+  return functionProblems(expect.check, { value: reply.value, arguments: args }, trial, frame);
+}

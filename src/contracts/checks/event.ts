@@ -1,0 +1,111 @@
+import { sameJson } from '../../../scoring/diff/same-json.js';
+import { resultValue } from '../../mcp/tool-call/index.js';
+import { NetError } from '../../net/index.js';
+import type { ExpectedEvent } from '../file/schema.js';
+import { type Problem, seenFrom } from '../outcomes.js';
+import { shown } from '../values/matching.js';
+import { fill, fillText } from '../values/placeholders.js';
+import { argumentsOf } from './call.js';
+import { search } from './content.js';
+import { poll } from './poll.js';
+import { replyProblem } from './reply-problem.js';
+import { type Frame, missingValue, scopeOf, type Trial, within } from './trial.js';
+
+const DEFAULT_BUDGET_MS = 5000;
+
+interface Reading {
+  readonly value?: unknown;
+  readonly problems: readonly Problem[];
+}
+
+/**
+ * Reads an event's source before the call, so that an old event is not taken for the new one. The function
+ * that it gives waits for the event, once the call has been made.
+ */
+export async function watchFor(
+  event: ExpectedEvent,
+  trial: Trial,
+  before: Frame,
+): Promise<(after: Frame) => Promise<Problem[]>> {
+  // A source that is named by the call's result, or is not there yet, has no earlier events.
+  const earlier = event.allowEarlier
+    ? undefined
+    : await read(event, trial, within(before, event)).catch(unread);
+  const place = `event in ${event.tool ?? 'its URL'}`;
+  return async (after) => {
+    const blind = earlier?.problems.find(({ outcome }) => outcome === 'no_answer');
+    const problems = blind
+      ? [{ ...blind, message: `it could not be read before the call: ${blind.message}` }]
+      : await waitFor(event, earlier?.value, trial, within(after, event)).catch(missingValue);
+    return seenFrom('event_missing', place, problems);
+  };
+}
+
+function unread(error: unknown): Reading {
+  return { problems: missingValue(error) };
+}
+
+async function waitFor(event: ExpectedEvent, earlier: unknown, trial: Trial, frame: Frame) {
+  const { within: budgetMs = DEFAULT_BUDGET_MS, every: everyMs } = event;
+  const pattern = fill(event.match, scopeOf(trial, frame));
+  const matchesOf = (value: unknown) => [search(value, event.in, pattern)].filter(Array.isArray).flat();
+  const old = matchesOf(earlier);
+  const missing: Problem = {
+    outcome: 'event_missing',
+    message: `nothing ${old.length > 0 ? 'new ' : ''}matched ${shown(pattern)} within ${budgetMs} ms`,
+  };
+  const attempt = async (timeout: number): Promise<Reading> => {
+    const reading = await read(event, trial, { ...frame, timeout });
+    if (reading.problems.length > 0) return reading;
+    const now = matchesOf(reading.value);
+    const hasNew = now.length > old.length || now.some((item) => !old.some((seen) => sameJson(seen, item)));
+    return { problems: hasNew ? [] : [missing] };
+  };
+  return (await poll(attempt, { budgetMs, everyMs, timeoutMs: frame.timeout, signal: trial.signal }))
+    .problems;
+}
+
+async function read(event: ExpectedEvent, trial: Trial, frame: Frame): Promise<Reading> {
+  const { tool = '', url } = event;
+  if (url !== undefined)
+    return fetchEvents(fillText(url, scopeOf(trial, frame), encodeURIComponent), event, trial, frame);
+  const reply = await trial.deployment.call(
+    tool,
+    argumentsOf(event, trial, frame),
+    frame.tier,
+    frame.timeout,
+  );
+  if (reply.kind === 'success' && !reply.refusedBy) return { value: reply.value, problems: [] };
+  return { problems: [replyProblem(reply, frame.tier)] };
+}
+
+async function fetchEvents(
+  url: string,
+  event: ExpectedEvent,
+  { deployment }: Trial,
+  frame: Frame,
+): Promise<Reading> {
+  const { headers } = event;
+  // Either goes only to the origin that it was given for.
+  const credentials = headers ? { origin: url, headers } : deployment.credentialsOf(frame.tier);
+  try {
+    const response = await deployment.http.request(url, { credentials, timeoutMs: frame.timeout });
+    const text = await response.text();
+    if (response.status < 300) return { value: eventsIn(text), problems: [] };
+    return {
+      problems: [{ outcome: 'unexpected_error', message: `HTTP ${response.status}: ${shown(text)}` }],
+    };
+  } catch (error) {
+    if (!(error instanceof NetError)) throw error;
+    return { problems: [{ outcome: 'no_answer', message: error.failure.detail }] };
+  }
+}
+
+/** JSON, JSON lines or text, read as a tool's text items are. */
+function eventsIn(body: string): unknown {
+  const asResult = (texts: string[]) => resultValue({ content: texts.map((text) => ({ text })) });
+  const whole = asResult([body]);
+  return typeof whole === 'string'
+    ? asResult(body.split(/\r?\n/).filter((line) => line.trim() !== ''))
+    : whole;
+}

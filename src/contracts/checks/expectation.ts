@@ -1,0 +1,86 @@
+import { inspectToolResult } from '../../mcp/tool-call/index.js';
+import type { Failure, Reply, Success } from '../deployment/reply.js';
+import { assertsContent } from '../file/contract-parts.js';
+import type { Expectation } from '../file/schema.js';
+import type { Problem } from '../outcomes.js';
+import { shown } from '../values/matching.js';
+import { contentProblems } from './content.js';
+import { goneProblems } from './gone.js';
+import { schemaInForce, schemaProblems } from './output-schema.js';
+import { replyProblem } from './reply-problem.js';
+import type { Frame, Trial } from './trial.js';
+
+/** All that a reply fails of an expectation whose placeholders are filled in. Its `check` is run apart. */
+export function expectationProblems(
+  tool: string,
+  expect: Expectation,
+  reply: Reply,
+  trial: Trial,
+  { tier }: Frame,
+): Problem[] {
+  if (reply.kind === 'none') {
+    const expectsRefusal =
+      reply.refusedBy && expect.status === 'error' && says(reply.problem.message, expect.message);
+    return expectsRefusal && !assertsContent(expect) ? [] : [replyProblem(reply, tier)];
+  }
+  if (expect.gone !== undefined)
+    return reply.refusedBy ? [replyProblem(reply, tier)] : goneProblems(expect, reply);
+  if (expect.status === 'error') {
+    if (reply.kind === 'success') return [unexpectedSuccess(reply)];
+    const problems = errorProblems(expect, reply);
+    return problems.length > 0 && reply.refusedBy ? [replyProblem(reply, tier)] : problems;
+  }
+  if (reply.kind === 'error') return [replyProblem(reply, tier)];
+  const content = contentProblems(expect, reply);
+  // A contract that asks for these very fields knows better than our guess that they spell an error.
+  if (reply.complaint && (content.length > 0 || !assertsContent(expect))) return [replyProblem(reply, tier)];
+  return [
+    ...formProblems(tool, expect, reply, trial),
+    ...content,
+    ...declaredProblems(tool, expect, reply, trial),
+  ];
+}
+
+function unexpectedSuccess({ complaint, value }: Success): Problem {
+  const lead = complaint
+    ? 'it did not mark its error with isError'
+    : 'it succeeded where an error is expected';
+  return { outcome: 'unexpected_success', message: `${lead}: ${shown(value)}` };
+}
+
+function errorProblems(expect: Expectation, reply: Failure): Problem[] {
+  const { message, rpcCode, httpStatus } = reply.complaint;
+  const wrong: string[] = [];
+  if (!says(message, expect.message))
+    wrong.push(`the error lacks ${shown(expect.message)}: ${shown(message)}`);
+  if (expect.code !== undefined && expect.code !== rpcCode && expect.code !== httpStatus) {
+    wrong.push(`the error's code must be ${expect.code}, and is ${rpcCode ?? httpStatus ?? 'absent'}`);
+  }
+  return [...wrong, ...contentProblems(expect, reply).map((problem) => problem.message)].map((text) => ({
+    outcome: 'wrong_error',
+    message: text,
+  }));
+}
+
+function says(message: string, part = ''): boolean {
+  return message.toLowerCase().includes(part.toLowerCase());
+}
+
+/** A write may have nothing to say, and an empty list may come as no content; any other read may not. */
+function formProblems(
+  tool: string,
+  expect: Expectation,
+  { result }: Success,
+  { deployment }: Trial,
+): Problem[] {
+  const mayBeEmpty = () => expect.lacks !== undefined || !deployment.isRead(tool).plain;
+  return inspectToolResult(result)
+    .faults.filter(({ code }) => code !== 'empty_content' || !mayBeEmpty())
+    .map(({ message }) => ({ outcome: 'invalid_result', message }));
+}
+
+function declaredProblems(tool: string, expect: Expectation, reply: Success, trial: Trial): Problem[] {
+  const schema = schemaInForce(expect, trial.deployment.tools?.get(tool));
+  if (schema !== undefined) return schemaProblems(schema, reply, trial.notes);
+  return expect.outputSchema ? [{ outcome: 'contract_gap', message: `${tool} has no output schema` }] : [];
+}

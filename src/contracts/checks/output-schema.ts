@@ -1,0 +1,39 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { requiredOf, SchemaWalker } from '../../../classifier/schema-walker.js';
+import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
+import type { Success } from '../deployment/reply.js';
+import { assertsShape } from '../file/contract-parts.js';
+import type { Expectation } from '../file/schema.js';
+import type { Problem } from '../outcomes.js';
+import { find, keyPath, WHOLE } from '../values/paths.js';
+
+/** The schema that a result is held to. Keys and types in the contract win over it. */
+export function schemaInForce(expect: Expectation, tool: JsonObject | undefined): unknown {
+  const applies = expect.outputSchema ?? (!assertsShape(expect) && expect.gone === undefined);
+  return applies ? (tool?.outputSchema ?? undefined) : undefined;
+}
+
+export function requiredKeys(schema: unknown): string[] {
+  return [...requiredOf(new SchemaWalker(schema).partsOf())];
+}
+
+export function schemaProblems(schema: unknown, { value, result }: Success, notes: string[]): Problem[] {
+  const missing = requiredKeys(schema).filter((key) => 'missing' in find(value, keyPath(WHOLE, key)));
+  if (missing.length > 0) {
+    return [{ outcome: 'missing_keys', message: `its output schema requires ${missing.join(', ')}` }];
+  }
+  const validation = validateValue(schema, value ?? null);
+  if (validation.status === 'invalid') {
+    const [{ keyword = '' } = {}] = validation.problems;
+    const outcome =
+      keyword === 'required' ? 'missing_keys' : keyword === 'type' ? 'wrong_type' : 'wrong_value';
+    return [
+      { outcome, message: `it breaks its output schema: ${describeProblems(validation.problems, 'it')}` },
+    ];
+  }
+  if (validation.status === 'unchecked')
+    notes.push(`only the required keys were checked: ${validation.reason}`);
+  if (result.structuredContent !== undefined) return [];
+  const message = 'the tool has an output schema, and the result has no structuredContent';
+  return [{ outcome: 'invalid_result', message }];
+}

@@ -1,0 +1,37 @@
+import { pause } from '../../common/pause.js';
+import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
+import { isMismatch, type Problem } from '../outcomes.js';
+
+const DEFAULT_PAUSE_MS = 100;
+/** The try that starts as the budget ends still gets this long for its answer. */
+const LAST_TRY_MS = 1000;
+const MAY_PASS: ReadonlySet<Problem['outcome']> = new Set(['still_present', 'event_missing', 'no_answer']);
+
+export interface Budget {
+  readonly budgetMs: number;
+  readonly everyMs?: number;
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Whether waiting could cure it. */
+export function mayPass(problem: Problem): boolean {
+  return isMismatch(problem) || MAY_PASS.has(problem.outcome);
+}
+
+/** Tries until there is no problem, one that waiting can't cure, or no time. Gives the last try. */
+export async function poll<Try extends { readonly problems: readonly Problem[] }>(
+  attempt: (timeoutMs: number) => Promise<Try>,
+  { budgetMs, everyMs = DEFAULT_PAUSE_MS, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: Budget,
+): Promise<Try & { readonly tries: number }> {
+  const endsAt = performance.now() + budgetMs;
+  const left = () => Math.max(0, Math.ceil(endsAt - performance.now()));
+  for (let tries = 1; ; tries++) {
+    const last = await attempt(Math.min(timeoutMs, left() + LAST_TRY_MS));
+    const { problems } = last;
+    if (problems.length === 0 || !problems.every(mayPass) || left() === 0 || signal?.aborted) {
+      return { ...last, tries };
+    }
+    await pause(Math.min(everyMs, left()), signal);
+  }
+}

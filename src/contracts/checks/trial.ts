@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import type { JsonObject } from '../../../classifier/json.js';
+import type { Deployment, TierName } from '../deployment/deployment.js';
+import type { Call, ContractsFile } from '../file/schema.js';
+import type { Problem } from '../outcomes.js';
+import { MissingValueError } from '../values/placeholders.js';
+
+/** What the checks of one contract share while it runs. */
+export interface Trial {
+  readonly deployment: Deployment;
+  readonly file: ContractsFile;
+  /** What steps have saved, and `unique`. */
+  readonly saved: Record<string, unknown>;
+  readonly notes: string[];
+  /** Stops waiting. A call that is under way is left to finish, so that what it made can be cleaned up. */
+  readonly signal?: AbortSignal;
+}
+
+/** What a call inherits from the step or contract that holds it. */
+export interface Frame {
+  readonly tier: TierName;
+  readonly timeout: number | undefined;
+  /** `arguments` and `result`, after a call. */
+  readonly values: JsonObject;
+}
+
+export function startTrial(deployment: Deployment, file: ContractsFile, signal?: AbortSignal): Trial {
+  // It begins with a letter, so that it stays text wherever it is put.
+  return { deployment, file, saved: { unique: `u${randomBytes(6).toString('hex')}` }, notes: [], signal };
+}
+
+export function within(frame: Frame, { tier, timeout }: Pick<Call, 'tier' | 'timeout'>): Frame {
+  return { ...frame, tier: tier ?? frame.tier, timeout: timeout ?? frame.timeout };
+}
+
+export function scopeOf({ saved }: Trial, { values }: Frame): JsonObject {
+  return { ...saved, ...values };
+}
+
+/** For a `catch`: a placeholder that leads nowhere is a key that the server did not send. */
+export function missingValue(error: unknown): Problem[] {
+  if (error instanceof MissingValueError) return [{ outcome: 'missing_keys', message: error.message }];
+  throw error;
+}
+
+export function callerOf(tier: TierName): string {
+  return tier === undefined ? "the server's own credentials" : `tier ${tier}`;
+}

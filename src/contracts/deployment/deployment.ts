@@ -1,0 +1,160 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { connect, type Target } from '../../mcp/index.js';
+import { isPlainRead, type PlainRead } from '../../mcp/tool-call/index.js';
+import {
+  type Credentials,
+  createHttp,
+  type Environment,
+  type Http,
+  isLoopbackHost,
+  type Resolver,
+} from '../../net/index.js';
+import { notingTokens, secretsOfTarget } from '../../probes/index.js';
+import { NO_TIER } from '../file/schema.js';
+import { Line } from './line.js';
+import { type Reply, type Silence, silence } from './reply.js';
+import { addressOf, type Site, targetFor } from './tier-target.js';
+
+export interface DeploymentOptions {
+  /** Lets a server that is not on this machine be sent more than reads. */
+  readonly allowWrites?: boolean;
+  readonly allowPrivate?: boolean;
+  /** For one answer, where the file sets none. Default 10,000. */
+  readonly timeoutMs?: number;
+  /** Requests a second to a server that is not on this machine. Default 10; 0 lifts the limit. */
+  readonly hostRate?: number;
+  readonly env?: Environment;
+  readonly resolver?: Resolver;
+}
+
+/** A key of `tiers`, or `undefined` for the server's own credentials. */
+export type TierName = string | undefined;
+
+interface Setting extends DeploymentOptions {
+  readonly refusals: readonly string[];
+  /** Other URLs that the user wrote, which may therefore be private. */
+  readonly urls?: readonly string[];
+}
+
+/** One running copy of the server, as each tier sees it. Every call of a test run goes through here. */
+export class Deployment {
+  readonly http: Http;
+  /** Its address, without secrets. */
+  readonly shown: string;
+  /** Grows as tokens are fetched. */
+  readonly secrets: string[] = [];
+  readonly #site: Site;
+  readonly #setting: Setting;
+  readonly #isLocal: boolean;
+  readonly #lines = new Map<TierName, Line>();
+  readonly #targets = new Map<TierName, Target>();
+  readonly #reads = new Map<string, PlainRead>();
+  #tools: Map<string, JsonObject> | null = null;
+
+  constructor(site: Site, setting: Setting) {
+    const address = addressOf(site);
+    const { allowPrivate, env, resolver, timeoutMs, urls = [] } = setting;
+    this.#site = site;
+    this.#setting = setting;
+    this.#isLocal = address.kind === 'stdio' || isLoopbackHost(new URL(address.url).hostname);
+    this.shown = secretsOfTarget(address).shown;
+    this.http = createHttp({
+      allowedOrigins: address.kind === 'http' ? [address.url, ...urls] : urls,
+      hostRate: this.#isLocal ? 0 : setting.hostRate,
+      allowPrivate,
+      env,
+      resolver,
+      timeoutMs,
+    });
+  }
+
+  /** Every tool that any tier was shown; `null` when none could list them. */
+  get tools(): ReadonlyMap<string, JsonObject> | null {
+    return this.#tools;
+  }
+
+  /** Reads the credentials of these tiers, so that a bad file is found before anything is sent. */
+  async prepare(tiers: Iterable<TierName>): Promise<void> {
+    const { env = process.env, allowPrivate, timeoutMs, refusals } = this.#setting;
+    for (const tier of new Set(tiers)) {
+      const bare = await targetFor(this.#site, tier, env, allowPrivate);
+      const target = bare.kind === 'http' ? notingTokens(bare, this.secrets) : bare;
+      this.secrets.push(...secretsOfTarget(target).secrets);
+      this.#targets.set(tier, target);
+      this.#lines.set(tier, new Line(() => connect(target, { http: this.http, env, timeoutMs }), refusals));
+    }
+  }
+
+  /** Connects as each of these tiers, and gives those that did not get in. */
+  async open(tiers: Iterable<TierName>): Promise<Map<TierName, Silence>> {
+    const shut = new Map<TierName, Silence>();
+    const wanted = [...new Set(tiers)];
+    const states = await Promise.all(wanted.map((tier) => this.#lineOf(tier).open()));
+    for (const [index, state] of states.entries()) {
+      if ('reply' in state) shut.set(wanted[index], state.reply);
+      else if (state.tools) this.#tools = new Map([...state.tools, ...(this.#tools ?? [])]);
+    }
+    return shut;
+  }
+
+  credentialsOf(tier: TierName): Credentials | undefined {
+    const target = this.#targets.get(tier);
+    return target?.kind === 'http' ? target.credentials : undefined;
+  }
+
+  isRead(tool: string): PlainRead {
+    const definition = this.#tools?.get(tool);
+    if (!definition) return { plain: false, reason: 'its definition could not be read' };
+    const verdict = this.#reads.get(tool) ?? isPlainRead(definition);
+    this.#reads.set(tool, verdict);
+    return verdict;
+  }
+
+  /** Why this tier's call of this tool would not be sent. */
+  async obstacleTo(tool: string, tier: TierName): Promise<Silence | undefined> {
+    const state = await this.#lineOf(tier).open();
+    if ('reply' in state) {
+      const byTls = state.failure?.cause === 'tls' || state.failure?.cause === 'reset';
+      return byTls && this.#wantsAnotherCertificate(tier)
+        ? silence('tier_drift', state.reply.problem.message, 'tls')
+        : state.reply;
+    }
+    if (state.tools && !this.#tools?.has(tool))
+      return silence('tool_missing', `the server lists no tool ${tool}`);
+    const read = this.#isLocal || this.#setting.allowWrites ? undefined : this.isRead(tool);
+    if (!read || read.plain) return undefined;
+    return silence(
+      'write_blocked',
+      `${tool} needs --allow-writes on a server that is not local: ${read.reason}`,
+    );
+  }
+
+  async call(tool: string, args: JsonObject, tier: TierName, timeoutMs?: number): Promise<Reply> {
+    const obstacle = await this.obstacleTo(tool, tier);
+    if (obstacle) return obstacle;
+    const line = this.#lineOf(tier);
+    const [state, reply] = [await line.open(), await line.call(tool, args, timeoutMs)];
+    // A tool that is hidden from a tier may still be open to it, so it is called all the same.
+    const isHidden = 'tools' in state && state.tools?.has(tool) === false;
+    const deniesIt = reply.kind === 'error' && /not found|unknown|no such|disabled/i.test(reply.text);
+    return isHidden && deniesIt ? { ...reply, refusedBy: reply.refusedBy ?? 'not_offered' } : reply;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#lines.values()].map((line) => line.close()));
+    await this.http.close();
+  }
+
+  #lineOf(tier: TierName): Line {
+    const line = this.#lines.get(tier);
+    if (!line) throw new Error(`there is no tier ${tier ?? NO_TIER}`);
+    return line;
+  }
+
+  /** A broken TLS connection is a refusal only when a tier with another certificate got in. */
+  #wantsAnotherCertificate(tier: TierName): boolean {
+    const own = this.credentialsOf(tier)?.cert;
+    const certificates = [...this.#targets.keys()].map((other) => this.credentialsOf(other)?.cert);
+    return this.#tools !== null && certificates.some((cert) => cert !== undefined && cert !== own);
+  }
+}

@@ -1,0 +1,8 @@
+export { defineContracts } from './define-contracts.js';
+export type { Check, CheckContext, ContractsInput } from './file/schema.js';
+export { OUTCOMES, type Outcome } from './outcomes.js';
+export { junitOf } from './output/junit.js';
+export { prometheusOf } from './output/prometheus.js';
+export type { ContractResult, TestReport } from './report.js';
+export { type InitOptions, type InitOutcome, initContracts } from './starter/init-contracts.js';
+export { type TestOptions, testContracts } from './test-contracts.js';

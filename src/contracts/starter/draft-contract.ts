@@ -1,0 +1,54 @@
+import type { JsonObject } from '../../../classifier/json.js';
+import { smallestArguments } from '../../mcp/tool-call/index.js';
+import { scrubSecrets } from '../../probes/index.js';
+import { replyProblem } from '../checks/reply-problem.js';
+import type { Deployment, TierName } from '../deployment/deployment.js';
+import { escapeVariables } from '../file/fill-variables.js';
+import { mapStrings } from '../values/map-strings.js';
+import { WHOLE } from '../values/paths.js';
+import { escapePlaceholders } from '../values/placeholders.js';
+import { shapeOf } from '../values/shape.js';
+
+const MAX_DEPTH = 2;
+const MAX_PATHS = 40;
+
+/** A first contract for a tool. Only a read is called; any other is skipped, with the reason. */
+export async function draftContract(
+  tool: string,
+  deployment: Deployment,
+  tier: TierName,
+): Promise<JsonObject> {
+  const built = smallestArguments(deployment.tools?.get(tool)?.inputSchema);
+  const args = built.status === 'built' ? built.arguments : {};
+  const draft = (rest: JsonObject): JsonObject => {
+    const given = Object.keys(args).length > 0 && { arguments: mapStrings(args, escapePlaceholders) };
+    const contract = { tool, ...given, ...scrubSecrets(rest, deployment.secrets) };
+    return mapStrings(contract, escapeVariables) as JsonObject;
+  };
+  const read = deployment.isRead(tool);
+  if (!read.plain) return draft({ skip: `Not called, since ${read.reason}. Say what to expect.` });
+  if (built.status === 'failed') return draft({ skip: `Give it arguments: ${built.reason}` });
+  const reply = await deployment.call(tool, args, tier);
+  if (reply.kind !== 'success' || reply.complaint) {
+    return draft({ skip: `Give it arguments or a tier that work: ${replyProblem(reply, tier).message}` });
+  }
+  const expect = expectationOf(reply.value);
+  return draft(expect ? { expect } : { skip: 'It returned no data. Say what to expect.' });
+}
+
+/** Items are left out, as tomorrow's list may be empty; and `null` shows that a key is there, not its type. */
+function expectationOf(value: unknown): JsonObject | undefined {
+  if (value == null || value === '') return undefined;
+  const shape = shapeOf(value);
+  const kept = new Set([WHOLE]);
+  for (const [path, { parent, isItem, depth }] of shape) {
+    if (!isItem && depth <= MAX_DEPTH && kept.has(parent ?? '') && kept.size <= MAX_PATHS) kept.add(path);
+  }
+  const keys = [...kept].slice(1);
+  const typed = (keys.length > 0 ? keys : [WHOLE]).map((path) => [
+    path,
+    [...(shape.get(path)?.types ?? [])][0],
+  ]);
+  const types = Object.fromEntries(typed.filter(([, type]) => type !== 'null'));
+  return { ...(keys.length > 0 && { keys: keys.map(escapePlaceholders) }), types };
+}

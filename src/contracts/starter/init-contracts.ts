@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import PQueue from 'p-queue';
+import { stringify } from 'yaml';
+import { InputError, UnobservableError } from '../../common/errors.js';
+import { isJsonPath } from '../../common/parse-located.js';
+import { readText } from '../../common/read-text.js';
+import { replaceFile } from '../../common/write-file.js';
+import { scrubSecrets } from '../../probes/index.js';
+import type { DeploymentOptions } from '../deployment/deployment.js';
+import { firstDeployment, tiersInUse } from '../deployment/suite-deployments.js';
+import { testedTools } from '../file/contract-parts.js';
+import { escapeVariables } from '../file/fill-variables.js';
+import { isModulePath } from '../file/import-module.js';
+import { checkContracts, loadContracts, type Suite } from '../file/load-contracts.js';
+import { DEFAULT_CONCURRENCY } from '../run-contracts.js';
+import { mapStrings } from '../values/map-strings.js';
+import { appendContracts } from './append-contracts.js';
+import { draftContract } from './draft-contract.js';
+
+export interface InitOptions extends DeploymentOptions {
+  /** The server of a new file. One that is there already names its own. */
+  readonly server?: { url: string } | { command: string; args: string[]; cwd?: string };
+}
+
+export interface InitOutcome {
+  readonly file: string;
+  /** Tools whose new contract holds the shape that they returned. */
+  readonly drafted: readonly string[];
+  /** Tools whose new contract is a `skip`, to be filled in. */
+  readonly skipped: readonly string[];
+  /** Tools that had a contract, which stays as it was. */
+  readonly kept: readonly string[];
+}
+
+/** Gives each listed tool that has no contract a first one, in a new file or at the end of one. */
+export async function initContracts(path: string, options: InitOptions = {}): Promise<InitOutcome> {
+  const { suite, text } = await startingPoint(path, options);
+  const deployment = await firstDeployment(suite, options);
+  try {
+    const tier = suite.file.defaults?.tier;
+    const shut = await deployment.open([tier, ...tiersInUse(suite)]);
+    if (!deployment.tools) {
+      const reason = shut.get(tier)?.problem.message ?? 'tools/list failed';
+      throw new UnobservableError(
+        scrubSecrets(`cannot list the tools of ${deployment.shown}: ${reason}`, deployment.secrets),
+      );
+    }
+    const covered = new Set(suite.contracts.flatMap(testedTools));
+    const tools = [...deployment.tools.keys()];
+    const drafts = await new PQueue({ concurrency: suite.file.concurrency ?? DEFAULT_CONCURRENCY }).addAll(
+      tools.filter((tool) => !covered.has(tool)).map((tool) => () => draftContract(tool, deployment, tier)),
+    );
+    if (drafts.length > 0 || !existsSync(path)) await replaceFile(path, appendContracts(text, path, drafts));
+    const namesOf = (isSkipped: boolean) =>
+      drafts.filter((draft) => 'skip' in draft === isSkipped).map(({ tool }) => String(tool));
+    return {
+      file: path,
+      drafted: namesOf(false),
+      skipped: namesOf(true),
+      kept: tools.filter((tool) => covered.has(tool)),
+    };
+  } finally {
+    await deployment.close();
+  }
+}
+
+async function startingPoint(
+  path: string,
+  { server, env = process.env }: InitOptions,
+): Promise<{ suite: Suite; text: string }> {
+  if (isModulePath(path)) throw new InputError(`--init writes YAML or JSON, and ${path} is a module`);
+  if (existsSync(path)) {
+    if (server) throw new InputError(`${path} is there already; to add to it, give --init the file alone`);
+    return { suite: await loadContracts(path, env), text: await readText(path) };
+  }
+  if (!server)
+    throw new InputError(
+      `there is no ${path} yet, so --init needs the server's URL, or its command after --`,
+    );
+  const head = mapStrings({ server }, escapeVariables);
+  const suite = checkContracts(head, { path, lineOf: () => undefined }, env);
+  return { suite, text: isJsonPath(path) ? `${JSON.stringify(head, null, 2)}\n` : stringify(head) };
+}
