@@ -43,6 +43,8 @@ export {
   STATUSES,
   type Status,
 } from '../scoring/report.js';
+// Audit a server's behaviour.
+export { type AuditOptions, type AuditReport, auditServer } from './audit/index.js';
 // Read a registry.
 export {
   type Catalog,
@@ -58,13 +60,40 @@ export { readObservationFile } from './common/observation-file.js';
 export { readOverrides } from './common/overrides-file.js';
 export { readToolFile } from './common/tool-file.js';
 
-// Look at one server.
+// Test a server against contracts.
+export {
+  type Check,
+  type CheckContext,
+  type ContractResult,
+  type ContractsInput,
+  defineContracts,
+  type InitOptions,
+  type InitOutcome,
+  initContracts,
+  junitOf,
+  prometheusOf,
+  type TestOptions,
+  type TestReport,
+  testContracts,
+} from './contracts/index.js';
+
+// Reach one server.
 export { type CredentialSpec, credentialsFor } from './credentials/index.js';
+// Lock and verify a team's servers.
+export type { LockFile } from './gate/lock/lock-file.js';
+export { readLockFile } from './gate/lock/read-lock-file.js';
+export { acceptChanges, type LockResult, lockTarget } from './gate/lock/update-lock.js';
+export type { GateTarget } from './gate/pairing.js';
+export type { Verification } from './gate/verify/verification.js';
+export { type VerifyOptions, verifyLock } from './gate/verify/verify-lock.js';
 export type { Target } from './mcp/index.js';
 // Run a census.
 export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
 export type { RunOptions, RunProgress } from './pipeline/run-options.js';
 export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
+export { runWorker } from './pipeline/workers/run-worker.js';
+export type { WorkerOptions } from './pipeline/workers/worker-options.js';
+// Look at one server.
 export {
   checkServer,
   createProber,
@@ -76,7 +105,20 @@ export {
   type ProberOptions,
 } from './probes/index.js';
 
-// Keep and read its results.
+// Guard a server at run time.
+export {
+  fileSink,
+  type HttpFrontOptions,
+  type LogSummary,
+  loadRules,
+  type ProxySettings,
+  type RunningProxy,
+  startHttpProxy,
+  streamSink,
+  summarizeLog,
+} from './proxy/index.js';
+
+// Keep and read a census's results.
 export { getReplayBundle, getReport, listReports, type ReplayBundle } from './store/current-reports.js';
 export { StoreBusyError, StoreError } from './store/errors.js';
 export { openStore } from './store/open-store.js';

@@ -43,6 +43,8 @@ export async function startServer(store: Store, options: ServerOptions = {}): Pr
   // To Node, an empty host means every address.
   const host = options.host || DEFAULT_HOST;
   const listener = getRequestListener(createApp(store, options).fetch, {
+    // By default it would replace the global Request and Response of a program that uses the library.
+    overrideGlobalObjects: false,
     errorHandler: () => withStandardHeaders(problem(400, 'the request has no valid address or Host header')),
   });
   const server = createServer(

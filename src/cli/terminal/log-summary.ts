@@ -1,9 +1,10 @@
 import { visibleLine } from '../../common/visible-text.js';
+import { DECISIONS } from '../../proxy/guard/verdict.js';
 import type { LogSummary, ToolSummary } from '../../proxy/index.js';
 import type { Style } from '../context.js';
 import { table } from './layout.js';
 
-const HEADER = ['Tool', 'Calls', 'Allow', 'Block', 'Retry', 'Rewrite', 'Median ms', 'p95 ms', 'Notes'];
+const HEADER = ['Tool', 'Calls', ...DECISIONS, 'Median ms', 'p95 ms', 'Notes'];
 
 export function renderLogSummary(summary: LogSummary, style: Style): string {
   const rows = summary.tools.map((tool) => rowOf(tool, style));
@@ -19,14 +20,14 @@ export function renderLogSummary(summary: LogSummary, style: Style): string {
 }
 
 function rowOf(tool: ToolSummary, { colors }: Style): string[] {
-  const { calls, allow, block, retry, rewrite, medianMs, p95Ms, drift, unfinished, reasons } = tool;
+  const { calls, medianMs, p95Ms, drift, unfinished, reasons } = tool;
   const notes = [
     drift && colors.yellow(visibleLine(`${drift.kinds.join(' and ')} (${drift.level})`)),
     visibleLine(tally({ ...reasons, ...(unfinished > 0 && { unfinished }) })),
   ];
   return [
     visibleLine(tool.tool, 60),
-    ...[calls, allow, block, retry, rewrite].map(figure),
+    ...[calls, ...DECISIONS.map((decision) => tool[decision])].map(figure),
     ...[medianMs, p95Ms].map((milliseconds) => milliseconds?.toFixed(1) ?? '-'),
     notes.filter(Boolean).join('; '),
   ];

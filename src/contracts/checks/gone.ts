@@ -7,6 +7,7 @@ import { matches, shown } from '../values/matching.js';
 import { valueAtPath, WHOLE } from '../values/paths.js';
 import { search } from './content.js';
 
+const MAX_NOTICE_LENGTH = 160;
 const DELETED_FLAG = /^(?:is_?)?(?:deleted|removed)(?:_?(?:at|on))?$/i;
 const STATE_KEY = /^(?:status|state)$/i;
 const FOUND_FLAG = /^(?:found|exists)$/i;
@@ -19,9 +20,7 @@ export function goneProblems({ gone, marked, in: path }: Expectation, reply: Suc
     return [{ outcome: 'wrong_error', message }];
   }
   const { value } = reply;
-  if (gone === true && typeof value === 'string' && saysNotFound({ message: value, channel: 'error_text' })) {
-    return [];
-  }
+  if (gone === true && isNoticeOfAbsence(value)) return [];
   const candidates =
     gone === true || gone === undefined ? [valueAtPath(value, path ?? WHOLE)] : search(value, path, gone);
   if (!Array.isArray(candidates)) return [candidates];
@@ -30,6 +29,13 @@ export function goneProblems({ gone, marked, in: path }: Expectation, reply: Suc
   return left.length === 0
     ? []
     : [{ outcome: 'still_present', message: `it is still there: ${shown(left[0])}` }];
+}
+
+/** One short sentence. In anything longer, the words may be the item's own. */
+function isNoticeOfAbsence(value: unknown): boolean {
+  if (typeof value !== 'string' || value.length > MAX_NOTICE_LENGTH || /\n|[.!?] /.test(value.trim()))
+    return false;
+  return saysNotFound({ message: value, channel: 'error_text' });
 }
 
 /** `null`, no text, or a wrapper such as `{note: null}` or `{rows: []}`. */

@@ -38,7 +38,7 @@ export type Policy = z.infer<typeof policySchema>;
 
 export const EMPTY_POLICY: Policy = { forbiddenCapabilities: [], exceptions: [] };
 
-/** What `docs/policy.schema.json` holds. */
+/** What `schemas/policy.schema.json` holds. */
 export function policyJsonSchema(): unknown {
   return z.toJSONSchema(policySchema, { io: 'input', target: 'draft-7' });
 }

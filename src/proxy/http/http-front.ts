@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../common/errors.js';
 import { listen } from '../../common/listen.js';
 import { RPC_CODES } from '../../mcp/index.js';
@@ -36,7 +36,24 @@ export async function startHttpProxy(
   options: HttpFrontOptions = {},
 ): Promise<RunningProxy> {
   const { port = DEFAULT_PORT, allowedOrigins = [] } = options;
-  const source = new SessionSource(settings);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true });
+  // The port comes first, so that a proxy that cannot listen logs no start.
+  const url = (await listen(server, HOST, port)) + MCP_PATH;
+  try {
+    return { url, close: serveOn(server, new SessionSource(settings), allowedOrigins) };
+  } catch (error) {
+    server.close();
+    throw error;
+  }
+}
+
+/** Gives the means to stop. */
+function serveOn(
+  server: Server,
+  source: SessionSource,
+  allowedOrigins: readonly string[],
+): RunningProxy['close'] {
+  const { settings } = source;
   const endpoint = new McpEndpoint(source);
 
   async function route(
@@ -56,7 +73,7 @@ export async function startHttpProxy(
     responder.answer(await authMetadata(path, source));
   }
 
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true }, (request, response) => {
+  server.on('request', (request, response) => {
     const responder = new Responder(request, response);
     route(request, response, responder).catch((error) => {
       if (response.destroyed) return;
@@ -69,7 +86,7 @@ export async function startHttpProxy(
     });
   });
 
-  async function close(): Promise<void> {
+  return async () => {
     const closed = new Promise((resolve) => server.close(resolve));
     await endpoint.close();
     await source.close();
@@ -77,14 +94,7 @@ export async function startHttpProxy(
     const cutOff = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
     await closed;
     clearTimeout(cutOff);
-  }
-
-  try {
-    return { url: (await listen(server, HOST, port)) + MCP_PATH, close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  };
 }
 
 /** Sets the CORS headers, if the request is from a page that the user named. */

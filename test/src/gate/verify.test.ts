@@ -196,7 +196,7 @@ describe('the policy', () => {
   });
 
   it('has its published schema', () => {
-    const published = readFileSync(new URL('../../../docs/policy.schema.json', import.meta.url), 'utf8');
+    const published = readFileSync(new URL('../../../schemas/policy.schema.json', import.meta.url), 'utf8');
     expect(JSON.parse(published)).toEqual(policyJsonSchema());
   });
 });

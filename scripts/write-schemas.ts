@@ -1,0 +1,11 @@
+// Writes schemas/ from the definitions that read the files. A test fails while it is stale.
+import { replaceFile } from '../src/common/write-file.js';
+import { contractsJsonSchema } from '../src/contracts/file/json-schema.js';
+import { policyJsonSchema } from '../src/gate/policy/policy.js';
+
+for (const [name, schema] of Object.entries({
+  contracts: contractsJsonSchema(),
+  policy: policyJsonSchema(),
+})) {
+  await replaceFile(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
+}
