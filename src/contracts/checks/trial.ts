@@ -44,5 +44,5 @@ export function missingValue(error: unknown): Problem[] {
 }
 
 export function callerOf(tier: TierName): string {
-  return tier === undefined ? "the server's own credentials" : `tier ${tier}`;
+  return tier === undefined ? 'a call with no tier' : `tier ${tier}`;
 }

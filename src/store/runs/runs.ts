@@ -56,7 +56,7 @@ export async function getRun(store: Store, runId: number): Promise<Run> {
 }
 
 /** Newest first. */
-export async function listRuns(store: Store, limit: number): Promise<Run[]> {
+export async function listRuns(store: Store, limit = 20): Promise<Run[]> {
   return (await selectRuns(store).limit(limit).execute()).map(runOf);
 }
 

@@ -1,0 +1,47 @@
+# The site, a run each night, and two workers. See docs/operations.md.
+x-assay: &assay
+  build: .
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 30s
+  depends_on:
+    database: { condition: service_healthy }
+  environment:
+    DATABASE_URL: postgres://assay@database/assay
+    # Apart from the URL, where some of its characters would need escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    ASSAY_WEBHOOK_URL:
+    ASSAY_WEBHOOK_SECRET:
+
+services:
+  database:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: assay
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    volumes: [database:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, assay]
+      interval: 5s
+      retries: 12
+
+  site:
+    <<: *assay
+    command:
+      - serve
+      - --host=0.0.0.0
+      - --schedule=0 3 * * *
+      - --contact=${ASSAY_CONTACT:?give an address where publishers can reach you}
+    ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
+      interval: 30s
+
+  worker:
+    <<: *assay
+    command: [worker]
+    deploy: { replicas: 2 }
+
+volumes:
+  database:
