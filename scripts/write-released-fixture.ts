@@ -6,9 +6,9 @@ import { VERSION } from '../src/common/version.js';
 import { archiveDatabase } from '../src/store/embedded/empty-database.js';
 import { openStore } from '../src/store/open-store.js';
 import { runCli } from '../test/support/cli.js';
+import { fillStore } from '../test/support/filled-store.js';
 import { startMockServer } from '../test/support/mock-server.js';
 import { contentsOf } from '../test/support/released.js';
-import { fillStore } from '../test/support/site.js';
 
 const folder = join('test/fixtures/released', VERSION);
 if (existsSync(folder)) throw new Error(`${folder} is there already, and a released fixture never changes`);

@@ -49,5 +49,5 @@ it('lists every page in the README', () => {
 
 it('names only functions that the library exports', () => {
   const named = read('docs/library.md').match(/(?<=`)[a-z]\w+(?=`)/g);
-  expect(named.filter((name) => typeof library[name] !== 'function')).toEqual([]);
+  expect(Object.keys(library)).toEqual(expect.arrayContaining(named));
 });

@@ -5,7 +5,8 @@ import components from '../../../registry/components.json' with { type: 'json' }
 import { createApp } from '../../../src/web/index.js';
 import { serverApiPath } from '../../../src/web/paths.js';
 import { runCli } from '../../support/cli.js';
-import { daysAhead, useSite } from '../../support/site.js';
+import { daysAhead } from '../../support/filled-store.js';
+import { useSite } from '../../support/site.js';
 
 const site = useSite({ publicUrl: 'https://assay.example', rateLimit: 0 });
 const WEATHER = '/v1/servers/com.example/weather';

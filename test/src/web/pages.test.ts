@@ -58,8 +58,8 @@ describe('the pages', () => {
 });
 
 describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () => {
-  let browser;
-  let server;
+  let browser = null;
+  let server = null;
   beforeAll(async () => {
     server = await startServer(site.store, { ...options, port: 0 });
     const onlyLoopback = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];

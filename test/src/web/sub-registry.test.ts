@@ -3,8 +3,9 @@ import { openCatalog } from '../../../src/catalog/index.js';
 import { OFFICIAL_META } from '../../../src/catalog/server-json.js';
 import { ASSAY_META } from '../../../src/web/api/registry-entry.js';
 import { startServer } from '../../../src/web/index.js';
+import { daysAhead, SITE_NAMES } from '../../support/filled-store.js';
 import { DEFAULT_TOOLS } from '../../support/mock-mcp.js';
-import { daysAhead, SITE_NAMES, useSite } from '../../support/site.js';
+import { useSite } from '../../support/site.js';
 
 const site = useSite();
 const VETTED = { status: ['live'], minScore: 70, lacks: ['exec', 'financial'] };

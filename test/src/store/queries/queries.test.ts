@@ -15,8 +15,9 @@ import {
   SORTS,
   searchServers,
 } from '../../../../src/store/queries/index.js';
+import { daysAhead, SITE_NAMES } from '../../../support/filled-store.js';
 import { DEFAULT_TOOLS } from '../../../support/mock-mcp.js';
-import { daysAhead, SITE_NAMES, useSite } from '../../../support/site.js';
+import { useSite } from '../../../support/site.js';
 import { describeEachStore } from '../../../support/stores.js';
 
 const full = (name) => `com.example/${name}`;
