@@ -74,6 +74,11 @@ export function classifyTool(tool: unknown): Classification {
   };
 }
 
+/** Indexes the lexicons now, which the first tool would otherwise wait for. */
+export function prepareClassifier(): void {
+  classifyTool({ name: 'get_note', description: 'Returns the note that has this title.' });
+}
+
 function settleEffect(
   verdict: EffectVerdict,
   matches: ReadonlyMap<Capability, Match>,

@@ -1,4 +1,4 @@
-export { classifyTool } from './classify-tool.js';
+export { classifyTool, prepareClassifier } from './classify-tool.js';
 export { explainEvidence } from './explain-evidence.js';
 export { exposureOf } from './exposure.js';
 export { explainPoisoningRule, findPoisoning } from './poisoning/index.js';

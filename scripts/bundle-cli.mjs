@@ -5,6 +5,11 @@ import { posix, relative, sep } from 'node:path';
 import { build } from 'esbuild';
 
 const OUT = 'dist/cli';
+/** Each is joined into one file, in its place. */
+const JUDGING_THREADS = [
+  'dist/src/cli/process/early-judge-worker.js',
+  'dist/src/pipeline/judging/judge-worker.js',
+];
 
 /** A module finds threads and data beside itself, so it keeps the URL that it has outside the bundle. */
 const keepModuleUrls = {
@@ -18,17 +23,27 @@ const keepModuleUrls = {
   },
 };
 
-export function bundleCli() {
-  return build({
-    entryPoints: ['dist/src/cli/bin.js'],
-    outdir: OUT,
+export async function bundleCli() {
+  const shared = {
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
     packages: 'external',
-    plugins: [keepModuleUrls],
     logLevel: 'warning',
+  };
+  await build({
+    ...shared,
+    entryPoints: ['dist/src/cli/bin.js'],
+    outdir: OUT,
+    splitting: true,
+    plugins: [keepModuleUrls],
+  });
+  await build({
+    ...shared,
+    entryPoints: JUDGING_THREADS,
+    outdir: 'dist/src',
+    outbase: 'dist/src',
+    allowOverwrite: true,
   });
 }

@@ -1,5 +1,10 @@
 import { codeOf } from '../common/errors.js';
-import { main } from './main.js';
+import { startEarlyJudge } from './process/early-judge.js';
+import { tuneEngine } from './process/tune-engine.js';
+
+const argv = process.argv.slice(2);
+const earlyJudge = argv[0] === 'check' ? startEarlyJudge() : undefined;
+const { main } = await import('./main.js');
 
 let interruption: AbortController | undefined;
 
@@ -17,7 +22,7 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
-process.exitCode = await main(process.argv.slice(2), {
+process.exitCode = await main(argv, {
   get stdin() {
     return process.stdin;
   },
@@ -26,4 +31,6 @@ process.exitCode = await main(process.argv.slice(2), {
   env: process.env,
   interrupted,
   uptimeMs: () => performance.now(),
+  tuneEngine,
+  earlyJudge,
 });

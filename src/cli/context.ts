@@ -1,6 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
 import picocolors from 'picocolors';
 import { jsonLine } from '../common/json-line.js';
+import type { EarlyJudge } from './process/early-judge.js';
+import type { Workload } from './process/tune-engine.js';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -18,6 +20,9 @@ export interface Io {
   readonly interrupted: () => AbortSignal;
   /** Time since the process began, for a command that promises when it ends. */
   readonly uptimeMs?: () => number;
+  /** Only a command that has the process to itself gets these. */
+  readonly tuneEngine?: (workload: Workload) => void;
+  readonly earlyJudge?: EarlyJudge;
 }
 
 /** How text for people is laid out. */

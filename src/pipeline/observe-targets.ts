@@ -44,8 +44,9 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
   try {
     await crew.muster();
     await recount();
+    const startedAt = performance.now();
     await completePass('first', 0);
-    await completePass('second', secondTryDelayMs);
+    await completePass('second', secondTryDelayMs - (performance.now() - startedAt));
   } finally {
     await observer.close();
     await crew.dismiss();

@@ -45,7 +45,7 @@ export interface RunOptions extends ProbingOptions {
   readonly workers?: boolean;
   /** `false` publishes even a run that looks like an outage of our own. */
   readonly hold?: boolean;
-  /** The least time between a server's failure and its second try. Default 2,000. */
+  /** The least time from the start of the first tries to that of the second, for a small run. Default 2,000. */
   readonly secondTryDelayMs?: number;
   readonly onProgress?: (progress: RunProgress) => void;
   /** One line that the operator should read. It may quote a registry. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { judge, ourFault } from '../../../scoring/index.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
+import { ourFault } from '../../../scoring/our-fault.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
 import { visibleLine } from '../../common/visible-text.js';
@@ -64,9 +64,10 @@ async function check(command: Command, options: CheckOptions, context: Context):
     "needs a client's config file",
     (flag) => FLAGS_FOR_A_FILE.includes(flag) || (flag === 'format' && isSummary),
   );
+  context.io.tuneEngine?.('brief');
   const observation = await observe(command, options, context);
-  const report = judge(observation);
-  await print(report, options, context);
+  const [report, print] = await Promise.all([reportOn(observation, context), printerFor(options, context)]);
+  print(report);
   if (options.saveObservation) await save(options.saveObservation, observation);
   context.exitCode = conclude(observation, report, options, context);
 }
@@ -105,10 +106,16 @@ async function save(path: string, observation: Observation): Promise<void> {
   await replaceFile(path, `${JSON.stringify(observation)}\n`);
 }
 
-async function print(report: Report, options: CheckOptions, context: Context): Promise<void> {
-  if (formatOf(options) === 'json') return context.printJson(report);
+async function reportOn(observation: Observation, { io }: Context): Promise<Report> {
+  return (
+    (await io.earlyJudge?.(observation)) ?? (await import('../../../scoring/index.js')).judge(observation)
+  );
+}
+
+async function printerFor(options: CheckOptions, context: Context): Promise<(report: Report) => void> {
+  if (formatOf(options) === 'json') return (report) => context.printJson(report);
   const { renderReport } = await import('../terminal/report.js');
-  context.print(renderReport(report, context.style, { verbose: options.verbose }));
+  return (report) => context.print(renderReport(report, context.style, { verbose: options.verbose }));
 }
 
 function conclude(

@@ -41,6 +41,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
   const log = flags.logLevel && (await openLog(context, flags.logLevel));
   const display = new ProgressDisplay(context.io.stderr);
   const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
+  context.io.tuneEngine?.('census');
   try {
     const outcome = await withStore(flags, 'write', context, (store) =>
       log

@@ -40,6 +40,7 @@ async function work(flags: Flags, context: Context): Promise<void> {
   if (!namesPostgres(flags, context)) throw needsPostgresError();
   const signal = context.io.interrupted();
   const log = await openLog(context, flags.logLevel);
+  context.io.tuneEngine?.('census');
   await withStore(flags, 'write', context, (store) =>
     runWorker(store, { concurrency: flags.concurrency, env, signal, log }),
   );

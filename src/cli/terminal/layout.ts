@@ -43,19 +43,19 @@ export function tableRows(
   const widths: number[] = [];
   for (const row of all) {
     for (const [column, cell] of row.entries()) {
-      const width = stringWidth(cell);
+      const width = widthOf(cell);
       if (width <= MAX_COLUMN_WIDTH) widths[column] = Math.max(widths[column] ?? 0, width);
     }
   }
   const pad = (cell: string, column: number) => {
-    const space = ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)));
+    const space = ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
     return alignRight.includes(column) ? space + cell : cell + space;
   };
   return all.map((row) => {
     const last = row.length - 1;
     if (alignRight.includes(last)) return indent + row.map(pad).join(GAP);
     const lead = indent + [...row.slice(0, last).map(pad), ''].join(GAP);
-    const margin = stringWidth(lead);
+    const margin = widthOf(lead);
     return (lead + wrap(row[last] ?? '', style.width - margin).join(`\n${' '.repeat(margin)}`)).trimEnd();
   });
 }
@@ -69,4 +69,9 @@ export function section(title: string, parts: readonly string[], style: Style): 
 function wrap(text: string, width: number): string[] {
   const columns = Math.max(width, MIN_WRAP_WIDTH);
   return (text.length <= columns / 2 ? text : wrapAnsi(text, columns)).split('\n');
+}
+
+/** Most cells are plain ASCII, and the first measuring of any other takes 20 ms. */
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { prepareClassifier } from '../../../classifier/index.js';
 import type { BlobRow } from '../../store/blobs.js';
 import { judgeBatch } from './judge-batch.js';
 import type { FromJudge, ToJudge } from './messages.js';
@@ -18,4 +19,5 @@ parentPort?.on('message', async (message: ToJudge) => {
   if ('blobs' in message) deliverBlobs(message.blobs);
   else send({ judged: await judgeBatch(message.batch, askForBlobs) });
 });
+prepareClassifier();
 send({ ready: true });
