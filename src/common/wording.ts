@@ -1,7 +1,5 @@
 import { visibleLine } from './visible-text.js';
 
-const LIST = new Intl.ListFormat('en-GB');
-
 /** A share from 0 to 1. Only the whole is ever called 100%. */
 export function percent(share: number): string {
   return `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
@@ -21,7 +19,7 @@ export function spelledOut(code: string): string {
 
 /** `a, b and c`. */
 export function listed(items: readonly string[]): string {
-  return LIST.format(items);
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
 /** A stranger's text or value, on one line and visibly not ours. */
@@ -35,7 +33,7 @@ export function sentence(clause: string): string {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?…]$/.test(clause) ? '' : '.');
 }
 
-/** `1 server`, `1,108 servers`. */
+/** `1 server`, `1,108 servers`. The first use of a locale takes 15 ms, so small numbers go without. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }

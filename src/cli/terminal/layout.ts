@@ -1,11 +1,9 @@
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
 import type { Style } from '../context.js';
+import { widthOf, wrap } from './text-width.js';
 
 export { counted } from '../../common/wording.js';
 
 const GAP = '  ';
-const MIN_WRAP_WIDTH = 24;
 /** A wider cell pushes its own row along, rather than every row. */
 const MAX_COLUMN_WIDTH = 60;
 
@@ -43,7 +41,8 @@ export function tableRows(
   const widths: number[] = [];
   for (const row of all) {
     for (const [column, cell] of row.entries()) {
-      const width = widthOf(cell);
+      const wraps = column === row.length - 1 && !alignRight.includes(column);
+      const width = wraps ? 0 : widthOf(cell);
       if (width <= MAX_COLUMN_WIDTH) widths[column] = Math.max(widths[column] ?? 0, width);
     }
   }
@@ -64,14 +63,4 @@ export function tableRows(
 export function section(title: string, parts: readonly string[], style: Style): string {
   const body = parts.filter((part) => part !== '');
   return body.length === 0 ? '' : [style.colors.bold(title), ...body].join('\n');
-}
-
-function wrap(text: string, width: number): string[] {
-  const columns = Math.max(width, MIN_WRAP_WIDTH);
-  return (text.length <= columns / 2 ? text : wrapAnsi(text, columns)).split('\n');
-}
-
-/** Most cells are plain ASCII, and the first measuring of any other takes 20 ms. */
-function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
