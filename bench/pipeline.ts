@@ -1,13 +1,14 @@
 // `npm run bench`: the whole pipeline on a fresh embedded store, beside the official SDK's client.
 //   --sizes 2000,20000      the fleets to measure
 //   --baseline-up-to 20000  larger fleets are measured without the baseline
+//   --rounds 3              turns of each on the smallest fleet, of which the median counts
 //   --nights 3              nights to run on the smallest fleet, for the growth of an unchanged night
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { startCensusFleet } from './support/census-fleet.js';
-import { ASSAY, machine, measured, reportTarget, scratchFolder } from './support/processes.js';
+import { ASSAY, machine, measured, median, reportTarget, scratchFolder } from './support/processes.js';
 
 const BASELINE = fileURLToPath(new URL('./pipeline/baseline.mjs', import.meta.url));
 const CONCURRENCY = '64';
@@ -17,6 +18,7 @@ const { values: flags } = parseArgs({
   options: {
     sizes: { type: 'string', default: '2000,20000' },
     'baseline-up-to': { type: 'string', default: '20000' },
+    rounds: { type: 'string', default: '3' },
     nights: { type: 'string', default: '3' },
   },
 });
@@ -51,28 +53,36 @@ function describe(title, count, { seconds, cpuSeconds, peakMb }) {
   );
 }
 
-async function measureSize(count, nights) {
+async function measureSize(count, { rounds, nights }) {
   console.log(`\n${count} servers`);
   const fleet = await startCensusFleet({ count });
-  const dataDir = scratchFolder();
+  const [runs, ratios] = [[], []];
+  let dataDir = '';
   try {
-    const ours = await runNight(fleet.registryUrl, dataDir);
-    const { statuses, servers, ourFaults } = JSON.parse(ours.stdout);
-    if (servers !== count || ourFaults > 0) throw new Error(`the run was not whole: ${ours.stdout}`);
-    describe(`assay run (${statuses.live} live)`, count, ours);
-
-    if (count <= Number(flags['baseline-up-to'])) {
+    while (runs.length < rounds) {
+      dataDir = scratchFolder();
+      const ours = await runNight(fleet.registryUrl, dataDir);
+      const { statuses, servers, ourFaults } = JSON.parse(ours.stdout);
+      if (servers !== count || ourFaults > 0) throw new Error(`the run was not whole: ${ours.stdout}`);
+      describe(`assay run (${statuses.live} live)`, count, ours);
+      runs.push(ours);
+      if (count > Number(flags['baseline-up-to'])) continue;
       const baseline = await measured([BASELINE, fleet.registryUrl, CONCURRENCY]);
       describe(`SDK client (${JSON.parse(baseline.stdout).listed} listed)`, count, baseline);
-      const atLeast = SPEED_TARGETS[count] ?? 0;
-      reportTarget("  our rate over the baseline's", baseline.seconds / ours.seconds, { atLeast });
+      ratios.push(baseline.seconds / ours.seconds);
+    }
+    if (ratios.length > 0) {
+      reportTarget("  our rate over the baseline's", median(ratios), { atLeast: SPEED_TARGETS[count] ?? 0 });
     }
     for (let night = 2; night <= nights; night++) {
       const before = storedBytes(dataDir);
       describe(`night ${night}`, count, await runNight(fleet.registryUrl, dataDir));
       reportTarget('  bytes added a server', (storedBytes(dataDir) - before) / count, { atMost: 2000 });
     }
-    return { count, ...ours };
+    return {
+      count,
+      ...Object.fromEntries(['seconds', 'peakMb'].map((key) => [key, median(runs.map((run) => run[key]))])),
+    };
   } finally {
     fleet.close();
   }
@@ -81,7 +91,14 @@ async function measureSize(count, nights) {
 console.log(machine());
 const results = [];
 for (const count of sizes)
-  results.push(await measureSize(count, count === sizes[0] ? Number(flags.nights) : 1));
+  results.push(
+    await measureSize(
+      count,
+      count === sizes[0]
+        ? { rounds: Number(flags.rounds), nights: Number(flags.nights) }
+        : { rounds: 1, nights: 1 },
+    ),
+  );
 
 const [small, large] = [10_000, 100_000].map((size) => results.find(({ count }) => count === size));
 if (small && large) {

@@ -111,7 +111,8 @@ async function measureMemory() {
     console.log(`After ${calls} calls: ${heldMb.toFixed(1)} MB held, ${residentMb.toFixed(0)} MB resident`);
   }
   await agent.close();
-  reportTarget('Memory held at the end, over that after a tenth', samples.at(-1) / samples[0], {
+  // Compiled code is still being added during the first tenth.
+  reportTarget('Memory held at the end, over that after a fifth', samples.at(-1) / samples[1], {
     atMost: MAX_MEMORY_RATIO,
   });
 }

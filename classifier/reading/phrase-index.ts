@@ -12,11 +12,14 @@ const LATIN_LANGUAGES: readonly Language[] = ['en', 'es', 'pt', 'de', 'fr'];
 export interface Key {
   /** The phrases that start with it, in the order of the lexicons. */
   readonly phrases: Phrase[];
+  /** One of 30 bits. A word and a step that share no bit share no key, which is quick to see. */
+  readonly bit: number;
 }
 
 /** The keys of which the next word must have one. */
 export interface Step {
   readonly keys: readonly Key[];
+  readonly bits: number;
   readonly afterGap: boolean;
 }
 
@@ -25,6 +28,8 @@ export interface Phrase {
   readonly language: Language;
   /** What must follow the first word. */
   readonly rest: readonly Step[];
+  /** The second word must have one of these bits; 0 when there is none, or it may follow a gap. */
+  readonly nextBits: number;
   readonly order: number;
 }
 
@@ -41,7 +46,8 @@ export class PhraseIndex {
       for (const language of LANGUAGES) {
         for (const source of terms[language]?.split(',') ?? []) {
           const [first, ...rest] = this.#stepsOf(source, language === 'en' && !terms.functionWords);
-          const phrase = { terms, language, rest, order: order++ };
+          const nextBits = rest[0]?.afterGap === false ? rest[0].bits : 0;
+          const phrase = { terms, language, rest, nextBits, order: order++ };
           for (const key of first?.keys ?? []) key.phrases.push(phrase);
         }
       }
@@ -53,10 +59,14 @@ export class PhraseIndex {
     const opening = text.slice(0, OPENING_LENGTH);
     // Stemming is slow, and most words could not match. A short stem ("us" of "uses") is filed whole.
     const mayStem = this.#stemOpenings.has(opening) || this.#stemOpenings.has(text.slice(0, 2));
-    const keys = [this.#spellings.get(text), mayStem ? this.#stems.get(stemOf(text)) : undefined];
-    for (const [prefix, key] of this.#prefixes.get(opening) ?? [])
+    const keys: Key[] = [];
+    const [spelt, stemmed] = [this.#spellings.get(text), mayStem && this.#stems.get(stemOf(text))];
+    if (spelt) keys.push(spelt);
+    if (stemmed) keys.push(stemmed);
+    this.#prefixes.get(opening)?.forEach((key, prefix) => {
       if (text.startsWith(prefix)) keys.push(key);
-    return keys.filter((key) => key !== undefined);
+    });
+    return keys;
   }
 
   #stepsOf(source: string, inflects: boolean): Step[] {
@@ -67,8 +77,12 @@ export class PhraseIndex {
       .flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece));
     return pieces.flatMap((piece, at) => {
       if (piece === '…') return [];
-      const keys = new Set(piece.split('|').map((spelling) => this.#keyFor(spelling, inflects)));
-      return { keys: [...keys], afterGap: pieces[at - 1] === '…' };
+      const keys = piece.split('|').map((spelling) => this.#keyFor(spelling, inflects));
+      return {
+        keys: keys.length > 1 ? [...new Set(keys)] : keys,
+        bits: bitsOf(keys),
+        afterGap: pieces[at - 1] === '…',
+      };
     });
   }
 
@@ -96,8 +110,12 @@ export function countsIn({ terms, language }: Phrase, textLanguage: Language | u
   return !LATIN_LANGUAGES.includes(language) || (textLanguage !== 'en' && !terms.functionWords);
 }
 
+export function bitsOf(keys: readonly Key[]): number {
+  return keys.reduce((bits, { bit }) => bits | bit, 0);
+}
+
 function keyIn(keys: Map<string, Key>, text: string): Key {
-  const key = keys.get(text) ?? { phrases: [] };
+  const key = keys.get(text) ?? { phrases: [], bit: 1 << (keys.size % 30) };
   keys.set(text, key);
   return key;
 }

@@ -2,7 +2,7 @@ import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
 import { type Form, formOf } from '../text/stem.js';
-import { type Key, type Phrase, PhraseIndex } from './phrase-index.js';
+import { bitsOf, type Key, type Phrase, PhraseIndex } from './phrase-index.js';
 
 const MAX_CACHED_WORDS = 100_000;
 
@@ -15,13 +15,15 @@ export interface Word {
   readonly kind: WordKind;
   readonly form: Form;
   readonly keys: readonly Key[];
+  readonly bits: number;
   /** The phrases that start with it, in the order of the lexicons. */
   readonly phrases: readonly Phrase[];
   /** The languages of which it is a common function word. */
   readonly marks: readonly Language[];
 }
 
-const NONE: readonly never[] = [];
+/** An empty list of the same internal kind as the others, so that V8 sees one kind. */
+const NONE = [{}].slice(1) as readonly never[];
 
 let index: PhraseIndex | undefined;
 const cache = new Map<string, Word>();
@@ -47,7 +49,7 @@ function analyse(token: string): Word {
   const text = kind === 'number' ? '#' : fold(token);
   const form = formOf(text);
   const keys = index.keysOf(text);
-  if (keys.length === 0) return { text, kind, form, keys: NONE, phrases: NONE, marks: NONE };
+  if (keys.length === 0) return { text, kind, form, keys: NONE, bits: 0, phrases: NONE, marks: NONE };
   const phrases: Phrase[] = [];
   const marks: Language[] = [];
   for (const key of keys) {
@@ -57,7 +59,7 @@ function analyse(token: string): Word {
     }
   }
   if (keys.length > 1) phrases.sort((a, b) => a.order - b.order);
-  return { text, kind, form, keys, phrases, marks };
+  return { text, kind, form, keys, bits: bitsOf(keys), phrases, marks };
 }
 
 function kindOf(token: string): WordKind {

@@ -6,6 +6,9 @@ import { dial, type Route } from './dial.js';
 import { IDLE_SOCKET_MS, MAX_HEADER_BYTES, MAX_IDLE_SOCKETS } from './limits.js';
 import { netError } from './net-error.js';
 
+/** Without one, undici makes an error and its stack trace for each connection that it closes. */
+const CLOSED = netError('reset', 'the connection was closed');
+
 // By its deep path: the package's index also loads fetch, WebSocket, caches and mocks.
 const UndiciClient = createRequire(import.meta.url)('undici/lib/dispatcher/client.js') as typeof Client;
 
@@ -42,7 +45,7 @@ export class Connection {
   }
 
   destroy(): void {
-    this.#client.destroy(null, () => undefined);
+    this.#client.destroy(CLOSED, () => undefined);
     this.socket.destroy();
   }
 }

@@ -11,19 +11,16 @@ import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '
 import { writeSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { type FollowUp, followUp } from './follow-up.js';
-import { prepareToJudgeMany } from './judging/index.js';
 import { observeTargets } from './observe-targets.js';
 import type { RunIdentity } from './observer.js';
 import { OptOuts } from './opt-outs.js';
 import { suspectedOutage } from './outage.js';
 import { planTargets } from './plan-targets.js';
-import type { RunOptions, RunProgress } from './run-options.js';
+import type { RunOptions } from './run-options.js';
 import { type SyncResult, syncSource } from './sync-source.js';
 
 /** What an older run has saved is too old to publish. */
 const RESUMABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
-/** From here on the judging thread is started during the sync, so that it is ready for the first result. */
-const MANY_LISTINGS = 200;
 
 export interface RunOutcome extends RunSummary, FollowUp {
   readonly runId: number;
@@ -104,12 +101,7 @@ async function resumeOrStart(
     }
   }
 
-  const onProgress = (progress: RunProgress) => {
-    const isLarge = progress.phase === 'sync' && progress.listings >= MANY_LISTINGS;
-    if (isLarge && scope.probe && scope.only === null) prepareToJudgeMany();
-    options.onProgress?.(progress);
-  };
-  const sync = await syncSource(store, registry, source, { ...options, onProgress });
+  const sync = await syncSource(store, registry, source, options);
   const targets = await withRetries(() => planTargets(store, source.id, scope));
   if (sync.error && targets.length === 0) throw new UnobservableError(sync.error);
   if (scope.only !== null && targets.length === 0) {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { prepareToJudgeMany } from '../../pipeline/judging/index.js';
 import { loggedRun } from '../../pipeline/logged-run.js';
 import { runPipeline } from '../../pipeline/run-pipeline.js';
 import { type Context, EXIT } from '../context.js';
@@ -41,7 +42,11 @@ async function run(flags: Flags, context: Context): Promise<void> {
   const log = flags.logLevel && (await openLog(context, flags.logLevel));
   const display = new ProgressDisplay(context.io.stderr);
   const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
-  context.io.tuneEngine?.('census');
+  if (context.io.tuneEngine) {
+    context.io.tuneEngine('census');
+    // While the store opens, a second core has nothing else to do.
+    if (options.probe !== false && options.only === undefined) prepareToJudgeMany();
+  }
   try {
     const outcome = await withStore(flags, 'write', context, (store) =>
       log
