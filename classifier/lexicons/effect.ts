@@ -74,7 +74,7 @@ export const EFFECT = {
     verb: 'write',
     en: `create|update|add|set|send|write|edit|modify|change|save|store|insert|upsert|append|prepend|put|patch|post,
       upload|move|rename|copy|duplicate|clone|fork|merge|push|commit|publish|unpublish|deploy|redeploy,
-      install|reinstall|upgrade|downgrade|start|stop|restart|reboot|pause|resume|suspend|launch|trigger|initiate,
+      install|reinstall|upgrade|downgrade|start|stop|restart|reboot|pause|resume|suspend|launch|trigger|initiate|assume,
       initialize|initialise|init|enable|disable|activate|deactivate|toggle|switch|configure|setup|register|assign,
       unassign|reassign|attach|detach|link|connect|disconnect|reconnect|open|close|reopen|archive|unarchive|restore,
       submit|reject|accept|decline|deny|dismiss|confirm|complete|finish|finalize|mark|tag|untag|label|pin,

@@ -167,7 +167,7 @@ export const EXEC = {
   /** Where code runs, and what comes back from it. */
   runtimes: {
     en: `sandbox|repl|interpreter|kernel|microvm|stdout|stderr|stdin|runtime|isolate, exit code|status, standard output|library,
-      running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process`,
+      running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process, debugger|debuggee, paused|stack frame`,
     zh: '沙箱, 沙盒, 解释器',
     ja: 'サンドボックス, 標準出力',
     ko: '샌드박스',

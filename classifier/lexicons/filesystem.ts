@@ -13,6 +13,7 @@ export const FILESYSTEM = {
   },
   /** Path parameters that as often name an upload, or a folder of mail. */
   vagueParameters: { en: 'file|folder|filename, file name' },
+  fileNames: { en: 'filename, file name' },
   outputParameters: {
     en: 'output|save|out|dest|destination|export|download|target … path|dir|directory|file|folder|filename, outdir|outfile, save to|as',
   },
@@ -80,7 +81,7 @@ export const FILESYSTEM = {
     ru: 'файл*, каталог*, папк*, директори*',
   },
   handles: {
-    en: `read|write|list|create|delete|remove|move|copy|rename|edit|append|search|find|save|open|view|merge|patch|watch|modify|compress|zip|unzip, parse|analyze|convert|load|extract|update`,
+    en: `read|write|list|create|delete|remove|move|copy|rename|edit|append|search|find|save|open|view|merge|patch|watch|modify|compress|zip|unzip, parse|analyze|convert|load|extract|update|index|scan|deploy`,
     zh: '读取, 写入, 列出, 删除, 创建, 保存, 移动, 复制',
     ja: '読み, 書き込, 削除, 保存, 一覧',
     ko: '읽, 저장, 삭제',
@@ -127,7 +128,7 @@ export const FILESYSTEM = {
   },
   /** Files that the caller does not place. */
   keptFiles: { en: 'temporary|temp|uploaded|ingested|attached|indexed|shared|changed file' },
-  fileEnds: { en: 'to|from|into a file, from file' },
+  fileEnds: { en: 'to|from|into a file|directory, from file' },
   looksUp: { en: 'get|list|fetch|show|search|browse' },
   ids: { en: 'id|key|slug' },
   /** Ids of things that a local tool has too. */

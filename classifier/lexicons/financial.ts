@@ -21,7 +21,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `transfer|withdraw|deposit|swap|trade|stake|mint|charge|bill|debit|tip|fund|wire|bridge|borrow|lend|redeem|settle,
       bid|spend|supply|wrap|unwrap|zap|sweep|rebalance|airdrop|short|hedge|harvest|compound|pledge|sponsor|escrow|burn,
-      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw … liquidity, inscribe`,
+      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw … liquidity, inscribe, write … contract`,
     zh: '兑换, 交易, 转出, 转入, 铸造, 结算, 扣除, 存入, 借入, 跨链',
     ja: '交換, スワップ, 両替, ミント, 請求',
     ko: '스왑, 교환, 환전, 민팅, 청구',
@@ -205,7 +205,7 @@ export const FINANCIAL = {
     en: `charges|charging|bills|debits|debiting … card|wallet|=account|balance|customer|method|buyer, charged|billed|debited|deducted|=paid to|from|against|with,
       is|are|be charged|billed|debited, take|collect|capture payment, pays … from|with|via|in, real money|funds,
       from|against your|the|their … wallet|balance|funds, from|against your|the|their card, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with`,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with, initial|dev buy`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -241,6 +241,8 @@ export const FINANCIAL = {
     fr: 'panier|brouillon|comptab*, lien de paiement',
     ru: 'корзин*, черновик, ссылк* … оплат*',
   },
+  /** Where a payment is only ever an entry. */
+  books: { en: 'accounting|bookkeeping|xero|quickbooks|freshbooks' },
   /** The tool hands back a page on which someone else may pay. */
   handsOff: {
     en: 'hosted|stripe|secure checkout page|session|url|link, return|give|get … checkout|payment|portal url|link, billing|customer portal, portal session, link|url|page … to pay, link|url|page … complete … payment|purchase|checkout',

@@ -77,6 +77,7 @@ export const NETWORK = {
     en: 'redirect|return|success|cancel|homepage|avatar|icon|profile|resource|bookmark|filter|canonical|click|namespace|property',
   },
   requests: { en: 'request|http|webhook' },
+  httpRequests: { en: 'http|https' },
   reaching: {
     en: `from|on|with|using|via a|an|any url, from|via|by|using url, via|over ssh, any|given|specified url|website|webpage, headless browser, or a url, browser task, browser based task`,
   },

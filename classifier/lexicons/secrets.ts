@@ -53,7 +53,7 @@ export const SECRETS = {
   },
   /** Says that a credential comes back. */
   handsBack: {
-    en: `return|reveal|show|print|dump|including|includes|=with, get|give back, receive|obtain`,
+    en: `return|reveal|show|print|dump|including|includes|=with, get|give back, receive|obtain|save|store`,
   },
   disclosed: { en: 'decrypted|plaintext, password … included, shown once, secret value' },
   wallets: { en: 'wallet', zh: '钱包' },
@@ -63,5 +63,8 @@ export const SECRETS = {
   passwordParameters: { en: 'password|passwd' },
   newPasswordParameters: { en: 'new password|secret|passphrase' },
   accounts: { en: 'user|account|role|login' },
-  grants: { en: 'exchange … code for … token, code for … access token' },
+  grants: {
+    en: `exchange … code for … token, code for … access token, including its|their|the … password|passwords|credentials,
+      with its … password, cookies of|for|from … page|browser|domain|session`,
+  },
 } satisfies Lexicon;

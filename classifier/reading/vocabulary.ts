@@ -22,8 +22,7 @@ export interface Word {
   readonly marks: readonly Language[];
 }
 
-/** An empty list of the same internal kind as the others, so that V8 sees one kind. */
-const NONE = [{}].slice(1) as readonly never[];
+const NONE: readonly never[] = [];
 
 let index: PhraseIndex | undefined;
 const cache = new Map<string, Word>();

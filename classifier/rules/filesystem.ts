@@ -47,7 +47,12 @@ function namesFile(input: Input, tool: Reading): boolean {
   if (input.description?.has(FILESYSTEM.contents) || (input.nested && !input.required)) return false;
   if (input.find(FILESYSTEM.paths)) return true;
   if (namesProduct(tool) || tool.name.has(FILESYSTEM.transfers)) return false;
-  return input.required && tool.mentions(FILESYSTEM.files, FILESYSTEM.documents) !== undefined;
+  if (!input.required) return false;
+  // With no id and no content beside it, a file's name is all that says which thing is meant.
+  const isOnlyHandle =
+    input.name.has(FILESYSTEM.fileNames) &&
+    !tool.inputs.some(({ name }) => name.endsWith(FILESYSTEM.contents));
+  return isOnlyHandle || tool.mentions(FILESYSTEM.files, FILESYSTEM.documents) !== undefined;
 }
 
 function isElsewhere(tool: Reading): boolean {

@@ -38,11 +38,12 @@ function contactedPlace(input: Input, tool: Reading, actions: readonly Action[])
   const { name } = input;
   if (name.endsWith(NETWORK.hostParameters)) return isDialled(input, tool) ? name : undefined;
   if (name.endsWith(NETWORK.targetParameters) && tool.mentions(NETWORK.probing)) return name;
-  const isUrl = name.endsWith(NETWORK.urlParameters) || input.hasFormat('uri', 'url');
+  const isUrl = name.endsWith(NETWORK.urlParameters) || isUrlFor(name) || input.hasFormat('uri', 'url');
   const url = isUrl
     ? name
     : name.endsWith(NETWORK.sourceParameters) && input.description?.find(NETWORK.urlWords);
   if (!url || name.find(NETWORK.services, NETWORK.identifiers)) return undefined;
+  if (tool.lead[0]?.object.has(NETWORK.httpRequests) && name.is(NETWORK.urlParameters)) return url;
   if (input.find(NETWORK.servers) && !isKept(actions)) return url;
   if (input.description?.slice(0, HEAD_WORDS).has(NETWORK.services) || input.find(NETWORK.itemLinks))
     return undefined;
@@ -60,6 +61,11 @@ function contactedPlace(input: Input, tool: Reading, actions: readonly Action[])
   if (isKept(actions))
     return input.description?.has(NETWORK.called) || tool.name.has(NETWORK.called) ? url : undefined;
   return input.nested && !input.required && !input.description?.has(NETWORK.called) ? undefined : url;
+}
+
+/** `url_upload`, `url_to_fetch`. */
+function isUrlFor(name: Span): boolean {
+  return name.hasAt(NETWORK.urlWords, name.from) && name.endsWith(NETWORK.contacts);
 }
 
 /** A monitor or a name service takes a host too, and only looks it up. */

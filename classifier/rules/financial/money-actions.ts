@@ -1,3 +1,4 @@
+import { EXEC } from '../../lexicons/exec.js';
 import { FINANCIAL } from '../../lexicons/financial.js';
 import { METERED } from '../../lexicons/metered.js';
 import type { Terms } from '../../lexicons/terms.js';
@@ -28,7 +29,11 @@ export function isBookkeeping({ name, lead, actions }: Reading): boolean {
   if (name.has(FINANCIAL.bookkeeping) && !name.has(FINANCIAL.acquires)) return true;
   const [first] = lead;
   if (!first || lead.some((action) => does(action, FINANCIAL.pays, FINANCIAL.trades))) return false;
-  return does(first, FINANCIAL.records) || first.object.has(FINANCIAL.bookkeeping);
+  return (
+    does(first, FINANCIAL.records) ||
+    first.object.has(FINANCIAL.bookkeeping) ||
+    first.context.has(FINANCIAL.books)
+  );
 }
 
 /** `refund_policy` is no refund, paying attention no payment, and "and pay with Lightning" a fee. */
@@ -97,11 +102,19 @@ function payment(action: Action, tool: Reading): Span | undefined {
     (action.object.has(FINANCIAL.plainDeals) || dealsInMoney(tool) || tool.concerns(FINANCIAL.markets))
   )
     return deal;
-  const transaction = does(action, FINANCIAL.broadcasts) && objectAmong(action, FINANCIAL.transactions);
+  const transaction =
+    does(action, FINANCIAL.broadcasts) &&
+    (objectAmong(action, FINANCIAL.transactions) ?? earlierTransaction(action));
   if (transaction && !tool.concerns(FINANCIAL.databaseWork)) return transaction;
   const purchase = objectAmong(action, FINANCIAL.purchases);
   const placesOrder = does(action, FINANCIAL.places) && action.object.has(FINANCIAL.positions);
   return purchase && (placesOrder || isPaidFor(action, tool)) ? purchase : undefined;
+}
+
+/** "Signs a transaction and submits it." */
+function earlierTransaction({ object, context, verb }: Action): Span | undefined {
+  if (!object.is(EXEC.pronouns)) return undefined;
+  return context.slice(context.from, verb.from).find(FINANCIAL.transactions)?.through(object);
 }
 
 function isPaidFor(action: Action, tool: Reading): boolean {
