@@ -51,3 +51,11 @@ it('names only functions that the library exports', () => {
   const named = read('docs/library.md').match(/(?<=`)[a-z]\w+(?=`)/g);
   expect(Object.keys(library)).toEqual(expect.arrayContaining(named));
 });
+
+it("gives the classifier's published figures", () => {
+  const { heldOut } = JSON.parse(read('labeled-sets/evaluation.json'));
+  for (const { label, precision, recall } of heldOut.labels) {
+    const row = read('docs/classifier.md').match(new RegExp(`^\\| \`${label}\` +\\| \\d.*`, 'm'))[0];
+    expect(row.match(/[\d.]+(?= \()/g)).toEqual([precision.value.toFixed(2), recall.value.toFixed(2)]);
+  }
+});
