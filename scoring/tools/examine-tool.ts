@@ -1,10 +1,10 @@
-import { classifyTool } from '../../classifier/index.js';
 import { isObject, type JsonObject, nameOf, textOf } from '../../classifier/json.js';
 import { MAX_SCHEMA_NODES, type Parameter, SchemaWalker } from '../../classifier/schema-walker.js';
 import type { Classification } from '../../classifier/types.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 import { applyOverride } from './apply-override.js';
+import { classifyOnce } from './classify-once.js';
 import { schemaDefect } from './schema-defect.js';
 
 const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const;
@@ -54,7 +54,7 @@ export function examineTool(
     definition,
     description: textOf(definition.description),
     hints: hintsOf(definition.annotations),
-    classification: overrides.reduce(corrected, classifyTool(readAs)),
+    classification: overrides.reduce(corrected, classifyOnce(readAs)),
     overrides,
     parameters,
     pastLimits,
