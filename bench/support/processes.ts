@@ -40,9 +40,7 @@ export function scratchFolder() {
   return folder;
 }
 
-export function median(values) {
-  return values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
-}
+export { median } from '../../src/common/median.js';
 
 export function machine() {
   return `${cpus().length} cores (${cpus()[0].model.trim()}), Node ${process.versions.node}`;
