@@ -76,8 +76,10 @@ async function obstacleTo(contract: Contract, { deployment, file }: Bench): Prom
       obstacle?.refusedBy && stepsOf(contract).some(({ expect }) => expect?.status === 'error');
     if (obstacle && !expectsRefusal) return replyProblem(obstacle, tier);
   }
-  if (stepsOf(contract).some((step) => isAsserted(step, deployment))) return undefined;
-  const message = 'nothing is asserted: there is no expect, and no output schema that requires a key';
+  // A step is vouched for by those after it, so the last must speak for itself.
+  const last = stepsOf(contract).at(-1);
+  if (last && isAsserted(last, deployment)) return undefined;
+  const message = `nothing is asserted of ${last?.tool}: there is no expect, and no output schema that requires a key`;
   return { outcome: 'contract_gap', message };
 }
 

@@ -3,7 +3,7 @@ import { argumentsOf, checkCall } from './checks/call.js';
 import { watchFor } from './checks/event.js';
 import { sideEffectProblems } from './checks/side-effect.js';
 import { type Frame, missingValue, type Trial } from './checks/trial.js';
-import { tierProblems, tryWrongTiers } from './checks/wrong-tiers.js';
+import { judgeIntrusions, tierProblems, tryWrongTiers } from './checks/wrong-tiers.js';
 import type { Success } from './deployment/reply.js';
 import type { Step } from './file/schema.js';
 import type { Problem } from './outcomes.js';
@@ -30,9 +30,10 @@ export async function runStep(step: Step, guarded: boolean, trial: Trial, frame:
   }
   const before = { ...frame, values: { arguments: args } };
   // First, since after the real call a delete would be turned away for having nothing left to delete.
-  const wrongTiers = guarded ? await tryWrongTiers(step.tool, args, trial, frame) : [];
+  const intrusions = guarded ? await tryWrongTiers(step.tool, args, trial, frame) : [];
   const watches = await Promise.all((step.events ?? []).map((event) => watchFor(event, trial, before)));
   const { reply, problems: own } = await checkCall(step, args, trial, frame);
+  const wrongTiers = judgeIntrusions(step.tool, intrusions, reply);
   const success = reply.kind === 'success' ? reply : undefined;
   const result = reply.kind === 'none' ? undefined : reply.value;
   const after = { ...frame, values: { arguments: args, result } };

@@ -1,13 +1,14 @@
 import { sameJson } from '../../../scoring/diff/same-json.js';
 import { resultValue } from '../../mcp/tool-call/index.js';
 import { NetError } from '../../net/index.js';
+import { saysNotFound } from '../deployment/refusal.js';
 import type { ExpectedEvent } from '../file/schema.js';
 import { type Problem, seenFrom } from '../outcomes.js';
 import { shown } from '../values/matching.js';
 import { fill, fillText } from '../values/placeholders.js';
 import { argumentsOf } from './call.js';
 import { search } from './content.js';
-import { poll } from './poll.js';
+import { mayPass, poll } from './poll.js';
 import { replyProblem } from './reply-problem.js';
 import { type Frame, missingValue, scopeOf, type Trial, within } from './trial.js';
 
@@ -15,6 +16,8 @@ const DEFAULT_BUDGET_MS = 5000;
 
 interface Reading {
   readonly value?: unknown;
+  /** The source is not there yet, which is no fault before the call. */
+  readonly isAbsent?: boolean;
   readonly problems: readonly Problem[];
 }
 
@@ -33,16 +36,21 @@ export async function watchFor(
     : await read(event, trial, within(before, event)).catch(unread);
   const place = `event in ${event.tool ?? 'its URL'}`;
   return async (after) => {
-    const blind = earlier?.problems.find(({ outcome }) => outcome === 'no_answer');
+    const blind = earlier?.isAbsent ? undefined : earlier?.problems[0];
     const problems = blind
-      ? [{ ...blind, message: `it could not be read before the call: ${blind.message}` }]
+      ? [
+          {
+            outcome: mayPass(blind) ? 'inconclusive' : blind.outcome,
+            message: `it could not be read before the call: ${blind.message}`,
+          } as const,
+        ]
       : await waitFor(event, earlier?.value, trial, within(after, event)).catch(missingValue);
     return seenFrom('event_missing', place, problems);
   };
 }
 
 function unread(error: unknown): Reading {
-  return { problems: missingValue(error) };
+  return { problems: missingValue(error), isAbsent: true };
 }
 
 async function waitFor(event: ExpectedEvent, earlier: unknown, trial: Trial, frame: Frame) {
@@ -75,8 +83,9 @@ async function read(event: ExpectedEvent, trial: Trial, frame: Frame): Promise<R
     frame.tier,
     frame.timeout,
   );
-  if (reply.kind === 'success' && !reply.refusedBy) return { value: reply.value, problems: [] };
-  return { problems: [replyProblem(reply, frame.tier)] };
+  if (reply.kind === 'success' && !reply.complaint) return { value: reply.value, problems: [] };
+  const isAbsent = reply.kind !== 'none' && reply.complaint !== undefined && saysNotFound(reply.complaint);
+  return { problems: [replyProblem(reply, frame.tier)], isAbsent };
 }
 
 async function fetchEvents(
@@ -94,6 +103,7 @@ async function fetchEvents(
     if (response.status < 300) return { value: eventsIn(text), problems: [] };
     return {
       problems: [{ outcome: 'unexpected_error', message: `HTTP ${response.status}: ${shown(text)}` }],
+      isAbsent: response.status === 404,
     };
   } catch (error) {
     if (!(error instanceof NetError)) throw error;

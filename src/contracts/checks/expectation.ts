@@ -1,4 +1,6 @@
 import { inspectToolResult } from '../../mcp/tool-call/index.js';
+import { STATUS_KEY } from '../deployment/error-inside.js';
+import { saysAny } from '../deployment/refusal.js';
 import type { Failure, Reply, Success } from '../deployment/reply.js';
 import { assertsContent } from '../file/contract-parts.js';
 import type { Expectation } from '../file/schema.js';
@@ -6,7 +8,7 @@ import type { Problem } from '../outcomes.js';
 import { shown } from '../values/matching.js';
 import { contentProblems } from './content.js';
 import { goneProblems } from './gone.js';
-import { schemaInForce, schemaProblems } from './output-schema.js';
+import { schemaInForce, schemaProblems, usesSchema } from './output-schema.js';
 import { replyProblem } from './reply-problem.js';
 import type { Frame, Trial } from './trial.js';
 
@@ -32,13 +34,20 @@ export function expectationProblems(
   }
   if (reply.kind === 'error') return [replyProblem(reply, tier)];
   const content = contentProblems(expect, reply);
-  // A contract that asks for these very fields knows better than our guess that they spell an error.
-  if (reply.complaint && (content.length > 0 || !assertsContent(expect))) return [replyProblem(reply, tier)];
+  if (reply.complaint && !wantsErrorInside(expect, reply)) return [replyProblem(reply, tier)];
+  if (reply.soundsRefused && content.length > 0)
+    return [replyProblem({ ...reply, refusedBy: 'error_text' }, tier)];
   return [
     ...formProblems(tool, expect, reply, trial),
     ...content,
     ...declaredProblems(tool, expect, reply, trial),
   ];
+}
+
+/** A contract that asks for these very values or words knows better than our guess that they spell an error. */
+function wantsErrorInside({ errorInside, values = {}, text }: Expectation, reply: Success): boolean {
+  const namesStatus = Object.keys(values).some((path) => STATUS_KEY.test(path.split(/[.[]/)[0] ?? ''));
+  return errorInside ?? (namesStatus || (text !== undefined && reply.text.startsWith(text)));
 }
 
 function unexpectedSuccess({ complaint, value }: Success): Problem {
@@ -63,7 +72,7 @@ function errorProblems(expect: Expectation, reply: Failure): Problem[] {
 }
 
 function says(message: string, part = ''): boolean {
-  return message.toLowerCase().includes(part.toLowerCase());
+  return saysAny(message, [part]);
 }
 
 /** A write may have nothing to say, and an empty list may come as no content; any other read may not. */
@@ -80,7 +89,13 @@ function formProblems(
 }
 
 function declaredProblems(tool: string, expect: Expectation, reply: Success, trial: Trial): Problem[] {
-  const schema = schemaInForce(expect, trial.deployment.tools?.get(tool));
+  const { tools } = trial.deployment;
+  if (!tools && usesSchema(expect)) {
+    return [
+      { outcome: 'inconclusive', message: 'the tools could not be listed, so its output schema is unknown' },
+    ];
+  }
+  const schema = schemaInForce(expect, tools?.get(tool));
   if (schema !== undefined) return schemaProblems(schema, reply, trial.notes);
   return expect.outputSchema ? [{ outcome: 'contract_gap', message: `${tool} has no output schema` }] : [];
 }

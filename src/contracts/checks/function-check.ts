@@ -24,11 +24,20 @@ export async function functionProblems(
   { deployment, saved }: Trial,
   { tier, timeout = DEFAULT_TIMEOUT_MS }: Frame,
 ): Promise<Problem[]> {
-  const call: CheckContext['call'] = async (tool, args = {}, options = {}) => {
+  const callNow: CheckContext['call'] = async (tool, args = {}, options = {}) => {
     const caller = options.tier ?? tier;
     const reply = await deployment.call(tool, args, caller, timeout);
-    if (reply.kind === 'success') return reply.value;
+    if (reply.kind === 'success' && !reply.complaint) return reply.value;
     throw new CallFailed(tool, replyProblem(reply, caller));
+  };
+  const underWay = new Set<Promise<unknown>>();
+  const call: CheckContext['call'] = (...given) => {
+    const calling = callNow(...given);
+    const forget = () => underWay.delete(calling);
+    // Handled here too, or a call that the check forgot to await would end the process.
+    underWay.add(calling);
+    calling.then(forget, forget);
+    return calling;
   };
   const ended = new AbortController();
   const tooLong = pause(timeout, ended.signal).then(() => {
@@ -38,6 +47,7 @@ export async function functionProblems(
   try {
     const running = Promise.resolve().then((): unknown => check({ ...seen, saved: { ...saved }, call }));
     const verdict = await Promise.race([running, tooLong]);
+    if (underWay.size > 0) return failed('the check ended before a call did: is an await missing?');
     if (verdict === true || verdict === undefined) return [];
     return failed(`the check returned ${shown(verdict)}${verdict === false ? '' : ', not true or false'}`);
   } catch (error) {

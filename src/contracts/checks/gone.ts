@@ -1,28 +1,34 @@
 import { isObject } from '../../../classifier/json.js';
-import { saysNotFound } from '../deployment/refusal.js';
+import { remarkIn } from '../deployment/error-inside.js';
+import { type Complaint, saysAny, saysNotFound } from '../deployment/refusal.js';
 import type { Failure, Success } from '../deployment/reply.js';
 import type { Expectation } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { matches, shown } from '../values/matching.js';
-import { valueAtPath, WHOLE } from '../values/paths.js';
+import { find, WHOLE } from '../values/paths.js';
 import { search } from './content.js';
 
-const MAX_NOTICE_LENGTH = 160;
+const OK_FLAG = /^(?:ok|success)$/i;
+const COUNT = /^(?:total_?)?(?:count|total)$/i;
 const DELETED_FLAG = /^(?:is_?)?(?:deleted|removed)(?:_?(?:at|on))?$/i;
 const STATE_KEY = /^(?:status|state)$/i;
 const FOUND_FLAG = /^(?:found|exists)$/i;
 
 /** Read after delete: the item is not found, or is marked deleted. Any other error proves nothing. */
-export function goneProblems({ gone, marked, in: path }: Expectation, reply: Success | Failure): Problem[] {
+export function goneProblems(expect: Expectation, reply: Success | Failure): Problem[] {
+  const { gone, marked, message: ownWords } = expect;
+  const isAbsence = (complaint: Complaint) =>
+    ownWords === undefined ? saysNotFound(complaint) : saysAny(complaint.message, [ownWords]);
   if (reply.complaint) {
-    if (saysNotFound(reply.complaint)) return [];
+    if (isAbsence(reply.complaint)) return [];
     const message = `it failed without saying that the item is not found: ${shown(reply.complaint.message)}`;
     return [{ outcome: 'wrong_error', message }];
   }
-  const { value } = reply;
-  if (gone === true && isNoticeOfAbsence(value)) return [];
-  const candidates =
-    gone === true || gone === undefined ? [valueAtPath(value, path ?? WHOLE)] : search(value, path, gone);
+  // What follows a colon may be the item's own title.
+  const remark = remarkIn(reply.value)?.split(': ')[0];
+  if (gone === true && remark !== undefined && isAbsence({ message: remark, channel: 'error_text' }))
+    return [];
+  const candidates = candidatesIn(reply.value, expect);
   if (!Array.isArray(candidates)) return [candidates];
   const isMarked = (item: unknown) => (marked ? matches(item, marked) : hasUsualMark(item));
   const left = candidates.filter((item) => !isNothing(item) && !isMarked(item));
@@ -31,17 +37,21 @@ export function goneProblems({ gone, marked, in: path }: Expectation, reply: Suc
     : [{ outcome: 'still_present', message: `it is still there: ${shown(left[0])}` }];
 }
 
-/** One short sentence. In anything longer, the words may be the item's own. */
-function isNoticeOfAbsence(value: unknown): boolean {
-  if (typeof value !== 'string' || value.length > MAX_NOTICE_LENGTH || /\n|[.!?] /.test(value.trim()))
-    return false;
-  return saysNotFound({ message: value, channel: 'error_text' });
+function candidatesIn(value: unknown, { gone = true, in: path }: Expectation): unknown[] | Problem {
+  if (gone !== true) return search(value, path, gone);
+  if (isNothing(value)) return [];
+  const found = find(value, path ?? WHOLE);
+  return 'missing' in found ? { outcome: 'missing_keys', message: found.missing } : [...found.values];
 }
 
-/** `null`, no text, or a wrapper such as `{note: null}` or `{rows: []}`. */
+/** `null`, no text, or a wrapper such as `{ok: true, note: null}` or `{rows: [], total: 0}`. */
 function isNothing(item: unknown): boolean {
   if (Array.isArray(item)) return item.length === 0;
-  return isObject(item) ? Object.values(item).every(isNothing) : item == null || item === '';
+  if (!isObject(item)) return item == null || item === '';
+  return Object.entries(item).every(
+    ([key, value]) =>
+      isNothing(value) || (OK_FLAG.test(key) && value === true) || (COUNT.test(key) && value === 0),
+  );
 }
 
 function hasUsualMark(item: unknown): boolean {

@@ -7,10 +7,13 @@ import type { Expectation } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { find, keyPath, WHOLE } from '../values/paths.js';
 
-/** The schema that a result is held to. Keys and types in the contract win over it. */
+/** Keys and types in the contract win over the output schema. */
+export function usesSchema(expect: Expectation): boolean {
+  return expect.outputSchema ?? (!assertsShape(expect) && expect.gone === undefined);
+}
+
 export function schemaInForce(expect: Expectation, tool: JsonObject | undefined): unknown {
-  const applies = expect.outputSchema ?? (!assertsShape(expect) && expect.gone === undefined);
-  return applies ? (tool?.outputSchema ?? undefined) : undefined;
+  return usesSchema(expect) ? (tool?.outputSchema ?? undefined) : undefined;
 }
 
 export function requiredKeys(schema: unknown): string[] {

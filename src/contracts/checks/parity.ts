@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../classifier/json.js';
 import { nameList } from '../../../scoring/quote.js';
 import type { Deployment } from '../deployment/deployment.js';
+import { errorInside } from '../deployment/error-inside.js';
 import type { ContractsFile } from '../file/schema.js';
 import type { ParityCheck } from '../report.js';
 import { shown } from '../values/matching.js';
@@ -26,7 +27,7 @@ export async function checkParity(
       detail,
     };
   }
-  if (reply.kind === 'error' || reply.refusedBy) {
+  if (reply.kind === 'error' || (reply.complaint && errorInside(call.value) === undefined)) {
     const isDown = reply.refusedBy !== undefined || (reply.complaint?.httpStatus ?? 0) >= 500;
     return { state: isDown ? 'unavailable' : 'different', detail: `it failed there: ${shown(reply.text)}` };
   }
@@ -54,13 +55,15 @@ function onlyIn(shape: Shape, other: Shape): string[] {
     .map(([path]) => path);
 }
 
-/** Among many items, some may be `null` on one side alone. */
+/** Whether a field is `null` depends on the data, which the two deployments don't share. */
 function typesDiffer(here: Shape, there: Shape, path: string): boolean {
-  const [one, other] = [here, there].map((shape) => {
-    const types = [...(shape.get(path)?.types ?? [])];
-    return (types.length > 1 ? types.filter((type) => type !== 'null') : types).sort().join();
-  });
-  return there.has(path) && one !== other;
+  const [one, other] = [here, there].map((shape) =>
+    [...(shape.get(path)?.types ?? [])]
+      .filter((type) => type !== 'null' || path === WHOLE)
+      .sort()
+      .join(),
+  );
+  return Boolean(one && other) && one !== other;
 }
 
 function isUnder(path: string, ignored: string): boolean {

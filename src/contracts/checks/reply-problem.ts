@@ -6,7 +6,8 @@ import { callerOf } from './trial.js';
 
 /** The problem with a reply that should have been a success. */
 export function replyProblem(reply: Reply, tier: TierName): Problem {
-  const words = reply.kind === 'none' ? reply.problem.message : shown(reply.complaint?.message);
+  const words =
+    reply.kind === 'none' ? reply.problem.message : shown(reply.complaint?.message ?? reply.value);
   if (reply.refusedBy)
     return { outcome: 'tier_drift', message: `the server refused ${callerOf(tier)}: ${words}` };
   if (reply.kind === 'none') return reply.problem;

@@ -12,19 +12,39 @@ export function isGuarded({ wrongTiers, expect }: Step, tier: string | undefined
   return wrongTiers ?? (expect?.status !== 'error' && expect?.gone === undefined);
 }
 
+/** What one wrong tier got. */
+export interface Intrusion {
+  readonly tier: string;
+  readonly reply: Reply;
+}
+
 /** Makes a guarded call with no credentials, and with those of each tier that does not include its own. */
 export async function tryWrongTiers(
   tool: string,
   args: JsonObject,
   { deployment, file }: Trial,
   { tier: own, timeout }: Frame,
-): Promise<TierCheck[]> {
-  const checks: TierCheck[] = [];
+): Promise<Intrusion[]> {
+  const intrusions: Intrusion[] = [];
   for (const tier of new Set([NO_TIER, ...Object.keys(file.tiers ?? {})])) {
     if (own !== undefined && reachOf(tier, file).has(own)) continue;
-    checks.push({ tool, tier, ...verdictOn(await deployment.call(tool, args, tier, timeout)) });
+    intrusions.push({ tier, reply: await deployment.call(tool, args, tier, timeout) });
   }
-  return checks;
+  return intrusions;
+}
+
+/** `rightful` is what the tool's own tier got. */
+export function judgeIntrusions(
+  tool: string,
+  intrusions: readonly Intrusion[],
+  rightful: Reply,
+): TierCheck[] {
+  // If its true answers have such words too, they show no refusal.
+  const wordsTell = !(rightful.kind === 'success' && rightful.soundsRefused);
+  return intrusions.map(({ tier, reply }) => {
+    const isRefused = wordsTell && reply.kind === 'success' && reply.soundsRefused;
+    return { tool, tier, ...verdictOn(isRefused ? { ...reply, refusedBy: 'error_text' } : reply) };
+  });
 }
 
 export function tierProblems(checks: readonly TierCheck[], verdict: 'accepted' | 'inconclusive'): Problem[] {

@@ -20,7 +20,7 @@ const DENIAL = new RegExp(
     '\\bnot (?:authori[sz]ed|authenticated|permitted to|allowed to)\\b',
     '\\b(?:insufficient|missing|lacks?|lacking|no|not have)(?: \\w+){0,2} (?:permissions?|privileges?|scopes?|rights|access)\\b',
     '\\b(?:requires?|needs?)(?: [\\w:]+){0,3} (?:role|tier|scope|permissions?|privileges?|access|admin)\\b',
-    '\\b(?:admin(?:istrator)?|role|tier|scope|permission)s?(?: \\w+)? (?:required|only)\\b',
+    '\\b(?:admin(?:istrator)?|role|tier|scope|permission)s?(?: \\w+){0,2} (?:required|only)\\b',
     '\\bwrong (?:tier|role|scope)\\b',
   ].join('|'),
   'i',
@@ -34,8 +34,20 @@ const ABOUT_ARGUMENTS = new RegExp(
   ].join('|'),
   'i',
 );
-const NOT_FOUND =
-  /\bnot ?found\b|\bno such\b|\b(?:does not|doesn['’]t|no longer) exists?\b|\b(?:could not|couldn['’]t|cannot|can['’]t) (?:be )?(?:find|found)\b|\b(?:was|is|been|already) (?:deleted|removed|gone)\b|\bunknown \w+|\bno \w+ (?:with|has|named|found|for)\b|\b404\b|\benoent\b/i;
+const NOT_FOUND = new RegExp(
+  [
+    '\\bnot ?found\\b|\\bno such\\b|\\benoent\\b',
+    "\\b(?:does not|doesn['’]t|no longer) exists?\\b",
+    "\\b(?:could not|couldn['’]t|cannot|can['’]t) (?:be )?(?:find|found)\\b",
+    '\\b(?:was|is|been|already) (?:deleted|removed|gone)\\b',
+    '\\bno \\w+ (?:with|has|named|found)\\b|\\bunknown (?:\\w+ )?id\\b',
+    '\\b(?:http|status|code|error)\\W{1,3}404\\b',
+  ].join('|'),
+  'i',
+);
+/** What is missing is a part of the server, and not the item. */
+const ABOUT_THE_SERVER =
+  /\b(?:column|relation|module|getaddrinfo|enotfound)\b|\bno such (?:table|host)\b|\b(?:host|command|driver|route) not found\b/i;
 const ABOUT_THE_TOOL = /\b(?:unknown|no such) (?:tool|method)\b|\b(?:tool|method)\b[^.:]{0,80}not found\b/i;
 
 /** How a complaint turns the caller away, if it does. One about arguments never does, even a missing `token`. */
@@ -44,7 +56,7 @@ export function refusalIn(complaint: Complaint, ownWords: readonly string[]): Re
   if (REFUSING_CODES.has(httpStatus)) return 'http_status';
   if (REFUSING_CODES.has(rpcCode)) return 'rpc_error';
   const by = channel === 'http_status' ? 'error_text' : channel;
-  if (ownWords.some((words) => message.toLowerCase().includes(words.toLowerCase()))) return by;
+  if (saysAny(message, ownWords)) return by;
   const words = wordsOf(message);
   if ((httpStatus ?? 0) >= 500 || ABOUT_ARGUMENTS.test(words)) return undefined;
   if (DENIAL.test(words)) return by;
@@ -62,7 +74,11 @@ export function saysNotFound({ message, httpStatus, rpcCode, channel }: Complain
   )
     return false;
   if (rpcCode === RPC_CODES.methodNotFound || ABOUT_THE_TOOL.test(words)) return false;
-  return rpcCode === 404 || (NOT_FOUND.test(words) && !/\bunknown (?:error|argument|parameter)/i.test(words));
+  return rpcCode === 404 || (NOT_FOUND.test(words) && !ABOUT_THE_SERVER.test(words));
+}
+
+export function saysAny(message: string, parts: readonly string[]): boolean {
+  return parts.some((part) => message.toLowerCase().includes(part.toLowerCase()));
 }
 
 function wordsOf(message: string): string {

@@ -3,7 +3,8 @@ import type { ProbeFailure } from '../../../scoring/observation/probe-result.js'
 import { failureOf, type Outcome } from '../../mcp/index.js';
 import { inspectToolResult, resultText, resultValue } from '../../mcp/tool-call/index.js';
 import type { Problem } from '../outcomes.js';
-import { type Complaint, type RefusedBy, refusalIn } from './refusal.js';
+import { errorInside, remarkIn } from './error-inside.js';
+import { type Complaint, type RefusedBy, refusalIn, saysAny } from './refusal.js';
 
 /** What came back, as expectations read it. */
 export interface Content {
@@ -18,6 +19,8 @@ export interface Success extends Content {
   readonly result: JsonObject;
   /** Its content reads as an error, though the server did not mark it as one. */
   readonly complaint?: Complaint;
+  /** It is a remark with the words of a refusal, which may yet be the tool's true answer. */
+  readonly soundsRefused?: boolean;
   readonly refusedBy?: RefusedBy;
 }
 
@@ -36,10 +39,6 @@ export interface Silence {
 }
 
 export type Reply = Success | Failure | Silence;
-
-const MAX_ERROR_TEXT_LENGTH = 300;
-const BEGINS_AS_ERROR =
-  /^\W*(?:(?:\w+ ){0,2}error\b ?[:\d-]|error\b|failed\b|(?:http )?[45]\d\d\b[: ]+[a-z]|unauthori[sz]ed|unauthenticated|forbidden|not (?:authori[sz]ed|authenticated|found|allowed|permitted)|(?:access|permission) denied|authentication (?:is )?(?:required|failed)|(?:invalid|missing|expired) (?:api key|token|credentials)|insufficient (?:permission|privilege|scope)|you (?:are not|do not have|don['’]t have) )/i;
 
 export function silence(outcome: Problem['outcome'], message: string, refusedBy?: RefusedBy): Silence {
   return { kind: 'none', problem: { outcome, message }, refusedBy };
@@ -71,27 +70,16 @@ export function readReply(outcome: Outcome, refusals: readonly string[]): Reply 
   const complain = (message: string): Complaint => ({ message, httpStatus, channel: 'error_text' });
   if (result.isError === true) return failure(complain(text || (JSON.stringify(value) ?? '')), value);
   const success = { kind: 'success', result, value, text, elapsedMs } as const;
-  const disguised = errorIn(value, refusals);
-  if (disguised === undefined) return success;
-  return { ...success, complaint: complain(disguised), refusedBy: refusalIn(complain(disguised), refusals) };
+  const remark = remarkIn(value);
+  const isOwnRefusal = remark !== undefined && saysAny(remark, refusals);
+  const inside = isOwnRefusal ? remark : errorInside(value);
+  if (inside !== undefined) {
+    return { ...success, complaint: complain(inside), refusedBy: refusalIn(complain(inside), refusals) };
+  }
+  return { ...success, soundsRefused: remark !== undefined && refusalIn(complain(remark), []) !== undefined };
 }
 
 function unanswered({ cause, detail }: ProbeFailure): Silence {
   const isDown = cause === 'refused' || cause === 'dns' || cause === 'local_network';
   return silence(isDown ? 'unreachable' : 'no_answer', detail);
-}
-
-/** The words of a value that is an error in all but its flag. A document that mentions an error is none. */
-function errorIn(value: unknown, refusals: readonly string[]): string | undefined {
-  if (typeof value === 'string') {
-    if (value.length > MAX_ERROR_TEXT_LENGTH) return undefined;
-    const isOwn = refusals.some((words) => value.toLowerCase().includes(words.toLowerCase()));
-    return isOwn || BEGINS_AS_ERROR.test(value) ? value : undefined;
-  }
-  if (!isObject(value)) return undefined;
-  const { error, ok, success, status } = value;
-  const hasError = isObject(error) ? Object.keys(error).length > 0 : Boolean(error);
-  return hasError || ok === false || success === false || status === 'error'
-    ? JSON.stringify(value)
-    : undefined;
 }

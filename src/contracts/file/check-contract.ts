@@ -61,7 +61,8 @@ function* checkCall(call: Omit<Call, 'tool'>, place: Place): Generator<Mistake> 
 }
 
 function* checkExpectation(expect: Expectation, path: JsonPath): Generator<Mistake> {
-  if (expect.status !== 'error') yield* checkAbsent(expect, ['message', 'code'], path, 'needs status: error');
+  if (expect.status !== 'error')
+    yield* checkAbsent(expect, expect.gone ? ['code'] : ['message', 'code'], path, 'needs status: error');
   else if (
     expect.message === undefined &&
     !assertsShape(expect) &&

@@ -86,8 +86,9 @@ const tiers = z.record(name, tier).describe('A set of credentials for each kind 
 const typeName = z.enum(JSON_TYPES);
 const TYPE = `must be one of ${JSON_TYPES.join(', ')} ("null" in quotes), or a list of them`;
 const fields = z.record(z.string(), z.unknown());
+const someFields = fields.refine((given) => Object.keys(given).length > 0, 'must name a field');
 const pattern = z.union(
-  [text, z.number(), fields.refine((given) => Object.keys(given).length > 0, 'must name a field')],
+  [text, z.number(), someFields],
   'must be some fields of an item, or a text or number',
 );
 
@@ -107,7 +108,13 @@ const expectation = z
       .union([z.literal(true), pattern], 'must be true, or some fields of the deleted item')
       .optional()
       .describe('Not found, or marked deleted: the result itself (true), or the item that matches.'),
-    marked: fields.optional().describe('The fields that mark an item deleted, in place of the usual ones.'),
+    marked: someFields
+      .optional()
+      .describe('The fields that mark an item deleted, in place of the usual ones.'),
+    errorInside: z
+      .boolean()
+      .optional()
+      .describe('true: a success may look like an error, as the record of a failed job does.'),
     outputSchema: z
       .boolean()
       .optional()

@@ -33,7 +33,10 @@ export async function draftContract(
     return draft({ skip: `Give it arguments or a tier that work: ${replyProblem(reply, tier).message}` });
   }
   const expect = expectationOf(reply.value);
-  return draft(expect ? { expect } : { skip: 'It returned no data. Say what to expect.' });
+  const declared = deployment.tools?.get(tool)?.outputSchema != null && { outputSchema: true };
+  return draft(
+    expect ? { expect: { ...expect, ...declared } } : { skip: 'It returned no data. Say what to expect.' },
+  );
 }
 
 /** Items are left out, as tomorrow's list may be empty; and `null` shows that a key is there, not its type. */

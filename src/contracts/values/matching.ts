@@ -12,6 +12,8 @@ export function shown(value: unknown): string {
 
 /** Whether a value has the pattern's fields, which are paths and may be patterns themselves; else equality. */
 export function matches(value: unknown, pattern: unknown): boolean {
+  // One tool gives an id as a number, and the next as text.
+  if (isId(value) && isId(pattern)) return String(value) === String(pattern);
   if (!isObject(pattern)) return sameJson(value, pattern);
   return (
     isObject(value) &&
@@ -22,12 +24,13 @@ export function matches(value: unknown, pattern: unknown): boolean {
   );
 }
 
-/** Everything at any depth that matches. In a result that is only text, the lines that hold the pattern. */
+/** Everything at any depth that has the pattern's fields; or, for a text or number, each line that has it whole. */
 export function matchesIn(root: unknown, pattern: unknown): unknown[] {
-  if (typeof root === 'string' && !isObject(pattern)) {
-    return root.split('\n').filter((line) => line.includes(String(pattern)));
-  }
-  return partsOf(root).filter((part) => matches(part, pattern));
+  if (!isId(pattern)) return partsOf(root).filter((part) => matches(part, pattern));
+  const literal = String(pattern).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const whole = new RegExp(`(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])`);
+  const lines = partsOf(root).flatMap((part) => (isId(part) ? String(part).split('\n') : []));
+  return lines.filter((line) => whole.test(line));
 }
 
 /** Why finding no match would show nothing: the pattern's fields are not those of the items. */
@@ -35,10 +38,19 @@ export function whyUnsearchable(root: unknown, pattern: unknown): string | undef
   if (!isObject(pattern)) return undefined;
   if (typeof root === 'string') return `the result is text, which has no fields to match: ${shown(root)}`;
   const parts = partsOf(root);
-  const lists = parts.filter(Array.isArray);
+  const lists = outermostLists(root);
   if (lists.length === 0 || lists.some((list) => list.length === 0)) return undefined;
   const unknown = Object.keys(pattern).find((path) => !parts.some((part) => 'values' in find(part, path)));
   return unknown === undefined ? undefined : `no item has a field ${unknown} to match`;
+}
+
+function isId(value: unknown): value is string | number {
+  return typeof value === 'string' || typeof value === 'number';
+}
+
+function outermostLists(value: unknown): unknown[][] {
+  if (Array.isArray(value)) return [value];
+  return isObject(value) ? Object.values(value).flatMap(outermostLists) : [];
 }
 
 function partsOf(root: unknown): unknown[] {

@@ -84,7 +84,7 @@ describe('parity', () => {
 
   it.for([
     [{ a: 2, rows: [{ id: 9, tag: 'y' }], meta: { host: 'two' } }, undefined],
-    [{ ...here, rows: [] }, undefined],
+    [{ ...here, rows: [], meta: null }, undefined],
     [{ ...here, a: '1' }, 'of another type there: a'],
     [{ a: 1, rows: [{ id: 1, tag: 'x', new: 1 }] }, 'only here: meta; only there: rows[].new'],
   ])('compares with %j', async ([there, detail]) => {
@@ -100,7 +100,9 @@ describe('parity', () => {
   });
 
   it('fails a call that fails only there', async () => {
-    expect((await against(() => error('no such column'))).first.outcome).toBe('parity_mismatch');
+    for (const result of [error('no such column'), data({ ...here, ok: false })]) {
+      expect((await against(() => result, { ignore: ['ok'] })).first.outcome).toBe('parity_mismatch');
+    }
   });
 
   it.for([undefined, (_, { send }) => send(503)])(

@@ -61,6 +61,7 @@ describe('side effects', () => {
     const module = (url) => `export default { server: { url: '${url}' }, concurrency: 1, contracts: [
       { tool: 'create_note', sideEffects: [{ check: async ({ call }) => (await call('list_notes')).notes.length > 0 }] },
       { tool: 'list_notes', expect: { check: ({ value }) => { if (!value.notes[0]) throw new Error('none'); } } },
+      { tool: 'list_notes', expect: { check: ({ call }) => { call('get_note'); } } },
       { tool: 'list_notes', expect: { check: () => 'yes' } },
       { tool: 'list_notes', timeout: 0.3, expect: { check: () => new Promise(() => {}) } },
     ] };`;
@@ -72,7 +73,13 @@ describe('side effects', () => {
       ]);
       return json().results.map(({ outcome }) => outcome);
     };
-    expect(await outcomes({})).toEqual(['healthy', 'healthy', 'check_failed', 'check_failed']);
+    expect(await outcomes({})).toEqual([
+      'healthy',
+      'healthy',
+      'check_failed',
+      'check_failed',
+      'check_failed',
+    ]);
     expect((await outcomes({ forgets: 'create' })).slice(0, 2)).toEqual([
       'side_effect_missing',
       'check_failed',
@@ -116,6 +123,14 @@ describe.for(['tool', 'url'])('an event in a %s', (source) => {
   });
 });
 
+it('takes no event for new when the earlier ones could not be read', async () => {
+  let reads = 0;
+  const list_events = () => (reads++ === 0 ? error('busy') : data({ events: [{ type: 'created' }] }));
+  const server = await serve({ create_note: () => data({}), list_events });
+  const events = [{ tool: 'list_events', match: { type: 'created' } }];
+  expect((await run(server, [{ tool: 'create_note', events }])).outcomes).toEqual(['inconclusive']);
+});
+
 describe('a lifecycle', () => {
   it.for([
     ['', 'healthy', null],
@@ -138,11 +153,23 @@ describe('a lifecycle', () => {
     [data({ id: 7, deleted: false, deletedAt: null }), 'still_present'],
     [text('Groceries: milk. The receipt was deleted by mistake, so buy again.'), 'still_present'],
     [error('the database is down'), 'wrong_error'],
-    [error('Unknown error'), 'wrong_error'],
+    [error('Unknown database error'), 'wrong_error'],
+    [error('relation "notes" does not exist'), 'wrong_error'],
+    [error('getaddrinfo ENOTFOUND db'), 'wrong_error'],
+    [text('Note 7: fix the not found page'), 'still_present'],
+    [data({ message: 'Note not found' }), 'healthy'],
+    [data({ ok: true, items: [], total: 0 }), 'healthy'],
     [error('Tool get_thing not found'), 'wrong_error'],
     [error('Forbidden'), 'tier_drift'],
   ])('reads %j after a delete as %s', async ([result, outcome]) => {
     expect((await resultOf(() => result, { expect: { gone: true } })).outcome).toBe(outcome);
+  });
+
+  it("takes the server's own words for gone, and no path that leads nowhere", async () => {
+    const outcomeOf = async (result, rest) =>
+      (await resultOf(() => result, { expect: { gone: true, ...rest } })).outcome;
+    expect(await outcomeOf(error('Notiz fehlt'), { message: 'fehlt' })).toBe('healthy');
+    expect(await outcomeOf(data({ note: { id: 1 } }), { in: 'noet' })).toBe('missing_keys');
   });
 
   it('finds a deleted item in a list, by the mark that the contract names', async () => {

@@ -14,6 +14,13 @@ describe('status', () => {
     ['a result', () => text('fine'), 'healthy'],
     ['a document about errors', () => text('How to fix 401 Unauthorized errors'), 'healthy'],
     ['an empty error field', () => data({ error: null, rows: 1 }), 'healthy'],
+    ['a count that could be a status', () => text('404 notes in total'), 'healthy'],
+    ['a figure about errors', () => text('Error rate: 0.1%'), 'healthy'],
+    ['a record with a status', () => data({ url: 'x', status: 404 }), 'healthy'],
+    ['a thrown error as text', () => text('TypeError: x is undefined'), 'unexpected_error'],
+    ['errors with no data', () => data({ errors: [{ message: 'boom' }], data: null }), 'unexpected_error'],
+    ['a status alone', () => data({ status: 500, message: 'Oops' }), 'unexpected_error'],
+    ['a refusal alone', () => data({ message: 'Forbidden' }), 'tier_drift'],
     ['isError', () => error('the disk is full'), 'unexpected_error'],
     ['a JSON-RPC error', fault(-32603, 'boom'), 'unexpected_error'],
     ['HTTP 500', (_, exchange) => exchange.send(500, 'oops'), 'unexpected_error'],
@@ -68,6 +75,26 @@ describe('keys, types and values', () => {
     expect((await resultOf(() => data(value), { expect: asserted })).outcome).toBe(outcome);
   });
 
+  it.for([
+    [{ keys: ['items', 'ok'] }, 'unexpected_error'],
+    [{ values: { ok: false } }, 'healthy'],
+    [{ keys: ['items'], errorInside: true }, 'healthy'],
+  ])('an error beside the data is, for %j, %s', async ([asserted, outcome]) => {
+    expect(
+      (await resultOf(() => data({ ok: false, error: 'down', items: [] }), { expect: asserted })).outcome,
+    ).toBe(outcome);
+  });
+
+  it.for([
+    [{ note_id: 7 }, 'missing_keys'],
+    [{ id: 7 }, 'still_present'],
+    ['hunter2', 'still_present'],
+    ['hunter', 'healthy'],
+  ])('lacks: %j is %s', async ([lacks, outcome]) => {
+    const items = [{ id: '7', tags: [], note: 'it is hunter2' }];
+    expect((await resultOf(() => data({ items }), { expect: { lacks } })).outcome).toBe(outcome);
+  });
+
   it('reads JSON in a text item', async () => {
     expect((await resultOf(() => text('{"sky": 1}'), { expect: { keys: ['sky'] } })).outcome).toBe('healthy');
   });
@@ -118,6 +145,19 @@ describe('what is no pass', () => {
   it('fails those under --require-all', async () => {
     const report = await run(await serve(calls), [healthy], ['--require-all']);
     expect([report.code, report.outcomes]).toEqual([1, ['healthy', 'uncovered', 'uncovered']]);
+  });
+
+  it('does not pass over an output schema that could not be read', async () => {
+    const server = await serve(calls, { methods: { 'tools/list': fault(-32603, 'boom') } });
+    expect((await run(server, [{ tool: 'get_thing', expect: { status: 'success' } }])).outcomes).toEqual([
+      'inconclusive',
+    ]);
+  });
+
+  it('fails a lifecycle whose last step asserts nothing', async () => {
+    expect((await run(await serve(calls), [{ steps: [healthy, { tool: 'get_other' }] }])).outcomes).toEqual([
+      'contract_gap',
+    ]);
   });
 
   it('fails a tool that is not listed', async () => {

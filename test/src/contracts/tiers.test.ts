@@ -37,6 +37,8 @@ describe('the wrong-tier matrix', () => {
     ['an error result', () => error('Permission denied'), 'error_text'],
     ['a missing key', () => error('Missing API key'), 'error_text'],
     ['text in a success', () => text('Error: insufficient permissions'), 'error_text'],
+    ['a remark in a success', () => text('Sorry, the admin role is required.'), 'error_text'],
+    ['a detail in a success', () => data({ detail: 'Not authenticated' }), 'error_text'],
     ['JSON in a success', () => data({ ok: false, code: 'UNAUTHORIZED' }), 'error_text'],
     ["the server's own words", () => text('Nur für Chefs'), 'error_text'],
   ])('knows a refusal by %s', async ([, refuse, by]) => {
@@ -73,6 +75,12 @@ describe('the wrong-tier matrix', () => {
     expect((await run(server, file)).first.problems).toEqual([
       { outcome: 'wrong_tier_accepted', message: expect.stringContaining(caller) },
     ]);
+  });
+
+  it('does not take a true answer for a refusal', async () => {
+    const server = await serve({ get_thing: () => text('3 unauthorized logins today') });
+    const contracts = [{ tool: 'get_thing', tier: 'admin', expect: { text: 'logins' } }];
+    expect((await run(server, { tiers, contracts })).outcomes).toEqual(['wrong_tier_accepted']);
   });
 
   it('leaves out a tier that includes the right one', async () => {
