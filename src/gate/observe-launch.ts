@@ -1,7 +1,7 @@
 import type { Observation } from '../../scoring/observation/observation.js';
 import { UnobservableError } from '../common/errors.js';
-
 import { observeTarget, scrubSecrets } from '../probes/index.js';
+import { behindProxy } from './launch/behind-proxy.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
 import { redactLaunch } from './launch/redact-launch.js';
 import { type ResolvedLaunch, type ResolveOptions, resolveLaunch } from './launch/resolve-launch.js';
@@ -32,7 +32,7 @@ export async function observeLaunch(
   options: LookOptions,
 ): Promise<ObservedLaunch> {
   const { env, wrapper, timeoutMs, allowPrivate, signal } = options;
-  const { target, secrets, scopes, withheld } = await resolveLaunch(launch, folder, options);
+  const { target, secrets, scopes, withheld } = await resolveLaunch(behindProxy(launch), folder, options);
   const observed = await observeTarget(
     target.kind === 'stdio' && wrapper ? wrapCommand(target, wrapper) : target,
     {

@@ -29,7 +29,11 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<R
   const lockPath = options.lock ?? DEFAULT_LOCK_PATH;
   const lock = options.lock !== undefined || existsSync(lockPath) ? await readLockFile(lockPath) : undefined;
   const locked = lock && serverIn(lock, options.server ?? target);
-  if (lock && !locked && (options.lock ?? options.server) !== undefined) {
+  if (
+    lock &&
+    !locked &&
+    (options.lock ?? options.server ?? options.failOn ?? options.driftPolicy) !== undefined
+  ) {
     const wanted = options.server === undefined ? 'for this upstream' : `named "${options.server}"`;
     const names = lock.servers.map(({ name }) => `"${name}"`).join(', ') || 'none';
     throw new InputError(`${lockPath} has no entry ${wanted}; --server NAME picks one (it has ${names})`);

@@ -1,6 +1,7 @@
 import { digestJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import type { Target } from '../../mcp/index.js';
+import { behindProxy } from '../launch/behind-proxy.js';
 import { type Launch, REDACTED, REFERENCE } from '../launch/launch.js';
 import type { LockedServer, LockFile } from './lock-file.js';
 
@@ -13,7 +14,8 @@ export function findLockedServer(lock: LockFile, wanted: Target | string): Locke
   const words = wordsOf(wanted);
   const matching = (fits: (locked: string, given: string) => boolean) =>
     lock.servers.filter(({ launch }) => {
-      const locked = launch?.kind === wanted.kind ? wordsOf(launch) : [];
+      const reached = launch && behindProxy(launch);
+      const locked = reached?.kind === wanted.kind ? wordsOf(reached) : [];
       return locked.length === words.length && locked.every((word, index) => fits(word, words[index] ?? ''));
     });
   const exact = matching((locked, given) => locked === given);

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { findLockedServer, readLockFile } from '../../../src/gate/index.js';
 import { policyJsonSchema } from '../../../src/gate/policy/policy.js';
 import { mockServer, RpcFault } from '../../support/mock-server.js';
 import { execTool, readTool } from '../../support/observations.js';
@@ -32,6 +33,26 @@ describe('drift', () => {
       atNotable,
     ]);
     expect(team.read()).toBe(before);
+  });
+
+  it('is seen behind a proxy that a config starts, and that proxy finds its entry', async () => {
+    const [team, server] = [project(), await mockServer({ tools: [readTool()] })];
+    const proxied = (...rest) => ({
+      command: 'npx',
+      args: ['--no', '--', 'assay', 'proxy', '--stdio', ...rest],
+    });
+    const { command, args } = team.local();
+    const mcpServers = {
+      remote: proxied('--upstream', server.url, '-H', 'X-Team: parks'),
+      local: proxied('--env', 'MODE=test', '--', command, ...args),
+    };
+    expect((await team.lock(team.write('.mcp.json', { mcpServers }), '--run-commands')).code).toBe(0);
+    expect([server.requests[0].headers['x-team'], team.started().env.MODE]).toEqual(['parks', 'test']);
+    const lock = await readLockFile(team.path('assay.lock.json'));
+    expect(findLockedServer(lock, { kind: 'http', url: server.url }).name).toBe('remote');
+    expect(findLockedServer(lock, { kind: 'stdio', command, args }).name).toBe('local');
+    server.set({ tools: [readTool(), execTool()] });
+    expect((await team.verify('--run-commands', '--json')).json().level).toBe('escalation');
   });
 
   it('of a live server shows what changed and what was gained', async () => {
