@@ -39,6 +39,8 @@ export class PhraseIndex {
   readonly #stems = new Map<string, Key>();
   readonly #stemOpenings = new Set<string>();
   readonly #prefixes = new Map<string, Map<string, Key>>();
+  readonly #ofInflected = new Map<string, Key>();
+  readonly #ofSpelt = new Map<string, Key>();
 
   constructor() {
     let order = 0;
@@ -71,22 +73,32 @@ export class PhraseIndex {
 
   #stepsOf(source: string, inflects: boolean): Step[] {
     const isCjkWord = (piece: string) => CJK.test(piece) && !piece.includes('|');
-    const pieces = source
-      .trim()
-      .split(/\s+/)
-      .flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece));
-    return pieces.flatMap((piece, at) => {
-      if (piece === '…') return [];
+    const written = source.trim().split(/\s+/);
+    const pieces = CJK.test(source)
+      ? written.flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece))
+      : written;
+    const steps: Step[] = [];
+    pieces.forEach((piece, at) => {
+      if (piece === '…') return;
       const keys = piece.split('|').map((spelling) => this.#keyFor(spelling, inflects));
-      return {
+      steps.push({
         keys: keys.length > 1 ? [...new Set(keys)] : keys,
         bits: bitsOf(keys),
         afterGap: pieces[at - 1] === '…',
-      };
+      });
     });
+    return steps;
   }
 
+  /** Most spellings are in several phrases, and folding and stemming them is most of the work of indexing. */
   #keyFor(spelling: string, inflects: boolean): Key {
+    const known = inflects ? this.#ofInflected : this.#ofSpelt;
+    const key = known.get(spelling) ?? this.#newKey(spelling, inflects);
+    known.set(spelling, key);
+    return key;
+  }
+
+  #newKey(spelling: string, inflects: boolean): Key {
     if (spelling.endsWith('*')) {
       const prefix = fold(spelling.slice(0, -1));
       const opening = prefix.slice(0, OPENING_LENGTH);

@@ -71,7 +71,8 @@ async function findHolder(folder: string, except?: string): Promise<Socket | und
 }
 
 async function dial(path: string): Promise<Socket | undefined> {
-  const socket = connect(path);
+  // The other side may go before the caller has the socket, which then finds it closed.
+  const socket = connect(path).on('error', () => undefined);
   try {
     await once(socket, 'connect');
     return socket;

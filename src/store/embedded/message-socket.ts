@@ -11,6 +11,7 @@ export class MessageSocket {
     const reader = createInterface({ input: socket }).on('error', () => undefined);
     this.#socket = socket.on('error', () => undefined).on('close', () => reader.close());
     this.#lines = reader[Symbol.asyncIterator]();
+    if (socket.destroyed) reader.close();
   }
 
   send(message: unknown): void {
