@@ -1,9 +1,11 @@
 // How long classifying takes, as ratios measured in one run. Usage: ASSAY_CORPUS=DIR npx tsx bench/classifier.ts
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { classifyTool, findPoisoning } from '../classifier/index.js';
 import { forgetNames } from '../classifier/reading/inputs.js';
 import { forgetWords } from '../classifier/reading/vocabulary.js';
+import { median } from '../src/common/median.js';
 
 const TARGET = { timesParse: 40, goal: 25, growth: 2 };
 const MEGABYTE = 1024 * 1024;
@@ -26,7 +28,7 @@ function medianTime(work: () => unknown, rounds: number): number {
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000;
   });
-  return times.slice(2).sort((a, b) => a - b)[Math.floor(rounds / 2)] ?? Number.NaN;
+  return median(times.slice(2));
 }
 
 function corpusMeetsTarget(corpus: string): boolean {

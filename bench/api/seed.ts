@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import { runPipeline } from '../../src/pipeline/run-pipeline.js';
 import { insertMany } from '../../src/store/bulk.js';
 import { listReports } from '../../src/store/current-reports.js';
 import { reportColumns } from '../../src/store/current-row.js';
 import { hasCorpus, readCorpusLines } from '../../test/support/corpus.js';
 import { censusBehaviour, startFleet } from '../../test/support/fleet.js';
 import { DEFAULT_TOOLS } from '../../test/support/mock-mcp.js';
+import { runTwoNights } from '../support/two-nights.js';
 import { randomSource, randomWord } from './vocabulary.js';
 
 const MODELS = 300;
@@ -40,15 +40,7 @@ async function judgeModels(store) {
       ? { behaviour: censusBehaviour(index), tools: lists[(index * 37) % lists.length] }
       : { listing: { url: undefined, packages: [PACKAGE] } };
   const fleet = await startFleet({ count: MODELS, server });
-  const options = {
-    registry: fleet.registryUrl,
-    allowPrivate: true,
-    hostRate: 0,
-    secondTryDelayMs: 0,
-    env: {},
-  };
-  await runPipeline(store, options);
-  await runPipeline(store, options);
+  await runTwoNights(store, fleet.registryUrl);
   await fleet.close();
 }
 

@@ -1,11 +1,11 @@
 import { judge } from '../../scoring/index.js';
-import { runPipeline } from '../../src/pipeline/run-pipeline.js';
 import { Blobs, saveBlobs } from '../../src/store/blobs.js';
 import { insertMany } from '../../src/store/bulk.js';
 import { judgedObservations } from '../../src/store/revisions.js';
 import { packResults } from '../../src/store/runs/pack-results.js';
 import { NO_MEMORY } from '../../src/store/server-memory.js';
 import { startCensusFleet } from '../support/census-fleet.js';
+import { runTwoNights } from '../support/two-nights.js';
 
 const SERVERS_AN_INSERT = 500;
 /** The census fleet marks each tool list with its server's index. */
@@ -14,16 +14,8 @@ const LIST_MARK = /(?<="com\.example\/server":)\d+/g;
 /** Runs two real nights over a census fleet, and returns the second's observations, which have a history. */
 export async function observeModels(store, count) {
   const fleet = await startCensusFleet({ count });
-  const options = {
-    registry: fleet.registryUrl,
-    allowPrivate: true,
-    hostRate: 0,
-    secondTryDelayMs: 0,
-    env: {},
-  };
   try {
-    await runPipeline(store, options);
-    await runPipeline(store, options);
+    await runTwoNights(store, fleet.registryUrl);
   } finally {
     fleet.close();
   }

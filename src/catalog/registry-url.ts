@@ -1,11 +1,12 @@
 import { InputError } from '../common/errors.js';
+import { isHttpUrl } from '../common/http-url.js';
 import { PAGE_SIZE } from './latest-entries.js';
 
 export const OFFICIAL_REGISTRY = 'https://registry.modelcontextprotocol.io';
 
 /** The address of a registry's list, from its base URL or any longer form, with the user's own query. */
 export function listUrlOf(source: string): URL {
-  if (!/^https?:\/\//i.test(source) || !URL.canParse(source)) {
+  if (!isHttpUrl(source)) {
     throw new InputError('the registry must be a file or a valid http:// or https:// address');
   }
   const url = new URL(source);

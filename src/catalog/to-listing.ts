@@ -7,6 +7,7 @@ import {
   listingSchema,
   type Remote,
 } from '../../scoring/observation/listing.js';
+import { isHttpUrl } from '../common/http-url.js';
 import { visibleLine } from '../common/visible-text.js';
 import type { SplitRow } from './server-json.js';
 
@@ -130,7 +131,7 @@ function readRemote(remote: JsonObject): Remote | string {
 function isWebAddress(url: string): boolean {
   if (/[\p{Cc}\p{Cs}]/u.test(url)) return false;
   if (/\{[^{}]+\}/.test(url)) return /^(https?:\/\/|\{)/i.test(url);
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
+  return isHttpUrl(url);
 }
 
 function readPackage(listed: JsonObject): ListedPackage | string {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../common/errors.js';
+import { isHttpUrl } from '../common/http-url.js';
 import {
   type CredentialOptions,
   type CredentialSpec,
@@ -87,7 +88,7 @@ function joinScopes(value: string, earlier: string | undefined): string {
 }
 
 function parseIssuer(text: string): string {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  if (isHttpUrl(text)) return text;
   throw new InvalidArgumentError('Expected a URL such as https://auth.example.com.');
 }
 

@@ -11,7 +11,7 @@ import { type Problem, seenFrom } from './outcomes.js';
 import { type ContractResult, judged, type ParityCheck, type Subject, skipped } from './report.js';
 import { inOrderOfCause, runStep, type StepResult } from './run-step.js';
 
-export const INTERRUPTED = 'the run was interrupted';
+const INTERRUPTED = 'the run was interrupted';
 
 export interface Bench {
   readonly file: ContractsFile;

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { isObject, type JsonObject } from '../../classifier/json.js';
 import type { ProbeFailure, ProbeResult } from '../../scoring/observation/probe-result.js';
+import { isHttpUrl } from '../common/http-url.js';
 import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../net/index.js';
 import { ok, voidsObservation } from './results.js';
 import { withSecondTry } from './second-try.js';
@@ -55,10 +56,6 @@ function failureOfStatus(httpStatus: number, url: string): ProbeFailure | undefi
   if (httpStatus !== 429 && (httpStatus < 500 || httpStatus === 501)) return undefined;
   const cause = httpStatus === 429 ? 'throttled' : 'server_error';
   return failed(cause, `HTTP ${httpStatus} from ${new URL(url).pathname}`, { httpStatus });
-}
-
-export function isHttpUrl(url: string): boolean {
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
 /** Stands around the fetch of a shared document, so that processes can pass on each result that `isLasting`. */

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { InputError } from '../common/errors.js';
+import { isHttpUrl } from '../common/http-url.js';
 import type { HttpTarget } from '../mcp/index.js';
 
 /** A URL that the user typed, as a target. A user name and password in it become Basic authentication. */
@@ -21,7 +22,7 @@ export function httpTarget(text: string, headers: Readonly<Record<string, string
 }
 
 function parseUrl(text: string): URL {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  if (isHttpUrl(text)) return new URL(text);
   // Even a mistyped URL may hold a password or a key.
   const shown = text.replace(/[^/]*@/, '').replace(/[?#].*/s, '');
   throw new InputError(`"${shown}" is not a URL; expected one such as https://mcp.example.com/mcp`);

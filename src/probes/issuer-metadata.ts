@@ -1,8 +1,9 @@
 import type { Probes } from '../../scoring/observation/probes.js';
+import { isHttpUrl } from '../common/http-url.js';
 import type { Challenge } from '../mcp/index.js';
 import { failed } from '../net/index.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
-import { type Documents, isHttpUrl } from './documents.js';
+import type { Documents } from './documents.js';
 import { NOT_ATTEMPTED, NOT_CLAIMED, ok } from './results.js';
 
 const OAUTH = '/.well-known/oauth-authorization-server';

@@ -1,8 +1,9 @@
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
+import { isHttpUrl } from '../common/http-url.js';
 import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
-import { type DocumentSharer, isHttpUrl, SharedDocuments } from './documents.js';
+import { type DocumentSharer, SharedDocuments } from './documents.js';
 import { unattemptedProbes } from './results.js';
 import { runProbes } from './run-probes.js';
 import { steadyProbes } from './steady-probes.js';

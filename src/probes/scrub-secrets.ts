@@ -1,4 +1,5 @@
 import { isObject } from '../../classifier/json.js';
+import { escapeRegExp } from '../common/escape-regexp.js';
 import { REDACTED } from '../common/redacted.js';
 
 /** Below this a value turns up in any text by chance. */
@@ -68,6 +69,6 @@ function scrubBeginnings(text: string, secret: string): string {
 function scrubWhole(text: string, secret: string): string {
   if (!text.includes(secret)) return text;
   if (isDistinctive(secret)) return text.replaceAll(secret, REDACTED);
-  const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(secret);
   return text.replace(new RegExp(`(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])`, 'g'), REDACTED);
 }

@@ -1,4 +1,4 @@
-import { isObject, textOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, textOf } from '../../../classifier/json.js';
 
 const MAX_ERROR_LENGTH = 300;
 const MAX_REMARK_LENGTH = 160;
@@ -26,7 +26,7 @@ export function errorInside(value: unknown): string | undefined {
     return BEGINS_AS_ERROR.test(value.slice(0, MAX_ERROR_LENGTH)) ? value : undefined;
   if (!isObject(value)) return undefined;
   const { error, errors, data, ok, success, status, statusCode } = value;
-  const isBare = Object.keys(value).every((key) => STATUS_KEY.test(key));
+  const isBare = holdsNoData(value);
   const signs = [
     isObject(error) ? Object.keys(error).length > 0 : Boolean(error),
     ok === false || success === false || status === 'error',
@@ -39,7 +39,11 @@ export function errorInside(value: unknown): string | undefined {
 
 /** One short sentence with no data beside it. In anything more, the words may be the data's own. */
 export function remarkIn(value: unknown): string | undefined {
-  const isBare = isObject(value) && Object.keys(value).every((key) => STATUS_KEY.test(key));
+  const isBare = isObject(value) && holdsNoData(value);
   const text = textOf(isBare ? (value.message ?? value.detail) : value)?.trim();
   return text !== undefined && text.length <= MAX_REMARK_LENGTH && !/\n|[.!?] /.test(text) ? text : undefined;
+}
+
+function holdsNoData(value: JsonObject): boolean {
+  return Object.keys(value).every((key) => STATUS_KEY.test(key));
 }

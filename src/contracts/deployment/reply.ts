@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../../classifier/json.js';
 import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
-import { failureOf, type Outcome } from '../../mcp/index.js';
+import { failureOf, type Outcome, resultOf } from '../../mcp/index.js';
 import { inspectToolResult, resultText, resultValue } from '../../mcp/tool-call/index.js';
 import type { Problem } from '../outcomes.js';
 import { errorInside, remarkIn } from './error-inside.js';
@@ -57,7 +57,7 @@ export function readReply(outcome: Outcome, refusals: readonly string[]): Reply 
     const value = { code, message, ...(data !== undefined && { data }), ...(isObject(data) && data) };
     return failure({ message, httpStatus, rpcCode: code, channel: 'rpc_error' }, value);
   }
-  const result = outcome.kind === 'result' && isObject(outcome.result) ? outcome.result : undefined;
+  const result = resultOf(outcome);
   if (!result) {
     const message = failureOf(outcome)?.detail ?? '';
     const asError = failure({ message, httpStatus, channel: 'http_status' }, undefined);

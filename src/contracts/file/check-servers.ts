@@ -1,13 +1,10 @@
+import { isHttpUrl } from '../../common/http-url.js';
 import type { JsonPath } from '../../common/line-finder.js';
 import type { Mistake } from './mistakes.js';
 import { type ContractsFile, NO_TIER, type Server, type Tier } from './schema.js';
 
 const FOR_URL = ['transport', 'headers', 'cert', 'key', 'ca', 'oauth', 'login'];
 const FOR_COMMAND = ['args', 'cwd', 'env'];
-
-export function isHttpUrl(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
-}
 
 export function* checkUrl(url: string | undefined, path: JsonPath): Generator<Mistake> {
   if (url === undefined || isHttpUrl(url)) return;

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { isObject, type JsonObject, nestsDeeperThan } from '../../../classifier/json.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
+import { isHttpUrl } from '../../common/http-url.js';
 import { MAX_FILE_DEPTH } from '../../common/parse-json.js';
 import { parseLocated } from '../../common/parse-located.js';
 import { readText } from '../../common/read-text.js';
 import { type Credentials, DEFAULT_MAX_BYTES, type Http, NetError } from '../../net/index.js';
-import { isHttpUrl } from '../file/check-servers.js';
 import { mapStrings } from '../values/map-strings.js';
 
 /** Where the files that a document refers to are put, so that every `$ref` is a local one. */

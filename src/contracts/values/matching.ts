@@ -1,6 +1,7 @@
 import { isObject } from '../../../classifier/json.js';
 import { sameJson } from '../../../scoring/diff/same-json.js';
 import { clip } from '../../../scoring/quote.js';
+import { escapeRegExp } from '../../common/escape-regexp.js';
 import { find } from './paths.js';
 
 const MAX_SHOWN_LENGTH = 120;
@@ -27,7 +28,7 @@ export function matches(value: unknown, pattern: unknown): boolean {
 /** Everything at any depth that has the pattern's fields; or, for a text or number, each line that has it whole. */
 export function matchesIn(root: unknown, pattern: unknown): unknown[] {
   if (!isId(pattern)) return partsOf(root).filter((part) => matches(part, pattern));
-  const literal = String(pattern).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(String(pattern));
   const whole = new RegExp(`(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])`);
   const lines = partsOf(root).flatMap((part) => (isId(part) ? String(part).split('\n') : []));
   return lines.filter((line) => whole.test(line));

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../common/escape-regexp.js';
 import type { GivenCredentials } from '../given-credentials.js';
 import {
   type Launch,
@@ -98,6 +99,6 @@ function hide(text: string, secrets: readonly string[], markOf = (_secret: strin
 
 /** A short secret counts only where it is not part of a longer word. */
 function occurrencesOf(secret: string): RegExp {
-  const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(secret);
   return new RegExp(secret.length >= DISTINCTIVE_LENGTH ? literal : `(?<!\\w)${literal}(?!\\w)`, 'g');
 }

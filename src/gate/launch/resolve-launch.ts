@@ -2,6 +2,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError } from '../../common/errors.js';
+import { isHttpUrl } from '../../common/http-url.js';
 import { readText } from '../../common/read-text.js';
 import { type CredentialOptions, credentialsFor, scopesFor } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
@@ -52,8 +53,7 @@ async function resolveRemote(launch: RemoteLaunch, variables: Variables, options
   if (url.includes(REDACTED))
     throw new InputError(`the lock omits a secret part of its URL: ${KEEP_A_REFERENCE}`);
   // The error for a bad URL would quote it, with whatever a variable put there.
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new InputError('its URL is not an HTTP or HTTPS one');
+  if (!isHttpUrl(url)) throw new InputError('its URL is not an HTTP or HTTPS one');
 
   const [headers, unknownHeaders] = splitKnown(
     mapValues(given.headers ?? {}, (value) => variables.expand(value).trim()),

@@ -1,9 +1,11 @@
+import { isHttpUrl } from '../../common/http-url.js';
+
 const UNRESERVED = /[\w.~-]/;
 
 /** One spelling for the addresses that lead to the same endpoint. The scheme, path case and query still count. */
 export function endpointKey(address: string): string {
   const text = address.trim();
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return text;
+  if (!isHttpUrl(text)) return text;
   const url = new URL(text);
   url.searchParams.sort();
   const host = url.hostname.replace(/\.$/, '') + (url.port && `:${url.port}`);

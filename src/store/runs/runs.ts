@@ -51,10 +51,6 @@ export async function startRun(
   });
 }
 
-export async function getRun(store: Store, runId: number): Promise<Run> {
-  return runOf(await selectRuns(store).where('runs.id', '=', runId).executeTakeFirstOrThrow());
-}
-
 /** Newest first. */
 export async function listRuns(store: Store, limit = 20): Promise<Run[]> {
   return (await selectRuns(store).limit(limit).execute()).map(runOf);

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../../../common/escape-regexp.js';
+
 const CONTEXT_LENGTH = 90;
 
 export interface Excerpt {
@@ -25,7 +27,7 @@ export function excerptAround(source: unknown, quote: string): Excerpt {
 
 /** Rules match whole words, so "pay" is looked for as a word before it is taken from "payload". */
 function placeOf(quote: string, source: string): number {
-  const escaped = quote.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = escapeRegExp(quote);
   const asWord = source.search(new RegExp(`(?<![A-Za-z])${escaped}(?![a-z])`));
   return asWord >= 0 ? asWord : source.indexOf(quote);
 }
