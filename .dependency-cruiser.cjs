@@ -30,7 +30,7 @@ module.exports = {
     {
       name: 'judging-is-pure',
       severity: 'error',
-      from: { path: '^(classifier|scoring)/' },
+      from: { path: '^(json|classifier|scoring)/' },
       to: { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|buffer|util|module)$' },
     },
     {
@@ -51,7 +51,7 @@ module.exports = {
     {
       name: 'no-development-packages',
       severity: 'error',
-      from: { path: '^(classifier|scoring|migrations|src)/' },
+      from: { path: '^(json|classifier|scoring|migrations|src)/' },
       to: {
         dependencyTypes: ['npm-dev'],
         dependencyTypesNot: ['type-only'],

@@ -1,5 +1,5 @@
+import { isObject } from '../json/values.js';
 import type { RuleId } from './explanations.js';
-import { isObject } from './json.js';
 import type { Effect, Evidence } from './types.js';
 
 /** The annotations that the evidence contradicts. They are reported, and change no label. */

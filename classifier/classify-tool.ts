@@ -1,5 +1,5 @@
+import { isObject, nameOf } from '../json/values.js';
 import { annotationConflicts } from './annotation-conflicts.js';
-import { isObject, nameOf } from './json.js';
 import { EFFECT } from './lexicons/effect.js';
 import { findPoisoning } from './poisoning/index.js';
 import { Reading } from './reading/reading.js';

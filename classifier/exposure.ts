@@ -1,4 +1,4 @@
-import { isObject, nameOf, textOf } from './json.js';
+import { isObject, nameOf, textOf } from '../json/values.js';
 import { splitName } from './text/split-name.js';
 import type { Capability, Classification, Exposure } from './types.js';
 

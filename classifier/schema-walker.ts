@@ -1,4 +1,4 @@
-import { childPointer, isObject, type JsonObject, valueAt } from './json.js';
+import { childPointer, isObject, type JsonObject, valueAt } from '../json/values.js';
 
 /** Schema nodes visited for one schema. It bounds `$ref` blow-ups; real schemas have a few hundred. */
 export const MAX_SCHEMA_NODES = 20_000;

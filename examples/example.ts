@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Hono } from 'hono';
-import type { JsonObject } from '../classifier/json.js';
+import type { JsonObject } from '../json/values.js';
 import type { Status } from '../scoring/report.js';
 
 export type App = Hono<{ Bindings: HttpBindings }>;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../classifier/json.js';
+import type { JsonObject } from '../json/values.js';
 import { OFFICIAL_META } from '../src/catalog/index.js';
 import type { App, Example } from './example.js';
 import { listen, type Site } from './hosting/listen.js';

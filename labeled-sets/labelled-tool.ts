@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { CAPABILITIES, EFFECTS } from '../classifier/types.js';
 import { InputError } from '../src/common/errors.js';
-import { parseJsonRows, parseWith } from '../src/common/parse-json.js';
-import { readText } from '../src/common/read-text.js';
+import { parseJsonRows, parseWith } from '../src/common/files/parse-json.js';
+import { readText } from '../src/common/files/read-text.js';
 
 /** One line of a labelled set. README.md describes the fields. */
 export const labelledToolSchema = z.object({

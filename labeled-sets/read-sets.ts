@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { nameOf } from '../classifier/json.js';
+import { nameOf } from '../json/values.js';
 import { InputError } from '../src/common/errors.js';
 import { type LabelledTool, labelledToolSchema, readRows } from './labelled-tool.js';
 import { isHeldOut } from './split.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../classifier/json.js';
+import { nameOf } from '../json/values.js';
 import type { Mistake, SetFigures } from './measure.js';
 
 /** Each precision or recall that is lower than the published one, in words. */

@@ -1,7 +1,7 @@
 import { explainEvidence } from '../classifier/index.js';
 import type { Style } from '../src/cli/context.js';
 import { counted, table } from '../src/cli/terminal/layout.js';
-import { visibleLine } from '../src/common/visible-text.js';
+import { visibleLine } from '../src/common/text/visible-text.js';
 import type { Estimate, Mistake, SetFigures } from './measure.js';
 
 export function renderFigures(title: string, figures: SetFigures, style: Style): string {

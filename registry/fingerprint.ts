@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { digestJson } from '../scoring/digest.js';
 import type { Components } from './schema.js';
 
-const METHOD_FOLDERS = ['classifier', 'scoring'];
+const METHOD_FOLDERS = ['json', 'classifier', 'scoring'];
 /** It names the version, so it can't be part of what the version stands for. */
 const VERSION_FILE = 'scoring/method.ts';
 const COMMENT_OR_BLANK = /^(\/\/|\/\*|\*(\s|\/|$)|$)/;

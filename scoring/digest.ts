@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject } from '../classifier/json.js';
+import { isObject, type JsonObject } from '../json/values.js';
 
 /** No UTF-8 text holds this byte, so what follows it can never be taken for well-formed text. */
 const ILL_FORMED_MARK = Uint8Array.of(0xff);

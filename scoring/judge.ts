@@ -1,7 +1,7 @@
 import { exposureOf } from '../classifier/exposure.js';
 import { highestRisk } from '../classifier/index.js';
-import { textOf } from '../classifier/json.js';
 import { CAPABILITIES, type Risk } from '../classifier/types.js';
+import { textOf } from '../json/values.js';
 import { compareCard, compareProvenance } from './card/index.js';
 import { DIMENSIONS } from './dimensions/index.js';
 import { assessDrift } from './drift/assess-drift.js';

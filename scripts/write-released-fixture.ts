@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { VERSION } from '../src/common/version.js';
+import { VERSION } from '../src/common/process/version.js';
 import { archiveDatabase } from '../src/store/embedded/empty-database.js';
 import { openStore } from '../src/store/open-store.js';
 import { runCli } from '../test/support/cli.js';

@@ -56,9 +56,9 @@ export {
 } from './catalog/index.js';
 // Read files.
 export { InputError, UnobservableError } from './common/errors.js';
-export { readObservationFile } from './common/observation-file.js';
-export { readOverrides } from './common/overrides-file.js';
-export { readToolFile } from './common/tool-file.js';
+export { readObservationFile } from './common/files/observation-file.js';
+export { readOverrides } from './common/files/overrides-file.js';
+export { readToolFile } from './common/files/tool-file.js';
 
 // Test a server against contracts.
 export {

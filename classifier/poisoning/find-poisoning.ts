@@ -1,4 +1,4 @@
-import { isObject, nameOf, textOf } from '../json.js';
+import { isObject, nameOf, textOf } from '../../json/values.js';
 import type { Evidence } from '../types.js';
 import { decodeRuns } from './decode-runs.js';
 import { findConcealed } from './find-concealed.js';

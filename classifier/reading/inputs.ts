@@ -1,4 +1,4 @@
-import { childPointer } from '../json.js';
+import { childPointer } from '../../json/values.js';
 import type { Terms } from '../lexicons/terms.js';
 import { type Parameter, type SchemaPart, SchemaWalker } from '../schema-walker.js';
 import type { DocumentedArgument } from './description.js';

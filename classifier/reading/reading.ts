@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf, textOf } from '../json.js';
+import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { EFFECT } from '../lexicons/effect.js';
 import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Terms } from '../lexicons/terms.js';

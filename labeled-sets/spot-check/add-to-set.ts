@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { toolDigest } from '../../scoring/digest.js';
-import { replaceFile } from '../../src/common/write-file.js';
+import { replaceFile } from '../../src/common/files/write-file.js';
 import { type LabelledTool, labelledToolSchema, readRows } from '../labelled-tool.js';
 
 /** Adds rows to a labelled set's file. A later review of the same definition replaces the earlier one. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { type Classification, explainEvidence } from '../../classifier/index.js';
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import { InputError } from '../../src/common/errors.js';
-import { parseJsonRows, parseWith } from '../../src/common/parse-json.js';
-import { visibleLine } from '../../src/common/visible-text.js';
+import { parseJsonRows, parseWith } from '../../src/common/files/parse-json.js';
+import { visibleLine } from '../../src/common/text/visible-text.js';
 import { type LabelledTool, labelledToolSchema } from '../labelled-tool.js';
 
 const labelsSchema = labelledToolSchema.pick({ effect: true, capabilities: true });

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 
 /**
  * The tools that a server card lists, at the top or under `capabilities`, as definitions, bare names or a map

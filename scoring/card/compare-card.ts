@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf } from '../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { byDigest } from '../diff/changed-groups.js';
 import { clip } from '../diff/excerpt.js';
 import { withProtocolSpelling } from '../digest.js';

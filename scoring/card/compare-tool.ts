@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { clip } from '../diff/excerpt.js';
 import {
   type Branch,

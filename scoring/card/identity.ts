@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, textOf } from '../../classifier/json.js';
+import { isObject, type JsonObject, textOf } from '../../json/values.js';
 
 /** What one source says that a server is. A name is an identifier, so it never stands in for a title. */
 export interface Identity {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, textOf } from '../../classifier/json.js';
+import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { cardTools } from './card-tools.js';
 import { firstText, type Identity, identityOf } from './identity.js';
 

@@ -1,4 +1,4 @@
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import type { ProbedEndpoint } from '../observation/observation.js';
 import type { ProbeValue } from '../observation/probes.js';
 import { type ParsedCard, parseCard } from './parse-card.js';

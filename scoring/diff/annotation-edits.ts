@@ -1,4 +1,4 @@
-import { childPointer, type JsonObject } from '../../classifier/json.js';
+import { childPointer, type JsonObject } from '../../json/values.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';
 import { sameJson } from './same-json.js';

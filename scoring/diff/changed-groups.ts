@@ -1,4 +1,4 @@
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import { sameJson } from './same-json.js';
 

@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import { publicSuffixes } from '../public-suffixes.js';
 import { isStandardDialect } from './schema/keywords.js';
 import { textsIn } from './texts-in.js';

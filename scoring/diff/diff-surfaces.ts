@@ -1,6 +1,6 @@
 import { classifyTool } from '../../classifier/index.js';
-import { isObject, type JsonObject, textOf } from '../../classifier/json.js';
 import { findPoisoning } from '../../classifier/poisoning/index.js';
+import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { withProtocolSpelling } from '../digest.js';
 import { Baseline } from './baseline.js';
 import { type Change, type Diff, worstLevel } from './change.js';

@@ -1,4 +1,4 @@
-import { nestsDeeperThan } from '../../classifier/json.js';
+import { nestsDeeperThan } from '../../json/values.js';
 import { canonicalJson } from '../digest.js';
 
 export const MAX_EXCERPT_LENGTH = 1000;

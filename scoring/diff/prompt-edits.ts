@@ -1,4 +1,4 @@
-import { childPointer, isObject, type JsonObject, nameOf } from '../../classifier/json.js';
+import { childPointer, isObject, type JsonObject, nameOf } from '../../json/values.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';
 import { keysOfBoth, ownValue, valueEdits } from './value-edits.js';

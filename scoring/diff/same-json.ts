@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 
 /** Whether two JSON values are equal, whatever the order of their keys. It does not recurse or serialise. */
 export function sameJson(first: unknown, second: unknown): boolean {

@@ -1,4 +1,4 @@
-import { childPointer } from '../../classifier/json.js';
+import { childPointer } from '../../json/values.js';
 
 export interface FoundText {
   readonly text: string;

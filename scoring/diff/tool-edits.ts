@@ -1,4 +1,4 @@
-import { childPointer, isObject, type JsonObject } from '../../classifier/json.js';
+import { childPointer, isObject, type JsonObject } from '../../json/values.js';
 import { annotationEdits } from './annotation-edits.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';

@@ -1,5 +1,5 @@
-import { childPointer, isObject, type JsonObject } from '../../classifier/json.js';
 import { splitName } from '../../classifier/text/split-name.js';
+import { childPointer, isObject, type JsonObject } from '../../json/values.js';
 import { canonicalJson } from '../digest.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';

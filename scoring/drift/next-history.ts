@@ -1,5 +1,5 @@
 import { classifyTool } from '../../classifier/index.js';
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import type { History, Surface } from '../observation/history.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';

@@ -1,4 +1,4 @@
-import { textOf } from '../../classifier/json.js';
+import { textOf } from '../../json/values.js';
 import type { Surface } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import { listOf } from '../observation/read-list.js';

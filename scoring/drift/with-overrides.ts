@@ -1,4 +1,4 @@
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import type { Change } from '../diff/change.js';
 import { toolDigest } from '../digest.js';
 import type { Surface } from '../observation/history.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import type { ProbeId } from '../observation/probes.js';
 import { isGated } from '../status.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';

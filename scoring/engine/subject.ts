@@ -1,6 +1,6 @@
-import { nameOf } from '../../classifier/json.js';
 import { findPoisoning } from '../../classifier/poisoning/index.js';
 import type { Evidence } from '../../classifier/types.js';
+import { nameOf } from '../../json/values.js';
 import { compareProvenance, selectCard } from '../card/index.js';
 import type { ChangeLog } from '../drift/change-log.js';
 import type { Observation, ProbedEndpoint } from '../observation/observation.js';

@@ -1,7 +1,7 @@
-import { nameOf } from '../../classifier/json.js';
 import { explainPoisoningRule } from '../../classifier/poisoning/index.js';
 import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
 import type { Evidence } from '../../classifier/types.js';
+import { nameOf } from '../../json/values.js';
 import type { PoisonedText, Subject } from '../engine/subject.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding, Report } from '../report.js';

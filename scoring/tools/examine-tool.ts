@@ -1,6 +1,6 @@
-import { isObject, type JsonObject, nameOf, textOf } from '../../classifier/json.js';
 import { MAX_SCHEMA_NODES, type Parameter, SchemaWalker } from '../../classifier/schema-walker.js';
 import type { Classification } from '../../classifier/types.js';
+import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 import { applyOverride } from './apply-override.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
 

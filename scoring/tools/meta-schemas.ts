@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ValidateFunction } from 'ajv';
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { once } from '../engine/once.js';
 
 // Ajv is slow to load and to compile, so each waits until a schema of its dialect is met.

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, valueAt } from '../../classifier/json.js';
+import { isObject, type JsonObject, valueAt } from '../../json/values.js';
 
 /** Their values are data, in which `$ref` is a key like any other. */
 const DATA_KEYWORDS = new Set(['const', 'default', 'enum', 'example', 'examples']);

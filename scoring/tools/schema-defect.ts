@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import { clip } from '../quote.js';
 import { isPlainSchema } from './is-plain-schema.js';
 import { validatorFor } from './meta-schemas.js';

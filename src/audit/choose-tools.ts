@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
 import { requiredOf, SchemaWalker } from '../../classifier/schema-walker.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { InputError } from '../common/errors.js';
 import { describeProblems, isPlainRead, smallestArguments, validateValue } from '../mcp/tool-call/index.js';
 import { MAX_TOOLS } from './limits.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
 import { failureOf, type Outcome } from '../mcp/index.js';
 import { inspectToolResult, type ResultFault, resultText, resultValue } from '../mcp/tool-call/index.js';

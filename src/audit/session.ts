@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import type { McpClient, Outcome } from '../mcp/index.js';
 import type { Budget } from './budget.js';
 import { type Reply, readReply } from './read-reply.js';

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
 import { requiredOf, SchemaWalker, typesOf } from '../../classifier/schema-walker.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { validateValue } from '../mcp/tool-call/index.js';
 
 const MAX_TRIES = 4;

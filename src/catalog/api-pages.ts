@@ -1,5 +1,5 @@
 import { unescape as decodePercents } from 'node:querystring';
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import { UnobservableError } from '../common/errors.js';
 import { type Credentials, createHttp, type Http, type Pacer } from '../net/index.js';
 import type { CatalogOptions, SourcePage } from './catalog.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import type { Listing } from '../../scoring/observation/listing.js';
 
 export interface CatalogEntry {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, textOf } from '../../classifier/json.js';
+import { isObject, textOf } from '../../json/values.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
 import { UnobservableError } from '../common/errors.js';
-import { visibleLine } from '../common/visible-text.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import { type Http, NetError, parseRetryAfter } from '../net/index.js';
 import type { CatalogOptions } from './catalog.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../common/errors.js';
-import { parseJsonRows } from '../common/parse-json.js';
-import { textChunks } from '../common/text-chunks.js';
+import { parseJsonRows } from '../common/files/parse-json.js';
+import { textChunks } from '../common/files/text-chunks.js';
 import type { SourcePage, SourceRow } from './catalog.js';
 import { PAGE_SIZE } from './latest-entries.js';
 import { readRow } from './read-row.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nestsDeeperThan } from '../../classifier/json.js';
+import { isObject, type JsonObject, nestsDeeperThan } from '../../json/values.js';
 import type { CatalogEntry } from './catalog.js';
 import { registryStateOf, serverOf, splitRow } from './server-json.js';
 import { toListing } from './to-listing.js';

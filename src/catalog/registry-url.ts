@@ -1,5 +1,5 @@
 import { InputError } from '../common/errors.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import { PAGE_SIZE } from './latest-entries.js';
 
 export const OFFICIAL_REGISTRY = 'https://registry.modelcontextprotocol.io';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 
 /** Only the format's own keys are respelled: a publisher's keys are data. */
 const TODAYS_KEYS: ReadonlyMap<string, string> = new Map(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject, type JsonObject, textOf } from '../../classifier/json.js';
+import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import {
   type ListedPackage,
   type Listing,
@@ -7,8 +7,8 @@ import {
   listingSchema,
   type Remote,
 } from '../../scoring/observation/listing.js';
-import { isHttpUrl } from '../common/http-url.js';
-import { visibleLine } from '../common/visible-text.js';
+import { isHttpUrl } from '../common/text/http-url.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import type { SplitRow } from './server-json.js';
 
 export const MAX_REMOTES = 32;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { type AuditPlan, type AuditReport, auditServer, budgetAfter } from '../audit/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
-import { jsonLine } from '../common/json-line.js';
-import { parseJson } from '../common/parse-json.js';
-import { visibleLine } from '../common/visible-text.js';
-import { replaceFile } from '../common/write-file.js';
+import { parseJson } from '../common/files/parse-json.js';
+import { replaceFile } from '../common/files/write-file.js';
+import { jsonLine } from '../common/text/json-line.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import { type Context, EXIT, type ExitCode } from './context.js';
 import { numberBetween, repeated } from './options.js';
 import {

@@ -1,4 +1,4 @@
-import { visibleLine } from '../common/visible-text.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import { type ConfigCheck, checkConfig } from '../gate/clients/check-config.js';
 import { findClientConfigs } from '../gate/clients/find-client-configs.js';
 import { readClientConfig } from '../gate/clients/read-client-config.js';

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import picocolors from 'picocolors';
-import { jsonLine } from '../common/json-line.js';
+import { jsonLine } from '../common/text/json-line.js';
 import type { EarlyJudge } from './process/early-judge.js';
 import type { Workload } from './process/tune-engine.js';
 

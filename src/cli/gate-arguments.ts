@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../common/errors.js';
-import { visibleLine } from '../common/visible-text.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import { pathInLock } from '../gate/declared-server.js';
 import type { GivenCredentials } from '../gate/given-credentials.js';
 import { referenceTo } from '../gate/launch/launch.js';

@@ -1,4 +1,4 @@
-import { jsonLine } from '../common/json-line.js';
+import { jsonLine } from '../common/text/json-line.js';
 import { markdownOf } from '../gate/output/markdown.js';
 import { sarifOf } from '../gate/output/sarif.js';
 import type { Summary } from '../gate/output/summary.js';

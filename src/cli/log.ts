@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { jsonLine } from '../common/json-line.js';
-import type { Log } from '../common/log.js';
+import type { Log } from '../common/process/log.js';
+import { jsonLine } from '../common/text/json-line.js';
 import type { Context } from './context.js';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf, UnobservableError } from '../common/errors.js';
-import { VERSION } from '../common/version.js';
-import { visibleLine } from '../common/visible-text.js';
+import { VERSION } from '../common/process/version.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import { COMMAND_GROUPS } from './command-table.js';
 import { Context, EXIT, type ExitCode, type Io } from './context.js';
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../common/errors.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import {
   type CredentialOptions,
   type CredentialSpec,

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import { argumentsOf, checkCall } from './checks/call.js';
 import { watchFor } from './checks/event.js';
 import { sideEffectProblems } from './checks/side-effect.js';

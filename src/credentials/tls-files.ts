@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { InputError } from '../common/errors.js';
-import { readText } from '../common/read-text.js';
+import { readText } from '../common/files/read-text.js';
 import type { Credentials, Environment } from '../net/index.js';
 import type { CredentialSpec } from './types.js';
 

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import { InputError } from '../common/errors.js';
-import { withFileLock } from '../common/file-lock.js';
-import { parseJson, parseWith } from '../common/parse-json.js';
-import { fileProblem, readText } from '../common/read-text.js';
-import { replaceFile } from '../common/write-file.js';
+import { withFileLock } from '../common/files/file-lock.js';
+import { parseJson, parseWith } from '../common/files/parse-json.js';
+import { fileProblem, readText } from '../common/files/read-text.js';
+import { replaceFile } from '../common/files/write-file.js';
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;

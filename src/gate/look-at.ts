@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import type { DiffSide } from '../../scoring/diff/index.js';
 import { canonicalJson } from '../../scoring/digest.js';
 import { judge, ourFault, surfaceOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import { InputError } from '../common/errors.js';
-import { causeWords } from '../common/status-words.js';
-import { readSurfaceFile } from '../common/tool-file.js';
+import { readSurfaceFile } from '../common/files/tool-file.js';
+import { causeWords } from '../common/text/status-words.js';
 import type { DeclaredServer } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
 import { REDACTED } from './launch/launch.js';

@@ -1,6 +1,6 @@
 import { InputError } from '../common/errors.js';
-import { readText } from '../common/read-text.js';
-import { readSurfaceFile } from '../common/tool-file.js';
+import { readText } from '../common/files/read-text.js';
+import { readSurfaceFile } from '../common/files/tool-file.js';
 import type { Environment } from '../net/index.js';
 import {
   type ClientConfig,

@@ -1,4 +1,4 @@
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import { type Change, diffTools, isAtLeast, type Level, worstLevel } from '../../scoring/diff/index.js';
 import { toolDigest } from '../../scoring/digest.js';
 import type { LockedTool } from './lock/lock-file.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import type { HttpHead } from '../net/index.js';
 import { MAX_EXCERPT_LENGTH } from './limits.js';
 import { RPC_CODES } from './protocol.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import type { EnvelopeDeviation, TransportDeviation } from './deviations.js';
 import { lacksId } from './json-rpc.js';
 import { modernVersionOf } from './protocol.js';

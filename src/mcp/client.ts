@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf } from '../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { ConnectError } from './connect-error.js';
 import type { Conversation, Turn } from './conversation.js';
 import { type Greeting, initialize } from './handshake.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import { DEFAULT_TIMEOUT_MS, failureOfError } from '../net/index.js';
 import { withBackOff } from './back-off.js';
 import { checkReply } from './check-reply.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed } from '../net/index.js';
 import { ConnectError } from './connect-error.js';

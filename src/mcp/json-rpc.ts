@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { parseCappedJson } from '../net/index.js';
 import { keepSource } from './source-text.js';
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 
 const HEADER_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN_VALUE = /^[\x21-\x7e](?:[\x20-\x7e]*[\x21-\x7e])?$/;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import type { FailureCause, ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed } from '../net/index.js';
 import { challengeOf, complaintOf, demandsPayment, isMarkup } from './challenge.js';

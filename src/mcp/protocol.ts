@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
-import { VERSION } from '../common/version.js';
+import { isObject, type JsonObject } from '../../json/values.js';
+import { VERSION } from '../common/process/version.js';
 
 export const MODERN_VERSION = '2026-07-28';
 /** The revisions that begin with `initialize`, newest first. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed, MEBIBYTE } from '../net/index.js';
 import type { Turn } from './conversation.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { type EnvelopeDeviation, TRANSPORT_DEVIATIONS, type TransportDeviation } from './deviations.js';
 import { RPC_CODES } from './protocol.js';
 import type { Challenge, Outcome, Traffic } from './types.js';

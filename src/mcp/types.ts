@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
 import type { Credentials, Environment, Http } from '../net/index.js';

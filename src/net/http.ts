@@ -1,18 +1,18 @@
 import { setMaxListeners } from 'node:events';
-import { assertPublicHost } from './address-guard.js';
-import { type Connection, ConnectionPool } from './connection-pool.js';
-import { Deadline } from './deadline.js';
-import { isForwarded, type Route } from './dial.js';
-import { Exchange } from './exchange.js';
-import { fetchThrough } from './fetch-adapter.js';
-import { firstHop, type Hop, lowerCased, nextHop } from './hop.js';
+import { assertPublicHost } from './addresses/address-guard.js';
+import { type Connection, ConnectionPool } from './connections/connection-pool.js';
+import { isForwarded, type Route } from './connections/dial.js';
+import { proxySettings } from './connections/proxy-settings.js';
+import { refusal } from './connections/proxy-tunnel.js';
 import { DEFAULT_MAX_BYTES, DEFAULT_TIMEOUT_MS, MAX_REDIRECTS } from './limits.js';
 import { NetError, netError } from './net-error.js';
-import { Politeness } from './politeness.js';
-import { proxySettings } from './proxy-settings.js';
-import { refusal } from './proxy-tunnel.js';
+import { Politeness } from './pacing/politeness.js';
+import { Deadline } from './requests/deadline.js';
+import { Exchange } from './requests/exchange.js';
+import { fetchThrough } from './requests/fetch-adapter.js';
+import { firstHop, type Hop, lowerCased, nextHop } from './requests/hop.js';
+import { userAgent } from './requests/user-agent.js';
 import type { Credentials, Http, HttpOptions, HttpRequest, HttpResponse } from './types.js';
-import { userAgent } from './user-agent.js';
 
 /** The only way out to the network: guarded, paced and capped. */
 export function createHttp(options: HttpOptions = {}): Http {

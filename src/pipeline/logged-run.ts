@@ -1,4 +1,4 @@
-import type { Log } from '../common/log.js';
+import type { Log } from '../common/process/log.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions, RunProgress } from './run-options.js';
 import { type RunOutcome, runPipeline } from './run-pipeline.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../common/errors.js';
-import { readText, sourceName } from '../common/read-text.js';
+import { readText, sourceName } from '../common/files/read-text.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const HOST = /^(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;

@@ -1,7 +1,7 @@
 import { Cron } from 'croner';
 import { InputError, messageOf } from '../common/errors.js';
-import type { Log } from '../common/log.js';
-import { pause } from '../common/pause.js';
+import type { Log } from '../common/process/log.js';
+import { pause } from '../common/process/pause.js';
 import { StoreBusyError } from '../store/errors.js';
 import type { Store } from '../store/store.js';
 import { deliverAlerts } from './alerts/deliver-alerts.js';

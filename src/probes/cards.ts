@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import { parseCard } from '../../scoring/card/parse-card.js';
 import type { Probes, ProbeValue } from '../../scoring/observation/probes.js';
 import { barePath, DocumentSearch } from './document-search.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../classifier/json.js';
+import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure, ProbeResult } from '../../scoring/observation/probe-result.js';
 import type { Fetched } from './documents.js';
 import { ok, voidsObservation } from './results.js';

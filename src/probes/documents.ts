@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { isObject, type JsonObject } from '../../classifier/json.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 import type { ProbeFailure, ProbeResult } from '../../scoring/observation/probe-result.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../net/index.js';
 import { ok, voidsObservation } from './results.js';
 import { withSecondTry } from './second-try.js';

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { InputError } from '../common/errors.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import type { HttpTarget } from '../mcp/index.js';
 
 /** A URL that the user typed, as a target. A user name and password in it become Basic authentication. */

@@ -1,5 +1,5 @@
 import type { Probes } from '../../scoring/observation/probes.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import type { Challenge } from '../mcp/index.js';
 import { failed } from '../net/index.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';

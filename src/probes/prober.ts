@@ -1,7 +1,7 @@
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
-import { isHttpUrl } from '../common/http-url.js';
+import { isHttpUrl } from '../common/text/http-url.js';
 import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
 import { type DocumentSharer, SharedDocuments } from './documents.js';
 import { unattemptedProbes } from './results.js';

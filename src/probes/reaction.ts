@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import type { ProbeResult } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
 import { METHOD_NOT_FOUND } from '../../scoring/observation/read-list.js';

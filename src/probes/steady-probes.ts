@@ -1,4 +1,4 @@
-import { isObject } from '../../classifier/json.js';
+import { isObject } from '../../json/values.js';
 import type { ProbeId, Probes } from '../../scoring/observation/probes.js';
 import { ok } from './results.js';
 

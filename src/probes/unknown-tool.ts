@@ -1,4 +1,4 @@
-import { nameOf } from '../../classifier/json.js';
+import { nameOf } from '../../json/values.js';
 import type { Probes } from '../../scoring/observation/probes.js';
 import type { McpClient } from '../mcp/index.js';
 import { type Reaction, reactionBehindGate } from './reaction.js';

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { SCHEMA_VERSION } from '../../migrations/index.js';
 import { METHOD } from '../../scoring/method.js';
-import { VERSION } from '../common/version.js';
+import { VERSION } from '../common/process/version.js';
 import type { AppOptions } from './app-options.js';
 
 /** The checkout, or `dist/` once built. */

@@ -1,6 +1,6 @@
 import { isAtLeast } from '../../scoring/diff/change.js';
-import { causeWords, statusWords } from '../common/status-words.js';
-import { visibleLine } from '../common/visible-text.js';
+import { causeWords, statusWords } from '../common/text/status-words.js';
+import { visibleLine } from '../common/text/visible-text.js';
 import type { ServerEvent } from '../store/queries/index.js';
 
 const MAX_DETAILS = 10;

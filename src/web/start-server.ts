@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { listen } from '../common/listen.js';
+import { listen } from '../common/process/listen.js';
 import type { Store } from '../store/store.js';
 import { createApp } from './app.js';
 import type { AppOptions } from './app-options.js';

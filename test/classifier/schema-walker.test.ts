@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { childPointer, nestsDeeperThan, valueAt } from '../../classifier/json.js';
 import {
   choicesOf,
   MAX_PARAMETER_DEPTH,
@@ -7,6 +6,7 @@ import {
   SchemaWalker,
   typesOf,
 } from '../../classifier/schema-walker.js';
+import { childPointer, nestsDeeperThan, valueAt } from '../../json/values.js';
 
 const walk = (schema) => new SchemaWalker(schema, '/inputSchema').parameters();
 const pathsOf = (schema) => walk(schema).map(({ path }) => path.join('.'));

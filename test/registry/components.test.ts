@@ -49,7 +49,7 @@ describe('the check', () => {
   /** A copy of the checkout, pinned and generated as it stands. */
   function freshCopy() {
     const root = tempDir();
-    for (const folder of ['classifier', 'scoring', 'registry']) {
+    for (const folder of ['json', 'classifier', 'scoring', 'registry']) {
       cpSync(join(PACKAGE_ROOT, folder), join(root, folder), { recursive: true });
     }
     const pin = {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { toolDigest } from '../../scoring/digest.js';
 import { judge } from '../../scoring/index.js';
-import { readOverrides } from '../../src/common/overrides-file.js';
+import { readOverrides } from '../../src/common/files/overrides-file.js';
 import { runCli } from '../support/cli.js';
 import { tempFile } from '../support/files.js';
 import { execTool, healthyObservation } from '../support/observations.js';

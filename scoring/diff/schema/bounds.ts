@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { type JsonType, keywordIn } from './keywords.js';
 
 type Parts = readonly { readonly schema: JsonObject; readonly pointer: string }[];

@@ -1,5 +1,5 @@
-import { childPointer, isObject, type JsonObject } from '../../../classifier/json.js';
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
+import { childPointer, isObject, type JsonObject } from '../../../json/values.js';
 import { canonicalJson } from '../../digest.js';
 import { isWithinBounds } from './bounds.js';
 import { type JsonType, keywordIn, TYPES } from './keywords.js';

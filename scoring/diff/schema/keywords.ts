@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 
 export const TYPES = ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string'] as const;
 export type JsonType = (typeof TYPES)[number];

@@ -1,4 +1,4 @@
-import { childPointer } from '../../../classifier/json.js';
+import { childPointer } from '../../../json/values.js';
 import { canonicalJson } from '../../digest.js';
 import { capitalised, valueEdits, verbFor } from '../value-edits.js';
 import { type Bound, boundsOf, compareTightness } from './bounds.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Level } from '../change.js';
 import type { Edit } from '../edit.js';
 import { textsIn } from '../texts-in.js';

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, valueAt } from '../../../classifier/json.js';
 import { SchemaWalker } from '../../../classifier/schema-walker.js';
+import { isObject, type JsonObject, valueAt } from '../../../json/values.js';
 import { canonicalJson, digestJson } from '../../digest.js';
 import { type Branch, branchOf, type Part, type SchemaNode, takesUnlisted } from './branch.js';
 import { keywordIn } from './keywords.js';

@@ -1,4 +1,4 @@
-import { childPointer } from '../../../classifier/json.js';
+import { childPointer } from '../../../json/values.js';
 import { digestJson } from '../../digest.js';
 import { type Branch, nodesUnder, type Part, type SchemaNode } from './branch.js';
 import { type JsonType, keywordIn } from './keywords.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { canonicalJson } from '../../digest.js';
 import type { Part } from './branch.js';
 

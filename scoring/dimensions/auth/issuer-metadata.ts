@@ -1,4 +1,4 @@
-import { textOf } from '../../../classifier/json.js';
+import { textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { clip } from '../../quote.js';
 import { isSecureUrl } from '../secure-url.js';

@@ -1,4 +1,4 @@
-import { textOf } from '../../../classifier/json.js';
+import { textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { NO_HANDSHAKE } from '../zero-points.js';
 

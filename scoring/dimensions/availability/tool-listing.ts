@@ -1,4 +1,4 @@
-import { nameOf } from '../../../classifier/json.js';
+import { nameOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { NO_LISTS } from '../zero-points.js';
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import type { Outcome, Verdict } from '../../engine/define-dimension.js';
 import type { List } from '../../observation/read-list.js';
 import { examplesOf } from '../../quote.js';

@@ -1,4 +1,4 @@
-import { type JsonObject, nameOf, textOf } from '../../../classifier/json.js';
+import { type JsonObject, nameOf, textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { NO_LISTS } from '../zero-points.js';
 import { contractOutcomes, contractVerdict } from './list-contract.js';

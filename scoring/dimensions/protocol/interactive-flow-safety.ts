@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
 import { SchemaWalker } from '../../../classifier/schema-walker.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { isInteractive } from '../../engine/claims.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import type { ProbeValue } from '../../observation/probes.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { NO_LISTS } from '../zero-points.js';
 

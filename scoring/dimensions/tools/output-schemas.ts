@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { schemaDefect } from '../../tools/schema-defect.js';
 import { toolShare } from '../tool-share.js';

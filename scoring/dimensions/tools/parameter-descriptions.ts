@@ -1,5 +1,5 @@
-import { textOf } from '../../../classifier/json.js';
 import type { Parameter } from '../../../classifier/schema-walker.js';
+import { textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';

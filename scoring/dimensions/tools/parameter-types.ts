@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../classifier/json.js';
 import { type Parameter, typesOf } from '../../../classifier/schema-walker.js';
+import type { JsonObject } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import { toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';

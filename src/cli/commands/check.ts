@@ -3,7 +3,7 @@ import type { Observation } from '../../../scoring/observation/observation.js';
 import { ourFault } from '../../../scoring/our-fault.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
 import type { ClientCheckFlags } from '../check-clients.js';
@@ -102,7 +102,7 @@ async function wrapped(target: Target | undefined, wrapper: string | undefined):
 }
 
 async function save(path: string, observation: Observation): Promise<void> {
-  const { replaceFile } = await import('../../common/write-file.js');
+  const { replaceFile } = await import('../../common/files/write-file.js');
   await replaceFile(path, `${JSON.stringify(observation)}\n`);
 }
 

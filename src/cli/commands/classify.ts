@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { classifyTool, exposureOf } from '../../../classifier/index.js';
-import { readToolFile } from '../../common/tool-file.js';
+import { readToolFile } from '../../common/files/tool-file.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';
 import { renderClassifications } from '../terminal/classifications.js';

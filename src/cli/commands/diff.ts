@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Diff, diffSurfaces, isAtLeast, LEVELS, type Level } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
-import { readSurfaceFile, type SavedSurface } from '../../common/tool-file.js';
+import { readSurfaceFile, type SavedSurface } from '../../common/files/tool-file.js';
 import { type Context, EXIT, type Style } from '../context.js';
 import { examples } from '../options.js';
 import { renderChanges, renderLevel } from '../terminal/changes.js';

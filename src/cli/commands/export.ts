@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { replaceFile } from '../../common/write-file.js';
+import { replaceFile } from '../../common/files/write-file.js';
 import { exportStore } from '../../store/transfer/export-store.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';

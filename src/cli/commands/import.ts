@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { assertReadable, sourceName } from '../../common/read-text.js';
-import { textChunks } from '../../common/text-chunks.js';
+import { assertReadable, sourceName } from '../../common/files/read-text.js';
+import { textChunks } from '../../common/files/text-chunks.js';
 import { importStore } from '../../store/transfer/import-store.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../../scoring/report.js';
-import { jsonLine } from '../../common/json-line.js';
+import { jsonLine } from '../../common/text/json-line.js';
 import { listReports } from '../../store/current-reports.js';
 import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
 import type { Store } from '../../store/store.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import { type AccountOptions, login, logout } from '../../credentials/login.js';
 import { openBrowser } from '../../credentials/open-browser.js';
 import { httpTarget } from '../../probes/http-target.js';

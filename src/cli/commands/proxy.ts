@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LEVELS } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
-import { visibleLine, visibleText } from '../../common/visible-text.js';
+import { visibleLine, visibleText } from '../../common/text/visible-text.js';
 import type { Target } from '../../mcp/index.js';
 import type { Environment } from '../../net/index.js';
 import {

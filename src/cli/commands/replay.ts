@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { nameOf } from '../../../classifier/json.js';
+import { nameOf } from '../../../json/values.js';
 import { toolDigest } from '../../../scoring/digest.js';
 import { judge, METHOD, surfaceOf } from '../../../scoring/index.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
-import { readObservationFile } from '../../common/observation-file.js';
-import { readOverrides } from '../../common/overrides-file.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { readObservationFile } from '../../common/files/observation-file.js';
+import { readOverrides } from '../../common/files/overrides-file.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Context } from '../context.js';
 import { examples } from '../options.js';
 import { renderReport } from '../terminal/report.js';

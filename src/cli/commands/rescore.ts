@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readOverrides } from '../../common/overrides-file.js';
+import { readOverrides } from '../../common/files/overrides-file.js';
 import { type RescoreOptions, type RescoreOutcome, rescore } from '../../pipeline/rescore/rescore.js';
 import { confirm } from '../confirm.js';
 import { type Context, EXIT } from '../context.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../../common/errors.js';
-import type { Log } from '../../common/log.js';
+import type { Log } from '../../common/process/log.js';
 import { searchServers } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import { startServer } from '../../web/index.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { isHeldOut } from '../../../labeled-sets/split.js';
 import { addToSet } from '../../../labeled-sets/spot-check/add-to-set.js';
 import { drawSample } from '../../../labeled-sets/spot-check/draw-sample.js';
@@ -12,8 +12,8 @@ import {
   reviewEntry,
 } from '../../../labeled-sets/spot-check/review-file.js';
 import { InputError } from '../../common/errors.js';
-import { readText, sourceName } from '../../common/read-text.js';
-import { replaceFile } from '../../common/write-file.js';
+import { readText, sourceName } from '../../common/files/read-text.js';
+import { replaceFile } from '../../common/files/write-file.js';
 import { getReport, listReports } from '../../store/current-reports.js';
 import { getToolDefinitions } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';

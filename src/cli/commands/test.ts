@@ -1,8 +1,8 @@
 import { dirname, relative } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../common/errors.js';
-import { isHttpUrl } from '../../common/http-url.js';
-import { jsonLine } from '../../common/json-line.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
+import { jsonLine } from '../../common/text/json-line.js';
 import { MAX_CONCURRENCY } from '../../contracts/file/schema.js';
 import {
   initContracts,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import type { Report } from '../../../scoring/report.js';
-import { startWorker } from '../../common/start-worker.js';
+import { startWorker } from '../../common/process/start-worker.js';
 
 /** Judges one observation; `undefined` if its thread failed, and the caller must. */
 export type EarlyJudge = (observation: Observation) => Promise<Report | undefined>;

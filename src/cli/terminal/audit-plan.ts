@@ -1,5 +1,5 @@
 import type { AuditPlan, PlannedCall } from '../../audit/index.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { counted, paragraph, table } from './layout.js';
 import { listed, quoted } from './wording.js';

@@ -5,7 +5,7 @@ import {
   type TrustScore,
   WEIGHTS,
 } from '../../audit/index.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { renderPlan } from './audit-plan.js';
 import { paragraph, section, table } from './layout.js';

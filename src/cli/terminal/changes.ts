@@ -1,5 +1,5 @@
 import type { Change, Level } from '../../../scoring/diff/change.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';
 

@@ -5,7 +5,7 @@ import {
   explainEvidence,
   RISKS,
 } from '../../../classifier/index.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { counted, paragraph, table } from './layout.js';
 import { riskMark } from './marks.js';

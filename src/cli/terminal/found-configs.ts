@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { FoundConfig } from '../../gate/clients/find-client-configs.js';
 import type { Style } from '../context.js';
 import { counted, paragraph } from './layout.js';

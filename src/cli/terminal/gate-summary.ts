@@ -1,5 +1,5 @@
 import type { Change } from '../../../scoring/diff/change.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { GateChange } from '../../gate/compare-offers.js';
 import {
   refusalWords,

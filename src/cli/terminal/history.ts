@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';

@@ -1,7 +1,7 @@
 import type { Style } from '../context.js';
 import { widthOf, wrap } from './text-width.js';
 
-export { counted } from '../../common/wording.js';
+export { counted } from '../../common/text/wording.js';
 
 const GAP = '  ';
 /** A wider cell pushes its own row along, rather than every row. */

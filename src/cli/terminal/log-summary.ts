@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import { DECISIONS } from '../../proxy/guard/verdict.js';
 import type { LogSummary, ToolSummary } from '../../proxy/index.js';
 import type { Style } from '../context.js';

@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { SignedIn, SignedOut } from '../../credentials/login.js';
 
 export function renderSignedIn(url: string, { issuer, scopes, renewable, file }: SignedIn): string {

@@ -1,6 +1,6 @@
 import type { Risk } from '../../../classifier/types.js';
 import type { Band, Severity, Status } from '../../../scoring/report.js';
-import { statusWords } from '../../common/status-words.js';
+import { statusWords } from '../../common/text/status-words.js';
 import type { Style } from '../context.js';
 
 // Colour only ever repeats a word. What we could not see is never green.

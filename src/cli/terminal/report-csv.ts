@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { ReportSummary } from '../../store/report-summaries.js';
 
 const COLUMNS = [

@@ -1,5 +1,5 @@
 import type { Report } from '../../../scoring/report.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { table } from './layout.js';
 import { bandMark, riskMark, statusMark } from './marks.js';

@@ -1,5 +1,5 @@
 import type { LabelOverride } from '../../../scoring/report.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { RescoreOutcome } from '../../pipeline/rescore/rescore.js';
 import type { Style } from '../context.js';
 import { counted, table } from './layout.js';

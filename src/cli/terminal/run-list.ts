@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { RunSummary } from '../../store/runs/run-summary.js';
 import type { Run } from '../../store/runs/runs.js';
 import type { Style } from '../context.js';

@@ -1,5 +1,5 @@
 import { STATUSES } from '../../../scoring/report.js';
-import { statusWords } from '../../common/status-words.js';
+import { statusWords } from '../../common/text/status-words.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
 import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';

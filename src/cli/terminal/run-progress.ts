@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { RunProgress } from '../../pipeline/run-options.js';
 import type { OutputStream } from '../context.js';
 import { counted } from './layout.js';

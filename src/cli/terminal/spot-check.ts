@@ -1,5 +1,5 @@
 import type { Classification } from '../../../classifier/index.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { counted, paragraph, table } from './layout.js';
 

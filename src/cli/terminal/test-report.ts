@@ -1,5 +1,5 @@
-import { visibleLine } from '../../common/visible-text.js';
-import { percent, sentence } from '../../common/wording.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import { percent, sentence } from '../../common/text/wording.js';
 import { OUTCOMES } from '../../contracts/outcomes.js';
 import type { ContractResult, TestReport } from '../../contracts/report.js';
 import type { InitOutcome } from '../../contracts/starter/init-contracts.js';

@@ -1,1 +1,1 @@
-export * from '../../common/wording.js';
+export * from '../../common/text/wording.js';

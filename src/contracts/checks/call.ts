@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../classifier/json.js';
-import { counted } from '../../common/wording.js';
+import type { JsonObject } from '../../../json/values.js';
+import { counted } from '../../common/text/wording.js';
 import type { Reply } from '../deployment/reply.js';
 import type { Call } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
-import { pause } from '../../common/pause.js';
+import { pause } from '../../common/process/pause.js';
 import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
 import type { Check, CheckContext } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { remarkIn } from '../deployment/error-inside.js';
 import { type Complaint, saysAny, saysNotFound } from '../deployment/refusal.js';
 import type { Failure, Success } from '../deployment/reply.js';

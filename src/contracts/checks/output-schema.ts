@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../classifier/json.js';
 import { requiredOf, SchemaWalker } from '../../../classifier/schema-walker.js';
+import type { JsonObject } from '../../../json/values.js';
 import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
 import type { Success } from '../deployment/reply.js';
 import { assertsShape } from '../file/contract-parts.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { nameList } from '../../../scoring/quote.js';
 import type { Deployment } from '../deployment/deployment.js';
 import { errorInside } from '../deployment/error-inside.js';

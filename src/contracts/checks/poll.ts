@@ -1,4 +1,4 @@
-import { pause } from '../../common/pause.js';
+import { pause } from '../../common/process/pause.js';
 import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
 import { isMismatch, type Problem } from '../outcomes.js';
 

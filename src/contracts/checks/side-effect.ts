@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import type { SideEffect } from '../file/schema.js';
 import { type Problem, seenFrom } from '../outcomes.js';
 import { argumentsOf, checkCall, eventually } from './call.js';

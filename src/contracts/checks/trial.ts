@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Deployment, TierName } from '../deployment/deployment.js';
 import type { Call, ContractsFile } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';

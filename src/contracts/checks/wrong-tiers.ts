@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Reply } from '../deployment/reply.js';
 import { type ContractsFile, NO_TIER, type Step } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';

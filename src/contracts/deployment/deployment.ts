@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { connect, type Target } from '../../mcp/index.js';
 import { isPlainRead, type PlainRead } from '../../mcp/tool-call/index.js';
 import {

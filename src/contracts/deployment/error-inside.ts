@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, textOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, textOf } from '../../../json/values.js';
 
 const MAX_ERROR_LENGTH = 300;
 const MAX_REMARK_LENGTH = 160;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
 import { UnobservableError } from '../../common/errors.js';
 import { type McpClient, RPC_CODES } from '../../mcp/index.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
 import { failureOf, type Outcome, resultOf } from '../../mcp/index.js';
 import { inspectToolResult, resultText, resultValue } from '../../mcp/tool-call/index.js';

@@ -1,4 +1,4 @@
-import { isHttpUrl } from '../../common/http-url.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
 import { callsOf, stepsOf } from '../file/contract-parts.js';
 import type { Suite } from '../file/load-contracts.js';
 import { NO_TIER } from '../file/schema.js';

@@ -1,4 +1,4 @@
-import type { JsonPath } from '../../common/line-finder.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 import { mapStrings } from '../values/map-strings.js';
 import { BUILT_IN_NAMES, placeholderNames } from '../values/placeholders.js';
 import { checkAbsent, checkOneOf, checkTierName, checkUrl } from './check-servers.js';

@@ -1,5 +1,5 @@
-import { isHttpUrl } from '../../common/http-url.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
 import type { Mistake } from './mistakes.js';
 import { type ContractsFile, NO_TIER, type Server, type Tier } from './schema.js';
 

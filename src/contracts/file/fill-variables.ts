@@ -1,6 +1,6 @@
-import { valueAt } from '../../../classifier/json.js';
+import { valueAt } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 import { expandVariables } from '../../credentials/index.js';
 import type { Environment } from '../../net/index.js';
 import { mapStrings } from '../values/map-strings.js';

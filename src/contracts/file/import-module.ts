@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { codeOf, InputError, messageOf } from '../../common/errors.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 
 const NEEDS_COMPILER = new Set(['ERR_UNKNOWN_FILE_EXTENSION', 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX']);
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { contractsSchema } from './schema.js';
 
 /** The content of `schemas/contracts.schema.json`. Draft 7 is the one that every editor reads. */

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
-import { nestsDeeperThan } from '../../../classifier/json.js';
+import { nestsDeeperThan } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
-import { MAX_FILE_DEPTH } from '../../common/parse-json.js';
-import { parseLocated } from '../../common/parse-located.js';
-import { readText } from '../../common/read-text.js';
+import { MAX_FILE_DEPTH } from '../../common/files/parse-json.js';
+import { parseLocated } from '../../common/files/parse-located.js';
+import { readText } from '../../common/files/read-text.js';
 import { type Environment, MEBIBYTE } from '../../net/index.js';
 import { secretsOfTarget } from '../../probes/target-secrets.js';
 import { checkContract } from './check-contract.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
 import { InputError } from '../../common/errors.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 
 export interface Mistake {
   readonly path: JsonPath;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 
 /** The tier of a caller without credentials. It exists whether or not a file defines it. */
 export const NO_TIER = 'none';

@@ -3,10 +3,10 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
-import { withFileLock } from '../../common/file-lock.js';
-import { parseJson } from '../../common/parse-json.js';
-import { readText } from '../../common/read-text.js';
-import { replaceFile } from '../../common/write-file.js';
+import { withFileLock } from '../../common/files/file-lock.js';
+import { parseJson } from '../../common/files/parse-json.js';
+import { readText } from '../../common/files/read-text.js';
+import { replaceFile } from '../../common/files/write-file.js';
 
 export const HISTORY_FILE_NAME = '.assay-history.json';
 const FORMAT = 1;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Mapping } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import type { RouteComparison } from '../report.js';

@@ -1,5 +1,5 @@
-import { isObject } from '../../../classifier/json.js';
 import { choicesOf, type Parameter, SchemaWalker, typesOf } from '../../../classifier/schema-walker.js';
+import { isObject } from '../../../json/values.js';
 import { referredTo } from './find-route.js';
 
 export interface Field {

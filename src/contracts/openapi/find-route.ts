@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { isObject, type JsonObject, valueAt } from '../../../classifier/json.js';
+import { isObject, type JsonObject, valueAt } from '../../../json/values.js';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'trace', 'query'];
 const MAX_HOPS = 20;

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isObject, type JsonObject, nestsDeeperThan } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nestsDeeperThan } from '../../../json/values.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
-import { isHttpUrl } from '../../common/http-url.js';
-import { MAX_FILE_DEPTH } from '../../common/parse-json.js';
-import { parseLocated } from '../../common/parse-located.js';
-import { readText } from '../../common/read-text.js';
+import { MAX_FILE_DEPTH } from '../../common/files/parse-json.js';
+import { parseLocated } from '../../common/files/parse-located.js';
+import { readText } from '../../common/files/read-text.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
 import { type Credentials, DEFAULT_MAX_BYTES, type Http, NetError } from '../../net/index.js';
 import { mapStrings } from '../values/map-strings.js';
 

@@ -1,4 +1,4 @@
-import { type Xml, xml } from '../../common/xml.js';
+import { type Xml, xml } from '../../common/text/xml.js';
 import { OUTCOMES } from '../outcomes.js';
 import type { ContractResult, TestReport } from '../report.js';
 

@@ -1,5 +1,5 @@
 import { Registry } from 'prom-client';
-import { gaugesIn } from '../../common/gauges.js';
+import { gaugesIn } from '../../common/process/gauges.js';
 import { OUTCOMES } from '../outcomes.js';
 import type { TestReport } from '../report.js';
 

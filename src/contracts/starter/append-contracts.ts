@@ -1,8 +1,8 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { isSeq, parseDocument, visit } from 'yaml';
-import { type JsonObject, valueAt } from '../../../classifier/json.js';
-import { parseJson } from '../../common/parse-json.js';
-import { isJsonPath } from '../../common/parse-located.js';
+import { type JsonObject, valueAt } from '../../../json/values.js';
+import { parseJson } from '../../common/files/parse-json.js';
+import { isJsonPath } from '../../common/files/parse-located.js';
 
 const JSON_LAYOUT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { smallestArguments } from '../../mcp/tool-call/index.js';
 import { scrubSecrets } from '../../probes/index.js';
 import { replyProblem } from '../checks/reply-problem.js';

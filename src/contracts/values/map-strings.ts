@@ -1,5 +1,5 @@
-import { isObject } from '../../../classifier/json.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import { isObject } from '../../../json/values.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 
 /** A copy of plain data with each string replaced. Functions, dates and the like stay as they are. */
 export function mapStrings(

@@ -1,7 +1,7 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { sameJson } from '../../../scoring/diff/same-json.js';
 import { clip } from '../../../scoring/quote.js';
-import { escapeRegExp } from '../../common/escape-regexp.js';
+import { escapeRegExp } from '../../common/text/escape-regexp.js';
 import { find } from './paths.js';
 
 const MAX_SHOWN_LENGTH = 120;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { mapStrings } from './map-strings.js';
 import { valueAtPath } from './paths.js';
 

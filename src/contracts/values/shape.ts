@@ -1,5 +1,5 @@
-import { isObject } from '../../../classifier/json.js';
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
+import { isObject } from '../../../json/values.js';
 import { itemsPath, keyPath, WHOLE } from './paths.js';
 
 /** One path of a value. The items of a list share one. */

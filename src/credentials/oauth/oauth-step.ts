@@ -1,7 +1,7 @@
 import { OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
 import { REDACTED } from '../../common/redacted.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import { createHttp, type Http, NetError } from '../../net/index.js';
 import type { OAuthContext } from '../types.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
 import { type Launch, mapValues, referenceTo } from '../launch/launch.js';
 import type { Client } from './client-places.js';

@@ -1,8 +1,8 @@
 import { parse, TomlError } from 'smol-toml';
-import { childPointer, valueAt } from '../../../classifier/json.js';
+import { childPointer, valueAt } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
-import { type JsonPath, lineFinder } from '../../common/line-finder.js';
-import { parseJson } from '../../common/parse-json.js';
+import { type JsonPath, lineFinder } from '../../common/files/line-finder.js';
+import { parseJson } from '../../common/files/parse-json.js';
 
 export interface ParsedConfig {
   readonly value: unknown;

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
-import type { JsonPath } from '../../common/line-finder.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 import { withoutReferences } from '../launch/launch.js';
 import { secretsInArgument, secretsInUrl, secretsInValue, USERINFO } from '../launch/literal-secrets.js';
 import type { Client } from './client-places.js';

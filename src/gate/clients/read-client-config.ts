@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
-import type { JsonPath } from '../../common/line-finder.js';
-import { readText } from '../../common/read-text.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
+import { readText } from '../../common/files/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
 import { type Client, clientOf, workspaceOf } from './client-places.js';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../common/escape-regexp.js';
+import { escapeRegExp } from '../../common/text/escape-regexp.js';
 import type { GivenCredentials } from '../given-credentials.js';
 import {
   type Launch,

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../classifier/json.js';
+import { nameOf } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
 import type { Offer } from '../look-at.js';
 import type { Pair } from '../pairing.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { canonicalJson } from '../../../scoring/digest.js';
 import type { LockEntry, LockFile } from './lock-file.js';
 import { byText } from './locked-offer.js';

@@ -1,5 +1,5 @@
 import { type Classification, classifyTool } from '../../../classifier/index.js';
-import { nameOf, textOf } from '../../../classifier/json.js';
+import { nameOf, textOf } from '../../../json/values.js';
 import { digestText, toolDigest, withProtocolSpelling } from '../../../scoring/digest.js';
 import type { Offer } from '../look-at.js';
 import type { LockEntry, LockedPrompt, LockedServer } from './lock-file.js';

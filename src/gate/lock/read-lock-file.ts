@@ -1,8 +1,8 @@
-import { isObject, nameOf } from '../../../classifier/json.js';
+import { isObject, nameOf } from '../../../json/values.js';
 import { digestText, toolDigest } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
-import { parseJson, parseWith } from '../../common/parse-json.js';
-import { readText } from '../../common/read-text.js';
+import { parseJson, parseWith } from '../../common/files/parse-json.js';
+import { readText } from '../../common/files/read-text.js';
 import {
   entriesOf,
   LOCK_VERSION,

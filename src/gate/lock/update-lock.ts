@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../common/errors.js';
-import { DEFAULT_MAX_FILE_BYTES, readText } from '../../common/read-text.js';
-import { replaceFile } from '../../common/write-file.js';
+import { DEFAULT_MAX_FILE_BYTES, readText } from '../../common/files/read-text.js';
+import { replaceFile } from '../../common/files/write-file.js';
 import { pathInLock } from '../declared-server.js';
 import { withPaths } from '../given-credentials.js';
 import { type GateOptions, lookAtAll } from '../look-at-all.js';

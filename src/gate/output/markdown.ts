@@ -1,4 +1,4 @@
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import type { GateChange } from '../compare-offers.js';
 import { refusalWords, type ServerSummary, type Summary, subjectWords } from './summary.js';
 

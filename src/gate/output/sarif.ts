@@ -3,8 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { isAtLeast, type Level } from '../../../scoring/diff/index.js';
 import { digestJson } from '../../../scoring/digest.js';
 import type { Severity } from '../../../scoring/report.js';
-import { VERSION } from '../../common/version.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { VERSION } from '../../common/process/version.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import { FINDINGS, type Location } from '../findings.js';
 import { refusalWords, type ServerSummary, type Summary, subjectWords } from './summary.js';
 

@@ -1,5 +1,5 @@
 import type { Report } from '../../../scoring/report.js';
-import { causeWords, statusWords } from '../../common/status-words.js';
+import { causeWords, statusWords } from '../../common/text/status-words.js';
 import type { CheckedServer, ConfigCheck } from '../clients/check-config.js';
 import type { LockedOutcome } from '../lock/lock-update.js';
 import type { LockResult } from '../lock/update-lock.js';

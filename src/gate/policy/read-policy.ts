@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
-import { lineFinder } from '../../common/line-finder.js';
-import { parseJson } from '../../common/parse-json.js';
-import { readText } from '../../common/read-text.js';
+import { lineFinder } from '../../common/files/line-finder.js';
+import { parseJson } from '../../common/files/parse-json.js';
+import { readText } from '../../common/files/read-text.js';
 import { EMPTY_POLICY, type Policy, policySchema } from './policy.js';
 
 const POLICY_NAMES = ['assay.policy.json', 'assay.policy.yaml', 'assay.policy.yml'];

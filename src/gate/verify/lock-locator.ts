@@ -1,4 +1,4 @@
-import { type JsonPath, lineFinder } from '../../common/line-finder.js';
+import { type JsonPath, lineFinder } from '../../common/files/line-finder.js';
 import type { Location } from '../findings.js';
 import type { LockFile } from '../lock/lock-file.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
-import { readText } from '../../common/read-text.js';
+import { readText } from '../../common/files/read-text.js';
 import { pathFromLock } from '../declared-server.js';
 import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
 import { byText, classificationsOf, offerOf } from '../lock/locked-offer.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 
 /** The strings that each type of content item must have. An embedded resource is checked apart. */
 const STRING_FIELDS: ReadonlyMap<unknown, readonly string[]> = new Map([

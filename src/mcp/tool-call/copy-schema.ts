@@ -1,5 +1,5 @@
 import type { Schema } from '@cfworker/json-schema';
-import { childPointer, isObject, type JsonObject } from '../../../classifier/json.js';
+import { childPointer, isObject, type JsonObject } from '../../../json/values.js';
 import type { Dialect } from './dialect.js';
 import { ANNOTATIONS, DATA, KEYWORD_SHAPES, NAMED_SCHEMAS } from './keywords.js';
 

@@ -1,5 +1,5 @@
 import type { SchemaDraft } from '@cfworker/json-schema';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 
 export interface Dialect {
   readonly draft: SchemaDraft;

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { contentItemProblem, impliedType, isBlank } from './content-item.js';
 import { describeProblems, MAX_PROBLEMS } from './problems.js';
 import { validateValue } from './validate-value.js';

@@ -1,5 +1,5 @@
 import { type Classification, classifyTool } from '../../../classifier/index.js';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 
 export type PlainRead = { readonly plain: true } | { readonly plain: false; readonly reason: string };
 

@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 
 type Test = (value: unknown) => boolean;
 

@@ -1,5 +1,5 @@
 import { dereference, type Schema, type SchemaDraft } from '@cfworker/json-schema';
-import { isObject, nestsDeeperThan } from '../../../classifier/json.js';
+import { isObject, nestsDeeperThan } from '../../../json/values.js';
 import { copySchema } from './copy-schema.js';
 import { dialectOf } from './dialect.js';
 import { isSchema, NON_MONOTONIC, UNBOUNDED } from './keywords.js';

@@ -1,5 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import { childPointer } from '../../../classifier/json.js';
+import { childPointer } from '../../../json/values.js';
 
 export interface Problem {
   /** Where in the value (RFC 6901); for a missing property, where it should be. */

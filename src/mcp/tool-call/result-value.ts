@@ -1,4 +1,4 @@
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 
 /**
  * What a tool returned: its structured content, else the JSON in its text, else the text itself.

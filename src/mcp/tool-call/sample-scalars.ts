@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { samplePattern } from './sample-pattern.js';
 
 const MAX_STRING_LENGTH = 10_000;

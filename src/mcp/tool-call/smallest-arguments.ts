@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { describeProblems } from './problems.js';
 import { validateValue } from './validate-value.js';
 import { ValueBuilder } from './value-builder.js';

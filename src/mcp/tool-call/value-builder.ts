@@ -1,4 +1,3 @@
-import { childPointer, isObject, type JsonObject } from '../../../classifier/json.js';
 import {
   choicesOf,
   MAX_PARAMETER_DEPTH,
@@ -7,6 +6,7 @@ import {
   SchemaWalker,
   typesOf,
 } from '../../../classifier/schema-walker.js';
+import { childPointer, isObject, type JsonObject } from '../../../json/values.js';
 import type { Problem } from './problems.js';
 import { numbersAt, sampleNumbers, sampleStrings } from './sample-scalars.js';
 

@@ -1,5 +1,5 @@
 import type { EventSourceMessage } from 'eventsource-parser';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { HttpResponse } from '../../net/index.js';
 import { isReply, lacksId, parseMessages, repeatsId } from '../json-rpc.js';
 import { MAX_EXCERPT_LENGTH } from '../limits.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Deadline, NetError } from '../../net/index.js';
 import { isReply, lacksId, parseMessages, repeatsId } from '../json-rpc.js';
 import type { Outgoing } from './outgoing.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { DEFAULT_TIMEOUT_MS, type Http, type HttpResponse, NetError, netError } from '../../net/index.js';
 import { parseMessages } from '../json-rpc.js';
 import { MAX_RESUMPTIONS } from '../limits.js';

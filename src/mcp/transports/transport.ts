@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { TransportKind } from '../../../scoring/observation/probes.js';
 import type { HttpHead, NetError } from '../../net/index.js';
 import type { EnvelopeDeviation, TransportDeviation } from '../deviations.js';

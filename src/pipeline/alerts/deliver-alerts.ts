@@ -1,4 +1,4 @@
-import { pause } from '../../common/pause.js';
+import { pause } from '../../common/process/pause.js';
 import { createHttp, type Environment, failureOfError, type Http } from '../../net/index.js';
 import { markDelivered, undeliveredAlerts } from '../../store/alert-outbox.js';
 import { withRetries } from '../../store/errors.js';

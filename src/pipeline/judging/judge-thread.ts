@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import PQueue from 'p-queue';
-import { startWorker } from '../../common/start-worker.js';
+import { startWorker } from '../../common/process/start-worker.js';
 import type { Batch, BlobReader, JudgedBatch } from './judge-batch.js';
 import type { FromJudge, ToJudge } from './messages.js';
 

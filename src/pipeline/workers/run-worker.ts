@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { pause } from '../../common/pause.js';
+import { pause } from '../../common/process/pause.js';
 import { openJobQueue } from '../../store/jobs/job-queue.js';
 import type { Store } from '../../store/store.js';
 import { Shift } from './shift.js';

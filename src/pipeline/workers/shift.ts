@@ -1,6 +1,6 @@
 import { METHOD } from '../../../scoring/method.js';
 import { messageOf } from '../../common/errors.js';
-import { pause } from '../../common/pause.js';
+import { pause } from '../../common/process/pause.js';
 import { onAbort } from '../../net/index.js';
 import { isDatabaseError } from '../../store/errors.js';
 import type { JobQueue } from '../../store/jobs/job-queue.js';

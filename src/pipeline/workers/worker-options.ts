@@ -1,4 +1,4 @@
-import type { Log } from '../../common/log.js';
+import type { Log } from '../../common/process/log.js';
 import type { ProbingOptions } from '../run-options.js';
 
 /** How to probe is for the run to say. A worker sets only what belongs to its machine. */

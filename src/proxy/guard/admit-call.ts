@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { refusedByProxy, type ToolMismatch } from '../../gate/index.js';
 import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
 import { explicitError } from '../messages/answer.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { inspectToolResult, type ResultFault } from '../../mcp/tool-call/index.js';
 import { type Answer, explicitError } from '../messages/answer.js';
 import { withValue } from '../messages/wire-text.js';

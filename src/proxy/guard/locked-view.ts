@@ -1,4 +1,4 @@
-import { type JsonObject, nameOf } from '../../../classifier/json.js';
+import { type JsonObject, nameOf } from '../../../json/values.js';
 import { diffSurfaces, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { digestJson } from '../../../scoring/digest.js';
 import { type LockedServer, type ToolMismatch, toolMismatches } from '../../gate/index.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { modernVersionOf, RPC_CODES, routingHeaders } from '../../mcp/index.js';
 import { paramsOf } from '../messages/fields.js';
 import type { Malformation } from '../messages/parse-body.js';

@@ -1,5 +1,5 @@
 import { type Classification, classifyTool } from '../../../classifier/index.js';
-import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import { withProtocolSpelling } from '../../../scoring/digest.js';
 import { forbiddenBy } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../common/errors.js';
-import { listen } from '../../common/listen.js';
+import { listen } from '../../common/process/listen.js';
 import { RPC_CODES } from '../../mcp/index.js';
 import { DEFAULT_PORT, MCP_PATH } from '../limits.js';
 import { GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';

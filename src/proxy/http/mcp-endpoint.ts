@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { type Exchange, RPC_CODES } from '../../mcp/index.js';
 import { ByteQueue, failureOfError } from '../../net/index.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';

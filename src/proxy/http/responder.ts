@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { EVENT_STREAM } from '../../mcp/index.js';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from '../limits.js';
 import { type Answer, replyIn } from '../messages/answer.js';

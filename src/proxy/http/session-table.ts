@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { MODERN_VERSION } from '../../mcp/index.js';
 import { IDLE_SESSION_MS, MAX_COMMAND_SESSIONS, MAX_SESSIONS } from '../limits.js';
 import type { EndCause } from '../log/session-log.js';

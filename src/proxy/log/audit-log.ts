@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors.js';
-import { jsonLine } from '../../common/json-line.js';
-import { fileProblem } from '../../common/read-text.js';
+import { fileProblem } from '../../common/files/read-text.js';
+import { jsonLine } from '../../common/text/json-line.js';
 import type { LogSink } from './log-sink.js';
 
 export interface LogEntry {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import type { Drift } from '../guard/locked-view.js';
 import type { Decision, Verdict } from '../guard/verdict.js';
 import { MAX_LOGGED_NAME_LENGTH } from '../limits.js';

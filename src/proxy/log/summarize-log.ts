@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LEVELS, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
-import { sourceName } from '../../common/read-text.js';
-import { textChunks } from '../../common/text-chunks.js';
+import { sourceName } from '../../common/files/read-text.js';
+import { textChunks } from '../../common/files/text-chunks.js';
 import { DECISIONS, type Decision } from '../guard/verdict.js';
 import { MAX_UNREAD_BYTES } from '../limits.js';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, isCall, isId } from '../../mcp/index.js';
 import type { HttpHeaders } from '../../net/index.js';
 import { isError, isModern, paramsOf } from './fields.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { modernVersionOf } from '../../mcp/index.js';
 
 export const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';

@@ -1,5 +1,5 @@
 import { applyEdits, modify } from 'jsonc-parser';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { jsonTextOf, keepSource } from '../../mcp/index.js';
 import { repeatsKey } from './repeats-key.js';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { LIST_TIMEOUTS, type ListResult, outcomeOf, readList } from '../../mcp/index.js';
 import { failed } from '../../net/index.js';
 import { CHECK_TIMEOUT_MS } from '../limits.js';

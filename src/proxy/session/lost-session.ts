@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { RPC_CODES } from '../../mcp/index.js';
 import type { Answer } from '../messages/answer.js';
 import { type AgentHeaders, SESSION_HEADER } from '../upstream/upstream.js';

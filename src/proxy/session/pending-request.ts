@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, isId } from '../../mcp/index.js';
 import { type Failure, failureOfExchange, failureOfThrow } from '../guard/failure.js';
 import { RETRY_WAIT_MS } from '../limits.js';

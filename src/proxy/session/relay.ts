@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, isId, START_TIMEOUT_MS } from '../../mcp/index.js';
 import { type Failure, isTransient, ruleOnFailure } from '../guard/failure.js';
 import type { Ruling } from '../guard/verdict.js';

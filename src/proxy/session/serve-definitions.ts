@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, nameOf } from '../../../classifier/json.js';
+import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import { RPC_CODES } from '../../mcp/index.js';
 import { inLiveOrder, type LockedView } from '../guard/locked-view.js';
 import { profilesByName } from '../guard/tool-profile.js';

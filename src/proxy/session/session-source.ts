@@ -1,4 +1,4 @@
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/process/version.js';
 import { StdioTransport } from '../../mcp/index.js';
 import { createHttp, type Http } from '../../net/index.js';
 import { LockedView } from '../guard/locked-view.js';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
 import { type Exchange, isCall, isId, RPC_CODES } from '../../mcp/index.js';
 import { onAbort } from '../../net/index.js';

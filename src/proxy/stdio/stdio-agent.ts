@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, type JsonObject } from '../../../classifier/json.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { isCall, isVersionToken } from '../../mcp/index.js';
 import { type Answer, replyIn } from '../messages/answer.js';
 import { isModern } from '../messages/fields.js';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, isCall, isId, type Transport, type TransportListener } from '../../mcp/index.js';
 import { freshId, metaOf, paramsOf, SUBSCRIPTION_KEY } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Exchange } from '../../mcp/index.js';
 import type { NetError } from '../../net/index.js';
 

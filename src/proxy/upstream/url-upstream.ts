@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, HttpSseTransport, type HttpTarget } from '../../mcp/index.js';
 import type { Http } from '../../net/index.js';
 import { ChannelUpstream } from './channel-upstream.js';

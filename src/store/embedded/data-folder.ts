@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { messageOf } from '../../common/errors.js';
-import { replaceFile } from '../../common/write-file.js';
+import { replaceFile } from '../../common/files/write-file.js';
 import { StoreError } from '../errors.js';
 import { newerStoreError } from '../migrate.js';
 import { writeEmptyDatabase } from './empty-database.js';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { startWorker } from '../../common/start-worker.js';
+import { startWorker } from '../../common/process/start-worker.js';
 import { StoreError } from '../errors.js';
 import type { QueryChannel, QueryReply } from './messages.js';
 

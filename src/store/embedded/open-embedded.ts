@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, PostgresDialect } from 'kysely';
 import { codeOf, InputError } from '../../common/errors.js';
-import { fileProblem } from '../../common/read-text.js';
+import { fileProblem } from '../../common/files/read-text.js';
 import { StoreBusyError, StoreError } from '../errors.js';
 import { noStoreError } from '../migrate.js';
 import type { Database, Tables } from '../schema.js';

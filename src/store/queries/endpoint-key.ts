@@ -1,4 +1,4 @@
-import { isHttpUrl } from '../../common/http-url.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
 
 const UNRESERVED = /[\w.~-]/;
 

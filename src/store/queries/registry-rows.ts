@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { JsonObject } from '../../../classifier/json.js';
+import type { JsonObject } from '../../../json/values.js';
 import type { Listing } from '../../../scoring/observation/listing.js';
 import { storable } from '../bulk.js';
 import { STALE_SCORE_DAYS, staleCutoff } from '../staleness.js';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/process/version.js';
 import { pagesOf } from '../bulk.js';
 import { columnList, writableColumns } from '../columns.js';
 import { StoreError } from '../errors.js';

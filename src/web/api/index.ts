@@ -1,5 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
-import { VERSION } from '../../common/version.js';
+import { VERSION } from '../../common/process/version.js';
 import type { Store } from '../../store/store.js';
 import type { AppOptions, OpenApiDocument, SiteOptions } from '../app-options.js';
 import { describeIssues, problem } from '../http/problem.js';

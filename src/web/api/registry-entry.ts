@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { isObject } from '../../../classifier/json.js';
+import { isObject } from '../../../json/values.js';
 import { OFFICIAL_META } from '../../catalog/server-json.js';
 import type { RegistryRow } from '../../store/queries/index.js';
 import { serverApiPath } from '../paths.js';

@@ -1,4 +1,4 @@
-import { xml } from '../../common/xml.js';
+import { xml } from '../../common/text/xml.js';
 import type { ServerEvent } from '../../store/queries/index.js';
 import { eventWords } from '../event-words.js';
 import { serverApiPath, serverPagePath } from '../paths.js';

@@ -1,6 +1,6 @@
 import type { Band } from '../../../scoring/report.js';
-import { statusWords } from '../../common/status-words.js';
-import { xml } from '../../common/xml.js';
+import { statusWords } from '../../common/text/status-words.js';
+import { xml } from '../../common/text/xml.js';
 import type { ServerSummary } from '../../store/queries/index.js';
 
 const LABEL = 'MCP assay';

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { ZodError } from 'zod';
 import { codeOf } from '../../common/errors.js';
-import { visibleLine } from '../../common/visible-text.js';
+import { visibleLine } from '../../common/text/visible-text.js';
 import { isDatabaseError, StoreError } from '../../store/errors.js';
 import { CursorError } from '../../store/queries/index.js';
 

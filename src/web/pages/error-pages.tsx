@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
-import { sentence } from '../../common/wording.js';
+import { sentence } from '../../common/text/wording.js';
 import { problemSchema } from '../api/schemas.js';
 import { PROBLEM_TYPE } from '../http/problem.js';
 import { SearchBox } from './home/search-form.js';

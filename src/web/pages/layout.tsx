@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import type { Child } from 'hono/jsx';
 import { METHOD } from '../../../scoring/method.js';
-import { visibleLine, visibleText } from '../../common/visible-text.js';
+import { visibleLine, visibleText } from '../../common/text/visible-text.js';
 import { send } from '../http/send.js';
 import { ASSETS } from './assets.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { valueAt } from '../../../classifier/json.js';
 import { findPoisoning } from '../../../classifier/poisoning/index.js';
+import { valueAt } from '../../../json/values.js';
 
 const rows = readFileSync(new URL('../../../labeled-sets/poisoning.jsonl', import.meta.url), 'utf8')
   .trim()

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { parseJson, parseJsonRows, parseWith } from '../../../src/common/parse-json.js';
+import { parseJson, parseJsonRows, parseWith } from '../../../src/common/files/parse-json.js';
 
 describe('parseJson', () => {
   it('takes comments and trailing commas, and gives what strict JSON would', () => {

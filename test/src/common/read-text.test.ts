@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, it } from 'vitest';
-import { readText } from '../../../src/common/read-text.js';
+import { readText } from '../../../src/common/files/read-text.js';
 import { tempDir, tempFile } from '../../support/files.js';
 
 const TEXT = '{"a":\n"café €"}';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { InputError } from '../../../src/common/errors.js';
-import { readSurfaceFile, readToolFile } from '../../../src/common/tool-file.js';
+import { readSurfaceFile, readToolFile } from '../../../src/common/files/tool-file.js';
 import { tempFile } from '../../support/files.js';
 
 const tools = [{ name: 'a', inputSchema: { type: 'object' } }, { name: 'b' }];

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { visibleLine, visibleText } from '../../../src/common/visible-text.js';
+import { visibleLine, visibleText } from '../../../src/common/text/visible-text.js';
 
 it.each([
   ['\x1b[2J', '\\u{1B}[2J'],

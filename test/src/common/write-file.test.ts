@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { InputError } from '../../../src/common/errors.js';
-import { replaceFile } from '../../../src/common/write-file.js';
+import { replaceFile } from '../../../src/common/files/write-file.js';
 import { tempDir, tempFile } from '../../support/files.js';
 
 const modeOf = (path) => statSync(path).mode & 0o777;

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { expect, it } from 'vitest';
-import { tunnelAuthority } from '../../../src/net/dial.js';
-import { proxySettings } from '../../../src/net/proxy-settings.js';
+import { tunnelAuthority } from '../../../src/net/connections/dial.js';
+import { proxySettings } from '../../../src/net/connections/proxy-settings.js';
 import { client, failure, serve, toLoopback } from './servers.js';
 import { hasOpenssl, serveTls } from './tls-server.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { METHOD } from '../../../scoring/method.js';
-import { VERSION } from '../../../src/common/version.js';
+import { VERSION } from '../../../src/common/process/version.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { registryRow, startMockRegistry } from '../../support/mock-registry.js';
 import { storePlace } from '../../support/stores.js';

@@ -1,6 +1,6 @@
 import type { CardComparison, Report } from '../../../../scoring/report.js';
-import { cardSentence, provenanceSentence } from '../../../common/report-words.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { paragraph, section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
 import { quoted, spelledOut } from '../wording.js';

@@ -1,7 +1,7 @@
 import { DIMENSIONS } from '../../../../scoring/dimensions/index.js';
 import { MAX_POINTS } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { paragraph, section, table } from '../layout.js';
 import { quoted, sentence, spelledOut } from '../wording.js';
 import { INDENT, type View } from './view.js';

@@ -1,6 +1,6 @@
 import { LEVELS } from '../../../../scoring/diff/change.js';
 import type { Report } from '../../../../scoring/report.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { paragraph, section, table } from '../layout.js';
 import { moment, sentence, spelledOut } from '../wording.js';
 import { INDENT, shortened, type View } from './view.js';

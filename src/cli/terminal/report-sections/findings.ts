@@ -1,6 +1,6 @@
 import type { Report } from '../../../../scoring/report.js';
 import { SEVERITIES } from '../../../../scoring/report-terms.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
 import { INDENT, shortened, type View } from './view.js';

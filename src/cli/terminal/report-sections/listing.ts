@@ -1,6 +1,6 @@
 import type { ListingInput } from '../../../../scoring/observation/listing.js';
 import type { Report } from '../../../../scoring/report.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { section, table } from '../layout.js';
 import { statusMark } from '../marks.js';
 import { INDENT, shortened, type View } from './view.js';

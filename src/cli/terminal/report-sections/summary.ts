@@ -1,6 +1,11 @@
 import type { Report } from '../../../../scoring/report.js';
-import { capSentence, riskSentences, staleSentence, statusSentence } from '../../../common/report-words.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import {
+  capSentence,
+  riskSentences,
+  staleSentence,
+  statusSentence,
+} from '../../../common/text/report-words.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { paragraph, table } from '../layout.js';
 import { bandMark, riskMark, statusMark } from '../marks.js';
 import { moment, percent, quoted } from '../wording.js';

@@ -1,7 +1,7 @@
 import type { Classification, Evidence } from '../../../../classifier/types.js';
 import type { Report } from '../../../../scoring/report.js';
-import { ACCUSATIONS, byRisk } from '../../../common/report-words.js';
-import { visibleLine } from '../../../common/visible-text.js';
+import { ACCUSATIONS, byRisk } from '../../../common/text/report-words.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
 import { paragraph, section, tableRows } from '../layout.js';
 import { riskMark } from '../marks.js';
 import { quoted, spelledOut } from '../wording.js';

@@ -1,8 +1,8 @@
 import { CAPABILITIES, RISKS } from '../../../../classifier/types.js';
 import { BAND_FLOORS } from '../../../../scoring/engine/formula.js';
 import { STATUSES } from '../../../../scoring/report.js';
-import { STATUS_WORDS } from '../../../common/status-words.js';
-import { spelledOut } from '../../../common/wording.js';
+import { STATUS_WORDS } from '../../../common/text/status-words.js';
+import { spelledOut } from '../../../common/text/wording.js';
 import type { SearchRequest, Sort, Stats } from '../../../store/queries/index.js';
 import { MAX_SEARCH_LENGTH } from '../../api/search-query.js';
 

@@ -1,4 +1,4 @@
-import { counted, percent } from '../../../common/wording.js';
+import { counted, percent } from '../../../common/text/wording.js';
 import type { ServerSummary } from '../../../store/queries/index.js';
 import { BAND_TONES, RiskTag, StatusMark, Tag } from '../parts/marks.js';
 import { ServerLink, Theirs } from '../parts/text.js';

@@ -4,7 +4,7 @@ import {
   PUBLISHED_EVALUATION,
   type SetFigures,
 } from '../../../../labeled-sets/published.js';
-import { counted, percent } from '../../../common/wording.js';
+import { counted, percent } from '../../../common/text/wording.js';
 import { Table } from '../parts/table.js';
 
 export function Accuracy() {

@@ -1,6 +1,6 @@
 import { bandOf, totalsOf, type Weighted } from '../../../../scoring/engine/formula.js';
 import type { DimensionState } from '../../../../scoring/report.js';
-import { percent } from '../../../common/wording.js';
+import { percent } from '../../../common/text/wording.js';
 import { DIMENSION_COMPONENTS, REGISTRY } from '../method.js';
 import { ComponentLink } from '../parts/component-link.js';
 import { BandTag } from '../parts/marks.js';

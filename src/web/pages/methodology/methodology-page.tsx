@@ -1,5 +1,5 @@
-import { NOT_PROBED_WORDS, STATUS_WORDS } from '../../../common/status-words.js';
-import { listed } from '../../../common/wording.js';
+import { NOT_PROBED_WORDS, STATUS_WORDS } from '../../../common/text/status-words.js';
+import { listed } from '../../../common/text/wording.js';
 import { getStats, type Stats } from '../../../store/queries/index.js';
 import { STALE_SCORE_DAYS } from '../../../store/staleness.js';
 import type { Store } from '../../../store/store.js';

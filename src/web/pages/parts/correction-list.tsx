@@ -1,5 +1,5 @@
-import { statusWords } from '../../../common/status-words.js';
-import { spelledOut } from '../../../common/wording.js';
+import { statusWords } from '../../../common/text/status-words.js';
+import { spelledOut } from '../../../common/text/wording.js';
 import type { ReportOutline } from '../../../store/corrections.js';
 import type { Correction } from '../../../store/queries/index.js';
 import { FirstFew } from './sections.js';

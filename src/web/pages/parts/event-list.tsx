@@ -1,4 +1,4 @@
-import { spelledOut } from '../../../common/wording.js';
+import { spelledOut } from '../../../common/text/wording.js';
 import type { ServerEvent } from '../../../store/queries/index.js';
 import { eventWords } from '../../event-words.js';
 import { Tag } from './marks.js';

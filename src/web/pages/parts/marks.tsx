@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { Risk } from '../../../../classifier/types.js';
 import type { Band, Severity, Status } from '../../../../scoring/report.js';
-import { statusWords } from '../../../common/status-words.js';
+import { statusWords } from '../../../common/text/status-words.js';
 
 // Colour only ever repeats a word. What we could not see is never green.
 export type Tone = 'green' | 'amber' | 'red' | 'blue' | 'violet' | 'grey';

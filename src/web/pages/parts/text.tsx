@@ -1,5 +1,5 @@
-import { visibleLine } from '../../../common/visible-text.js';
-import { moment } from '../../../common/wording.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
+import { moment } from '../../../common/text/wording.js';
 import { serverPagePath } from '../../paths.js';
 
 const MAX_NAME_LENGTH = 200;

@@ -1,8 +1,13 @@
 import type { Child } from 'hono/jsx';
 import { MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { Report } from '../../../../scoring/report.js';
-import { capSentence, riskSentences, staleSentence, statusSentence } from '../../../common/report-words.js';
-import { counted, percent } from '../../../common/wording.js';
+import {
+  capSentence,
+  riskSentences,
+  staleSentence,
+  statusSentence,
+} from '../../../common/text/report-words.js';
+import { counted, percent } from '../../../common/text/wording.js';
 import { Bar } from '../parts/bars.js';
 import { BAND_TONES, BandTag, RISK_TONES, StatusMark, Tag } from '../parts/marks.js';
 import { Name, Theirs, Time } from '../parts/text.js';

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { CardComparison, Report } from '../../../../scoring/report.js';
-import { cardSentence, provenanceSentence } from '../../../common/report-words.js';
-import { quoted, spelledOut } from '../../../common/wording.js';
+import { cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
+import { quoted, spelledOut } from '../../../common/text/wording.js';
 import { type Group, groupedBy } from '../grouped-by.js';
 import { SeverityTag } from '../parts/marks.js';
 import { FirstFew, type Section } from '../parts/sections.js';

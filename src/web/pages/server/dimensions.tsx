@@ -1,7 +1,7 @@
-import { isObject } from '../../../../classifier/json.js';
+import { isObject } from '../../../../json/values.js';
 import { MAX_POINTS, MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
-import { quoted, sentence, spelledOut } from '../../../common/wording.js';
+import { quoted, sentence, spelledOut } from '../../../common/text/wording.js';
 import { groupedBy } from '../grouped-by.js';
 import { dimensionOf } from '../method.js';
 import { Bar } from '../parts/bars.js';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../common/escape-regexp.js';
+import { escapeRegExp } from '../../../common/text/escape-regexp.js';
 
 const CONTEXT_LENGTH = 90;
 

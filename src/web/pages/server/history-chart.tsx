@@ -1,6 +1,6 @@
 import { BAND_FLOORS, MAX_SCORE } from '../../../../scoring/engine/formula.js';
-import { statusWords } from '../../../common/status-words.js';
-import { counted, moment } from '../../../common/wording.js';
+import { statusWords } from '../../../common/text/status-words.js';
+import { counted, moment } from '../../../common/text/wording.js';
 import type { HistoryEntry } from '../../../store/queries/index.js';
 
 const [TOP, FLOOR, HEIGHT] = [10, 140, 164];

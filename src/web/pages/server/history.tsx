@@ -1,6 +1,6 @@
 import type { Report } from '../../../../scoring/report.js';
-import { causeWords } from '../../../common/status-words.js';
-import { counted } from '../../../common/wording.js';
+import { causeWords } from '../../../common/text/status-words.js';
+import { counted } from '../../../common/text/wording.js';
 import type { Correction, HistoryEntry, Page, ServerEvent } from '../../../store/queries/index.js';
 import { serverApiPath } from '../../paths.js';
 import { CorrectionList } from '../parts/correction-list.js';

@@ -1,4 +1,4 @@
-import { statusWords } from '../../../common/status-words.js';
+import { statusWords } from '../../../common/text/status-words.js';
 import {
   getHistory,
   getReport,

@@ -1,11 +1,11 @@
 import { EXPLANATIONS } from '../../../../classifier/explanations.js';
-import { isObject, textOf, valueAt } from '../../../../classifier/json.js';
 import { POISONING_RULES } from '../../../../classifier/poisoning/index.js';
 import type { Classification, Evidence } from '../../../../classifier/types.js';
+import { isObject, textOf, valueAt } from '../../../../json/values.js';
 import type { Report } from '../../../../scoring/report.js';
-import { ACCUSATIONS, byRisk } from '../../../common/report-words.js';
-import { visibleLine } from '../../../common/visible-text.js';
-import { spelledOut } from '../../../common/wording.js';
+import { ACCUSATIONS, byRisk } from '../../../common/text/report-words.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
+import { spelledOut } from '../../../common/text/wording.js';
 import { type Group, groupedBy } from '../grouped-by.js';
 import { RiskTag, Tag } from '../parts/marks.js';
 import type { Section } from '../parts/sections.js';

@@ -1,5 +1,5 @@
 import type { Report, Status } from '../../../../scoring/report.js';
-import { statusSentence } from '../../../common/report-words.js';
+import { statusSentence } from '../../../common/text/report-words.js';
 import type { Section } from '../parts/sections.js';
 import { Snippet } from '../parts/text.js';
 import { packageCheckCommand, remoteCheckCommand } from './check-command.js';

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { isObject } from '../../../json/values.js';
+import { type Observation, observationSchema } from '../../../scoring/observation/observation.js';
+import { type LabelOverride, labelOverrideSchema } from '../../../scoring/report.js';
+import { InputError } from '../errors.js';
+import { parseJson, parseWith } from './parse-json.js';
+import { type ReadOptions, readText, sourceName } from './read-text.js';
+
+const exportSchema = z.object({
+  observation: observationSchema,
+  overrides: z.array(labelOverrideSchema).default([]),
+  method: z.string().optional(),
+});
+
+export interface ExportedObservation {
+  readonly observation: Observation;
+  readonly overrides: LabelOverride[];
+  /** The method of the report that was published from it, where the export says. */
+  readonly method?: string;
+}
+
+/** Reads `{observation, overrides}`, or a bare observation. */
+export async function readObservationFile(path: string, options?: ReadOptions): Promise<ExportedObservation> {
+  const source = sourceName(path);
+  const value = parseJson(await readText(path, options), source);
+  const isExport = isObject(value) && 'observation' in value;
+  const observation = isExport ? value.observation : value;
+  if (!isObject(observation) || !('endpoints' in observation)) {
+    const hint = isObject(value) && 'dimensions' in value ? 'it holds a report' : 'it has no "endpoints"';
+    throw new InputError(`${source} is not an exported observation: ${hint}`);
+  }
+  const known = observationSchema.shape.format.value;
+  if (typeof observation.format === 'number' && observation.format > known) {
+    throw new InputError(
+      `${source} has format ${observation.format}, and this release reads ${known}: upgrade assay`,
+    );
+  }
+  if (isExport) return parseWith(exportSchema, value, source);
+  return { observation: parseWith(observationSchema, observation, source), overrides: [] };
+}

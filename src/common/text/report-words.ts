@@ -1,0 +1,88 @@
+// What the terminal and the site both say of a report.
+import type { Classification, Risk } from '../../../classifier/types.js';
+import { CAPS } from '../../../scoring/engine/caps.js';
+import type { CardComparison, Provenance, Report } from '../../../scoring/report.js';
+import { CAPABILITY_WORDS, causeWords, statusWords } from './status-words.js';
+import { visibleLine } from './visible-text.js';
+import { counted, listed, moment, sentence, spelledOut } from './wording.js';
+
+const RISK_ORDER: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
+
+/** Labels that are never shown without their quote. */
+export const ACCUSATIONS: ReadonlySet<string> = new Set([
+  'poisoned',
+  'exec',
+  'financial',
+  'annotation_conflict',
+]);
+
+/** Orders tools: poisoned ones first, then from high risk to low. */
+export function byRisk(a: Classification, b: Classification): number {
+  return Number(b.poisoned) - Number(a.poisoned) || RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk);
+}
+
+/** What the status means, and its cause. */
+export function statusSentence({ status, reason }: Report): string {
+  const words = statusWords(status, reason);
+  const isExplained = reason === status || words !== statusWords(status);
+  return words.meaning + (reason && !isExplained ? ` ${sentence(visibleLine(causeWords(reason)))}` : '');
+}
+
+export function staleSentence({ lastAttempt }: Report): string {
+  if (!lastAttempt) return 'A later attempt told us nothing.';
+  return sentence(
+    `The attempt of ${moment(lastAttempt.at)} told us nothing: ${visibleLine(causeWords(lastAttempt.cause))}`,
+  );
+}
+
+/** A stored report may name a cap that today's method no longer has. */
+export function capSentence(id: string): string {
+  return CAPS.find((cap) => cap.id === id)?.means ?? sentence(spelledOut(id));
+}
+
+/** What the tools can do. */
+export function riskSentences(report: Report): string[] {
+  if (report.capabilities === null) return ['We did not see its tools, so we cannot say what they do.'];
+  const tools = report.tools ?? [];
+  const countOf = (effect: string) => tools.filter((tool) => tool.effect === effect).length;
+  const deeds = report.capabilities.map((capability) => CAPABILITY_WORDS[capability]);
+  if (countOf('destructive') > 0) deeds.push('delete or overwrite data');
+  else if (countOf('write') > 0 && deeds.length === 0) deeds.push('change data');
+  if (countOf('read') > 0 && deeds.length === 0) deeds.push('read data');
+
+  const sentences: string[] = [];
+  if (deeds.length > 0) sentences.push(`Its tools can ${listed(deeds)}.`);
+  if (report.tools?.length === 0 && deeds.length === 0) sentences.push('It lists no tools.');
+  if (countOf('unknown') > 0)
+    sentences.push(`We cannot tell the effect of ${counted(countOf('unknown'), 'tool')}.`);
+  const poisoned = tools.filter((tool) => tool.poisoned).length;
+  if (poisoned > 0) sentences.push(`Text in ${counted(poisoned, 'tool')} matches our rules for poisoning.`);
+  if (report.exposure?.combined)
+    sentences.push('Together they reach private data, untrusted content and a way out.');
+  return sentences;
+}
+
+export function cardSentence({
+  status,
+  reason,
+  compared,
+  namingConvention,
+  differences,
+}: CardComparison): string {
+  if (status === 'missing') return `Not compared. ${reason ? sentence(spelledOut(reason)) : ''}`.trim();
+  const basis =
+    compared === 'names' ? 'tool names alone, which is all that the card gives' : 'tool names and schemas';
+  const verdict = `${status === 'ok' ? 'No differences' : counted(differences.length, 'difference')} in ${basis}.`;
+  if (!namingConvention) return verdict;
+  const { card, live } = namingConvention;
+  return `${verdict} The card spells names in ${visibleLine(card)}, and the server in ${visibleLine(live)}.`;
+}
+
+export function provenanceSentence({ status, comparedFields }: Provenance): string {
+  const fields = listed(comparedFields.map(spelledOut));
+  return {
+    missing: 'Not compared: no field is given by two of the listing, the card and the handshake.',
+    ok: `Its descriptions of itself agree on ${fields}.`,
+    warning: `Compared on ${fields}. These disagree:`,
+  }[status];
+}
