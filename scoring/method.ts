@@ -7,6 +7,7 @@ export interface MethodVersion {
 
 /** Newest first. Any change to a rule, a weight or the classifier needs a new entry; see docs/scoring.md. */
 export const METHOD_VERSIONS: readonly [MethodVersion, ...MethodVersion[]] = [
+  { version: '2.0.0', released: false, summary: 'Bounds the text that is read of one server.' },
   { version: '1.0.0', released: true, summary: 'The first method.' },
 ];
 
