@@ -8,9 +8,9 @@ import { SharedDocuments } from './documents.js';
 import { httpTarget } from './http-target.js';
 import { createProber, type ProberOptions } from './prober.js';
 import { runProbes } from './run-probes.js';
-import { scrubSecrets } from './scrub-secrets.js';
+import { scrubSecrets } from '../common/secrets/redact.js';
 import { steadyProbes } from './steady-probes.js';
-import { secretsOfTarget } from './target-secrets.js';
+import { secretsOfTarget } from '../mcp/target-secrets.js';
 
 export interface ObserveOptions extends ProberOptions {
   /** The server's registry entry, to be judged with it. */

@@ -3,7 +3,7 @@ import { visibleLine } from '../../common/text/visible-text.js';
 import { type AccountOptions, login, logout } from '../../credentials/login.js';
 import { openBrowser } from '../../credentials/open-browser.js';
 import { httpTarget } from '../../probes/http-target.js';
-import { secretsOfTarget } from '../../probes/target-secrets.js';
+import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import type { Context } from '../context.js';
 import { examples, integerBetween, numberBetween } from '../options.js';
 import {

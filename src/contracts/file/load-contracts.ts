@@ -5,7 +5,7 @@ import { MAX_FILE_DEPTH } from '../../common/files/parse-json.js';
 import { parseLocated } from '../../common/files/parse-located.js';
 import { readText } from '../../common/files/read-text.js';
 import { type Environment, MEBIBYTE } from '../../net/index.js';
-import { secretsOfTarget } from '../../probes/target-secrets.js';
+import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import { checkContract } from './check-contract.js';
 import { checkServers } from './check-servers.js';
 import { fillVariables } from './fill-variables.js';

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { REDACTED } from '../common/redacted.js';
-import type { HttpTarget, StdioTarget, Target } from '../mcp/index.js';
+import type { HttpTarget, StdioTarget, Target } from './index.js';
 
 const SECRET_NAME =
   /key(?![a-z])|apikey|token|secret|passw|pwd|passphrase|credential|auth(?!or(?!iz))|bearer|cookie|session|signature|(?<![a-z])(?:sig|pat|pass|jwt|code)(?![a-z])/i;

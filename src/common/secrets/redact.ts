@@ -1,6 +1,6 @@
-import { isObject } from '../../json/values.js';
-import { REDACTED } from '../common/redacted.js';
-import { escapeRegExp } from '../common/text/escape-regexp.js';
+import { isObject } from '../../../json/values.js';
+import { REDACTED } from '../redacted.js';
+import { escapeRegExp } from '../text/escape-regexp.js';
 
 /** Below this a value turns up in any text by chance. */
 const MIN_LENGTH = 4;
