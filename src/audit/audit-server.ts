@@ -1,5 +1,6 @@
 import { UnobservableError } from '../common/errors.js';
 import { connect, type McpClient, type Target } from '../mcp/index.js';
+import { secretsOfTarget } from '../mcp/target-secrets.js';
 import {
   createHttp,
   DEFAULT_TIMEOUT_MS,
@@ -8,7 +9,7 @@ import {
   isLoopbackHost,
   NetError,
 } from '../net/index.js';
-import { httpTarget, notingTokens, secretsOfTarget } from '../probes/index.js';
+import { httpTarget, notingTokens } from '../probes/index.js';
 import { Budget } from './budget.js';
 import { chooseTools, type ToolChoices } from './choose-tools.js';
 import { gather } from './gather.js';

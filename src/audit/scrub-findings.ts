@@ -1,4 +1,4 @@
-import { scrubSecrets } from '../probes/index.js';
+import { redactSecrets } from '../common/secrets/index.js';
 import type { AuditPlan, Findings } from './types.js';
 
 type Secrets = readonly string[];
@@ -7,12 +7,12 @@ type Secrets = readonly string[];
 export function scrubFindings(findings: Findings, secrets: Secrets): Findings {
   const probes = findings.probes.map((probe) => ({
     ...probe,
-    detail: scrubSecrets(probe.detail, secrets),
-    evidence: probe.evidence.map(({ status, ...said }) => ({ status, ...scrubSecrets(said, secrets) })),
+    detail: redactSecrets(probe.detail, secrets),
+    evidence: probe.evidence.map(({ status, ...said }) => ({ status, ...redactSecrets(said, secrets) })),
   }));
   return {
     ...findings,
-    ...(findings.status === 'unobserved' && { obstacle: scrubSecrets(findings.obstacle, secrets) }),
+    ...(findings.status === 'unobserved' && { obstacle: redactSecrets(findings.obstacle, secrets) }),
     probes,
     plan: findings.plan && scrubPlan(findings.plan, secrets),
   };
@@ -20,7 +20,7 @@ export function scrubFindings(findings: Findings, secrets: Secrets): Findings {
 
 export function scrubPlan({ calls, leftOut }: AuditPlan, secrets: Secrets): AuditPlan {
   return {
-    calls: calls.map(({ kind, ...call }) => ({ kind, ...scrubSecrets(call, secrets) })),
-    leftOut: scrubSecrets(leftOut, secrets),
+    calls: calls.map(({ kind, ...call }) => ({ kind, ...redactSecrets(call, secrets) })),
+    leftOut: redactSecrets(leftOut, secrets),
   };
 }

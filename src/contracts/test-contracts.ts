@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { InputError } from '../common/errors.js';
-import { scrubSecrets } from '../probes/index.js';
+import { redactSecrets } from '../common/secrets/index.js';
 import { callerOf } from './checks/trial.js';
 import type { Deployment, DeploymentOptions, TierName } from './deployment/deployment.js';
 import type { Silence } from './deployment/reply.js';
@@ -103,7 +103,7 @@ async function runSuite(
     uncovered,
     latency: latencyOf(run, past),
     parity: second ? parityCounts(results) : null,
-    warnings: scrubSecrets(warnings, secrets()),
+    warnings: redactSecrets(warnings, secrets()),
     results,
   };
 }
@@ -161,7 +161,7 @@ function parityCounts(results: readonly ContractResult[]): NonNullable<TestRepor
 /** Only what may quote the server, so that a token such as `admin` leaves the names of tools and tiers alone. */
 function scrubbed(result: ContractResult, secrets: readonly string[]): ContractResult {
   const { message, notes, problems, wrongTiers, parity } = result;
-  const scrub = <Value>(value: Value) => scrubSecrets(value, secrets);
+  const scrub = <Value>(value: Value) => redactSecrets(value, secrets);
   return {
     ...result,
     ...scrub({ message, notes }),

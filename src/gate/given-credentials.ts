@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../common/errors.js';
-import { type Launch, REDACTED } from './launch/launch.js';
+import { REDACTED } from '../common/secrets/index.js';
+import type { Launch } from './launch/launch.js';
 
 export const givenCredentialsSchema = z.strictObject({
   headers: z.record(z.string(), z.string()).optional(),

@@ -6,10 +6,10 @@ import { judge, ourFault, surfaceOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import { InputError } from '../common/errors.js';
 import { readSurfaceFile } from '../common/files/tool-file.js';
+import { REDACTED } from '../common/secrets/index.js';
 import { causeWords } from '../common/text/status-words.js';
 import type { DeclaredServer } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
-import { REDACTED } from './launch/launch.js';
 import { type LookOptions, NOT_STARTED, observeLaunch } from './observe-launch.js';
 
 /** What a server offers now. */

@@ -1,6 +1,7 @@
 import type { Observation } from '../../scoring/observation/observation.js';
 import { UnobservableError } from '../common/errors.js';
-import { observeTarget, scrubSecrets } from '../probes/index.js';
+import { redactSecrets } from '../common/secrets/index.js';
+import { observeTarget } from '../probes/index.js';
 import { behindProxy } from './launch/behind-proxy.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
 import { redactLaunch } from './launch/redact-launch.js';
@@ -41,7 +42,7 @@ export async function observeLaunch(
     },
   );
   if (signal?.aborted) throw new UnobservableError('interrupted before every server was observed');
-  const endpoints = scrubSecrets(observed.endpoints, secrets);
+  const endpoints = redactSecrets(observed.endpoints, secrets);
   const hadSecrets =
     secrets.length > 0 || (target.kind === 'http' && target.credentials?.bearer !== undefined);
   return { observation: { ...observed, endpoints }, hadSecrets, scopes, withheld };

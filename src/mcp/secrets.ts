@@ -1,4 +1,4 @@
-import { REDACTED } from '../common/redacted.js';
+import { REDACTED } from '../common/secrets/index.js';
 import type { Target } from './types.js';
 
 /** Shorter values, such as `true` or a port, would match ordinary words. */

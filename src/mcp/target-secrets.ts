@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { REDACTED } from '../common/redacted.js';
+import { REDACTED } from '../common/secrets/index.js';
 import type { HttpTarget, StdioTarget, Target } from './index.js';
 
 const SECRET_NAME =

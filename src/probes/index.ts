@@ -3,5 +3,3 @@ export type { DocumentSharer } from './documents.js';
 export { httpTarget } from './http-target.js';
 export { notingTokens, type ObserveOptions, observeListing, observeTarget } from './observe-target.js';
 export { createProber, type Prober, type ProberOptions, skippingProber } from './prober.js';
-export { scrubSecrets } from '../common/secrets/redact.js';
-export { secretsOfTarget, type TargetSecrets } from '../mcp/target-secrets.js';

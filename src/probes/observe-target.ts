@@ -1,16 +1,16 @@
 import type { Listing, Remote } from '../../scoring/observation/listing.js';
 import type { Observation, ProbedEndpoint } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
+import { redactSecrets } from '../common/secrets/index.js';
 import type { HttpTarget, Target } from '../mcp/index.js';
+import { secretsOfTarget } from '../mcp/target-secrets.js';
 import { createHttp, isLoopbackHost } from '../net/index.js';
 import { barePath } from './document-search.js';
 import { SharedDocuments } from './documents.js';
 import { httpTarget } from './http-target.js';
 import { createProber, type ProberOptions } from './prober.js';
 import { runProbes } from './run-probes.js';
-import { scrubSecrets } from '../common/secrets/redact.js';
 import { steadyProbes } from './steady-probes.js';
-import { secretsOfTarget } from '../mcp/target-secrets.js';
 
 export interface ObserveOptions extends ProberOptions {
   /** The server's registry entry, to be judged with it. */
@@ -44,7 +44,7 @@ export async function observeTarget(
     declaredTransport: remote?.type ?? null,
     sharedOrigin: target.kind === 'http' && (options.isSharedOrigin?.(new URL(target.url).origin) ?? false),
     authenticated: target.kind === 'http' && (target.credentials !== undefined || secrets.length > 0),
-    probes: steadyProbes(scrubSecrets(probes, [...secrets, ...tokens])),
+    probes: steadyProbes(redactSecrets(probes, [...secrets, ...tokens])),
   };
   const name = options.name ?? listing?.name ?? shown;
   return { format: 1, name, observedAt, listing, endpoints: [endpoint], history: null };

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { type AccountOptions, login, logout } from '../../credentials/login.js';
 import { openBrowser } from '../../credentials/open-browser.js';
-import { httpTarget } from '../../probes/http-target.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
+import { httpTarget } from '../../probes/http-target.js';
 import type { Context } from '../context.js';
 import { examples, integerBetween, numberBetween } from '../options.js';
 import {

@@ -1,6 +1,8 @@
 import { isObject } from '../../../json/values.js';
-import { REDACTED } from '../redacted.js';
 import { escapeRegExp } from '../text/escape-regexp.js';
+
+/** Stands where a secret was. */
+export const REDACTED = '[redacted]';
 
 /** Below this a value turns up in any text by chance. */
 const MIN_LENGTH = 4;
@@ -22,7 +24,7 @@ const TAG_KEYS = new Set([
 ]);
 
 /** A copy of plain data with every secret replaced, wherever a server echoed it. */
-export function scrubSecrets<Value>(value: Value, secrets: readonly string[]): Value {
+export function redactSecrets<Value>(value: Value, secrets: readonly string[]): Value {
   const spellings = [...new Set(secrets.flatMap(spellingsOf))]
     .filter((secret) => secret.length >= MIN_LENGTH)
     .sort((a, b) => b.length - a.length);

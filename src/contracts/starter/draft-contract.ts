@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
+import { redactSecrets } from '../../common/secrets/index.js';
 import { smallestArguments } from '../../mcp/tool-call/index.js';
-import { scrubSecrets } from '../../probes/index.js';
 import { replyProblem } from '../checks/reply-problem.js';
 import type { Deployment, TierName } from '../deployment/deployment.js';
 import { escapeVariables } from '../file/fill-variables.js';
@@ -22,7 +22,7 @@ export async function draftContract(
   const args = built.status === 'built' ? built.arguments : {};
   const draft = (rest: JsonObject): JsonObject => {
     const given = Object.keys(args).length > 0 && { arguments: mapStrings(args, escapePlaceholders) };
-    const contract = { tool, ...given, ...scrubSecrets(rest, deployment.secrets) };
+    const contract = { tool, ...given, ...redactSecrets(rest, deployment.secrets) };
     return mapStrings(contract, escapeVariables) as JsonObject;
   };
   const read = deployment.isRead(tool);

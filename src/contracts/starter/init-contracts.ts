@@ -5,7 +5,7 @@ import { InputError, UnobservableError } from '../../common/errors.js';
 import { isJsonPath } from '../../common/files/parse-located.js';
 import { readText } from '../../common/files/read-text.js';
 import { replaceFile } from '../../common/files/write-file.js';
-import { scrubSecrets } from '../../probes/index.js';
+import { redactSecrets } from '../../common/secrets/index.js';
 import type { DeploymentOptions } from '../deployment/deployment.js';
 import { firstDeployment, tiersInUse } from '../deployment/suite-deployments.js';
 import { testedTools } from '../file/contract-parts.js';
@@ -42,7 +42,7 @@ export async function initContracts(path: string, options: InitOptions = {}): Pr
     if (!deployment.tools) {
       const reason = shut.get(tier)?.problem.message ?? 'tools/list failed';
       throw new UnobservableError(
-        scrubSecrets(`cannot list the tools of ${deployment.shown}: ${reason}`, deployment.secrets),
+        redactSecrets(`cannot list the tools of ${deployment.shown}: ${reason}`, deployment.secrets),
       );
     }
     const covered = new Set(suite.contracts.flatMap(testedTools));

@@ -1,6 +1,6 @@
 import { OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
-import { REDACTED } from '../../common/redacted.js';
+import { REDACTED } from '../../common/secrets/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { createHttp, type Http, NetError } from '../../net/index.js';
 import type { OAuthContext } from '../types.js';

@@ -27,9 +27,6 @@ export type LocalLaunch = z.infer<typeof localLaunchSchema>;
 /** How a server is reached or started, as it was written: its variable references are not yet expanded. */
 export type Launch = RemoteLaunch | LocalLaunch;
 
-/** Stands where a value was left out. */
-export const REDACTED = '[redacted]';
-
 /** `${NAME}`, `${NAME:-default}`, `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and the like. */
 export const REFERENCE = /\$\{([^{}]+)\}/g;
 

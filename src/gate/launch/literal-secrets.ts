@@ -1,4 +1,4 @@
-import { secretsOfTarget } from '../../probes/index.js';
+import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import { withoutReferences } from './launch.js';
 
 /** Digits, so that a URL still parses with it for a host or a port. */

@@ -1,10 +1,10 @@
+import { REDACTED } from '../../common/secrets/index.js';
 import { escapeRegExp } from '../../common/text/escape-regexp.js';
 import type { GivenCredentials } from '../given-credentials.js';
 import {
   type Launch,
   type LocalLaunch,
   mapValues,
-  REDACTED,
   REFERENCE,
   type RemoteLaunch,
   referenceTo,

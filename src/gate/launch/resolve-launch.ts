@@ -3,13 +3,15 @@ import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError } from '../../common/errors.js';
 import { readText } from '../../common/files/read-text.js';
+import { REDACTED } from '../../common/secrets/index.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
 import { type CredentialOptions, credentialsFor, scopesFor } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
+import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import type { Environment } from '../../net/index.js';
-import { httpTarget, secretsOfTarget } from '../../probes/index.js';
+import { httpTarget } from '../../probes/index.js';
 import { type GivenCredentials, overlay } from '../given-credentials.js';
-import { type Launch, type LocalLaunch, mapValues, REDACTED, type RemoteLaunch } from './launch.js';
+import { type Launch, type LocalLaunch, mapValues, type RemoteLaunch } from './launch.js';
 import { Variables } from './variables.js';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { httpTarget, observeTarget, scrubSecrets, secretsOfTarget } from '../../../src/probes/index.js';
+import { redactSecrets } from '../../../src/common/secrets/index.js';
+import { secretsOfTarget } from '../../../src/mcp/target-secrets.js';
+import { httpTarget, observeTarget } from '../../../src/probes/index.js';
 import { steadyText } from '../../../src/probes/steady-probes.js';
 import { DEFAULT_TOOLS, mockServer } from '../../support/mock-server.js';
 import { remoteAt } from './probing.js';
@@ -51,21 +53,21 @@ describe('scrubbing', () => {
   it('finds a secret in keys, encoded, and cut short', () => {
     const secret = `${KEY}+/=`;
     const echoed = { [secret]: [`a ${encodeURIComponent(secret)} b`, `bad token ${secret.slice(0, 16)}…`] };
-    expect(scrubSecrets(echoed, [secret])).toEqual({
+    expect(redactSecrets(echoed, [secret])).toEqual({
       '[redacted]': ['a [redacted] b', 'bad token [redacted]…'],
     });
   });
 
   it('lets no weak secret corrupt a tag or a longer word', () => {
     const result = { state: 'failed', detail: 'unfailed, failed' };
-    expect(scrubSecrets(result, ['failed'])).toEqual({ state: 'failed', detail: 'unfailed, [redacted]' });
+    expect(redactSecrets(result, ['failed'])).toEqual({ state: 'failed', detail: 'unfailed, [redacted]' });
   });
 
   it('leaves no secret in any text', () => {
     const secrets = fc.string({ minLength: 12 });
     fc.assert(
       fc.property(secrets, fc.string(), (secret, around) => {
-        expect(scrubSecrets(`${around}${secret}${around}${secret}`, [secret])).not.toContain(secret);
+        expect(redactSecrets(`${around}${secret}${around}${secret}`, [secret])).not.toContain(secret);
       }),
     );
   });
