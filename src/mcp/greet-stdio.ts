@@ -21,10 +21,7 @@ type Attempt = Greeting | ConnectError;
 
 /** Starts a command and finds its era. It is started a second time only when finding out spoilt the first. */
 export async function greetStdio(target: StdioTarget, options: ConversationOptions): Promise<Attempt> {
-  const conversation = new Conversation(
-    (listener) => new StdioTransport(target, listener, options.env),
-    options,
-  );
+  const conversation = new Conversation((listener) => new StdioTransport(target, listener, options), options);
   const attempt = await greet(conversation, options.era, options.timeoutMs ?? START_TIMEOUT_MS);
   if (typeof attempt !== 'string' && !(attempt instanceof ConnectError)) return attempt;
   await conversation.transport.close();

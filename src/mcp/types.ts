@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
@@ -22,6 +23,9 @@ export interface StdioTarget {
 
 export type Target = HttpTarget | StdioTarget;
 
+/** Starts a command's process as the leader of a new process group, so that its children can be ended with it. */
+export type CommandStarter = (target: StdioTarget) => ChildProcessWithoutNullStreams;
+
 export type Handshake = ProbeValue<'handshake'>;
 export type Era = Handshake['era'];
 export type Traffic = ProbeValue<'traffic'>;
@@ -37,6 +41,8 @@ export interface ConnectOptions {
   readonly signal?: AbortSignal;
   /** Holds the proxy variables, and the few that a command inherits. Default `process.env`. */
   readonly env?: Environment;
+  /** By default a command is started directly on this machine. */
+  readonly startCommand?: CommandStarter;
   /** Speak only this era. By default the modern one is tried first. */
   readonly era?: Era;
   readonly onNotification?: (notification: JsonObject) => void;

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:chil
 import { existsSync } from 'node:fs';
 import { codeOf, messageOf } from '../../common/errors.js';
 import { type Environment, type NetError, netError } from '../../net/index.js';
-import type { StdioTarget } from '../types.js';
+import type { ConnectOptions, StdioTarget } from '../types.js';
 
 const ON_WINDOWS = process.platform === 'win32';
 /** All that a command inherits: enough to find programs and a home, and nothing that holds a secret. */
@@ -30,6 +30,8 @@ const LAST_WORDS_MS = 100;
 const STDERR_KEPT = 8_192;
 const STDERR_QUOTED = 200;
 
+export type StartOptions = Pick<ConnectOptions, 'env' | 'startCommand'>;
+
 const running = new Set<ServerProcess>();
 
 function killAll(): void {
@@ -44,9 +46,13 @@ export class ServerProcess {
   readonly #redact: (text: string) => string;
   #stderr = '';
 
-  constructor(target: StdioTarget, parentEnv: Environment, redact: (text: string) => string) {
+  constructor(target: StdioTarget, options: StartOptions, redact: (text: string) => string) {
     this.#redact = redact;
-    this.child = start(target, parentEnv);
+    try {
+      this.child = options.startCommand?.(target) ?? startDirectly(target, options.env ?? process.env);
+    } catch (error) {
+      throw startError(error, target);
+    }
     // A write to a process that has gone is reported by `ended`.
     this.child.stdin.on('error', () => undefined);
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -111,19 +117,15 @@ export class ServerProcess {
   }
 }
 
-function start(target: StdioTarget, parentEnv: Environment): ChildProcessWithoutNullStreams {
+function startDirectly(target: StdioTarget, parentEnv: Environment): ChildProcessWithoutNullStreams {
   const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, parentEnv[name]]));
   const env = { ...inherited, PATH: parentEnv.PATH ?? process.env.PATH, ...target.env };
-  try {
-    return spawn(target.command, target.args, {
-      env,
-      cwd: target.cwd,
-      detached: !ON_WINDOWS,
-      windowsHide: true,
-    });
-  } catch (error) {
-    throw startError(error, target);
-  }
+  return spawn(target.command, target.args, {
+    env,
+    cwd: target.cwd,
+    detached: !ON_WINDOWS,
+    windowsHide: true,
+  });
 }
 
 function startError(error: unknown, { command, cwd }: StdioTarget): NetError {

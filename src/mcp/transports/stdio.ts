@@ -3,7 +3,6 @@ import {
   DEFAULT_MAX_BYTES,
   DEFAULT_TIMEOUT_MS,
   Deadline,
-  type Environment,
   failureOfError,
   MEBIBYTE,
   NetError,
@@ -13,7 +12,7 @@ import { watchSecrets } from '../secrets.js';
 import type { StdioTarget } from '../types.js';
 import { LineSplitter } from './line-splitter.js';
 import { outgoing } from './outgoing.js';
-import { ServerProcess } from './server-process.js';
+import { ServerProcess, type StartOptions } from './server-process.js';
 import { SharedChannel } from './shared-channel.js';
 import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
 
@@ -25,10 +24,10 @@ export class StdioTransport implements Transport {
   readonly #process: ServerProcess;
   readonly #lines = new LineSplitter();
 
-  constructor(target: StdioTarget, listener: TransportListener, env: Environment = process.env) {
+  constructor(target: StdioTarget, listener: TransportListener, options: StartOptions = {}) {
     this.#listener = listener;
     this.#channel = new SharedChannel(listener);
-    this.#process = new ServerProcess(target, env, watchSecrets(target).redact);
+    this.#process = new ServerProcess(target, options, watchSecrets(target).redact);
     this.#process.child.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
     this.#process.child.stderr.on('data', (text: string) => listener.onStderr?.(text));
     void this.#process.ended.then((error) => {

@@ -47,7 +47,7 @@ export class SessionSource {
     const { target, env, onStderr } = this.settings;
     if (target.kind === 'http') return new UrlUpstream(target, this.http, events);
     return new ChannelUpstream(
-      (listener) => new StdioTransport(target, { ...listener, onStderr }, env),
+      (listener) => new StdioTransport(target, { ...listener, onStderr }, { env }),
       events,
     );
   }
