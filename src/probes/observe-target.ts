@@ -5,12 +5,12 @@ import { redactSecrets } from '../common/secrets/index.js';
 import type { HttpTarget, Target } from '../mcp/index.js';
 import { secretsOfTarget } from '../mcp/target-secrets.js';
 import { createHttp, isLoopbackHost } from '../net/index.js';
-import { barePath } from './document-search.js';
-import { SharedDocuments } from './documents.js';
+import { barePath } from './documents/document-search.js';
+import { SharedDocuments } from './documents/fetch-documents.js';
 import { httpTarget } from './http-target.js';
 import { createProber, type ProberOptions } from './prober.js';
-import { runProbes } from './run-probes.js';
-import { steadyProbes } from './steady-probes.js';
+import { steadyProbes } from './running/mask-volatile.js';
+import { runProbes } from './running/run-probes.js';
 
 export interface ObserveOptions extends ProberOptions {
   /** The server's registry entry, to be judged with it. */

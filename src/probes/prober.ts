@@ -3,10 +3,10 @@ import type { Endpoint, NotProbedReason } from '../../scoring/observation/observ
 import type { Probes } from '../../scoring/observation/probes.js';
 import { isHttpUrl } from '../common/text/http-url.js';
 import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
-import { type DocumentSharer, SharedDocuments } from './documents.js';
+import { type DocumentSharer, SharedDocuments } from './documents/fetch-documents.js';
 import { unattemptedProbes } from './results.js';
-import { runProbes } from './run-probes.js';
-import { steadyProbes } from './steady-probes.js';
+import { steadyProbes } from './running/mask-volatile.js';
+import { runProbes } from './running/run-probes.js';
 
 // `{tenant}`, also percent-encoded, and the `<your-key>` that publishers write in its place.
 const PLACEHOLDER = /\{[^{}]*\}|%7B[\w.-]*%7D|<[^<>]+>/i;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { observeTarget } from '../../../src/probes/index.js';
-import { unlistedName } from '../../../src/probes/unknown-tool.js';
+import { unlistedName } from '../../../src/probes/refusals/unknown-tool.js';
 import { DEFAULT_TOOLS, mockServer, RpcFault } from '../../support/mock-server.js';
 import { codesOf, dimensionOf, probeMock, remoteAt, testProber } from './probing.js';
 

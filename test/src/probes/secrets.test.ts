@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { redactSecrets } from '../../../src/common/secrets/index.js';
 import { secretsOfTarget } from '../../../src/mcp/target-secrets.js';
 import { httpTarget, observeTarget } from '../../../src/probes/index.js';
-import { steadyText } from '../../../src/probes/steady-probes.js';
+import { steadyText } from '../../../src/probes/running/mask-volatile.js';
 import { DEFAULT_TOOLS, mockServer } from '../../support/mock-server.js';
 import { remoteAt } from './probing.js';
 

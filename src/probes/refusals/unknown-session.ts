@@ -1,6 +1,6 @@
-import type { McpClient } from '../mcp/index.js';
-import { askWithHeaders, type Reaction, reactionOf } from './reaction.js';
-import { NOT_APPLICABLE, NOT_CLAIMED } from './results.js';
+import type { McpClient } from '../../mcp/index.js';
+import { askWithHeaders, type Reaction, reactionOf } from '../reaction.js';
+import { NOT_APPLICABLE, NOT_CLAIMED } from '../results.js';
 
 /** A well-formed UUID, so that it is refused as unknown and not as unreadable. */
 const NEVER_ISSUED = '00000000-0000-4000-8000-000000000000';

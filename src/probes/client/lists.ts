@@ -1,8 +1,8 @@
-import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
-import type { Probes } from '../../scoring/observation/probes.js';
-import { METHOD_NOT_FOUND } from '../../scoring/observation/read-list.js';
-import type { ListKind, McpClient } from '../mcp/index.js';
-import { NOT_CLAIMED } from './results.js';
+import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import { METHOD_NOT_FOUND } from '../../../scoring/observation/read-list.js';
+import type { ListKind, McpClient } from '../../mcp/index.js';
+import { NOT_CLAIMED } from '../results.js';
 
 const SAYS_NO_SUCH_METHOD = /method not (?:found|supported)|(?:unknown|unsupported) method/i;
 

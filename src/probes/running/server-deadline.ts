@@ -1,5 +1,5 @@
-import { type Http, type HttpResponse, NetError, netError } from '../net/index.js';
-import { onAbort } from '../net/requests/on-abort.js';
+import { type Http, type HttpResponse, NetError, netError } from '../../net/index.js';
+import { onAbort } from '../../net/requests/on-abort.js';
 
 /** The time that one server may take in all. The clock stands still while a request waits in our queues. */
 export class ServerDeadline {

@@ -1,9 +1,9 @@
-import { nameOf } from '../../json/values.js';
-import type { Probes } from '../../scoring/observation/probes.js';
-import type { McpClient } from '../mcp/index.js';
-import { type Reaction, reactionBehindGate } from './reaction.js';
-import { NOT_ATTEMPTED } from './results.js';
-import { withSecondTry } from './second-try.js';
+import { nameOf } from '../../../json/values.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import type { McpClient } from '../../mcp/index.js';
+import { type Reaction, reactionBehindGate } from '../reaction.js';
+import { NOT_ATTEMPTED } from '../results.js';
+import { withSecondTry } from '../second-try.js';
 
 /** Fixed, so that an error which quotes it is the same every night. */
 const NO_SUCH_TOOL = 'assay_no_such_tool';

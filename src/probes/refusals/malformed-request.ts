@@ -1,7 +1,7 @@
-import type { McpClient } from '../mcp/index.js';
-import { lightestMethod, type Reaction, reactionBehindGate, reactionOf } from './reaction.js';
-import { ok } from './results.js';
-import { withSecondTry } from './second-try.js';
+import type { McpClient } from '../../mcp/index.js';
+import { lightestMethod, type Reaction, reactionBehindGate, reactionOf } from '../reaction.js';
+import { ok } from '../results.js';
+import { withSecondTry } from '../second-try.js';
 
 // Many processes drop such a line in silence, which is not worth a whole time-out to learn.
 const MIN_STDIO_WAIT_MS = 300;

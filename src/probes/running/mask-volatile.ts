@@ -1,6 +1,6 @@
-import { isObject } from '../../json/values.js';
-import type { ProbeId, Probes } from '../../scoring/observation/probes.js';
-import { ok } from './results.js';
+import { isObject } from '../../../json/values.js';
+import type { ProbeId, Probes } from '../../../scoring/observation/probes.js';
+import { ok } from '../results.js';
 
 const MASK = '…';
 const CHANGES_BY_ITSELF = [

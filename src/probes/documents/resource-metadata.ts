@@ -1,8 +1,8 @@
-import type { Probes } from '../../scoring/observation/probes.js';
-import type { Challenge } from '../mcp/index.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import type { Challenge } from '../../mcp/index.js';
+import { ok, voidsObservation } from '../results.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
-import type { Documents } from './documents.js';
-import { ok, voidsObservation } from './results.js';
+import type { Documents } from './fetch-documents.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
 

@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../../json/values.js';
-import { parseCard } from '../../scoring/card/parse-card.js';
-import type { Probes, ProbeValue } from '../../scoring/observation/probes.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
+import { parseCard } from '../../../scoring/card/parse-card.js';
+import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
 import { barePath, DocumentSearch } from './document-search.js';
-import type { Documents } from './documents.js';
+import type { Documents } from './fetch-documents.js';
 
 const CARD_TYPE = 'application/mcp-server-card+json';
 const ACCEPT = `${CARD_TYPE}, application/json;q=0.9`;

@@ -1,10 +1,10 @@
-import type { Probes } from '../../scoring/observation/probes.js';
-import { isHttpUrl } from '../common/text/http-url.js';
-import type { Challenge } from '../mcp/index.js';
-import { failed } from '../net/index.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
+import type { Challenge } from '../../mcp/index.js';
+import { failed } from '../../net/index.js';
+import { NOT_ATTEMPTED, NOT_CLAIMED, ok } from '../results.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
-import type { Documents } from './documents.js';
-import { NOT_ATTEMPTED, NOT_CLAIMED, ok } from './results.js';
+import type { Documents } from './fetch-documents.js';
 
 const OAUTH = '/.well-known/oauth-authorization-server';
 const OPENID = '/.well-known/openid-configuration';

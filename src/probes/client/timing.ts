@@ -1,6 +1,6 @@
-import type { Probes } from '../../scoring/observation/probes.js';
-import type { McpClient } from '../mcp/index.js';
-import { ok } from './results.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import type { McpClient } from '../../mcp/index.js';
+import { ok } from '../results.js';
 
 export function timingOf(client: McpClient): Probes['timing'] {
   const sorted = client.latencies().toSorted((a, b) => a - b);

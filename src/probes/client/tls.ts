@@ -1,6 +1,6 @@
-import type { Probes } from '../../scoring/observation/probes.js';
-import { isLoopbackHost } from '../net/index.js';
-import { ok } from './results.js';
+import type { Probes } from '../../../scoring/observation/probes.js';
+import { isLoopbackHost } from '../../net/index.js';
+import { ok } from '../results.js';
 
 /** A client sends its first request, credentials and all, to `url`, so a redirect to HTTPS is not enough. */
 export function tlsOf(url: string, answeredAt: string, protocol: string | null): Probes['tls'] {

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../json/values.js';
-import type { ProbeFailure, ProbeResult } from '../../scoring/observation/probe-result.js';
-import type { Fetched } from './documents.js';
-import { ok, voidsObservation } from './results.js';
+import type { JsonObject } from '../../../json/values.js';
+import type { ProbeFailure, ProbeResult } from '../../../scoring/observation/probe-result.js';
+import { ok, voidsObservation } from '../results.js';
+import type { Fetched } from './fetch-documents.js';
 
 export interface FoundDocument {
   url: string;
