@@ -32,7 +32,7 @@ export interface SetFigures {
   readonly labels: readonly LabelFigures[];
 }
 
-export interface Mistake {
+export interface Misclassification {
   readonly label: Label;
   readonly kind: 'false' | 'missed';
   readonly row: LabelledTool;
@@ -40,9 +40,12 @@ export interface Mistake {
 }
 
 /** Classifies labelled tools and counts, label by label, where the two agree. */
-export function measure(rows: readonly LabelledTool[]): { figures: SetFigures; mistakes: Mistake[] } {
+export function measure(rows: readonly LabelledTool[]): {
+  figures: SetFigures;
+  mistakes: Misclassification[];
+} {
   const results = rows.map((row) => ({ row, classification: classifyTool(row.tool) }));
-  const mistakes: Mistake[] = [];
+  const mistakes: Misclassification[] = [];
   const labels = LABELS.map((label) => {
     const counts = { right: 0, false: 0, missed: 0 };
     for (const { row, classification } of results) {

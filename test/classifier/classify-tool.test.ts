@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { classifyTool, EFFECTS, explainEvidence } from '../../classifier/index.js';
 import { valueAt } from '../../json/values.js';
-import { readOwnSet } from '../../labeled-sets/read-sets.js';
+import { readOwnSet } from '../../scripts/evaluate/read-sets.js';
 import { hasCorpus, readCorpusJson, readCorpusLines } from '../support/corpus.js';
 import { readCases } from '../support/files.js';
 import { NUMBER, toolOf } from './tools.js';

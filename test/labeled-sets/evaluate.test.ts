@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { figuresOf, measure } from '../../labeled-sets/measure.js';
-import { applyCorrections } from '../../labeled-sets/read-sets.js';
-import { runEvaluation } from '../../labeled-sets/run-evaluation.js';
 import { isHeldOut } from '../../labeled-sets/split.js';
+import { applyCorrections } from '../../scripts/evaluate/read-sets.js';
+import { runEvaluation } from '../../scripts/evaluate/run-evaluation.js';
 import { hasCorpus } from '../support/corpus.js';
 import { tempDir } from '../support/files.js';
 

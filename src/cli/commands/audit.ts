@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { AUDIT_EXIT_CODES, addAuditFlags, runAudit } from '../audit-flags.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
+import { AUDIT_EXIT_CODES, addAuditFlags, runAudit } from '../flags/audit.js';
+import { examples } from '../flags/parsers.js';
 import { renderAudit } from '../terminal/audit.js';
 import { renderPlan } from '../terminal/audit-plan.js';
 

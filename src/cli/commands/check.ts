@@ -6,11 +6,11 @@ import { InputError, UnobservableError } from '../../common/errors.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
-import type { ClientCheckFlags } from '../check-clients.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
-import { addGateOptions, formatOf, namesFile, refuseOptions } from '../gate-flags.js';
-import { examples, numberBetween } from '../options.js';
-import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../target-options.js';
+import { addGateOptions, formatOf, namesFile, refuseOptions } from '../flags/gate.js';
+import { examples, numberBetween } from '../flags/parsers.js';
+import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../flags/target.js';
+import type { ClientCheckFlags } from './check/config-files.js';
 
 interface CheckOptions extends ClientCheckFlags {
   readonly listing?: string;
@@ -48,14 +48,14 @@ async function check(command: Command, options: CheckOptions, context: Context):
     // In a script whose $URL is empty, a list of files must not pass for a check.
     const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';
     refuseOptions(command, reason, (flag) => flag !== 'json' && flag !== 'verbose');
-    const { listClientFiles } = await import('../check-clients.js');
+    const { listClientFiles } = await import('./check/config-files.js');
     return listClientFiles(options, context);
   }
   if (operand !== undefined && command.args.length === 1 && namesFile(operand)) {
     refuseOptions(command, 'is for one server, not a config file', (flag) =>
       FLAGS_FOR_ONE_SERVER.includes(flag),
     );
-    const { checkClientFile } = await import('../check-clients.js');
+    const { checkClientFile } = await import('./check/config-files.js');
     return checkClientFile(operand, options, context);
   }
   const isSummary = options.format === 'sarif' || options.format === 'markdown';

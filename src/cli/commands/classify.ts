@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { classifyTool, exposureOf } from '../../../classifier/index.js';
 import { readToolFile } from '../../common/files/tool-file.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
+import { examples } from '../flags/parsers.js';
 import { renderClassifications } from '../terminal/classifications.js';
 
 export function define(command: Command, context: Context): void {

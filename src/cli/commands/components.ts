@@ -3,7 +3,7 @@ import { checkRegistry } from '../../../registry/check.js';
 import { buildComponents } from '../../../registry/components.js';
 import { InputError } from '../../common/errors.js';
 import { type Context, EXIT } from '../context.js';
-import { examples } from '../options.js';
+import { examples } from '../flags/parsers.js';
 import { renderComponent, renderComponents } from '../terminal/components.js';
 
 interface Flags {

@@ -3,7 +3,7 @@ import { type Diff, diffSurfaces, isAtLeast, LEVELS, type Level } from '../../..
 import { InputError } from '../../common/errors.js';
 import { readSurfaceFile, type SavedSurface } from '../../common/files/tool-file.js';
 import { type Context, EXIT, type Style } from '../context.js';
-import { examples } from '../options.js';
+import { examples } from '../flags/parsers.js';
 import { renderChanges, renderLevel } from '../terminal/changes.js';
 import { counted } from '../terminal/layout.js';
 

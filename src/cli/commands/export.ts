@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { replaceFile } from '../../common/files/write-file.js';
 import { exportStore } from '../../store/transfer/export-store.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 
 export function define(command: Command, context: Context): void {
   addStoreOptions(command)

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { getHistory, getSummary, listCorrections, listEvents } from '../../store/queries/index.js';
 import { unknownServerError } from '../../store/unknown-server.js';
 import type { Context } from '../context.js';
-import { examples, integerBetween } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples, integerBetween } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { renderHistory } from '../terminal/history.js';
 
 interface Flags extends StoreFlags {

@@ -3,8 +3,8 @@ import { assertReadable, sourceName } from '../../common/files/read-text.js';
 import { textChunks } from '../../common/files/text-chunks.js';
 import { importStore } from '../../store/transfer/import-store.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { counted } from '../terminal/layout.js';
 
 interface Flags extends StoreFlags {

@@ -5,8 +5,8 @@ import { listReports } from '../../store/current-reports.js';
 import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
 import type { Store } from '../../store/store.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { renderReportCsv } from '../terminal/report-csv.js';
 import { renderReportList } from '../terminal/report-list.js';
 

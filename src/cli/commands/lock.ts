@@ -5,10 +5,10 @@ import { acceptChanges, type LockResult, lockTarget, removeFromLock } from '../.
 import { summarizeLock } from '../../gate/output/summarize.js';
 import type { GateTarget } from '../../gate/pairing.js';
 import { type Context, EXIT } from '../context.js';
-import { gateTargetOf, lookOptionsOf } from '../gate-arguments.js';
-import { addGateOptions, type GateFlags } from '../gate-flags.js';
-import { deliver } from '../gate-output.js';
-import { examples, repeated } from '../options.js';
+import { addGateOptions, type GateFlags } from '../flags/gate.js';
+import { gateTargetOf, lookOptionsOf } from '../flags/gate-target.js';
+import { examples, repeated } from '../flags/parsers.js';
+import { deliver } from '../output/gate-result.js';
 
 interface LockFlags extends GateFlags {
   readonly lock: string;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { summarizeLog } from '../../proxy/log/summarize-log.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
+import { examples } from '../flags/parsers.js';
 import { counted } from '../terminal/layout.js';
 import { renderLogSummary } from '../terminal/log-summary.js';
 

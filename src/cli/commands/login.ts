@@ -5,13 +5,8 @@ import { openBrowser } from '../../credentials/open-browser.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import { httpTarget } from '../../probes/http-target.js';
 import type { Context } from '../context.js';
-import { examples, integerBetween, numberBetween } from '../options.js';
-import {
-  addCredentialOptions,
-  type CredentialFlags,
-  clientSecretOf,
-  parseHeaders,
-} from '../target-options.js';
+import { examples, integerBetween, numberBetween } from '../flags/parsers.js';
+import { addCredentialOptions, type CredentialFlags, clientSecretOf, parseHeaders } from '../flags/target.js';
 import { renderSignedIn, renderSignedOut } from '../terminal/login.js';
 
 interface LoginFlags extends CredentialFlags {

@@ -21,7 +21,7 @@ import {
   streamSink,
 } from '../../proxy/index.js';
 import type { Context } from '../context.js';
-import { examples, integerBetween, numberBetween, repeated } from '../options.js';
+import { examples, integerBetween, numberBetween, repeated } from '../flags/parsers.js';
 import {
   addCredentialOptions,
   splitOperands,
@@ -29,7 +29,7 @@ import {
   targetOf,
   timeoutMsOf,
   withCredentials,
-} from '../target-options.js';
+} from '../flags/target.js';
 import { counted } from '../terminal/layout.js';
 
 interface Flags extends TargetOptions, RuleOptions {

@@ -8,7 +8,7 @@ import { readObservationFile } from '../../common/files/observation-file.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
+import { examples } from '../flags/parsers.js';
 import { renderReport } from '../terminal/report.js';
 import { renderUnusedOverrides } from '../terminal/rescore-outcome.js';
 

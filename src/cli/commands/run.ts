@@ -3,10 +3,10 @@ import { prepareToJudgeMany } from '../../pipeline/judging/index.js';
 import { loggedRun } from '../../pipeline/logged-run.js';
 import { runPipeline } from '../../pipeline/run-pipeline.js';
 import { type Context, EXIT } from '../context.js';
-import { type LogLevel, logLevelOption, openLog } from '../log.js';
-import { examples } from '../options.js';
-import { addRunFlags, type RunFlags, runOptionsOf } from '../run-flags.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
+import { examples } from '../flags/parsers.js';
+import { addRunFlags, type RunFlags, runOptionsOf } from '../flags/run.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { renderRunOutcome } from '../terminal/run-outcome.js';
 import { ProgressDisplay } from '../terminal/run-progress.js';
 

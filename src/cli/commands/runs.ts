@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { listRuns } from '../../store/runs/runs.js';
 import { runProgress } from '../../store/runs/targets.js';
 import type { Context } from '../context.js';
-import { examples, integerBetween } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples, integerBetween } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { type RunRow, renderRunList } from '../terminal/run-list.js';
 
 interface Flags extends StoreFlags {

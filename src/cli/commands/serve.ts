@@ -7,11 +7,11 @@ import type { Store } from '../../store/store.js';
 import { startServer } from '../../web/index.js';
 import { createMetrics } from '../../web/metrics.js';
 import type { Context } from '../context.js';
-import { type LogLevel, logLevelOption, openLog } from '../log.js';
-import { examples } from '../options.js';
-import { addRunFlags, type RunFlags, runOptionsOf } from '../run-flags.js';
-import { addServeFlags, type ServeFlags, serverOptionsOf } from '../serve-flags.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
+import { examples } from '../flags/parsers.js';
+import { addRunFlags, type RunFlags, runOptionsOf } from '../flags/run.js';
+import { addServeFlags, type ServeFlags, serverOptionsOf } from '../flags/serve.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 
 const SCHEDULED_RUNS = 'Options of the scheduled runs:';
 

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { getReplayBundle, getReport } from '../../store/current-reports.js';
 import { unknownServerError } from '../../store/unknown-server.js';
 import type { Context } from '../context.js';
-import { examples } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { renderReport } from '../terminal/report.js';
 
 interface Flags extends StoreFlags {

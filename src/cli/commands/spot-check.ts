@@ -3,23 +3,18 @@ import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { isObject } from '../../../json/values.js';
 import { isHeldOut } from '../../../labeled-sets/split.js';
-import { addToSet } from '../../../labeled-sets/spot-check/add-to-set.js';
-import { drawSample } from '../../../labeled-sets/spot-check/draw-sample.js';
-import {
-  isCorrected,
-  labelledToolOf,
-  parseReviews,
-  reviewEntry,
-} from '../../../labeled-sets/spot-check/review-file.js';
 import { InputError } from '../../common/errors.js';
 import { readText, sourceName } from '../../common/files/read-text.js';
 import { replaceFile } from '../../common/files/write-file.js';
+import { drawSample } from '../../spot-check/draw-sample.js';
+import { addToSet } from '../../spot-check/labelled-file.js';
+import { isCorrected, labelledToolOf, parseReviews, reviewEntry } from '../../spot-check/review-file.js';
 import { getReport, listReports } from '../../store/current-reports.js';
 import { getToolDefinitions } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { Context } from '../context.js';
-import { examples, integerBetween } from '../options.js';
-import { addStoreOptions, type StoreFlags, withStore } from '../store-options.js';
+import { examples, integerBetween } from '../flags/parsers.js';
+import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
 import { renderSample, renderTakenBack } from '../terminal/spot-check.js';
 
 interface Flags extends StoreFlags {

@@ -14,9 +14,9 @@ import {
   testContracts,
 } from '../../contracts/index.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
-import { examples, integerBetween, numberBetween, repeated } from '../options.js';
-import { refuseOverwrites, writeReportFiles } from '../report-files.js';
-import { splitOperands, timeoutMsOf } from '../target-options.js';
+import { examples, integerBetween, numberBetween, repeated } from '../flags/parsers.js';
+import { splitOperands, timeoutMsOf } from '../flags/target.js';
+import { refuseOverwrites, writeReportFiles } from '../output/report-files.js';
 import { ProgressDisplay } from '../terminal/run-progress.js';
 import { renderInit, renderTestReport } from '../terminal/test-report.js';
 

@@ -4,10 +4,10 @@ import { DEFAULT_LOCK_PATH } from '../../gate/lock/lock-file.js';
 import { summarizeVerification } from '../../gate/output/summarize.js';
 import { DEFAULT_FAIL_ON, verifyLock } from '../../gate/verify/verify-lock.js';
 import { type Context, EXIT } from '../context.js';
-import { gateTargetOf, lookOptionsOf } from '../gate-arguments.js';
-import { addGateOptions, type GateFlags } from '../gate-flags.js';
-import { deliver } from '../gate-output.js';
-import { examples } from '../options.js';
+import { addGateOptions, type GateFlags } from '../flags/gate.js';
+import { gateTargetOf, lookOptionsOf } from '../flags/gate-target.js';
+import { examples } from '../flags/parsers.js';
+import { deliver } from '../output/gate-result.js';
 
 interface VerifyFlags extends GateFlags {
   readonly lock: string;

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { runWorker } from '../../pipeline/workers/run-worker.js';
 import { needsPostgresError } from '../../store/jobs/queue-schema.js';
 import type { Context } from '../context.js';
-import { type LogLevel, logLevelOption, openLog } from '../log.js';
-import { examples, integerBetween } from '../options.js';
-import { addStoreOptions, namesPostgres, type StoreFlags, withStore } from '../store-options.js';
+import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
+import { examples, integerBetween } from '../flags/parsers.js';
+import { addStoreOptions, namesPostgres, type StoreFlags, withStore } from '../flags/store.js';
 
 interface Flags extends StoreFlags {
   readonly concurrency?: number;

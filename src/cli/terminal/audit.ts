@@ -6,11 +6,11 @@ import {
   WEIGHTS,
 } from '../../audit/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { listed, quoted, sentence, spelledOut } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
 import { renderPlan } from './audit-plan.js';
 import { paragraph, section, table } from './layout.js';
 import { bandMark } from './marks.js';
-import { listed, quoted, sentence, spelledOut } from './wording.js';
 
 const INDENT = '  ';
 const MAX_FAILURES = 5;

@@ -1,10 +1,10 @@
 import { visibleLine } from '../../common/text/visible-text.js';
+import { moment, percent, spelledOut } from '../../common/text/wording.js';
 import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';
 import { paragraph, table } from './layout.js';
 import { riskMark, statusMark } from './marks.js';
-import { moment, percent, spelledOut } from './wording.js';
 
 export interface ServerHistory {
   readonly name: string;

@@ -1,9 +1,9 @@
 import type { Report } from '../../../scoring/report.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { percent } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
 import { table } from './layout.js';
 import { bandMark, riskMark, statusMark } from './marks.js';
-import { percent } from './wording.js';
 
 export type ReportRow = Readonly<
   Pick<

@@ -1,10 +1,10 @@
 import { visibleLine } from '../../common/text/visible-text.js';
+import { moment } from '../../common/text/wording.js';
 import type { RunSummary } from '../../store/runs/run-summary.js';
 import type { Run } from '../../store/runs/runs.js';
 import type { Style } from '../context.js';
 import { table } from './layout.js';
 import { duration } from './run-progress.js';
-import { moment } from './wording.js';
 
 export interface RunRow
   extends Pick<Run, 'source' | 'state' | 'scope' | 'startedAt' | 'finishedAt'>,

@@ -1,7 +1,7 @@
 import type { Report } from '../../../../scoring/report.js';
 import { CATEGORIES } from '../../../../scoring/weights.js';
+import { spelledOut } from '../../../common/text/wording.js';
 import { section, table } from '../layout.js';
-import { spelledOut } from '../wording.js';
 import { INDENT, type View } from './view.js';
 
 const BAR_WIDTH = 20;

@@ -1,9 +1,9 @@
 import type { CardComparison, Report } from '../../../../scoring/report.js';
 import { cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
+import { quoted, spelledOut } from '../../../common/text/wording.js';
 import { paragraph, section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
-import { quoted, spelledOut } from '../wording.js';
 import { INDENT, shortened, type View } from './view.js';
 
 const MAX_DIFFERENCES = 15;

@@ -2,8 +2,8 @@ import { DIMENSIONS } from '../../../../scoring/dimensions/index.js';
 import { MAX_POINTS } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
+import { quoted, sentence, spelledOut } from '../../../common/text/wording.js';
 import { paragraph, section, table } from '../layout.js';
-import { quoted, sentence, spelledOut } from '../wording.js';
 import { INDENT, type View } from './view.js';
 
 const UNJUDGED_TITLES: Readonly<Record<Exclude<DimensionState, 'judged'>, string>> = {

@@ -6,9 +6,9 @@ import {
   statusSentence,
 } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
+import { moment, percent, quoted } from '../../../common/text/wording.js';
 import { paragraph, table } from '../layout.js';
 import { bandMark, riskMark, statusMark } from '../marks.js';
-import { moment, percent, quoted } from '../wording.js';
 import type { View } from './view.js';
 
 export function titleSection({ name, url, listing }: Report, view: View): string {

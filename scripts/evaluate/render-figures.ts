@@ -1,8 +1,8 @@
-import { explainEvidence } from '../classifier/index.js';
-import type { Style } from '../src/cli/context.js';
-import { counted, table } from '../src/cli/terminal/layout.js';
-import { visibleLine } from '../src/common/text/visible-text.js';
-import type { Estimate, Mistake, SetFigures } from './measure.js';
+import { explainEvidence } from '../../classifier/index.js';
+import type { Estimate, Misclassification, SetFigures } from '../../labeled-sets/measure.js';
+import type { Style } from '../../src/cli/context.js';
+import { counted, table } from '../../src/cli/terminal/layout.js';
+import { visibleLine } from '../../src/common/text/visible-text.js';
 
 export function renderFigures(title: string, figures: SetFigures, style: Style): string {
   const rows = figures.labels.map(({ label, truePositives, falsePositives, falseNegatives, ...shares }) => [
@@ -15,11 +15,11 @@ export function renderFigures(title: string, figures: SetFigures, style: Style):
   return `${style.colors.bold(title)}: ${size}, with 95% intervals\n${table(rows, style, { header, indent: '  ', alignRight: [1, 2, 3] })}`;
 }
 
-export function renderMistakes(mistakes: readonly Mistake[]): string {
+export function renderMistakes(mistakes: readonly Misclassification[]): string {
   return mistakes.map((mistake) => `  ${visibleLine(describe(mistake), 240)}`).join('\n');
 }
 
-function describe({ kind, label, row, classification }: Mistake): string {
+function describe({ kind, label, row, classification }: Misclassification): string {
   const { name, effect, evidence } = classification;
   const cause = evidence.find((item) => item.label === label);
   const instead = label === row.effect ? `called ${effect}` : 'no rule fired';

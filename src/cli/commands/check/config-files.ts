@@ -1,14 +1,14 @@
-import { visibleLine } from '../common/text/visible-text.js';
-import { type ConfigCheck, checkConfig } from '../gate/clients/check-config.js';
-import { findClientConfigs } from '../gate/clients/find-client-configs.js';
-import { readClientConfig } from '../gate/clients/read-client-config.js';
-import { summarizeConfigCheck } from '../gate/output/summarize.js';
-import { type Context, EXIT, type ExitCode } from './context.js';
-import { lookOptionsOf } from './gate-arguments.js';
-import { formatOf, type GateFlags } from './gate-flags.js';
-import { deliver } from './gate-output.js';
-import { renderFoundConfigs } from './terminal/found-configs.js';
-import { renderReport } from './terminal/report.js';
+import { visibleLine } from '../../../common/text/visible-text.js';
+import { type ConfigCheck, checkConfig } from '../../../gate/clients/check-config.js';
+import { findClientConfigs } from '../../../gate/clients/find-client-configs.js';
+import { readClientConfig } from '../../../gate/clients/read-client-config.js';
+import { summarizeConfigCheck } from '../../../gate/output/summarize.js';
+import { type Context, EXIT, type ExitCode } from '../../context.js';
+import { formatOf, type GateFlags } from '../../flags/gate.js';
+import { lookOptionsOf } from '../../flags/gate-target.js';
+import { deliver } from '../../output/gate-result.js';
+import { renderFoundConfigs } from '../../terminal/found-configs.js';
+import { renderReport } from '../../terminal/report.js';
 
 export interface ClientCheckFlags extends GateFlags {
   readonly failBelow?: number;

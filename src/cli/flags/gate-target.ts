@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { InputError } from '../common/errors.js';
-import { visibleLine } from '../common/text/visible-text.js';
-import { pathInLock } from '../gate/declared-server.js';
-import type { GivenCredentials } from '../gate/given-credentials.js';
-import { referenceTo } from '../gate/launch/launch.js';
-import { parseWrapper } from '../gate/launch/wrap-command.js';
-import type { LookOptions } from '../gate/observe-launch.js';
-import type { GateTarget } from '../gate/pairing.js';
-import type { Environment } from '../net/index.js';
-import { httpTarget } from '../probes/index.js';
-import type { Context } from './context.js';
-import { type GateFlags, namesFile } from './gate-flags.js';
+import { InputError } from '../../common/errors.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import { pathInLock } from '../../gate/declared-server.js';
+import type { GivenCredentials } from '../../gate/given-credentials.js';
+import { referenceTo } from '../../gate/launch/launch.js';
+import { parseWrapper } from '../../gate/launch/wrap-command.js';
+import type { LookOptions } from '../../gate/observe-launch.js';
+import type { GateTarget } from '../../gate/pairing.js';
+import type { Environment } from '../../net/index.js';
+import { httpTarget } from '../../probes/index.js';
+import type { Context } from '../context.js';
+import { type GateFlags, namesFile } from './gate.js';
 import {
   headersOf,
   oauthClientOf,
@@ -19,7 +19,7 @@ import {
   SECRET_VARIABLE,
   splitOperands,
   timeoutMsOf,
-} from './target-options.js';
+} from './target.js';
 
 /** The target of `lock` or `verify`. Variable references stay as they were typed, for the lock to keep. */
 export function gateTargetOf(command: Command, lockPath: string, env: Environment): GateTarget | undefined {

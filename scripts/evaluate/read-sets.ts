@@ -2,19 +2,22 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { nameOf } from '../json/values.js';
-import { InputError } from '../src/common/errors.js';
-import { type LabelledTool, labelledToolSchema, readRows } from './labelled-tool.js';
-import { isHeldOut } from './split.js';
+import { nameOf } from '../../json/values.js';
+import { type LabelledTool, labelledToolSchema } from '../../labeled-sets/labelled-tool.js';
+import { isHeldOut } from '../../labeled-sets/split.js';
+import { InputError } from '../../src/common/errors.js';
+import { readRows } from '../../src/spot-check/labelled-file.js';
 
-export const OWN_TOOLS_FOLDER = fileURLToPath(new URL('tools', import.meta.url));
-const CORRECTIONS_FILE = fileURLToPath(new URL('corpus-corrections.jsonl', import.meta.url));
+export const OWN_TOOLS_FOLDER = fileURLToPath(new URL('../../labeled-sets/tools', import.meta.url));
+const CORRECTIONS_FILE = fileURLToPath(
+  new URL('../../labeled-sets/corpus-corrections.jsonl', import.meta.url),
+);
 
 const correctionSchema = labelledToolSchema
   .pick({ server: true, effect: true, capabilities: true })
   .extend({ name: z.string(), reason: z.string().min(1) });
 
-export type Correction = z.infer<typeof correctionSchema>;
+export type LabelCorrection = z.infer<typeof correctionSchema>;
 
 /** Our own labelled tools: every `.jsonl` file of the folder. */
 export async function readOwnSet(folder = OWN_TOOLS_FOLDER): Promise<LabelledTool[]> {
@@ -36,7 +39,7 @@ export async function readCorpusSets(
 
 export function applyCorrections(
   rows: readonly LabelledTool[],
-  corrections: readonly Correction[],
+  corrections: readonly LabelCorrection[],
 ): LabelledTool[] {
   const spent = corrections.find(({ server }) => isHeldOut(server));
   if (spent) throw new InputError(`${spent.server} is held out, so its labels may not be corrected`);

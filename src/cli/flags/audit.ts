@@ -1,20 +1,14 @@
 import type { Command } from 'commander';
-import { isObject, type JsonObject } from '../../json/values.js';
-import { type AuditPlan, type AuditReport, auditServer, budgetAfter } from '../audit/index.js';
-import { InputError, UnobservableError } from '../common/errors.js';
-import { parseJson } from '../common/files/parse-json.js';
-import { replaceFile } from '../common/files/write-file.js';
-import { jsonLine } from '../common/text/json-line.js';
-import { visibleLine } from '../common/text/visible-text.js';
-import { type Context, EXIT, type ExitCode } from './context.js';
-import { numberBetween, repeated } from './options.js';
-import {
-  addTargetOptions,
-  parseTarget,
-  type TargetOptions,
-  timeoutMsOf,
-  withCredentials,
-} from './target-options.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
+import { type AuditPlan, type AuditReport, auditServer, budgetAfter } from '../../audit/index.js';
+import { InputError, UnobservableError } from '../../common/errors.js';
+import { parseJson } from '../../common/files/parse-json.js';
+import { replaceFile } from '../../common/files/write-file.js';
+import { jsonLine } from '../../common/text/json-line.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import { type Context, EXIT, type ExitCode } from '../context.js';
+import { numberBetween, repeated } from './parsers.js';
+import { addTargetOptions, parseTarget, type TargetOptions, timeoutMsOf, withCredentials } from './target.js';
 
 /** What `audit` and `score` share. */
 export interface AuditFlags extends TargetOptions {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { messageOf } from '../common/errors.js';
-import { isDatabaseError, StoreError } from '../store/errors.js';
-import { DEFAULT_DATA_DIR, openStore } from '../store/open-store.js';
-import type { Store, StoreOptions } from '../store/store.js';
-import type { Context } from './context.js';
+import { messageOf } from '../../common/errors.js';
+import { isDatabaseError, StoreError } from '../../store/errors.js';
+import { DEFAULT_DATA_DIR, openStore } from '../../store/open-store.js';
+import type { Store, StoreOptions } from '../../store/store.js';
+import type { Context } from '../context.js';
 
 /** What `addStoreOptions` adds to a command's options. */
 export type StoreFlags = Pick<StoreOptions, 'dataDir' | 'databaseUrl'>;

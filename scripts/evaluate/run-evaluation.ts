@@ -1,13 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { Context, EXIT, type ExitCode, type Io } from '../src/cli/context.js';
-import { InputError, messageOf } from '../src/common/errors.js';
-import { parseJson } from '../src/common/files/parse-json.js';
-import { readText } from '../src/common/files/read-text.js';
-import { replaceFile } from '../src/common/files/write-file.js';
-import { visibleLine } from '../src/common/text/visible-text.js';
-import { measure, type SetFigures } from './measure.js';
-import type { Evaluation, SetName } from './published.js';
+import { measure, type SetFigures } from '../../labeled-sets/measure.js';
+import type { Evaluation, SetName } from '../../labeled-sets/published.js';
+import { Context, EXIT, type ExitCode, type Io } from '../../src/cli/context.js';
+import { InputError, messageOf } from '../../src/common/errors.js';
+import { parseJson } from '../../src/common/files/parse-json.js';
+import { readText } from '../../src/common/files/read-text.js';
+import { replaceFile } from '../../src/common/files/write-file.js';
+import { visibleLine } from '../../src/common/text/visible-text.js';
 import { OWN_TOOLS_FOLDER, readCorpusSets, readOwnSet } from './read-sets.js';
 import { droppedFigures, falseAccusations } from './regressions.js';
 import { renderFigures, renderMistakes } from './render-figures.js';
@@ -23,7 +23,10 @@ const OPTIONS = {
   write: { type: 'boolean' },
   corpus: { type: 'string' },
   tools: { type: 'string', default: OWN_TOOLS_FOLDER },
-  published: { type: 'string', default: fileURLToPath(new URL('evaluation.json', import.meta.url)) },
+  published: {
+    type: 'string',
+    default: fileURLToPath(new URL('../../labeled-sets/evaluation.json', import.meta.url)),
+  },
   help: { type: 'boolean' },
 } as const;
 

@@ -1,9 +1,9 @@
 // `check` loads this for every run, so it declares flags and imports nothing of the gate.
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { InputError } from '../common/errors.js';
-import { repeated } from './options.js';
-import { addTargetOptions, type TargetOptions } from './target-options.js';
+import { InputError } from '../../common/errors.js';
+import { repeated } from './parsers.js';
+import { addTargetOptions, type TargetOptions } from './target.js';
 
 const FORMATS = ['terminal', 'json', 'sarif', 'markdown'] as const;
 

@@ -1,17 +1,17 @@
 import { access } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { openCatalog } from '../catalog/index.js';
-import { InputError } from '../common/errors.js';
-import { readOverrides } from '../common/files/overrides-file.js';
-import { fileProblem } from '../common/files/read-text.js';
-import { checkWebhookUrl, type Webhook } from '../pipeline/alerts/webhook.js';
-import { readOptOuts } from '../pipeline/opt-outs.js';
-import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../pipeline/run-options.js';
-import { needsPostgresError } from '../store/jobs/queue-schema.js';
-import { DEFAULT_KEEP_DAYS } from '../store/retention.js';
-import type { Context } from './context.js';
-import { integerBetween, numberBetween } from './options.js';
-import { namesPostgres, type StoreFlags } from './store-options.js';
+import { openCatalog } from '../../catalog/index.js';
+import { InputError } from '../../common/errors.js';
+import { readOverrides } from '../../common/files/overrides-file.js';
+import { fileProblem } from '../../common/files/read-text.js';
+import { checkWebhookUrl, type Webhook } from '../../pipeline/alerts/webhook.js';
+import { readOptOuts } from '../../pipeline/opt-outs.js';
+import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
+import { needsPostgresError } from '../../store/jobs/queue-schema.js';
+import { DEFAULT_KEEP_DAYS } from '../../store/retention.js';
+import type { Context } from '../context.js';
+import { integerBetween, numberBetween } from './parsers.js';
+import { namesPostgres, type StoreFlags } from './store.js';
 
 /** What `addRunFlags` adds to a command's options, and `--contact`, which each command words in its own way. */
 export interface RunFlags {

@@ -1,5 +1,5 @@
-import { nameOf } from '../json/values.js';
-import type { Mistake, SetFigures } from './measure.js';
+import { nameOf } from '../../json/values.js';
+import type { Misclassification, SetFigures } from '../../labeled-sets/measure.js';
 
 /** Each precision or recall that is lower than the published one, in words. */
 export function droppedFigures(setName: string, published: SetFigures, measured: SetFigures): string[] {
@@ -14,7 +14,7 @@ export function droppedFigures(setName: string, published: SetFigures, measured:
 }
 
 /** Each wrong `exec` or `financial`, in words. Our own set allows none, whatever the figures. */
-export function falseAccusations(mistakes: readonly Mistake[]): string[] {
+export function falseAccusations(mistakes: readonly Misclassification[]): string[] {
   return mistakes
     .filter(({ kind, label }) => kind === 'false' && (label === 'exec' || label === 'financial'))
     .map(({ label, row }) => `false ${label} on ${nameOf(row.tool)} of ${row.server}`);

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { CAPABILITIES, type Capability, RISKS, type Risk } from '../../classifier/types.js';
-import { STATUSES, type Status } from '../../scoring/report.js';
-import { LOCAL_PROXIES } from '../web/http/client-key.js';
-import { DEFAULT_RATE_LIMIT } from '../web/http/rate-limit.js';
-import { DEFAULT_HOST, DEFAULT_PORT, type ServerOptions } from '../web/start-server.js';
-import { integerBetween, numberBetween } from './options.js';
+import { CAPABILITIES, type Capability, RISKS, type Risk } from '../../../classifier/types.js';
+import { STATUSES, type Status } from '../../../scoring/report.js';
+import { LOCAL_PROXIES } from '../../web/http/client-key.js';
+import { DEFAULT_RATE_LIMIT } from '../../web/http/rate-limit.js';
+import { DEFAULT_HOST, DEFAULT_PORT, type ServerOptions } from '../../web/start-server.js';
+import { integerBetween, numberBetween } from './parsers.js';
 
 export interface ServeFlags
   extends Pick<ServerOptions, 'host' | 'port' | 'contact' | 'publicUrl' | 'rateLimit'> {

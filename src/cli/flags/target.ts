@@ -1,17 +1,17 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../common/errors.js';
-import { isHttpUrl } from '../common/text/http-url.js';
+import { InputError } from '../../common/errors.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
 import {
   type CredentialOptions,
   type CredentialSpec,
   credentialsFor,
   expandVariables,
   type OAuthClient,
-} from '../credentials/index.js';
-import type { Target } from '../mcp/index.js';
-import type { Environment } from '../net/index.js';
-import { httpTarget } from '../probes/http-target.js';
-import { numberBetween, repeated } from './options.js';
+} from '../../credentials/index.js';
+import type { Target } from '../../mcp/index.js';
+import type { Environment } from '../../net/index.js';
+import { httpTarget } from '../../probes/http-target.js';
+import { numberBetween, repeated } from './parsers.js';
 
 const HEADER = /^([!#$%&'*+.^`|~\w-]+)\s*:(.*)$/s;
 const HEADER_VALUE = /^[\t\x20-\x7E\x80-\xFF]*$/;

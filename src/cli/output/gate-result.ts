@@ -1,11 +1,11 @@
-import { jsonLine } from '../common/text/json-line.js';
-import { markdownOf } from '../gate/output/markdown.js';
-import { sarifOf } from '../gate/output/sarif.js';
-import type { Summary } from '../gate/output/summary.js';
-import type { Context } from './context.js';
-import { formatOf, type OutputFlags } from './gate-flags.js';
+import { jsonLine } from '../../common/text/json-line.js';
+import { markdownOf } from '../../gate/output/markdown.js';
+import { sarifOf } from '../../gate/output/sarif.js';
+import type { Summary } from '../../gate/output/summary.js';
+import type { Context } from '../context.js';
+import { formatOf, type OutputFlags } from '../flags/gate.js';
+import { renderSummary } from '../terminal/gate-summary.js';
 import { writeReportFiles } from './report-files.js';
-import { renderSummary } from './terminal/gate-summary.js';
 
 /** Prints a result in the format asked for, and writes the report files. None may replace one of `inputs`. */
 export async function deliver(

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Classification } from '../../classifier/index.js';
+import { isHeldOut } from '../../labeled-sets/split.js';
 import type { Report } from '../../scoring/report.js';
-import { isHeldOut } from '../split.js';
 
 /** One tool of a stored report. */
 export interface Draw {

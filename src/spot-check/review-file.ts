@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { type Classification, explainEvidence } from '../../classifier/index.js';
 import type { JsonObject } from '../../json/values.js';
-import { InputError } from '../../src/common/errors.js';
-import { parseJsonRows, parseWith } from '../../src/common/files/parse-json.js';
-import { visibleLine } from '../../src/common/text/visible-text.js';
-import { type LabelledTool, labelledToolSchema } from '../labelled-tool.js';
+import { type LabelledTool, labelledToolSchema } from '../../labeled-sets/labelled-tool.js';
+import { InputError } from '../common/errors.js';
+import { parseJsonRows, parseWith } from '../common/files/parse-json.js';
+import { visibleLine } from '../common/text/visible-text.js';
 
 const labelsSchema = labelledToolSchema.pick({ effect: true, capabilities: true });
 

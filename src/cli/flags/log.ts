@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { Log } from '../common/process/log.js';
-import { jsonLine } from '../common/text/json-line.js';
-import type { Context } from './context.js';
+import type { Log } from '../../common/process/log.js';
+import { jsonLine } from '../../common/text/json-line.js';
+import type { Context } from '../context.js';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];

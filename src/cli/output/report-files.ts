@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../common/errors.js';
-import { replaceFile } from '../common/files/write-file.js';
+import { InputError } from '../../common/errors.js';
+import { replaceFile } from '../../common/files/write-file.js';
 
 /** A flag that names a file to write; `path` is absent when it was not given. */
 export interface ReportFlag {

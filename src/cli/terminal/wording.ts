@@ -1,1 +1,0 @@
-export * from '../../common/text/wording.js';

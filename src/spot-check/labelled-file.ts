@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import type { z } from 'zod';
+import { type LabelledTool, labelledToolSchema } from '../../labeled-sets/labelled-tool.js';
+import { toolDigest } from '../../scoring/digest.js';
+import { InputError } from '../common/errors.js';
+import { parseJsonRows, parseWith } from '../common/files/parse-json.js';
+import { readText } from '../common/files/read-text.js';
+import { replaceFile } from '../common/files/write-file.js';
+
+/** Reads a file of JSON lines. A broken line is an error: skipping it would change the figures unseen. */
+export async function readRows<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+): Promise<z.output<Schema>[]> {
+  const text = await readText(path);
+  if (text.trim() === '') return [];
+  return parseJsonRows(text).map((row) => {
+    const where = `${path}, line ${row.line}`;
+    if ('problem' in row) throw new InputError(`${where}: ${row.problem}`);
+    return parseWith(schema, row.value, where);
+  });
+}
+
+/** Adds rows to a labelled set's file. A later review of the same definition replaces the earlier one. */
+export async function addToSet(path: string, rows: readonly LabelledTool[]): Promise<void> {
+  const earlier = existsSync(path) ? await readRows(path, labelledToolSchema) : [];
+  const byTool = new Map([...earlier, ...rows].map((row) => [`${toolDigest(row.tool)} ${row.server}`, row]));
+  await replaceFile(path, [...byTool.values()].map((row) => `${JSON.stringify(row)}\n`).join(''));
+}
