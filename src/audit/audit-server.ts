@@ -1,6 +1,7 @@
 import { UnobservableError } from '../common/errors.js';
+import { redactSecrets } from '../common/secrets/index.js';
 import { connect, type McpClient, type Target } from '../mcp/index.js';
-import { secretsOfTarget } from '../mcp/target-secrets.js';
+import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
 import {
   createHttp,
   DEFAULT_TIMEOUT_MS,
@@ -9,7 +10,7 @@ import {
   isLoopbackHost,
   NetError,
 } from '../net/index.js';
-import { httpTarget, notingTokens } from '../probes/index.js';
+import { httpTarget } from '../probes/index.js';
 import { Budget } from './budget.js';
 import { chooseTools, type ToolChoices } from './choose-tools.js';
 import { gather } from './gather.js';
@@ -18,7 +19,6 @@ import { AUDIT_BUDGET_MS, LONGEST_TIMEOUT_MS, PLANNING_MS } from './limits.js';
 import { listTools, type ToolListing } from './list-tools.js';
 import { adviceOn, obstacleIn } from './obstacle.js';
 import { planCalls } from './plan-calls.js';
-import { scrubFindings, scrubPlan } from './scrub-findings.js';
 import { Session } from './session.js';
 import { trustScore } from './trust-score.js';
 import type { AuditPlan, AuditReport, Findings, Obstacle } from './types.js';
@@ -47,7 +47,7 @@ export async function auditServer(given: Target | string, options: AuditOptions 
   const typed = typeof given === 'string' ? httpTarget(given) : given;
   const { shown, secrets: known } = secretsOfTarget(typed);
   const secrets = [...known];
-  const onPlan = (plan: AuditPlan) => options.onPlan?.(scrubPlan(plan, secrets));
+  const onPlan = (plan: AuditPlan) => options.onPlan?.(redactPlan(plan, secrets));
   const budget = new Budget(options.budgetMs ?? AUDIT_BUDGET_MS, options.signal);
   const run = async () => {
     const target = (await options.authorize?.(typed, budget.signal)) ?? typed;
@@ -57,7 +57,7 @@ export async function auditServer(given: Target | string, options: AuditOptions 
   const findings = await run()
     .catch(asUnobserved)
     .finally(() => budget.end());
-  return { target: shown, auditedAt, ...scrubFindings(findings, secrets) };
+  return { target: shown, auditedAt, ...redactFindings(findings, secrets) };
 }
 
 async function reach(target: Target, budget: Budget, options: AuditOptions): Promise<Findings> {
@@ -131,4 +131,26 @@ function unobserved(
 ): Findings {
   const probes = skipAll({ detail: 'the server could not be audited', howToRun });
   return { status: 'unobserved', ...NO_SCORE, obstacle: { cause, detail }, probes, plan };
+}
+
+/** Redacts what a server may have echoed, and not our own tags, which a secret such as `timeout` would corrupt. */
+function redactFindings(findings: Findings, secrets: readonly string[]): Findings {
+  const probes = findings.probes.map((probe) => ({
+    ...probe,
+    detail: redactSecrets(probe.detail, secrets),
+    evidence: probe.evidence.map(({ status, ...said }) => ({ status, ...redactSecrets(said, secrets) })),
+  }));
+  return {
+    ...findings,
+    ...(findings.status === 'unobserved' && { obstacle: redactSecrets(findings.obstacle, secrets) }),
+    probes,
+    plan: findings.plan && redactPlan(findings.plan, secrets),
+  };
+}
+
+function redactPlan({ calls, leftOut }: AuditPlan, secrets: readonly string[]): AuditPlan {
+  return {
+    calls: calls.map(({ kind, ...call }) => ({ kind, ...redactSecrets(call, secrets) })),
+    leftOut: redactSecrets(leftOut, secrets),
+  };
 }

@@ -4,7 +4,7 @@ import { ConnectError } from './connect-error.js';
 import type { ConversationOptions } from './conversation.js';
 import { greetHttp } from './greet-http.js';
 import { greetStdio } from './greet-stdio.js';
-import { watchSecrets } from './secrets.js';
+import { watchSecrets } from './target-secrets.js';
 import type { ConnectOptions, HttpTarget, McpClient, StdioTarget, Target } from './types.js';
 
 /** Finds a server's transport and era, and makes the handshake. Rejects only with a `ConnectError`. */

@@ -2,8 +2,8 @@ import type { Listing, Remote } from '../../scoring/observation/listing.js';
 import type { Observation, ProbedEndpoint } from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
 import { redactSecrets } from '../common/secrets/index.js';
-import type { HttpTarget, Target } from '../mcp/index.js';
-import { secretsOfTarget } from '../mcp/target-secrets.js';
+import type { Target } from '../mcp/index.js';
+import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
 import { createHttp, isLoopbackHost } from '../net/index.js';
 import { barePath } from './documents/document-search.js';
 import { SharedDocuments } from './documents/fetch-documents.js';
@@ -87,16 +87,4 @@ function listedRemote(url: string, listing: Listing | null): Remote | undefined 
   );
   const exact = atPath.find((remote) => new URL(remote.url).origin === typed.origin);
   return exact ?? atPath[0];
-}
-
-/** Tokens are fetched and refreshed on the way, so they are known only once they have been sent. */
-export function notingTokens(target: HttpTarget, tokens: string[]): HttpTarget {
-  const { credentials } = target;
-  if (!credentials?.bearer) return target;
-  const bearer = async (rejected?: string) => {
-    const token = await credentials.bearer?.(rejected);
-    if (token) tokens.push(token);
-    return token;
-  };
-  return { ...target, credentials: { ...credentials, bearer } };
 }

@@ -1,1 +1,4 @@
-export { REDACTED, redactSecrets } from './redact.js';
+export * from './find.js';
+export * from './looks-secret.js';
+export * from './redact.js';
+export * from './templates.js';

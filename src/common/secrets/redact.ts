@@ -1,12 +1,12 @@
 import { isObject } from '../../../json/values.js';
 import { escapeRegExp } from '../text/escape-regexp.js';
 
-/** Stands where a secret was. */
+/** What a secret is replaced with. */
 export const REDACTED = '[redacted]';
 
-/** Below this a value turns up in any text by chance. */
+/** A shorter value occurs in any text by chance. */
 const MIN_LENGTH = 4;
-/** From this length on a match is no accident, so it counts inside a word or a key, and when cut short. */
+/** A secret this long is also redacted inside a word or an object key, and when it is cut short. */
 const DISTINCTIVE_LENGTH = 12;
 /** Our own tags and JSON Schema's, which a secret such as `failed` or `string` must not corrupt. */
 const TAG_KEYS = new Set([
@@ -23,41 +23,53 @@ const TAG_KEYS = new Set([
   'type',
 ]);
 
-/** A copy of plain data with every secret replaced, wherever a server echoed it. */
+/** A copy of a text or of JSON data, with each of the known secrets replaced. */
 export function redactSecrets<Value>(value: Value, secrets: readonly string[]): Value {
-  const spellings = [...new Set(secrets.flatMap(spellingsOf))]
-    .filter((secret) => secret.length >= MIN_LENGTH)
-    .sort((a, b) => b.length - a.length);
+  const spellings = spellingsOf(secrets);
   if (spellings.length === 0) return value;
   const distinctive = spellings.filter(isDistinctive);
 
-  const scrub = (item: unknown, key: string): unknown => {
+  const redact = (item: unknown, key: string): unknown => {
     if (typeof item === 'string')
-      return scrubText(item, TAG_KEYS.has(key) && /^[a-z_-]+$/.test(item) ? distinctive : spellings);
-    if (Array.isArray(item)) return item.map((child) => scrub(child, key));
+      return redactText(item, TAG_KEYS.has(key) && /^[a-z_-]+$/.test(item) ? distinctive : spellings);
+    if (Array.isArray(item)) return item.map((child) => redact(child, key));
     if (!isObject(item)) return item;
     return Object.fromEntries(
-      Object.entries(item).map(([name, child]) => [scrubText(name, distinctive), scrub(child, name)]),
+      Object.entries(item).map(([name, child]) => [redactText(name, distinctive), redact(child, name)]),
     );
   };
-  return scrub(value, '') as Value;
+  return redact(value, '') as Value;
 }
 
-function spellingsOf(secret: string): string[] {
-  return [secret, encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)];
+/** For an error message, where a damaged word does no harm: short secrets are replaced inside words too. */
+export function redactMessage(text: string, secrets: readonly string[]): string {
+  return spellingsOf(secrets).reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
 }
 
-function scrubText(text: string, secrets: readonly string[]): string {
-  const withoutWhole = secrets.reduce(scrubWhole, text);
-  return secrets.filter(isDistinctive).reduce(scrubBeginnings, withoutWhole);
+/** Each secret as it is, and as a URL, a form and JSON encode it. The longest is first, as it may hold another. */
+function spellingsOf(secrets: readonly string[]): string[] {
+  const spellings = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret.toWellFormed()),
+    new URLSearchParams({ '': secret }).toString().slice(1),
+    JSON.stringify(secret).slice(1, -1),
+  ]);
+  return [...new Set(spellings)]
+    .filter(({ length }) => length >= MIN_LENGTH)
+    .sort((a, b) => b.length - a.length);
+}
+
+function redactText(text: string, secrets: readonly string[]): string {
+  const withoutWhole = secrets.reduce(redactWhole, text);
+  return secrets.filter(isDistinctive).reduce(redactBeginnings, withoutWhole);
 }
 
 function isDistinctive(secret: string): boolean {
   return secret.length >= DISTINCTIVE_LENGTH;
 }
 
-/** Quotes are cut to a length, by us and by servers, so the beginning of a secret is taken for the secret. */
-function scrubBeginnings(text: string, secret: string): string {
+/** We and servers both shorten quoted text, so the beginning of a secret is redacted too. */
+function redactBeginnings(text: string, secret: string): string {
   const [before = '', ...pieces] = text.split(secret.slice(0, DISTINCTIVE_LENGTH));
   const rest = secret.slice(DISTINCTIVE_LENGTH);
   const afterSecret = (piece: string) => {
@@ -68,7 +80,7 @@ function scrubBeginnings(text: string, secret: string): string {
   return [before, ...pieces.map(afterSecret)].join(REDACTED);
 }
 
-function scrubWhole(text: string, secret: string): string {
+function redactWhole(text: string, secret: string): string {
   if (!text.includes(secret)) return text;
   if (isDistinctive(secret)) return text.replaceAll(secret, REDACTED);
   const literal = escapeRegExp(secret);

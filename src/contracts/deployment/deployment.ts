@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
 import { connect, type Target } from '../../mcp/index.js';
-import { secretsOfTarget } from '../../mcp/target-secrets.js';
+import { notingTokens, secretsOfTarget } from '../../mcp/target-secrets.js';
 import { isPlainRead, type PlainRead } from '../../mcp/tool-call/index.js';
 import {
   type Credentials,
@@ -10,7 +10,6 @@ import {
   isLoopbackHost,
   type Resolver,
 } from '../../net/index.js';
-import { notingTokens } from '../../probes/index.js';
 import { NO_TIER } from '../file/schema.js';
 import { Line } from './line.js';
 import { type Reply, type Silence, silence } from './reply.js';

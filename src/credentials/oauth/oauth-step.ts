@@ -1,20 +1,18 @@
 import { OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/client';
 import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
-import { REDACTED } from '../../common/secrets/index.js';
+import { redactMessage } from '../../common/secrets/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { createHttp, type Http, NetError } from '../../net/index.js';
 import type { OAuthContext } from '../types.js';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 const MAX_REASON_LENGTH = 300;
-/** A shorter value turns up in any sentence. */
-const MIN_SECRET_LENGTH = 4;
 
-export interface Step {
+interface Step {
   /** Completes "could not …". */
   readonly goal: string;
-  /** What the step sends and no message may hold, though the other side may quote it. */
-  readonly secrets?: readonly (string | undefined)[];
+  /** Secrets that the step sends. They are redacted from errors, which may quote them. */
+  readonly secrets?: readonly string[];
 }
 
 /** Runs one step of OAuth on the guarded client, and turns whatever goes wrong into one line. */
@@ -37,7 +35,7 @@ export async function oauthStep<Result>(
   } catch (error) {
     if (error instanceof InputError) throw error;
     const sent = [...secrets, ...Object.values(credentials.headers ?? {})];
-    const reason = sent.flatMap(spellingsOf).reduce(redact, reasonOf(error));
+    const reason = redactMessage(reasonOf(error), sent);
     throw new UnobservableError(`could not ${goal}: ${visibleLine(reason, MAX_REASON_LENGTH)}`);
   } finally {
     await http.close();
@@ -56,13 +54,4 @@ function reasonOf(error: unknown): string {
   if (isUnreadable) return `${/^HTTP \d+: /.exec(error.message)?.[0] ?? ''}the reply is not valid OAuth`;
   if (error instanceof OAuthError && error.message !== error.code) return `${error.code}: ${error.message}`;
   return messageOf(error);
-}
-
-function spellingsOf(secret: string | undefined): string[] {
-  if (secret === undefined || secret.length < MIN_SECRET_LENGTH) return [];
-  return [secret, new URLSearchParams({ '': secret }).toString().slice(1)];
-}
-
-function redact(text: string, secret: string): string {
-  return text.replaceAll(secret, REDACTED);
 }

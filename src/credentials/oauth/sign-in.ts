@@ -106,7 +106,7 @@ async function authorize(attempt: Attempt, options: SignInOptions, context: OAut
   );
   await options.visit(authorizationUrl);
   const answer = await waitFor(callback, options.timeoutMs, context.signal);
-  const secrets = [answer.get('code') ?? undefined, codeVerifier, ...secretsOfClient(client)];
+  const secrets = [answer.get('code') ?? '', codeVerifier, ...secretsOfClient(client)];
   return oauthStep({ goal, secrets }, context, async ({ fetch: fetchFn }) => {
     const grant = { ...readAnswer(answer, attempt), codeVerifier, redirectUri: callback.url };
     return toTokens(await exchangeAuthorization(authority.issuer, { ...common, ...grant, fetchFn }), scope);

@@ -1,7 +1,13 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
-import { withoutReferences } from '../launch/launch.js';
-import { secretsInArgument, secretsInUrl, secretsInValue, USERINFO } from '../launch/literal-secrets.js';
+import {
+  isLikelyCredential,
+  secretsInArgumentTemplate,
+  secretsInUrlTemplate,
+  secretsInValueTemplate,
+  USERINFO,
+  withoutReferences,
+} from '../../common/secrets/index.js';
 import type { Client } from './client-places.js';
 import { withBraces } from './entry-launch.js';
 
@@ -9,15 +15,6 @@ const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
 const VALUE_KEYS = ['headers', 'http_headers', 'env', 'auth', 'oauth'];
 /** A user name this long, with no password, is a token. */
 const TOKEN_LENGTH = 20;
-const MIN_LENGTH = 6;
-
-const NOT_A_CREDENTIAL = [
-  /^(?:true|false|enabled|disabled|required|optional|default|oauth2?|none|null|\d{1,7})$/i,
-  // Paths, addresses, and references that something else fills in.
-  /^(?:[~.]{0,2}[\\/][\w.@ -]+(?:[\\/][\w.@ -]+)*$|[A-Za-z]:[\\/]|\w+:\/\/|\$[A-Z_][A-Z\d_]*$|%\w+%$|\$?\{\{.*\}\}$)|\.(?:json|pem|key)$/,
-  // What a manual prints in a credential's place.
-  /^<.*>$|(?:^|[-_ ])your[-_ ]|[-_ ]here$|^(?:change|replace)[-_ ]?me$|^placeholder$|[x*.]{5}$|\.{3}$/i,
-];
 /** Names that mention a credential and hold a setting, or a public id. */
 const NAME_OF_SETTING =
   /(?:url|uri|endpoint|host|domain|id|name|user|method|provider|region|scopes?|header)$/i;
@@ -26,27 +23,29 @@ const NAME_OF_SETTING =
 export function plainCredentials(entry: unknown, client: Client | undefined): JsonPath[] {
   if (!isObject(entry)) return [];
   const places: JsonPath[] = [];
-  const look = (path: JsonPath, value: unknown, secretsIn: (text: string) => string[]) => {
+  const check = (path: JsonPath, value: unknown, secretsIn: (text: string) => string[]) => {
     if (typeof value !== 'string') return;
     const text = withBraces(value, client);
-    if (hasPassword(text) || secretsIn(text).some(isCredential)) places.push(path);
+    if (hasPassword(text) || secretsIn(text).some(isLikelyCredential)) places.push(path);
   };
 
-  for (const key of URL_KEYS) look([key], entry[key], secretsInUrl);
+  for (const key of URL_KEYS) check([key], entry[key], secretsInUrlTemplate);
   for (const key of VALUE_KEYS) {
     for (const [name, value] of Object.entries(objectAt(entry, key))) {
-      look([key, name], value, (text) => (NAME_OF_SETTING.test(name) ? [] : secretsInValue(name, text)));
+      check([key, name], value, (text) =>
+        NAME_OF_SETTING.test(name) ? [] : secretsInValueTemplate(name, text),
+      );
     }
   }
-  look(['bearer_token'], entry.bearer_token, (text) => secretsInValue('token', text));
-  look(['command'], entry.command, (text) => (/\s/.test(text) ? secretsInArgument(text) : []));
+  check(['bearer_token'], entry.bearer_token, (text) => secretsInValueTemplate('token', text));
+  check(['command'], entry.command, (text) => (/\s/.test(text) ? secretsInArgumentTemplate(text) : []));
   const args: unknown[] = Array.isArray(entry.args) ? entry.args : [];
   for (const [index, argument] of args.entries()) {
     const previous = String(args[index - 1] ?? '');
-    look(['args', index], argument, (text) =>
+    check(['args', index], argument, (text) =>
       NAME_OF_SETTING.test(previous) && previous.startsWith('-') && !/[:=]/.test(text)
         ? []
-        : secretsInArgument(text, previous),
+        : secretsInArgumentTemplate(text, previous),
     );
   }
   return places;
@@ -62,8 +61,4 @@ function hasPassword(text: string): boolean {
     const [user = '', ...password] = withoutReferences(userinfo, '').split(':');
     return password.length > 0 ? /^[^<]/.test(password.join(':')) : user.length >= TOKEN_LENGTH;
   });
-}
-
-function isCredential(secret: string): boolean {
-  return secret.length >= MIN_LENGTH && !NOT_A_CREDENTIAL.some((pattern) => pattern.test(secret));
 }

@@ -27,9 +27,6 @@ export type LocalLaunch = z.infer<typeof localLaunchSchema>;
 /** How a server is reached or started, as it was written: its variable references are not yet expanded. */
 export type Launch = RemoteLaunch | LocalLaunch;
 
-/** `${NAME}`, `${NAME:-default}`, `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and the like. */
-export const REFERENCE = /\$\{([^{}]+)\}/g;
-
 export function referenceTo(name: string): string {
   return `\${${name}}`;
 }
@@ -46,9 +43,4 @@ export function mapValues(
   change: (value: string, name: string) => string,
 ): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
-}
-
-/** The same text with each reference replaced by its default, or else by `standIn`. */
-export function withoutReferences(text: string, standIn: string): string {
-  return text.replace(REFERENCE, (_, inner: string) => /:-(.+)/s.exec(inner)?.[1] ?? standIn);
 }

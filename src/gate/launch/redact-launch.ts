@@ -1,22 +1,19 @@
-import { REDACTED } from '../../common/secrets/index.js';
-import { escapeRegExp } from '../../common/text/escape-regexp.js';
-import type { GivenCredentials } from '../given-credentials.js';
 import {
-  type Launch,
-  type LocalLaunch,
-  mapValues,
-  REFERENCE,
-  type RemoteLaunch,
-  referenceTo,
-} from './launch.js';
-import { AUTH_SCHEME, secretsInArgument, secretsInUrl, secretsInValue, USERINFO } from './literal-secrets.js';
+  MIN_DISTINCTIVE_LENGTH,
+  REDACTED,
+  redactTemplate,
+  referencesOnly,
+  secretsInArgumentTemplate,
+  secretsInUrlTemplate,
+  secretsInValueTemplate,
+} from '../../common/secrets/index.js';
+import type { GivenCredentials } from '../given-credentials.js';
+import { type Launch, type LocalLaunch, mapValues, type RemoteLaunch } from './launch.js';
 import { findPackage } from './package-of.js';
 
-/** From this length on a secret is hidden wherever else it stands. */
-const DISTINCTIVE_LENGTH = 8;
 const SHELL_SYNTAX = /\$\(|[`|&<>]/;
 
-/** Variables that choose what code runs. A new value is a new command, so theirs are kept. */
+/** Variables that choose what code runs. Their values are kept, because changing one changes the command. */
 const CHOOSES_CODE =
   /^(?:PATH|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|HOME)|LD_(?:PRELOAD|LIBRARY_PATH)|DYLD_\w+|BASH_ENV|NPM_CONFIG_REGISTRY|(?:PIP|UV)_(?:\w+_)?INDEX(?:_URL)?|DOCKER_HOST)$/i;
 
@@ -39,7 +36,7 @@ function redactRemote(launch: RemoteLaunch): RemoteLaunch {
   const known = distinctiveSecrets(headers);
   return {
     ...launch,
-    url: hide(url.replace(/#.*/s, ''), [...secretsInUrl(url), ...known]),
+    url: redactTemplate(url.replace(/#.*/s, ''), [...secretsInUrlTemplate(url), ...known]),
     headers: mapValues(headers, referencesOnly),
     headersHelper: headersHelper && redactScript(headersHelper, known),
   };
@@ -51,11 +48,12 @@ function redactLocal(launch: LocalLaunch): LocalLaunch {
   const args = launch.args.map((argument, index) => {
     const previous = launch.args[index - 1] ?? '';
     // `token-server==1.2` looks like a secret's name and value, and a new version must show.
-    if (index === packageIndex) return hide(argument, argument.includes('://') ? secretsInUrl(argument) : []);
+    if (index === packageIndex)
+      return redactTemplate(argument, argument.includes('://') ? secretsInUrlTemplate(argument) : []);
     if (/^(?:-l?c|\/c|-command)$/i.test(previous)) return redactScript(argument, known);
     const [, name, value] = /^([\w-]+: *)(.+)$/s.exec(argument) ?? [];
     if (/^(?:-H|--header)$/.test(previous) && value) return `${name}${referencesOnly(value)}`;
-    return hide(argument, [...secretsInArgument(argument, previous), ...known]);
+    return redactTemplate(argument, [...secretsInArgumentTemplate(argument, previous), ...known]);
   });
   const command = /\s/.test(launch.command) ? redactScript(launch.command, known) : launch.command;
   const env = mapValues(launch.env, (value, name) =>
@@ -66,39 +64,14 @@ function redactLocal(launch: LocalLaunch): LocalLaunch {
 
 function distinctiveSecrets(values: Readonly<Record<string, string>>): string[] {
   return Object.entries(values)
-    .flatMap(([name, value]) => secretsInValue(name, value))
-    .filter((secret) => secret.length >= DISTINCTIVE_LENGTH);
+    .flatMap(([name, value]) => secretsInValueTemplate(name, value))
+    .filter((secret) => secret.length >= MIN_DISTINCTIVE_LENGTH);
 }
 
-/** Keeps `Bearer ${TOKEN}` whole, and drops every other piece of literal text. */
-function referencesOnly(value: string): string {
-  const pieces = value.split(REFERENCE);
-  if (pieces.length === 1) return value === '' ? value : REDACTED;
-  return pieces
-    .map((piece, index) => {
-      if (index % 2 === 1) return referenceTo(piece.replace(/:-.+/s, `:-${REDACTED}`));
-      return AUTH_SCHEME.test(piece) ? piece : REDACTED;
-    })
-    .join('');
-}
-
-/** A command put where a secret stood must still read as a change. */
+/** Shell syntax in place of a secret gets its own mark, so that `verify` sees the change. */
 function redactScript(script: string, known: readonly string[]): string {
-  const secrets = [...secretsInArgument(script), ...known];
-  return hide(script, secrets, (secret) => (SHELL_SYNTAX.test(secret) ? `$(${REDACTED})` : REDACTED));
-}
-
-function hide(text: string, secrets: readonly string[], markOf = (_secret: string) => REDACTED): string {
-  return [...new Set(secrets)]
-    .sort((a, b) => b.length - a.length)
-    .reduce(
-      (rest, secret) => rest.replace(occurrencesOf(secret), () => markOf(secret)),
-      text.replace(USERINFO, referencesOnly),
-    );
-}
-
-/** A short secret counts only where it is not part of a longer word. */
-function occurrencesOf(secret: string): RegExp {
-  const literal = escapeRegExp(secret);
-  return new RegExp(secret.length >= DISTINCTIVE_LENGTH ? literal : `(?<!\\w)${literal}(?!\\w)`, 'g');
+  const secrets = [...secretsInArgumentTemplate(script), ...known];
+  return redactTemplate(script, secrets, (secret) =>
+    SHELL_SYNTAX.test(secret) ? `$(${REDACTED})` : REDACTED,
+  );
 }

@@ -1,10 +1,9 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { InputError } from '../../common/errors.js';
+import { REFERENCE, secretsInValueTemplate } from '../../common/secrets/index.js';
 import { expandVariables } from '../../credentials/index.js';
 import type { Environment } from '../../net/index.js';
-import { REFERENCE } from './launch.js';
-import { secretsInValue } from './literal-secrets.js';
 
 /** Expands the references that clients know, and remembers the secrets that it handed out. */
 export class Variables {
@@ -34,7 +33,8 @@ export class Variables {
       if (/^(?!env:)\w+:(?!-)/.test(inner))
         throw new InputError(`${reference} is a kind of reference that only its client can fill`);
       const value = expandVariables(reference, { ...this.#env, ...own });
-      for (const secret of secretsInValue(inner.replace(/:-.*/s, ''), value)) this.secrets.add(secret);
+      for (const secret of secretsInValueTemplate(inner.replace(/:-.*/s, ''), value))
+        this.secrets.add(secret);
       return value;
     });
   }
@@ -43,7 +43,7 @@ export class Variables {
     const name = `ASSAY_INPUT_${id.toUpperCase().replace(/\W/g, '_')}`;
     const value = this.#env[name];
     if (value === undefined) throw new InputError(`its client would ask for the input "${id}": set ${name}`);
-    for (const secret of secretsInValue(id, value)) this.secrets.add(secret);
+    for (const secret of secretsInValueTemplate(id, value)) this.secrets.add(secret);
     return value;
   }
 }

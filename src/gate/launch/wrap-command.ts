@@ -1,14 +1,12 @@
 import { InputError } from '../../common/errors.js';
+import { hasOpenQuote, splitWords } from '../../common/text/split-words.js';
 import type { StdioTarget } from '../../mcp/index.js';
-
-const WORD = /(?:[^\s"']|"[^"]*"|'[^']*')+/g;
 
 /** Splits `--wrap` into words. Quotes group; nothing else is special, as no shell reads it. */
 export function parseWrapper(text: string): string[] {
-  const words = text.match(WORD);
-  if (!words) throw new InputError('--wrap is empty');
-  if (text.replace(WORD, '').trim() !== '') throw new InputError('--wrap has a quote that is not closed');
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  if (hasOpenQuote(text)) throw new InputError('--wrap has a quote that is not closed');
+  if (text.trim() === '') throw new InputError('--wrap is empty');
+  return splitWords(text);
 }
 
 /**

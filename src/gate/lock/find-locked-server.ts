@@ -1,9 +1,9 @@
 import { digestJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
-import { REDACTED } from '../../common/secrets/index.js';
+import { REDACTED, REFERENCE } from '../../common/secrets/index.js';
 import type { Target } from '../../mcp/index.js';
 import { behindProxy } from '../launch/behind-proxy.js';
-import { type Launch, REFERENCE } from '../launch/launch.js';
+import type { Launch } from '../launch/launch.js';
 import type { LockedServer, LockFile } from './lock-file.js';
 
 /**

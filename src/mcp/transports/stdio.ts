@@ -8,7 +8,7 @@ import {
   NetError,
   netError,
 } from '../../net/index.js';
-import { watchSecrets } from '../secrets.js';
+import { watchSecrets } from '../target-secrets.js';
 import type { StdioTarget } from '../types.js';
 import { LineSplitter } from './line-splitter.js';
 import { outgoing } from './outgoing.js';

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { isObject, type JsonObject } from '../../../json/values.js';
+import { credentialsIn } from '../../common/secrets/index.js';
 import { MODERN_VERSION } from '../../mcp/index.js';
 import { IDLE_SESSION_MS, MAX_COMMAND_SESSIONS, MAX_SESSIONS } from '../limits.js';
 import type { EndCause } from '../log/session-log.js';
 import type { Answer } from '../messages/answer.js';
 import { isGreeting, isModern } from '../messages/fields.js';
-import { credentialsIn } from '../session/credentials-in.js';
 import { lostSession } from '../session/lost-session.js';
 import type { Session } from '../session/session.js';
 import type { SessionSource } from '../session/session-source.js';

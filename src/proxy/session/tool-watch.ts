@@ -1,11 +1,11 @@
 import { isAtLeast } from '../../../scoring/diff/index.js';
+import { credentialsIn } from '../../common/secrets/index.js';
 import { MAX_LIST_ITEMS } from '../../mcp/index.js';
 import { refuses, type Standing } from '../guard/admit-call.js';
 import type { Comparison, LockedView } from '../guard/locked-view.js';
 import { profilesByName, type ToolProfile } from '../guard/tool-profile.js';
 import type { CheckTrigger, SessionLog } from '../log/session-log.js';
 import type { ProxySettings } from '../settings.js';
-import { credentialsIn } from './credentials-in.js';
 import type { Identity, ListReader, ListReading } from './list-reader.js';
 
 /** A server that announces changes without end is listed no more often than this. */
