@@ -1,14 +1,10 @@
 import { spawn } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { PassThrough, Readable, Writable } from 'node:stream';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 import { main } from '../../src/cli/main.js';
+import { compiledPath } from './compiled-product.js';
 
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-const ROOT = new URL('../../', import.meta.url);
-
-/** Node's arguments for running a TypeScript file of this project. */
-export const nodeArgsFor = (path) => ['--import', TSX, fileURLToPath(new URL(path, ROOT))];
+/** Node's arguments for running a source file of the product. */
+export const nodeArgsFor = (path) => [compiledPath(path)];
 
 function collector(isTTY) {
   const stream = new Writable({
@@ -57,7 +53,7 @@ export function runCli(args, options = {}) {
 export function spawnCli(args, { env = {}, cwd = undefined } = {}) {
   const child = spawn(process.execPath, [...nodeArgsFor('src/cli/bin.ts'), ...args], {
     cwd,
-    env: { ...process.env, TSX_TSCONFIG_PATH: fileURLToPath(new URL('tsconfig.json', ROOT)), ...env },
+    env: { ...process.env, ...env },
   });
   const [stdout, stderr] = [collector(false), collector(false)];
   child.stdout.pipe(stdout);

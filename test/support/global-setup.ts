@@ -1,9 +1,12 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { cachedFolder } from './cached-folder.js';
+import { compileProduct } from './compiled-product.js';
 import { postgresPrograms, startPostgres } from './postgres.js';
 
 export default async function setUp(project) {
   if (process.env.ASSAY_REQUIRE_ALL && !postgresPrograms()) throw new Error('PostgreSQL is not installed');
+  await compileProduct();
+  project.onTestsRerun(compileProduct);
   const [emptyStore, postgres] = await Promise.all([
     cachedFolder(`empty-store-${manifest.dependencies['@electric-sql/pglite']}`, async (folder) => {
       const { createDatabase } = await import('../../src/store/embedded/data-folder.js');
