@@ -1,8 +1,9 @@
 import { explainEvidence } from '../../classifier/index.js';
 import type { Estimate, Misclassification, SetFigures } from '../../labeled-sets/measure.js';
 import type { Style } from '../../src/cli/context.js';
-import { counted, table } from '../../src/cli/terminal/layout.js';
+import { table } from '../../src/cli/terminal/layout.js';
 import { visibleLine } from '../../src/common/text/visible-text.js';
+import { counted } from '../../src/common/text/wording.js';
 
 export function renderFigures(title: string, figures: SetFigures, style: Style): string {
   const rows = figures.labels.map(({ label, truePositives, falsePositives, falseNegatives, ...shares }) => [

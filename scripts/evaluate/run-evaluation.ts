@@ -44,11 +44,12 @@ Scores the classifier on labelled tools: precision, recall and F1 by label, and 
 export async function runEvaluation(args: string[], io: Io): Promise<ExitCode> {
   const context = new Context(io);
   try {
-    return await evaluate(args, context);
+    context.exitCode = await evaluate(args, context);
   } catch (error) {
     context.note(`evaluate: ${visibleLine(messageOf(error))}`);
-    return EXIT.badInput;
+    context.exitCode = EXIT.badInput;
   }
+  return context.finish();
 }
 
 async function evaluate(args: string[], context: Context): Promise<ExitCode> {

@@ -1,4 +1,6 @@
-import { codeOf } from '../common/errors.js';
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { Writable } from 'node:stream';
 import { startEarlyJudge } from './process/early-judge.js';
 import { tuneEngine } from './process/tune-engine.js';
 
@@ -17,16 +19,25 @@ function interrupted(): AbortSignal {
   return controller.signal;
 }
 
-// `assay list | head` closes the pipe early, which is no fault.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
-});
+/** On a file, Node's own stdout drops the rest of a short write, which is how a full disk first shows. */
+function fileStdout(): Writable {
+  return new Writable({
+    write(chunk, _encoding, done) {
+      try {
+        writeFileSync(1, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    },
+  });
+}
 
 process.exitCode = await main(argv, {
   get stdin() {
     return process.stdin;
   },
-  stdout: process.stdout,
+  stdout: process.stdout instanceof Socket ? process.stdout : fileStdout(),
   stderr: process.stderr,
   env: process.env,
   interrupted,

@@ -23,11 +23,10 @@ export async function main(argv: readonly string[], io: Io): Promise<ExitCode> {
   try {
     const program = await buildProgram(argv[0] === 'help' ? argv[1] : argv[0], context);
     await program.parseAsync(argv, { from: 'user' });
-    return context.exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-    return reportFailure(error, context);
+    context.exitCode = reportFailure(error, context);
   }
+  return context.finish();
 }
 
 async function buildProgram(requested: string | undefined, context: Context): Promise<Command> {
@@ -37,9 +36,9 @@ async function buildProgram(requested: string | undefined, context: Context): Pr
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
-      writeOut: (text) => context.io.stdout.write(text),
-      writeErr: (text) => context.io.stderr.write(text),
-      outputError: (text) => context.note(`assay: ${visibleLine(text.replace(/^error: /, ''))}`),
+      writeOut: (text) => context.write(text),
+      writeErr: (text) => context.writeStderr(text),
+      outputError: (text) => context.warn(text.replace(/^error: /, '')),
     })
     .addHelpText('after', EPILOGUE);
 
@@ -55,6 +54,7 @@ async function buildProgram(requested: string | undefined, context: Context): Pr
 }
 
 function reportFailure(error: unknown, context: Context): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   const expected = error instanceof InputError || error instanceof UnobservableError;
   const hint = expected ? '' : ' (a fault of assay itself; ASSAY_DEBUG=1 shows where)';
   context.note(`assay: ${visibleLine(messageOf(error), 1000)}${hint}`);

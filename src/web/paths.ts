@@ -11,8 +11,10 @@ export type ServerPart = (typeof SERVER_PARTS)[number];
 /** A URL may hold these, but they would end a Markdown link or a shell's quotes. */
 const ENDS_A_SNIPPET = /['()]/g;
 
-/** A name in a path. An ordinary one keeps its `/`; in any other it could pass for a sub-path or `..`. */
+/** A server's name in a path. `namespace/name` keeps its `/`; any other `/` is encoded. */
 export function nameInPath(name: string): string {
+  // Clients resolve `.` and `..` even when encoded. In every other name, `@` is written `%40`.
+  if (name === '.' || name === '..') return `@${name}`;
   const encoded = encodeURIComponent(name.toWellFormed()).replace(
     ENDS_A_SNIPPET,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

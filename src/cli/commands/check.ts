@@ -3,7 +3,6 @@ import type { Observation } from '../../../scoring/observation/observation.js';
 import { ourFault } from '../../../scoring/our-fault.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
-import { visibleLine } from '../../common/text/visible-text.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
@@ -77,8 +76,7 @@ async function observe(command: Command, options: CheckOptions, context: Context
   const typed = await wrapped(parseTarget(command, env), options.wrap);
   const listing = options.listing === undefined ? null : await readListing(options.listing);
   const signal = context.io.interrupted();
-  const onProblem = (message: string) => context.note(`assay: ${visibleLine(message)}`);
-  const target = typed && (await withCredentials(typed, options, env, { signal, onProblem }));
+  const target = typed && (await withCredentials(typed, options, env, { signal, onProblem: context.warn }));
   const probing = { allowPrivate: options.allowPrivate, timeoutMs: timeoutMsOf(options), env, signal };
   const observation = target
     ? await observeTarget(target, { ...probing, listing })
@@ -126,13 +124,11 @@ function conclude(
 ): ExitCode {
   const fault = ourFault(observation, report);
   if (fault !== null && report.status !== 'throttled') {
-    context.note(
-      `assay: this says nothing of the server, as the fault was on our side: ${visibleLine(fault)}`,
-    );
+    context.warn(`this says nothing of the server, as the fault was on our side: ${fault}`);
     return EXIT.unobserved;
   }
   if (failBelow !== undefined && report.score !== null && report.score < failBelow) {
-    context.note(`assay: the score, ${report.score}, is below ${failBelow}`);
+    context.warn(`the score, ${report.score}, is below ${failBelow}`);
     return EXIT.failed;
   }
   return report.status === 'live' ? EXIT.ok : EXIT.unobserved;

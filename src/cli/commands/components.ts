@@ -32,7 +32,7 @@ export function define(command: Command, context: Context): void {
         throw new InputError(`no dimension or category is named ${id}; \`assay components\` lists them`);
       }
       const problems = flags.check ? checkRegistry() : [];
-      for (const problem of problems) context.note(`assay: ${problem}`);
+      for (const problem of problems) context.warn(problem);
       if (problems.length > 0) context.exitCode = EXIT.failed;
 
       if (flags.json) context.printJson(component ?? registry);

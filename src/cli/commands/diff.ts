@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import { type Diff, diffSurfaces, isAtLeast, LEVELS, type Level } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { readSurfaceFile, type SavedSurface } from '../../common/files/tool-file.js';
+import { counted, figure } from '../../common/text/wording.js';
 import { type Context, EXIT, type Style } from '../context.js';
 import { examples } from '../flags/parsers.js';
 import { renderChanges, renderLevel } from '../terminal/changes.js';
-import { counted } from '../terminal/layout.js';
 
 interface DiffOptions {
   readonly json?: boolean;
@@ -34,7 +34,7 @@ export function define(command: Command, context: Context): void {
         readSurfaceFile(path, { stdin: path === '-' ? context.io.stdin : undefined });
       const [before, after] = [await read(beforePath), await read(afterPath)];
       if ((before.prompts === null || after.prompts === null) && (before.prompts ?? after.prompts)?.length) {
-        context.note('assay: only one file lists prompts, so they were not compared');
+        context.warn('only one file lists prompts, so they were not compared');
       }
       const diff = diffSurfaces(before, after);
       if (options.json) context.printJson(diff);
@@ -49,7 +49,7 @@ function renderDiff(
   after: SavedSurface,
   style: Style,
 ): string {
-  const compared = `${counted(before.tools.length, 'tool')} before, ${after.tools.length.toLocaleString('en-US')} after`;
+  const compared = `${counted(before.tools.length, 'tool')} before, ${figure(after.tools.length)} after`;
   const summary = `Level: ${renderLevel(level, style)} (${counted(changes.length, 'change')}; ${compared})`;
   return changes.length > 0 ? `${renderChanges(changes, style)}\n\n${summary}` : summary;
 }

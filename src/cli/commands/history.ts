@@ -34,8 +34,7 @@ export function define(command: Command, context: Context): void {
           events: (await listEvents(store, { server: name, limit })).items,
           corrections: (await listCorrections(store, { server: name, limit })).items,
         };
-        if (flags.json) context.printJson(found);
-        else context.print(renderHistory(found, context.style));
+        context.printResult(flags, found, renderHistory);
       }),
     );
 }

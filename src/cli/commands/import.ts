@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { assertReadable, sourceName } from '../../common/files/read-text.js';
 import { textChunks } from '../../common/files/text-chunks.js';
+import { counted } from '../../common/text/wording.js';
 import { importStore } from '../../store/transfer/import-store.js';
 import type { Context } from '../context.js';
 import { examples } from '../flags/parsers.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
-import { counted } from '../terminal/layout.js';
 
 interface Flags extends StoreFlags {
   readonly json?: boolean;

@@ -42,7 +42,7 @@ async function printSummaries(store: Store, flags: Flags, context: Context): Pro
   const rows: ReportSummary[] = [];
   for await (const row of listSummaries(store)) rows.push(row);
   rows.sort(byRank);
-  if (flags.csv) context.io.stdout.write(renderReportCsv(rows));
+  if (flags.csv) context.write(renderReportCsv(rows));
   else context.print(renderReportList(rows, context.style));
 }
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { counted } from '../../common/text/wording.js';
 import { summarizeLog } from '../../proxy/log/summarize-log.js';
 import type { Context } from '../context.js';
 import { examples } from '../flags/parsers.js';
-import { counted } from '../terminal/layout.js';
 import { renderLogSummary } from '../terminal/log-summary.js';
 
 export function define(command: Command, context: Context): void {
@@ -16,10 +16,7 @@ export function define(command: Command, context: Context): void {
     .action(async (path: string, { json }: { readonly json?: boolean }) => {
       const summary = await summarizeLog(path, path === '-' ? context.io.stdin : undefined);
       if (summary.skippedLines > 0)
-        context.note(
-          `assay: skipped ${counted(summary.skippedLines, 'line')} that the proxy did not write whole`,
-        );
-      if (json) context.printJson(summary);
-      else context.print(renderLogSummary(summary, context.style));
+        context.warn(`skipped ${counted(summary.skippedLines, 'line')} that the proxy did not write whole`);
+      context.printResult({ json }, summary, renderLogSummary);
     });
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { visibleLine } from '../../common/text/visible-text.js';
 import { type AccountOptions, login, logout } from '../../credentials/login.js';
 import { openBrowser } from '../../credentials/open-browser.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
@@ -56,14 +55,13 @@ export function define(command: Command, context: Context): void {
 }
 
 function accountOf({ cert, key, ca, issuer, allowPrivate }: LoginFlags, context: Context): AccountOptions {
-  const onProblem = (problem: string) => context.note(`assay: ${visibleLine(problem)}`);
   return {
     cert,
     key,
     ca,
     issuer,
     allowPrivate,
-    onProblem,
+    onProblem: context.warn,
     env: context.io.env,
     signal: context.io.interrupted(),
   };

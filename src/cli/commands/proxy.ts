@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LEVELS } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { visibleLine, visibleText } from '../../common/text/visible-text.js';
+import { counted } from '../../common/text/wording.js';
 import type { Target } from '../../mcp/index.js';
 import type { Environment } from '../../net/index.js';
 import {
@@ -30,7 +31,6 @@ import {
   timeoutMsOf,
   withCredentials,
 } from '../flags/target.js';
-import { counted } from '../terminal/layout.js';
 
 interface Flags extends TargetOptions, RuleOptions {
   readonly upstream?: string;
@@ -113,7 +113,7 @@ export function define(command: Command, context: Context): void {
       const { io } = context;
       const settings = await settingsOf(upstreamOf(command, flags, io.env), flags, context);
       const signal = io.interrupted();
-      const onReady = () => context.note(`assay: ${describeRules(settings.rules)}`);
+      const onReady = () => context.warn(describeRules(settings.rules));
       if (flags.stdio)
         return serveStdioProxy(settings, { input: io.stdin, output: io.stdout, signal, onReady });
 
@@ -147,18 +147,17 @@ function meantForServer(env: Environment): Record<string, string> {
 
 async function settingsOf(target: Target, flags: Flags, context: Context): Promise<ProxySettings> {
   const { env, stderr } = context.io;
-  const onWarning = (text: string) => context.note(`assay: ${visibleLine(text)}`);
   const { auditLog = '-', checkInterval } = flags;
   return {
     rules: await loadRules(target, flags),
-    target: await withCredentials(target, flags, env, { onProblem: onWarning }),
+    target: await withCredentials(target, flags, env, { onProblem: context.warn }),
     logSink: auditLog === '-' ? streamSink(stderr, 'on standard error') : fileSink(auditLog),
     logArguments: flags.logArguments ?? false,
     timeoutMs: timeoutMsOf(flags) ?? DEFAULT_SILENCE_MS,
     retries: flags.retries ?? DEFAULT_RETRIES,
     checkIntervalMs: checkInterval === undefined ? DEFAULT_CHECK_INTERVAL_MS : checkInterval * 1000,
     env,
-    onWarning,
+    onWarning: context.warn,
     // Marked, so that the server cannot write a line that reads as the log's.
     onStderr: (text) => context.note(visibleText(text).trimEnd().replace(/^/gm, 'server: ')),
   };

@@ -44,8 +44,7 @@ export function define(command: Command, context: Context): void {
       }
       const report = judge(exported.observation, { overrides });
       if (flags.overrides !== undefined) noteUnused(overrides, report, context);
-      if (flags.json) context.printJson(report);
-      else context.print(renderReport(report, context.style));
+      context.printResult(flags, report, renderReport);
     });
 }
 

@@ -1,11 +1,12 @@
+import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
+import { InputError } from '../../common/errors.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
+import { counted } from '../../common/text/wording.js';
 import { type RescoreOptions, type RescoreOutcome, rescore } from '../../pipeline/rescore/rescore.js';
-import { confirm } from '../confirm.js';
 import { type Context, EXIT } from '../context.js';
 import { examples } from '../flags/parsers.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
-import { counted } from '../terminal/layout.js';
 import { renderRescoreOutcome } from '../terminal/rescore-outcome.js';
 import { ProgressDisplay } from '../terminal/run-progress.js';
 
@@ -44,8 +45,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
     reason,
     overrides: flags.overrides ? await readOverrides(flags.overrides) : undefined,
   };
-  const print = (outcome: RescoreOutcome) =>
-    flags.json ? context.printJson(outcome) : context.print(renderRescoreOutcome(outcome, context.style));
+  const print = (outcome: RescoreOutcome) => context.printResult(flags, outcome, renderRescoreOutcome);
 
   if (!flags.apply || !flags.yes) {
     const preview = await replay(flags, options, context);
@@ -68,15 +68,29 @@ async function run(flags: Flags, context: Context): Promise<void> {
     print(await replay(flags, { ...options, apply: true, signal }, context));
   } catch (error) {
     if (!signal.aborted) throw error;
-    context.note('assay: stopped; what was published stays, and the same command does the rest');
+    context.warn('stopped; what was published stays, and the same command does the rest');
     context.exitCode = EXIT.interrupted;
   }
 }
 
 function replay(flags: Flags, options: RescoreOptions, context: Context): Promise<RescoreOutcome> {
-  const display = new ProgressDisplay(context.io.stderr);
+  const display = new ProgressDisplay(context);
   const onProgress = (examined: number) => display.status(`Replaying: ${counted(examined, 'observation')}`);
   return withStore(flags, options.apply ? 'update' : 'read', context, (store) =>
     rescore(store, { ...options, onProgress }),
   ).finally(() => display.stop());
+}
+
+/** Asks a yes-or-no question on stderr. */
+async function confirm(question: string, context: Context): Promise<boolean> {
+  const { stdin } = context.io;
+  context.writeStderr(`${question} [y/N] `);
+  const lines = createInterface({ input: stdin, terminal: false });
+  try {
+    for await (const answer of lines) return /^y(es)?$/i.test(answer.trim());
+  } finally {
+    lines.close();
+    if (!stdin.isTTY) context.writeStderr('\n');
+  }
+  throw new InputError('nothing was applied: there is nobody to confirm, so pass --yes');
 }

@@ -40,7 +40,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
   const signal = context.io.interrupted();
   const options = { ...given, only: flags.only, signal };
   const log = flags.logLevel && (await openLog(context, flags.logLevel));
-  const display = new ProgressDisplay(context.io.stderr);
+  const display = new ProgressDisplay(context);
   const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
   if (context.io.tuneEngine) {
     context.io.tuneEngine('census');

@@ -17,7 +17,7 @@ export function define(command: Command, context: Context): void {
       runAudit(command, context, {
         announce: summarizePlan,
         print(report) {
-          if (report.status === 'unobserved') context.note(`assay: ${whyNoScore(report).join(' ')}`);
+          if (report.status === 'unobserved') context.warn(whyNoScore(report).join(' '));
           else context.print(String(report.trustScore));
         },
       }),

@@ -93,6 +93,5 @@ async function takeBack(file: string, { into, json }: Flags, context: Context): 
   }
   const corrected = taken.filter(isCorrected).length;
   const outcome = { into, entries: reviews.length, corrected, confirmed: taken.length - corrected };
-  if (json) context.printJson(outcome);
-  else context.print(renderTakenBack(outcome, context.style));
+  context.printResult({ json }, outcome, renderTakenBack);
 }

@@ -98,7 +98,7 @@ async function test(command: Command, context: Context): Promise<void> {
     { flag: 'prometheus', path: flags.prometheus, render: prometheusOf },
   ];
   refuseOverwrites([{ flag: 'history', path: flags.history || undefined }, ...files], [path]);
-  const progress = new ProgressDisplay(context.io.stderr);
+  const progress = new ProgressDisplay(context);
   let failed = 0;
   const report = await testContracts(path, {
     ...flags,
@@ -110,8 +110,7 @@ async function test(command: Command, context: Context): Promise<void> {
       progress.status(`Testing: ${done} of ${total}, ${failed} failed`);
     },
   }).finally(() => progress.stop());
-  if (flags.json) context.printJson(report);
-  else context.print(renderTestReport(report, context.style));
+  context.printResult(flags, report, renderTestReport);
   await writeReportFiles(
     files.map((file) => ({ ...file, text: () => file.render(report) })),
     [path],
@@ -145,6 +144,5 @@ async function init(command: Command, context: Context): Promise<void> {
     timeoutMs: timeoutMsOf(flags),
     env: context.io.env,
   });
-  if (flags.json) context.printJson(outcome);
-  else context.print(renderInit(outcome, context.style));
+  context.printResult(flags, outcome, renderInit);
 }

@@ -5,7 +5,6 @@ import { InputError, UnobservableError } from '../../common/errors.js';
 import { parseJson } from '../../common/files/parse-json.js';
 import { replaceFile } from '../../common/files/write-file.js';
 import { jsonLine } from '../../common/text/json-line.js';
-import { visibleLine } from '../../common/text/visible-text.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
 import { numberBetween, repeated } from './parsers.js';
 import { addTargetOptions, parseTarget, type TargetOptions, timeoutMsOf, withCredentials } from './target.js';
@@ -53,7 +52,6 @@ export async function runAudit(command: Command, context: Context, view: AuditVi
   const { env, interrupted, uptimeMs } = context.io;
   const target = parseTarget(command, env);
   if (!target) throw new InputError('nothing to audit: give a URL, or a command after --');
-  const onProblem = (problem: string) => context.note(`assay: ${visibleLine(problem)}`);
   const report = await auditServer(target, {
     allow: flags.tool,
     arguments: new Map(flags.args?.map(parseArguments)),
@@ -61,7 +59,7 @@ export async function runAudit(command: Command, context: Context, view: AuditVi
     allowPrivate: flags.allowPrivate,
     timeoutMs: timeoutMsOf(flags),
     budgetMs: budgetAfter(uptimeMs?.() ?? 0),
-    authorize: (bare, signal) => withCredentials(bare, flags, env, { signal, onProblem }),
+    authorize: (bare, signal) => withCredentials(bare, flags, env, { signal, onProblem: context.warn }),
     onPlan: (plan) => context.note(view.announce(plan)),
     env,
     signal: interrupted(),
@@ -86,6 +84,6 @@ function parseArguments(entry: string, index: number): [string, JsonObject] {
 function conclude(report: AuditReport, { failBelow }: AuditFlags, context: Context): ExitCode {
   if (report.status === 'unobserved') return EXIT.unobserved;
   if (failBelow === undefined || report.trustScore === null || report.trustScore >= failBelow) return EXIT.ok;
-  context.note(`assay: the trust score, ${report.trustScore}, is below ${failBelow}`);
+  context.warn(`the trust score, ${report.trustScore}, is below ${failBelow}`);
   return EXIT.failed;
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { InputError } from '../../common/errors.js';
-import { visibleLine } from '../../common/text/visible-text.js';
 import { pathInLock } from '../../gate/declared-server.js';
 import type { GivenCredentials } from '../../gate/given-credentials.js';
 import { referenceTo } from '../../gate/launch/launch.js';
@@ -55,7 +54,7 @@ export function lookOptionsOf(flags: GateFlags, context: Context): LookOptions {
     timeoutMs: timeoutMsOf(flags),
     allowPrivate: flags.allowPrivate,
     signal: context.io.interrupted(),
-    onProblem: (message) => context.note(`assay: ${visibleLine(message)}`),
+    onProblem: context.warn,
   };
 }
 

@@ -11,11 +11,11 @@ export function logLevelOption(description: string): Option {
 }
 
 /** JSON lines on stderr. pino is loaded only for a command that logs. */
-export async function openLog({ io }: Context, level: LogLevel = 'info'): Promise<Log> {
+export async function openLog(context: Context, level: LogLevel = 'info'): Promise<Log> {
   const { pino } = await import('pino');
   return pino<never>(
     { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
-    // pino leaves raw the controls that JSON allows, and a line may quote a stranger.
-    { write: (line) => void io.stderr.write(jsonLine(JSON.parse(line))) },
+    // A line may quote a server, and pino does not escape every control character.
+    { write: (line) => context.writeStderr(jsonLine(JSON.parse(line))) },
   );
 }

@@ -21,7 +21,7 @@ export async function deliver(
     sarif: () => jsonLine(sarifOf(summary)),
     markdown: () => markdownOf(summary),
   };
-  context.io.stdout.write(texts[formatOf(flags)]());
+  context.write(texts[formatOf(flags)]());
   const files = (['sarif', 'markdown'] as const).map((flag) => ({
     flag,
     path: flags[flag],

@@ -1,8 +1,8 @@
 import type { AuditPlan, PlannedCall } from '../../audit/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
-import { listed, quoted } from '../../common/text/wording.js';
+import { counted, listed, quoted } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
-import { counted, paragraph, table } from './layout.js';
+import { paragraph, table } from './layout.js';
 
 const INDENT = '  ';
 const MAX_LEFT_OUT = 20;

@@ -6,7 +6,7 @@ import {
   WEIGHTS,
 } from '../../audit/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
-import { listed, quoted, sentence, spelledOut } from '../../common/text/wording.js';
+import { figure, listed, quoted, sentence, spelledOut } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
 import { renderPlan } from './audit-plan.js';
 import { paragraph, section, table } from './layout.js';
@@ -58,12 +58,7 @@ function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style)
       `× ${WEIGHTS.passRate}%`,
       `${passRate.passed} of ${passRate.of} probes passed`,
     ],
-    [
-      'Latency',
-      `${latency.points}`,
-      `× ${WEIGHTS.latency}%`,
-      `median ${latency.medianMs.toLocaleString('en-US')} ms`,
-    ],
+    ['Latency', `${latency.points}`, `× ${WEIGHTS.latency}%`, `median ${figure(latency.medianMs)} ms`],
     ['Spread', `${spread.points}`, `× ${WEIGHTS.spread}%`, `failure modes: ${modes}`],
   ];
   return [

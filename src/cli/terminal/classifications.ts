@@ -6,8 +6,9 @@ import {
   RISKS,
 } from '../../../classifier/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { counted, figure } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
-import { counted, paragraph, table } from './layout.js';
+import { paragraph, table } from './layout.js';
 import { riskMark } from './marks.js';
 
 const MAX_NAME_WIDTH = 36;
@@ -50,7 +51,7 @@ function reasonOf(evidence: Evidence): string | undefined {
 function renderTally(classifications: readonly Classification[], style: Style): string {
   const counts = RISKS.flatMap((risk) => {
     const count = classifications.filter((classification) => classification.risk === risk).length;
-    return count > 0 ? `${count.toLocaleString('en-US')} ${riskMark(risk, style)}` : [];
+    return count > 0 ? `${figure(count)} ${riskMark(risk, style)}` : [];
   });
   const caveat = style.colors.dim('Risk says what a tool can do by its own definition, not how good it is.');
   return paragraph(

@@ -1,7 +1,8 @@
 import { visibleLine } from '../../common/text/visible-text.js';
+import { counted } from '../../common/text/wording.js';
 import type { FoundConfig } from '../../gate/clients/find-client-configs.js';
 import type { Style } from '../context.js';
-import { counted, paragraph } from './layout.js';
+import { paragraph } from './layout.js';
 
 export function renderFoundConfigs(found: readonly FoundConfig[], style: Style): string {
   if (found.length === 0) {

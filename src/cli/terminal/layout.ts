@@ -1,8 +1,6 @@
 import type { Style } from '../context.js';
 import { widthOf, wrap } from './text-width.js';
 
-export { counted } from '../../common/text/wording.js';
-
 const GAP = '  ';
 /** A wider cell pushes its own row along, rather than every row. */
 const MAX_COLUMN_WIDTH = 60;

@@ -1,4 +1,5 @@
 import { visibleLine } from '../../common/text/visible-text.js';
+import { figure } from '../../common/text/wording.js';
 import { DECISIONS } from '../../proxy/guard/verdict.js';
 import type { LogSummary, ToolSummary } from '../../proxy/index.js';
 import type { Style } from '../context.js';
@@ -42,8 +43,4 @@ function tally(counts: Readonly<Record<string, number>>): string {
   return Object.entries(counts)
     .map(([name, count]) => `${figure(count)} ${name}`)
     .join(', ');
-}
-
-function figure(count: number): string {
-  return count.toLocaleString('en-US');
 }

@@ -1,8 +1,9 @@
 import type { LabelOverride } from '../../../scoring/report.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { counted } from '../../common/text/wording.js';
 import type { RescoreOutcome } from '../../pipeline/rescore/rescore.js';
 import type { Style } from '../context.js';
-import { counted, table } from './layout.js';
+import { table } from './layout.js';
 
 const LABELS_SHOWN = 50;
 const DIGITS_SHOWN = 12;

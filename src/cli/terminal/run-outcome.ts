@@ -1,9 +1,10 @@
 import { STATUSES } from '../../../scoring/report.js';
 import { statusWords } from '../../common/text/status-words.js';
+import { counted, figure } from '../../common/text/wording.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
 import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';
-import { counted, paragraph, table } from './layout.js';
+import { paragraph, table } from './layout.js';
 import { statusMark } from './marks.js';
 import { duration } from './run-progress.js';
 
@@ -34,18 +35,18 @@ export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: 
 function funnelTable(funnel: Funnel, style: Style): string {
   const rows = (Object.keys(FUNNEL_STEPS) as (keyof Funnel)[]).map((step) => {
     const length = Math.ceil((BAR_WIDTH * funnel[step]) / Math.max(funnel.discovered, 1));
-    return [FUNNEL_STEPS[step], funnel[step].toLocaleString('en-US'), style.colors.cyan('█'.repeat(length))];
+    return [FUNNEL_STEPS[step], figure(funnel[step]), style.colors.cyan('█'.repeat(length))];
   });
   return table(rows, style, { indent: '  ', alignRight: [1] });
 }
 
 function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string {
   const reasons = Object.entries(notProbed).map(
-    ([reason, count]) => `${statusWords('not_probed', reason).label} ${count.toLocaleString('en-US')}`,
+    ([reason, count]) => `${statusWords('not_probed', reason).label} ${figure(count)}`,
   );
   const rows = STATUSES.filter((status) => statuses[status] > 0).map((status) => [
     statusMark(status, style),
-    statuses[status].toLocaleString('en-US'),
+    figure(statuses[status]),
     status === 'not_probed' ? style.colors.dim(reasons.join(', ')) : '',
   ]);
   return table(rows, style, { indent: '  ', alignRight: [1] });

@@ -1,8 +1,7 @@
 import { SingleBar } from 'cli-progress';
-import { visibleLine } from '../../common/text/visible-text.js';
+import { counted, figure } from '../../common/text/wording.js';
 import type { RunProgress } from '../../pipeline/run-options.js';
-import type { OutputStream } from '../context.js';
-import { counted } from './layout.js';
+import type { Context, OutputStream } from '../context.js';
 
 /** A log gets a line this often, where a terminal gets a bar. */
 const LOG_INTERVAL_MS = 15_000;
@@ -10,13 +9,15 @@ const CLEAR_LINE = '\r\u001B[K';
 
 /** Shows a run's progress on stderr. */
 export class ProgressDisplay {
+  readonly #context: Context;
   readonly #stream: OutputStream;
   #bar: SingleBar | undefined;
   #start: { readonly at: number; readonly done: number } | undefined;
   #loggedAt = Date.now();
 
-  constructor(stream: OutputStream) {
-    this.#stream = stream;
+  constructor(context: Context) {
+    this.#context = context;
+    this.#stream = context.io.stderr;
   }
 
   update(progress: RunProgress): void {
@@ -30,15 +31,16 @@ export class ProgressDisplay {
   status(line: string): void {
     if (this.#stream.isTTY) {
       this.stop();
-      this.#stream.write(line);
+      this.#context.writeStderr(line);
     } else if (Date.now() - this.#loggedAt >= LOG_INTERVAL_MS) {
       this.#loggedAt = Date.now();
-      this.#stream.write(`${line}\n`);
+      this.#context.note(line);
     }
   }
 
   notice(message: string): void {
-    this.#stream.write(`${this.#stream.isTTY ? CLEAR_LINE : ''}assay: ${visibleLine(message)}\n`);
+    if (this.#stream.isTTY) this.#stream.write(CLEAR_LINE);
+    this.#context.warn(message);
   }
 
   stop(): void {
@@ -52,7 +54,7 @@ export class ProgressDisplay {
     const finished = done - this.#start.done;
     const left =
       finished > 0 ? `, ${duration(((Date.now() - this.#start.at) / finished) * (total - done))} left` : '';
-    const status = `${done.toLocaleString('en-US')} of ${counted(total, 'server')}${left}`;
+    const status = `${figure(done)} of ${counted(total, 'server')}${left}`;
     if (!this.#stream.isTTY) {
       this.status(`Probing: ${status}`);
       return;

@@ -1,7 +1,8 @@
 import type { Classification } from '../../../classifier/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { counted } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
-import { counted, paragraph, table } from './layout.js';
+import { paragraph, table } from './layout.js';
 
 const MAX_NAME_WIDTH = 40;
 

@@ -1,10 +1,10 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import { percent, sentence } from '../../common/text/wording.js';
+import { counted, percent, sentence } from '../../common/text/wording.js';
 import { OUTCOMES } from '../../contracts/outcomes.js';
 import type { ContractResult, TestReport } from '../../contracts/report.js';
 import type { InitOutcome } from '../../contracts/starter/init-contracts.js';
 import type { Style } from '../context.js';
-import { counted, paragraph, section, table } from './layout.js';
+import { paragraph, section, table } from './layout.js';
 
 const TONES = { passed: 'green', failed: 'red', skipped: 'yellow' } as const;
 const MAX_NAMES = 30;

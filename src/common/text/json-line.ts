@@ -1,7 +1,10 @@
+import { escapeCiCommands } from './visible-text.js';
+
 // Valid raw in JSON, yet able to drive or mislead a terminal.
 const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
 
+/** A value as one line of JSON that is safe to print. */
 export function jsonLine(value: unknown): string {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(RAW_CONTROLS, escaped)}\n`;
+  return `${escapeCiCommands(JSON.stringify(value).replace(RAW_CONTROLS, escaped))}\n`;
 }

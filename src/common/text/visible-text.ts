@@ -26,3 +26,13 @@ export function visibleLine(text: string, maxLength = 500): string {
   if (line.length <= maxLength && text.length <= maxLength * 4) return line;
   return `${line.slice(0, maxLength - 1).replace(/\p{Cs}$/u, '')}…`;
 }
+
+// GitHub Actions obeys `::` at the start of a line. It, Azure Pipelines and TeamCity obey `##[`, `##vso[` and
+// `##teamcity[` anywhere in one.
+const BLANK = String.raw`[\t\v\f\u0085\p{Zs}\p{Default_Ignorable_Code_Point}]|\u001B\[[\d;]*[A-Za-z]`;
+const CI_COMMAND = new RegExp(String.raw`((?:^|[\n\r])(?:${BLANK})*:):|(?<=#)#(?=\w*\[)`, 'gu');
+
+/** Escapes one character of each CI command in text about to be printed. JSON keeps its value. */
+export function escapeCiCommands(text: string): string {
+  return text.replace(CI_COMMAND, (_, lineStart?: string) => (lineStart ? `${lineStart}\\u003a` : '\\u0023'));
+}

@@ -33,7 +33,12 @@ export function sentence(clause: string): string {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?…]$/.test(clause) ? '' : '.');
 }
 
-/** `1 server`, `1,108 servers`. The first use of a locale takes 15 ms, so small numbers go without. */
+/** `1,108`. Small numbers skip the locale, whose first use takes 15 ms. */
+export function figure(count: number): string {
+  return count < 1000 ? String(count) : count.toLocaleString('en-US');
+}
+
+/** `1 server`, `1,108 servers`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  return `${figure(count)} ${count === 1 ? noun : plural}`;
 }

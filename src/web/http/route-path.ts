@@ -20,7 +20,8 @@ export function routePath({ url }: Request): string {
   const path = /^[^/]*\/\/[^/]*([^?#]*)/.exec(url)?.[1] || '/';
   for (const pattern of NAMED_PATHS) {
     const [, prefix, name, rest] = pattern.exec(path) ?? [];
-    if (name !== undefined) return `${prefix}${name.replaceAll('/', '%2F')}${rest}`;
+    // `@.` and `@..` are how `nameInPath` writes the names `.` and `..`.
+    if (name !== undefined) return prefix + name.replace(/^@(?=\.\.?$)/, '').replaceAll('/', '%2F') + rest;
   }
   return path;
 }

@@ -43,7 +43,7 @@ export async function checkClientFile(
 function conclude({ servers }: ConfigCheck, { failBelow = 0 }: ClientCheckFlags, context: Context): ExitCode {
   const low = servers.filter(({ report }) => (report?.score ?? failBelow) < failBelow);
   for (const { name, report } of low) {
-    context.note(`assay: the score of ${visibleLine(name)}, ${report?.score}, is below ${failBelow}`);
+    context.warn(`the score of ${visibleLine(name)}, ${report?.score}, is below ${failBelow}`);
   }
   if (low.length > 0) return EXIT.failed;
   return servers.every(({ state, report }) => state === 'disabled' || report?.status === 'live')
