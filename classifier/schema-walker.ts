@@ -1,3 +1,4 @@
+import { referencePointer } from '../json/references.js';
 import { childPointer, isObject, type JsonObject, valueAt } from '../json/values.js';
 
 /** Schema nodes visited for one schema. It bounds `$ref` blow-ups; real schemas have a few hundred. */
@@ -62,7 +63,7 @@ export class SchemaWalker {
       parts.push({ schema, pointer: at, always });
     };
     for (const { schema, pointer: at, always } of parts) {
-      const target = localTarget(schema.$ref);
+      const target = referencePointer(schema.$ref);
       if (target !== undefined) add(valueAt(this.#root, target), this.#rootPointer + target, always);
       forEachMember(schema, 'allOf', at, (member, where) => add(member, where, always));
       for (const key of ALTERNATIVES)
@@ -216,14 +217,5 @@ function forEachMember(
   if (!Array.isArray(members)) return;
   for (const [index, member] of members.entries()) {
     if (isObject(member)) visit(member, `${pointer}/${key}/${index}`);
-  }
-}
-
-function localTarget(ref: unknown): string | undefined {
-  if (typeof ref !== 'string' || !ref.startsWith('#')) return undefined;
-  try {
-    return decodeURIComponent(ref.slice(1));
-  } catch {
-    return ref.slice(1);
   }
 }

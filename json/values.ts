@@ -21,12 +21,19 @@ export function childPointer(pointer: string, key: string | number): string {
   return `${pointer}/${needsEscape ? step.replaceAll('~', '~0').replaceAll('/', '~1') : step}`;
 }
 
+/** The keys along a JSON pointer, unescaped. */
+export function pointerKeys(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** The value at a JSON pointer, or `undefined`. Inherited keys such as `constructor` are never followed. */
 export function valueAt(root: unknown, pointer: string): unknown {
   if (pointer !== '' && !pointer.startsWith('/')) return undefined;
   let value = root;
-  for (const step of pointer.split('/').slice(1)) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of pointerKeys(pointer)) {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
     value = (value as JsonObject)[key];
   }

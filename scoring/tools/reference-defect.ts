@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, valueAt } from '../../json/values.js';
+import { percentDecoded, resolveReference } from '../../json/references.js';
+import { isObject, type JsonObject } from '../../json/values.js';
 
 /** Their values are data, in which `$ref` is a key like any other. */
 const DATA_KEYWORDS = new Set(['const', 'default', 'enum', 'example', 'examples']);
@@ -43,13 +44,9 @@ function leadsSomewhere(root: JsonObject, ref: string): boolean {
 }
 
 function targetOf(root: JsonObject, ref: unknown): unknown {
-  if (ref === '#') return root;
-  if (typeof ref !== 'string' || !ref.startsWith('#/')) return undefined;
-  try {
-    return valueAt(root, decodeURIComponent(ref.slice(1)));
-  } catch {
-    return undefined;
-  }
+  return typeof ref === 'string' && percentDecoded(ref) !== undefined
+    ? resolveReference(root, ref)
+    : undefined;
 }
 
 /** @param ending The schemas already known to lead into no loop. The search adds to it. */

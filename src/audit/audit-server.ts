@@ -1,7 +1,9 @@
 import { UnobservableError } from '../common/errors.js';
+
 import { redactSecrets } from '../common/secrets/index.js';
-import { connect, type McpClient, type Target } from '../mcp/index.js';
+import { connect, type McpClient, Reconnector, type Target } from '../mcp/index.js';
 import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
+
 import {
   createHttp,
   DEFAULT_TIMEOUT_MS,
@@ -84,7 +86,8 @@ async function examine(
 ): Promise<Findings> {
   const timeoutMs = Math.min(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
   const client = await open();
-  const session = new Session(client, open, budget, timeoutMs);
+  const connection = new Reconnector(open, client);
+  const session = new Session(connection, budget, timeoutMs);
   try {
     const listing = await listTools(client, budget, timeoutMs);
     const { tools, plan } = makePlan(listing.tools, options, budget);
@@ -96,7 +99,7 @@ async function examine(
     const probes = judgeTrials(trials);
     return { status: 'audited', ...trustScore(probes, trials), probes, plan };
   } finally {
-    await session.close();
+    await connection.close();
   }
 }
 

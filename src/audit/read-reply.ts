@@ -1,11 +1,9 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
-import { failureOf, type Outcome } from '../mcp/index.js';
-import { inspectToolResult, type ResultFault, resultText, resultValue } from '../mcp/tool-call/index.js';
+import { excerpt, isDisconnect, type Outcome, RPC_CODES, readReply } from '../mcp/index.js';
+import { inspectToolResult, type ResultFault, resultValue } from '../mcp/tool-call/index.js';
 
-const MAX_QUOTE_LENGTH = 200;
 const WORDS_FOR_NULL = new Set(['undefined', 'None', 'nil']);
-const CRASHES: ReadonlySet<FailureCause> = new Set(['reset', 'process_exited']);
 
 /** `no_rows` is an empty list, which may well be the right answer to made-up arguments. */
 export type Substance = 'null' | 'empty' | 'no_rows' | 'something';
@@ -33,31 +31,33 @@ export type Reply = { readonly detail: string; readonly elapsedMs: number } & (
   | { readonly kind: 'unseen'; readonly cause?: FailureCause }
 );
 
-/** `tool` brings its output schema to bear. */
-export function readReply(outcome: Outcome, tool?: JsonObject): Reply {
+/** With `tool`, the result is also checked against its output schema. */
+export function behaviourOf(outcome: Outcome, tool?: JsonObject): Reply {
   const { elapsedMs, httpStatus = 200 } = outcome;
-  if (outcome.kind === 'result' && !outcome.challenge && (httpStatus < 400 || isObject(outcome.result))) {
-    return readResult(outcome.result, tool, elapsedMs);
+  const { kind, message, rpcCode, failure } = readReply(outcome);
+  if (outcome.kind === 'result' && !outcome.challenge && (httpStatus < 400 || !failure)) {
+    if (kind === 'interim')
+      return { kind: 'unseen', detail: 'it asked for input, or started a task', elapsedMs };
+    const { faults, unchecked } = inspectToolResult(outcome.result, tool);
+    return kind === 'tool_error'
+      ? { kind: 'refusal', faults, detail: `isError: ${excerpt(message) || 'no text'}`, elapsedMs }
+      : { kind: 'success', ...substanceOf(outcome.result, faults), faults, unchecked, elapsedMs };
   }
-  const { cause, detail } = failureOf(outcome) ?? { cause: 'auth_required', detail: `HTTP ${httpStatus}` };
+  const { cause, detail } = failure ?? { cause: 'auth_required', detail: `HTTP ${httpStatus}` };
   const seen = { detail, elapsedMs };
-  if (outcome.kind === 'failed') {
+  if (kind === 'no_answer') {
     if (cause === 'timeout') return { ...seen, kind: 'timeout' };
-    return CRASHES.has(cause) ? { ...seen, kind: 'crash' } : { ...seen, kind: 'unseen', cause };
+    return isDisconnect(cause) ? { ...seen, kind: 'crash' } : { ...seen, kind: 'unseen', cause };
   }
-  if (cause === 'throttled' || isGate(outcome)) return { ...seen, kind: 'unseen', cause };
-  if (outcome.kind === 'rpc_error') return { ...seen, kind: 'refusal', faults: [] };
+  // A parser's "invalid token" reads like a demand for credentials, but is none under these codes.
+  const isAboutForm =
+    (rpcCode === RPC_CODES.parseError || rpcCode === RPC_CODES.invalidRequest) && httpStatus <= 400;
+  if (cause === 'throttled' || (outcome.challenge && !isAboutForm)) return { ...seen, kind: 'unseen', cause };
+  if (kind === 'rpc_error') return { ...seen, kind: 'refusal', faults: [] };
   if (httpStatus >= 500) return { ...seen, kind: 'server_error' };
   if (httpStatus >= 400) return { ...seen, kind: 'refusal', faults: [] };
   if (httpStatus >= 300) return { ...seen, kind: 'unseen', cause };
   return readOddSuccess(outcome, detail);
-}
-
-/** A parser's "invalid token" reads like a demand for one, but not under the codes for a bad request. */
-function isGate(outcome: Outcome): boolean {
-  const code = outcome.kind === 'rpc_error' ? outcome.error.code : undefined;
-  const isAboutForm = (code === -32700 || code === -32600) && (outcome.httpStatus ?? 200) <= 400;
-  return outcome.challenge !== undefined && !isAboutForm;
 }
 
 function readOddSuccess(outcome: Outcome, detail: string): Reply {
@@ -68,16 +68,6 @@ function readOddSuccess(outcome: Outcome, detail: string): Reply {
   const message = `HTTP ${httpStatus}, with a body that is not JSON-RPC`;
   const fault: ResultFault = { code: 'not_an_object', pointer: '', message, repairable: false };
   return { kind: 'success', substance: 'something', faults: [fault], detail: message, elapsedMs };
-}
-
-function readResult(result: unknown, tool: JsonObject | undefined, elapsedMs: number): Reply {
-  const { faults, isError, interim, unchecked } = inspectToolResult(result, tool);
-  if (interim) return { kind: 'unseen', detail: 'it asked for input, or started a task', elapsedMs };
-  if (isError) {
-    const detail = `isError: ${resultText(result).slice(0, MAX_QUOTE_LENGTH).toWellFormed() || 'no text'}`;
-    return { kind: 'refusal', faults, detail, elapsedMs };
-  }
-  return { kind: 'success', ...substanceOf(result, faults), faults, unchecked, elapsedMs };
 }
 
 function substanceOf(

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import type { EnvelopeDeviation, TransportDeviation } from './deviations.js';
-import { lacksId } from './json-rpc.js';
+import { hasError, lacksId } from './json-rpc.js';
 import { modernVersionOf } from './protocol.js';
 import { isSuccess } from './transports/read-body.js';
 import type { Exchange } from './transports/transport.js';
@@ -13,13 +13,13 @@ const CACHEABLE = /^server\/discover$|\/list$|^resources\/read$/;
 /** Reports each way in which the answer to a well-formed request breaks the rules. */
 export function checkReply(request: JsonObject, { reply, head }: Exchange, report: Report): void {
   if (!reply) return;
-  const hasError = reply.error !== undefined && reply.error !== null;
-  const turnedAwayUnread = hasError && lacksId(reply) && head !== undefined && !isSuccess(head);
+
+  const turnedAwayUnread = hasError(reply) && lacksId(reply) && head !== undefined && !isSuccess(head);
   if (reply.jsonrpc !== '2.0') report('missing_jsonrpc', `jsonrpc is ${shown(reply.jsonrpc)}`);
   if (reply.id !== request.id && !turnedAwayUnread) report('wrong_id', `the id is ${shown(reply.id)}`);
   if ('result' in reply && 'error' in reply) report('result_and_error', 'both keys are present');
 
-  if (hasError) checkError(reply.error, report);
+  if (hasError(reply)) checkError(reply.error, report);
   else if (!('result' in reply)) report('missing_result', 'neither key is present');
   else if (!isObject(reply.result)) report('result_not_object', `the result is ${shown(reply.result)}`);
   else {

@@ -6,6 +6,8 @@ import { LIST_TIMEOUTS } from './limits.js';
 import { paramHeaders } from './mcp-headers.js';
 import { RPC_CODES, withModernMeta } from './protocol.js';
 import { readList } from './read-list.js';
+import { readReply } from './read-reply.js';
+import { isSessionLost } from './reconnect.js';
 import type {
   CallOptions,
   Challenge,
@@ -17,6 +19,9 @@ import type {
   RequestOptions,
   Traffic,
 } from './types.js';
+
+const MIN_LINE_WAIT_MS = 300;
+const LINE_WAIT_IN_LATENCIES = 10;
 
 export class Client implements McpClient {
   readonly handshake: Handshake;
@@ -89,6 +94,10 @@ export class Client implements McpClient {
     return (await this.#conversation.send(message, { ...options, raw: true, provoking: true })).outcome;
   }
 
+  malformedLineWaitMs(): number {
+    return Math.max(MIN_LINE_WAIT_MS, (this.latencies().at(-1) ?? 0) * LINE_WAIT_IN_LATENCIES);
+  }
+
   close(): Promise<void> {
     this.#closing ??= this.#conversation.transport.close().finally(this.#release);
     return this.#closing;
@@ -118,10 +127,10 @@ export class Client implements McpClient {
   }
 
   #lostSession(outcome: Outcome): boolean {
-    if (outcome.httpStatus !== 404 || !this.handshake.sessionIssued || this.#isModern || this.#closing)
-      return false;
-    if (outcome.kind !== 'rpc_error') return outcome.kind === 'not_json_rpc';
-    return outcome.error.code !== RPC_CODES.methodNotFound && outcome.error.code !== RPC_CODES.invalidParams;
+    if (!this.handshake.sessionIssued || this.#isModern || this.#closing) return false;
+    const { kind, httpStatus, rpcCode } = readReply(outcome);
+    const isError = kind === 'rpc_error' || outcome.kind === 'not_json_rpc';
+    return isError && isSessionLost(httpStatus, rpcCode) && rpcCode !== RPC_CODES.invalidParams;
   }
 
   /** Requests that lose the session together share one new handshake. */

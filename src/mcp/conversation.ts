@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../json/values.js';
 import { DEFAULT_TIMEOUT_MS, failureOfError } from '../net/index.js';
-import { withBackOff } from './back-off.js';
 import { checkReply } from './check-reply.js';
 import { isCall, isId } from './json-rpc.js';
 import { outcomeOf } from './outcome.js';
 import { RPC_CODES } from './protocol.js';
+import { withBackOff } from './retry.js';
 import { TrafficRecord } from './traffic-record.js';
 import type { Exchange, SendOptions, Transport, TransportListener } from './transports/transport.js';
 import type { ConnectOptions, Outcome } from './types.js';

@@ -2,7 +2,7 @@ export { demandsCredentials } from './challenge.js';
 export { connect } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
-export { isCall, isId, isReply, parseMessages } from './json-rpc.js';
+export { hasError, isCall, isId, isReply, parseMessages } from './json-rpc.js';
 export * from './limits.js';
 export { paramHeaders, routingHeaders } from './mcp-headers.js';
 export { failureOf, outcomeOf, resultOf } from './outcome.js';
@@ -15,6 +15,9 @@ export {
   withModernMeta,
 } from './protocol.js';
 export { LIST_METHODS, readList } from './read-list.js';
+export { excerpt, readReply } from './read-reply.js';
+export { isDisconnect, isSessionLost, Reconnector } from './reconnect.js';
+export { retry, withSecondTry } from './retry.js';
 export { jsonTextOf, keepSource } from './source-text.js';
 export { EventDecoder } from './transports/event-decoder.js';
 export { HttpSseTransport } from './transports/http-sse.js';

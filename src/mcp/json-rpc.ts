@@ -35,3 +35,7 @@ export function parseMessages(text: string): { messages: JsonObject[]; batched: 
   if (isObject(value)) keepSource(value, text);
   return { messages, batched: Array.isArray(value) };
 }
+
+export function hasError({ error }: JsonObject): boolean {
+  return error !== undefined && error !== null;
+}

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import type { FailureCause, ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed } from '../net/index.js';
 import { challengeOf, complaintOf, demandsPayment, isMarkup } from './challenge.js';
+import { hasError } from './json-rpc.js';
 import { RPC_CODES } from './protocol.js';
 import type { Exchange } from './transports/transport.js';
 import type { Answer, Outcome, RpcError } from './types.js';
@@ -9,7 +10,7 @@ import type { Answer, Outcome, RpcError } from './types.js';
 const SLOW_DOWN = /\brate[ _-]?limit|\btoo many requests\b/i;
 
 /** Reads an exchange. `redact` takes our own secrets out of the server's complaints. */
-export function outcomeOf(exchange: Exchange, method: string, redact: (text: string) => string): Outcome {
+export function outcomeOf(exchange: Exchange, method: string, redact = (text: string) => text): Outcome {
   const { head, elapsedMs } = exchange;
   const answer = answerOf(exchange, redact);
   if (!head) return { ...answer, method, elapsedMs };
@@ -50,9 +51,7 @@ export function asFailure(outcome: Outcome): ProbeFailure {
 
 function answerOf({ reply, text }: Exchange, redact: (text: string) => string): Answer {
   if (!reply) return { kind: 'not_json_rpc', text: redact(text ?? '') };
-  if (reply.error !== undefined && reply.error !== null) {
-    return { kind: 'rpc_error', error: rpcErrorOf(reply.error, redact) };
-  }
+  if (hasError(reply)) return { kind: 'rpc_error', error: rpcErrorOf(reply.error, redact) };
   return 'result' in reply ? { kind: 'result', result: reply.result } : { kind: 'missing_result' };
 }
 

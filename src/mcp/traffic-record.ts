@@ -1,12 +1,12 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import { type EnvelopeDeviation, TRANSPORT_DEVIATIONS, type TransportDeviation } from './deviations.js';
 import { RPC_CODES } from './protocol.js';
+import { excerpt } from './read-reply.js';
 import type { Challenge, Outcome, Traffic } from './types.js';
 
 const MAX_SERVER_REQUESTS = 20;
 const MAX_PARAMS_LENGTH = 16_384;
 const MAX_LATENCIES = 100;
-const MAX_DETAIL_LENGTH = 200;
 
 const METHOD_OF_CAPABILITY = new Map([
   ['sampling', 'sampling/createMessage'],
@@ -30,14 +30,14 @@ export class TrafficRecord {
 
   addDeviation(code: TransportDeviation | EnvelopeDeviation, method: string, detail: string): void {
     if (this.#deviations.has(code)) return;
-    this.#deviations.set(code, { code, method, detail: shorten(this.#redact(detail)) });
+    this.#deviations.set(code, { code, method, detail: excerpt(this.#redact(detail)) });
   }
 
   addServerRequest({ method, via, during, params }: ServerRequest): void {
     if (this.#serverRequests.size >= MAX_SERVER_REQUESTS) return;
     const text = JSON.stringify(params ?? null);
     const kept = text.length > MAX_PARAMS_LENGTH ? null : (params ?? null);
-    const request = { method: shorten(method), via, during, params: kept };
+    const request = { method: excerpt(method), via, during, params: kept };
     this.#serverRequests.set(JSON.stringify(request), request);
   }
 
@@ -93,8 +93,4 @@ function asksOfError(code: number | undefined, { elicitations, requiredCapabilit
     method: METHOD_OF_CAPABILITY.get(name) ?? name,
     params,
   }));
-}
-
-function shorten(text: string): string {
-  return text.slice(0, MAX_DETAIL_LENGTH).toWellFormed();
 }

@@ -114,6 +114,8 @@ export interface McpClient {
   envelope(method: string, params?: JsonObject): JsonObject;
   /** Sends a message or any text as it is, once. The answer is the reply with its id, or with none. */
   sendRaw(message: JsonObject | string, options?: RequestOptions): Promise<Outcome>;
+  /** How long to wait for a process to refuse a malformed line. Many ignore it, as the official SDKs do. */
+  malformedLineWaitMs(): number;
   /** Ends the session, or the process and its children. */
   close(): Promise<void>;
 }

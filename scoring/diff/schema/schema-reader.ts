@@ -1,5 +1,6 @@
 import { SchemaWalker } from '../../../classifier/schema-walker.js';
-import { isObject, type JsonObject, valueAt } from '../../../json/values.js';
+import { resolveReference } from '../../../json/references.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { canonicalJson, digestJson } from '../../digest.js';
 import { type Branch, branchOf, type Part, type SchemaNode, takesUnlisted } from './branch.js';
 import { keywordIn } from './keywords.js';
@@ -117,7 +118,7 @@ export class SchemaReader {
       this.#definitionsDigest ??= digestJson([this.#schema.$defs, this.#schema.definitions]).slice(0, 16);
       return `${reference} (definitions ${this.#definitionsDigest})`;
     }
-    return valueAt(this.#schema, reference.slice(1)) === false ? `${reference} (false)` : reference;
+    return resolveReference(this.#schema, reference) === false ? `${reference} (false)` : reference;
   }
 
   #combine(factors: readonly Part[][][]): Part[][] {

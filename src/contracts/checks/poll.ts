@@ -1,4 +1,4 @@
-import { pause } from '../../common/process/pause.js';
+import { retry } from '../../mcp/index.js';
 import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
 import { isMismatch, type Problem } from '../outcomes.js';
 
@@ -26,12 +26,12 @@ export async function poll<Try extends { readonly problems: readonly Problem[] }
 ): Promise<Try & { readonly tries: number }> {
   const endsAt = performance.now() + budgetMs;
   const left = () => Math.max(0, Math.ceil(endsAt - performance.now()));
-  for (let tries = 1; ; tries++) {
-    const last = await attempt(Math.min(timeoutMs, left() + LAST_TRY_MS));
-    const { problems } = last;
-    if (problems.length === 0 || !problems.every(mayPass) || left() === 0 || signal?.aborted) {
-      return { ...last, tries };
-    }
-    await pause(Math.min(everyMs, left()), signal);
-  }
+  let tries = 0;
+  const waitAfter = ({ problems }: Try) => {
+    tries++;
+    const isOver = problems.length === 0 || !problems.every(mayPass) || left() === 0 || signal?.aborted;
+    return isOver ? undefined : Math.min(everyMs, left());
+  };
+  const last = await retry(() => attempt(Math.min(timeoutMs, left() + LAST_TRY_MS)), waitAfter, signal);
+  return { ...last, tries };
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../json/values.js';
-import { connect, type Target } from '../../mcp/index.js';
+import { connect, isDisconnect, Reconnector, type Target } from '../../mcp/index.js';
 import { notingTokens, secretsOfTarget } from '../../mcp/target-secrets.js';
+
 import { isPlainRead, type PlainRead } from '../../mcp/tool-call/index.js';
 import {
   type Credentials,
@@ -11,8 +12,8 @@ import {
   type Resolver,
 } from '../../net/index.js';
 import { NO_TIER } from '../file/schema.js';
-import { Line } from './line.js';
-import { type Reply, type Silence, silence } from './reply.js';
+import { type Reply, replyOf, type Silence, silence } from './reply.js';
+import { connectTier, type TierConnection } from './tier-connection.js';
 import { addressOf, type Site, targetFor } from './tier-target.js';
 
 export interface DeploymentOptions {
@@ -46,7 +47,7 @@ export class Deployment {
   readonly #site: Site;
   readonly #setting: Setting;
   readonly #isLocal: boolean;
-  readonly #lines = new Map<TierName, Line>();
+  readonly #connections = new Map<TierName, Reconnector<TierConnection>>();
   readonly #targets = new Map<TierName, Target>();
   readonly #reads = new Map<string, PlainRead>();
   #tools: Map<string, JsonObject> | null = null;
@@ -81,20 +82,21 @@ export class Deployment {
       const target = bare.kind === 'http' ? notingTokens(bare, this.secrets) : bare;
       this.secrets.push(...secretsOfTarget(target).secrets);
       this.#targets.set(tier, target);
-      this.#lines.set(tier, new Line(() => connect(target, { http: this.http, env, timeoutMs }), refusals));
+      const open = () => connect(target, { http: this.http, env, timeoutMs });
+      this.#connections.set(tier, new Reconnector(() => connectTier(open, refusals)));
     }
   }
 
   /** Connects as each of these tiers, and gives those that did not get in. */
   async open(tiers: Iterable<TierName>): Promise<Map<TierName, Silence>> {
-    const shut = new Map<TierName, Silence>();
+    const rejected = new Map<TierName, Silence>();
     const wanted = [...new Set(tiers)];
-    const states = await Promise.all(wanted.map((tier) => this.#lineOf(tier).open()));
+    const states = await Promise.all(wanted.map((tier) => this.#connectionOf(tier).current()));
     for (const [index, state] of states.entries()) {
-      if ('reply' in state) shut.set(wanted[index], state.reply);
+      if ('reply' in state) rejected.set(wanted[index], state.reply);
       else if (state.tools) this.#tools = new Map([...state.tools, ...(this.#tools ?? [])]);
     }
-    return shut;
+    return rejected;
   }
 
   credentialsOf(tier: TierName): Credentials | undefined {
@@ -112,7 +114,7 @@ export class Deployment {
 
   /** Why this tier's call of this tool would not be sent. */
   async obstacleTo(tool: string, tier: TierName): Promise<Silence | undefined> {
-    const state = await this.#lineOf(tier).open();
+    const state = await this.#connectionOf(tier).current();
     if ('reply' in state) {
       const byTls = state.failure?.cause === 'tls' || state.failure?.cause === 'reset';
       return byTls && this.#wantsAnotherCertificate(tier)
@@ -132,23 +134,31 @@ export class Deployment {
   async call(tool: string, args: JsonObject, tier: TierName, timeoutMs?: number): Promise<Reply> {
     const obstacle = await this.obstacleTo(tool, tier);
     if (obstacle) return obstacle;
-    const line = this.#lineOf(tier);
-    const [state, reply] = [await line.open(), await line.call(tool, args, timeoutMs)];
+    const state = await this.#connectionOf(tier).current();
+    if ('reply' in state) return state.reply;
+    const { client, tools } = state;
+    const inputSchema = tools?.get(tool)?.inputSchema;
+    const outcome = await client.callTool(tool, args, { timeoutMs, inputSchema });
+    // Over Streamable HTTP each request has its own connection, so the session outlives a dropped one.
+    const isSingleChannel = client.handshake.transport !== 'streamable-http';
+    if (isSingleChannel && outcome.kind === 'failed' && isDisconnect(outcome.failure.cause))
+      this.#connectionOf(tier).markLost(state);
+    const reply = replyOf(outcome, this.#setting.refusals);
     // A tool that is hidden from a tier may still be open to it, so it is called all the same.
-    const isHidden = 'tools' in state && state.tools?.has(tool) === false;
+    const isHidden = tools?.has(tool) === false;
     const deniesIt = reply.kind === 'error' && /not found|unknown|no such|disabled/i.test(reply.text);
     return isHidden && deniesIt ? { ...reply, refusedBy: reply.refusedBy ?? 'not_offered' } : reply;
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#lines.values()].map((line) => line.close()));
+    await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
     await this.http.close();
   }
 
-  #lineOf(tier: TierName): Line {
-    const line = this.#lines.get(tier);
-    if (!line) throw new Error(`there is no tier ${tier ?? NO_TIER}`);
-    return line;
+  #connectionOf(tier: TierName): Reconnector<TierConnection> {
+    const connection = this.#connections.get(tier);
+    if (!connection) throw new Error(`there is no tier ${tier ?? NO_TIER}`);
+    return connection;
   }
 
   /** A broken TLS connection is a refusal only when a tier with another certificate got in. */

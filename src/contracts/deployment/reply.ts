@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
-import { failureOf, type Outcome, resultOf } from '../../mcp/index.js';
-import { inspectToolResult, resultText, resultValue } from '../../mcp/tool-call/index.js';
+import { type Outcome, readReply } from '../../mcp/index.js';
+import { resultText, resultValue } from '../../mcp/tool-call/index.js';
 import type { Problem } from '../outcomes.js';
 import { errorInside, remarkIn } from './error-inside.js';
 import { type Complaint, type RefusedBy, refusalIn, saysAny } from './refusal.js';
@@ -45,30 +45,35 @@ export function silence(outcome: Problem['outcome'], message: string, refusedBy?
 }
 
 /** `refusals` are the server's own words for turning a caller away. */
-export function readReply(outcome: Outcome, refusals: readonly string[]): Reply {
-  const { elapsedMs, httpStatus } = outcome;
+export function replyOf(outcome: Outcome, refusals: readonly string[]): Reply {
+  const { elapsedMs } = outcome;
+  const reply = readReply(outcome);
+  const { httpStatus, rpcCode } = reply;
+  const complain = (message: string, channel: Complaint['channel'] = 'error_text'): Complaint => ({
+    message,
+    httpStatus,
+    rpcCode,
+    channel,
+  });
   const failure = (complaint: Complaint, value: unknown): Failure => {
     const refusedBy = refusalIn(complaint, refusals);
     return { kind: 'error', complaint, value, text: complaint.message, elapsedMs, refusedBy };
   };
-  if (outcome.kind === 'failed') return unanswered(outcome.failure);
   if (outcome.kind === 'rpc_error') {
-    const { code, message, data } = outcome.error;
-    const value = { code, message, ...(data !== undefined && { data }), ...(isObject(data) && data) };
-    return failure({ message, httpStatus, rpcCode: code, channel: 'rpc_error' }, value);
+    const { data } = outcome.error;
+    return failure(complain(reply.message, 'rpc_error'), { ...outcome.error, ...(isObject(data) && data) });
   }
-  const result = resultOf(outcome);
-  if (!result) {
-    const message = failureOf(outcome)?.detail ?? '';
-    const asError = failure({ message, httpStatus, channel: 'http_status' }, undefined);
-    return (httpStatus ?? 0) >= 400 || asError.refusedBy ? asError : silence('invalid_result', message);
+  if (reply.kind === 'no_answer') return unanswered(reply.failure);
+  if (reply.failure) {
+    const asError = failure(complain(reply.message, 'http_status'), undefined);
+    return (httpStatus ?? 0) >= 400 || asError.refusedBy ? asError : silence('invalid_result', reply.message);
   }
-  if (inspectToolResult(result).interim) {
+  if (reply.kind === 'interim') {
     return silence('no_answer', 'the tool asked for input or started a task, which a contract cannot follow');
   }
+  const { result } = reply;
   const [value, text] = [resultValue(result), resultText(result)];
-  const complain = (message: string): Complaint => ({ message, httpStatus, channel: 'error_text' });
-  if (result.isError === true) return failure(complain(text || (JSON.stringify(value) ?? '')), value);
+  if (reply.kind === 'tool_error') return failure(complain(text || (JSON.stringify(value) ?? '')), value);
   const success = { kind: 'success', result, value, text, elapsedMs } as const;
   const remark = remarkIn(value);
   const isOwnRefusal = remark !== undefined && saysAny(remark, refusals);

@@ -1,6 +1,6 @@
 import { choicesOf, type Parameter, SchemaWalker, typesOf } from '../../../classifier/schema-walker.js';
+import { resolveReference } from '../../../json/references.js';
 import { isObject } from '../../../json/values.js';
-import { referredTo } from './find-route.js';
 
 export interface Field {
   readonly required: boolean;
@@ -48,7 +48,7 @@ function deadReferences(root: unknown, start: unknown): string[] {
     if (typeof node !== 'object' || node === null) continue;
     for (const child of Object.values(node)) reached.add(child);
     if (!isObject(node) || typeof node.$ref !== 'string') continue;
-    const target = referredTo(root, node.$ref);
+    const target = resolveReference(root, node.$ref);
     if (target === undefined) dead.push(node.$ref);
     else reached.add(target);
   }

@@ -1,5 +1,5 @@
-import { unescape as percentDecode } from 'node:querystring';
-import { isObject, type JsonObject, valueAt } from '../../../json/values.js';
+import { resolveReference } from '../../../json/references.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'trace', 'query'];
 const MAX_HOPS = 20;
@@ -73,15 +73,10 @@ function schemaOf(holder: JsonObject): unknown {
   return isObject(chosen) ? chosen.schema : undefined;
 }
 
-/** What a reference points to; `undefined` if it leads nowhere. */
-export function referredTo(root: unknown, reference: string): unknown {
-  return reference.startsWith('#') ? valueAt(root, percentDecode(reference.slice(1))) : undefined;
-}
-
 function follow(document: JsonObject, start: unknown): JsonObject {
   let node = isObject(start) ? start : {};
   for (let hop = 0; hop < MAX_HOPS && typeof node.$ref === 'string'; hop++) {
-    const next = referredTo(document, node.$ref);
+    const next = resolveReference(document, node.$ref);
     if (!isObject(next)) break;
     node = next;
   }

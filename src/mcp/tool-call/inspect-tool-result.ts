@@ -1,5 +1,6 @@
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
 import { isObject, type JsonObject } from '../../../json/values.js';
+import { isInterim } from '../read-reply.js';
 import { contentItemProblem, impliedType, isBlank } from './content-item.js';
 import { describeProblems, MAX_PROBLEMS } from './problems.js';
 import { validateValue } from './validate-value.js';
@@ -54,11 +55,6 @@ function notAResult(result: unknown): ResultFault {
   if (result === undefined) return fault('null_result', '', 'the reply has no result');
   if (result === null) return fault('null_result', '', 'the result is null');
   return fault('not_an_object', '', `the result must be an object, not ${jsonTypeOf(result)}`);
-}
-
-function isInterim({ resultType, task, content }: JsonObject): boolean {
-  if (resultType === 'input_required' || resultType === 'task') return true;
-  return content === undefined && isObject(task) && typeof task.taskId === 'string';
 }
 
 function contentFaults({ content, structuredContent, isError }: JsonObject): ResultFault[] {

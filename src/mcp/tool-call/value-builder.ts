@@ -6,7 +6,7 @@ import {
   SchemaWalker,
   typesOf,
 } from '../../../classifier/schema-walker.js';
-import { childPointer, isObject, type JsonObject } from '../../../json/values.js';
+import { childPointer, isObject, type JsonObject, pointerKeys } from '../../../json/values.js';
 import type { Problem } from './problems.js';
 import { numbersAt, sampleNumbers, sampleStrings } from './sample-scalars.js';
 
@@ -113,7 +113,7 @@ export class ValueBuilder {
     const schemas = shape.map(({ schema }) => schema);
     const names = requiredOf(shape);
     for (const place of this.#needed) {
-      if (ancestorsOf(place)[0] === pointer) names.add(lastKeyOf(place));
+      if (ancestorsOf(place)[0] === pointer) names.add(pointerKeys(place).at(-1) ?? '');
     }
     const least = Math.max(0, ...numbersAt(schemas, 'minProperties'));
     const declared = schemas.flatMap(({ properties }) =>
@@ -179,11 +179,4 @@ function itemNode({ prefixItems, items, additionalItems }: JsonObject, index: nu
 function ancestorsOf(pointer: string): string[] {
   const steps = pointer.split('/');
   return steps.slice(1).map((_, index) => steps.slice(0, -index - 1).join('/'));
-}
-
-function lastKeyOf(pointer: string): string {
-  return pointer
-    .slice(pointer.lastIndexOf('/') + 1)
-    .replaceAll('~1', '/')
-    .replaceAll('~0', '~');
 }

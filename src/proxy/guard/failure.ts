@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { FailureCause } from '../../../scoring/observation/probe-result.js';
-import type { Exchange } from '../../mcp/index.js';
+import { type Exchange, excerpt, outcomeOf, readReply } from '../../mcp/index.js';
 import { failureOfError } from '../../net/index.js';
 import { explicitError } from '../messages/answer.js';
 import { OUTCOME_UNKNOWN } from './judge-result.js';
@@ -24,16 +24,15 @@ export function failureOfThrow(error: unknown): Failure {
 }
 
 /** A 5xx, or a redirect to another origin, which the agent would follow past the guard. */
-export function failureOfExchange({ head, reply }: Exchange): Failure | undefined {
-  const status = head?.status ?? 200;
+export function failureOfExchange(exchange: Exchange): Failure | undefined {
+  const status = exchange.head?.status ?? 200;
   // Real servers send a good result under a bad status.
-  if (status < 300 || (status >= 400 && status < 500) || isObject(reply?.result)) return undefined;
+  if (status < 300 || (status >= 400 && status < 500) || isObject(exchange.reply?.result)) return undefined;
   const detail = `HTTP ${status}`;
   if (status < 400)
     return { cause: 'http_error', words: `${detail}, a redirect that leaves the upstream’s origin`, detail };
-  const complaint = isObject(reply?.error) ? reply.error.message : undefined;
-  const quote =
-    typeof complaint === 'string' ? `: ${complaint.slice(0, MAX_QUOTE_LENGTH).toWellFormed()}` : '';
+  const { kind, message } = readReply(outcomeOf(exchange, ''));
+  const quote = kind === 'rpc_error' && message ? `: ${excerpt(message, MAX_QUOTE_LENGTH)}` : '';
   return { cause: 'server_error', words: detail + quote, detail };
 }
 

@@ -1,7 +1,8 @@
-import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, isCall, isId } from '../../mcp/index.js';
+import { type JsonObject, valueAt } from '../../../json/values.js';
+import { type Exchange, hasError, isCall, isId, isSessionLost } from '../../mcp/index.js';
 import type { HttpHeaders } from '../../net/index.js';
-import { isError, isModern, paramsOf } from './fields.js';
+import { type AgentHeaders, SESSION_HEADER } from '../upstream/upstream.js';
+import { isModern, paramsOf } from './fields.js';
 import { withValue } from './wire-text.js';
 
 /** In the range that JSON-RPC leaves to implementations, and that MCP does not use. */
@@ -53,7 +54,12 @@ export function replyIn(request: unknown, { reply, status }: Answer): JsonObject
 
 function addressedTo({ id }: JsonObject, reply: JsonObject): JsonObject {
   // With both keys, a client might read the one that the guard did not.
-  const unread = isError(reply) ? 'result' : 'error';
+  const unread = hasError(reply) ? 'result' : 'error';
   const plain = unread in reply ? withValue(reply, [unread], undefined) : reply;
   return plain.id === id || !isId(id) ? plain : withValue(plain, ['id'], id);
+}
+
+/** Whether an answer says that the server no longer knows the session. */
+export function lostSession(headers: AgentHeaders, { status, reply }: Answer): boolean {
+  return headers[SESSION_HEADER] !== undefined && isSessionLost(status, valueAt(reply, '/error/code'));
 }

@@ -23,10 +23,6 @@ export function isGreeting({ method }: JsonObject): boolean {
   return method === 'initialize' || method === 'server/discover';
 }
 
-export function isError({ error }: JsonObject): boolean {
-  return error !== undefined && error !== null;
-}
-
 /** An id or a token that no agent is using. */
 export function freshId(): string {
   return randomUUID();

@@ -77,8 +77,7 @@ export class ListReader {
 
 function turnOf(sent: JsonObject, passed: Passed) {
   const method = String(sent.method);
-  if ('exchange' in passed)
-    return { sent, ...passed, outcome: outcomeOf(passed.exchange, method, (text) => text) };
+  if ('exchange' in passed) return { sent, ...passed, outcome: outcomeOf(passed.exchange, method) };
   const failure = failed(
     passed.failure?.cause ?? 'internal',
     passed.failure?.words ?? 'the listing was cancelled',

@@ -1,8 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../json/values.js';
 import { type Exchange, isId } from '../../mcp/index.js';
 import { type Failure, failureOfExchange, failureOfThrow } from '../guard/failure.js';
-import { RETRY_WAIT_MS } from '../limits.js';
 import type { Trace } from '../log/session-log.js';
 import { freshId, paramsOf } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';
@@ -107,11 +105,6 @@ export class PendingRequest implements Trace {
 
   restartClock(): void {
     this.#timer?.refresh();
-  }
-
-  async backOff(): Promise<void> {
-    await sleep(RETRY_WAIT_MS * 2 ** (this.attempt - 1));
-    if (!this.isCancelled) this.attempt++;
   }
 
   /** Stops waiting. With a `Cancellation`, the server is told too. */

@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, isId, START_TIMEOUT_MS } from '../../mcp/index.js';
+import { type Exchange, hasError, isId, retry, START_TIMEOUT_MS } from '../../mcp/index.js';
 import { type Failure, isTransient, ruleOnFailure } from '../guard/failure.js';
 import type { Ruling } from '../guard/verdict.js';
-import { QUESTION_PATIENCE_MS } from '../limits.js';
+import { QUESTION_PATIENCE_MS, RETRY_WAIT_MS } from '../limits.js';
 import type { SessionLog } from '../log/session-log.js';
 import { ACCEPTED, type Answer, explicitError, relayed } from '../messages/answer.js';
-import { isError, paramsOf } from '../messages/fields.js';
+import { paramsOf } from '../messages/fields.js';
 import type { ProxySettings } from '../settings.js';
 import type { AgentHeaders, Upstream } from '../upstream/upstream.js';
 import type { PendingRequest } from './pending-request.js';
@@ -29,6 +29,8 @@ export interface Passage {
 /** The server's answer, or the ruling on a request that came to none. */
 export type Passed =
   { readonly exchange: Exchange } | { readonly ruling: Ruling; readonly failure?: Failure };
+
+const CANCELLED: Passed = { ruling: { decision: 'allow', reason: 'cancelled', answer: ACCEPTED } };
 
 export function isLasting({ method }: JsonObject): boolean {
   return LASTING_METHODS.has(method);
@@ -60,10 +62,13 @@ export class Relay {
     this.#isStarting = settings.target.kind === 'stdio';
   }
 
-  async pass(request: PendingRequest, passage: Passage = {}): Promise<Passed> {
+  pass(request: PendingRequest, passage: Passage = {}): Promise<Passed> {
     const { message } = request;
     const { isRepeatable = READING_METHODS.test(String(message.method)), isRead = false } = passage;
-    while (!request.isCancelled) {
+    let attempts = 0;
+    const send = async (): Promise<Passed> => {
+      if (request.isCancelled) return CANCELLED;
+      request.attempt = ++attempts;
       if (message.method === 'tools/call' && !this.#log.forward(request))
         return { ruling: unlogged(message) };
       const result = await request.send({
@@ -75,20 +80,18 @@ export class Relay {
       });
       this.#isStarting = false;
       if ('exchange' in result) return result;
-      if (request.isCancelled) break;
       const { failure } = result;
-      if (
-        !isRepeatable ||
-        !isTransient(failure) ||
-        !request.mayRepeat ||
-        request.attempt > this.#settings.retries
-      ) {
-        return { ruling: ruleOnFailure(message, failure, { attempts: request.attempt, isRead }), failure };
-      }
+      return request.isCancelled
+        ? CANCELLED
+        : { ruling: ruleOnFailure(message, failure, { attempts, isRead }), failure };
+    };
+    return retry(send, (passed) => {
+      const failure = 'failure' in passed ? passed.failure : undefined;
+      const mayRetry = isRepeatable && request.mayRepeat && attempts <= this.#settings.retries;
+      if (!failure || !isTransient(failure) || !mayRetry) return undefined;
       this.#log.decide(request, { decision: 'retry', reason: failure.cause, detail: failure.detail });
-      await request.backOff();
-    }
-    return { ruling: { decision: 'allow', reason: 'cancelled', answer: ACCEPTED } };
+      return RETRY_WAIT_MS * 2 ** (attempts - 1);
+    });
   }
 
   /** Keeps track of the server's questions, from a message in either direction. */
@@ -113,7 +116,7 @@ export class Relay {
 /** The ruling on an answer that is the server's to give: a protocol error, a challenge, or any other 4xx. */
 export function passedRefusal(answer: Answer): Ruling | undefined {
   const { status, reply } = answer;
-  if (reply ? !isError(reply) && ('result' in reply || status < 400) : status < 400) return undefined;
+  if (reply ? !hasError(reply) && ('result' in reply || status < 400) : status < 400) return undefined;
   if (status < 400) return { decision: 'allow', reason: 'rpc_error', answer };
   const reason = status === 401 || status === 403 ? 'auth_challenge' : 'http_error';
   return { decision: 'allow', reason, detail: `HTTP ${status}`, answer };

@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, type JsonObject } from '../../../json/values.js';
-import { isCall, isVersionToken } from '../../mcp/index.js';
-import { type Answer, replyIn } from '../messages/answer.js';
+import { type Exchange, isCall, isVersionToken, retry } from '../../mcp/index.js';
+import { type Answer, lostSession, replyIn } from '../messages/answer.js';
 import { isModern } from '../messages/fields.js';
 import type { Body } from '../messages/parse-body.js';
 import { wireText } from '../messages/wire-text.js';
-import { lostSession } from '../session/lost-session.js';
 import { isLasting } from '../session/relay.js';
 import type { Session } from '../session/session.js';
 import { type AgentHeaders, SESSION_HEADER, VERSION_HEADER } from '../upstream/upstream.js';
@@ -109,25 +107,28 @@ export class StdioAgent {
   async #keepListening(): Promise<void> {
     const { signal } = this.#session;
     let resumption: AgentHeaders = {};
-    let waitMs = RECONNECT_MS.least;
+    let silentStreams = 0;
     const onMessage = (message: JsonObject, eventId?: string) => {
       if (eventId) resumption = { 'last-event-id': eventId };
-      waitMs = RECONNECT_MS.least;
+      silentStreams = 0;
       this.#emit(message);
     };
+    const listen = async () => {
+      if (signal.aborted) return undefined;
+      const headers = { ...this.#headers, ...resumption };
+      return this.#session.listen({ headers, onOpen: () => undefined, onMessage }).catch(() => undefined);
+    };
+    const waitAfter = (refusal: Exchange | undefined) => {
+      if (signal.aborted || (refusal && !isTemporary(refusal.head?.status))) return undefined;
+      return Math.min(RECONNECT_MS.least * 2 ** silentStreams++, RECONNECT_MS.most);
+    };
     this.#isListening = true;
-    while (!signal.aborted) {
-      const listening = { headers: { ...this.#headers, ...resumption }, onOpen: () => undefined, onMessage };
-      const refusal = await this.#session.listen(listening).catch(() => undefined);
-      if (refusal && !isPassing(refusal.head?.status)) break;
-      await sleep(waitMs, undefined, { signal }).catch(() => undefined);
-      waitMs = Math.min(2 * waitMs, RECONNECT_MS.most);
-    }
+    await retry(listen, waitAfter, signal);
     this.#isListening = false;
   }
 }
 
 /** 409: the server has yet to notice that the earlier stream broke. */
-function isPassing(status = 0): boolean {
+function isTemporary(status = 0): boolean {
   return status === 409 || status === 429 || status > 501;
 }
