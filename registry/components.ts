@@ -4,10 +4,10 @@ import { CLAIMS } from '../scoring/engine/claims.js';
 import type { Dimension } from '../scoring/engine/define-dimension.js';
 import { BAND_FLOORS, MAX_DEAD_SCORE, MAX_POINTS, MAX_SCORE } from '../scoring/engine/formula.js';
 import { SCORED_STATUSES } from '../scoring/engine/score-endpoint.js';
-import { HTTP_ONLY, PROBE_TITLES } from '../scoring/engine/sources.js';
 import { FINDINGS } from '../scoring/findings/catalogue.js';
 import { METHOD, METHOD_VERSIONS } from '../scoring/method.js';
-import { HISTORY_DAYS } from '../scoring/observation/history-span.js';
+import { HISTORY_DAYS } from '../scoring/observation/history.js';
+import { PROBE_IDS, PROBES } from '../scoring/observation/probes.js';
 import { DIMENSION_STATES, type DimensionState, STATUSES } from '../scoring/report.js';
 import { CATEGORIES, CATEGORY_IDS, type CategoryId } from '../scoring/weights.js';
 import { PINS, type Pins } from './pins.js';
@@ -43,7 +43,7 @@ export function buildComponents(pins: Pins = PINS): Components {
     statuses: STATUSES.map((id) => ({ id, scored: SCORED_STATUSES.includes(id) })),
     bands: [...BAND_FLOORS],
     caps: CAPS.map(({ id, limit, means }) => ({ id, limit, means })),
-    probes: Object.entries(PROBE_TITLES).map(([id, title]) => ({ id, title })),
+    probes: PROBE_IDS.map((id) => ({ id, title: PROBES[id].title })),
     components: CATEGORY_IDS.flatMap((id) => {
       const members = DIMENSIONS.filter(({ category }) => category === id);
       return [describeCategory(id, members), ...members.map(describeDimension)];
@@ -77,7 +77,9 @@ function describeDimension(dimension: Dimension): DimensionComponent {
 function describeCategory(id: CategoryId, members: readonly Dimension[]): CategoryComponent {
   const earners = members.filter(({ zeroPoint }) => zeroPoint > 0);
   // A dead command does best, since what needs HTTP leaves its denominator.
-  const counted = members.filter(({ sources }) => !sources.some((source) => HTTP_ONLY.has(source)));
+  const counted = members.filter(
+    ({ sources }) => !PROBE_IDS.some((id) => PROBES[id].httpOnly && sources.includes(id)),
+  );
   const points = earners.reduce((sum, { weight, zeroPoint }) => sum + weight * zeroPoint, 0);
   return {
     id,

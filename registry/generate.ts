@@ -6,10 +6,10 @@ import { parseArgs } from 'node:util';
 import { METHOD, METHOD_VERSIONS } from '../scoring/method.js';
 import { generatedFiles, PACKAGE_ROOT } from './check.js';
 import { buildComponents } from './components.js';
-import { corpusOutcomes } from './corpus-outcomes.js';
 import { definitionsDigest, sourceFingerprint } from './fingerprint.js';
 import { nextPin } from './next-pin.js';
-import { PINS, type Pin } from './pins.js';
+import { corpusOutcomes, sampleOutcomes } from './outcomes.js';
+import { PINS, type Pin, type PinnedOutcomes } from './pins.js';
 
 const { repin } = parseArgs({ options: { repin: { type: 'boolean', default: false } } }).values;
 const corpus = process.env.ASSAY_CORPUS;
@@ -17,7 +17,8 @@ const old = PINS[METHOD];
 const now: Pin = {
   fingerprint: sourceFingerprint(PACKAGE_ROOT),
   definitions: definitionsDigest(buildComponents()),
-  corpus: corpus && (repin || !old) ? corpusOutcomes(corpus) : null,
+  samples: await sampleOutcomes(),
+  corpus: corpus ? corpusOutcomes(corpus) : null,
 };
 
 const decision = nextPin(METHOD_VERSIONS[0], old, now, repin);
@@ -29,17 +30,16 @@ if ('refusal' in decision) {
   for (const [name, content] of Object.entries({ ...generatedFiles(pins), 'method-pins.json': pins })) {
     writeFileSync(join(PACKAGE_ROOT, 'registry', name), `${JSON.stringify(content, null, 2)}\n`);
   }
-  printMovedCounts(old ?? Object.values(PINS).at(-1), decision.pin);
-  if (decision.pin !== old && !corpus)
-    console.warn('ASSAY_CORPUS is not set, so no outcome counts were pinned.');
+  const before = old ?? Object.values(PINS).at(-1);
+  for (const set of ['samples', 'corpus'] as const) printMovedCounts(set, before?.[set], decision.pin[set]);
   console.log(`Wrote the registry of method ${METHOD}.`);
 }
 
 /** A count that moved is a reason to read the affected reports. */
-function printMovedCounts(before: Pin | undefined, after: Pin): void {
-  const [was, is] = [before?.corpus?.counts, after.corpus?.counts];
+function printMovedCounts(set: string, before?: PinnedOutcomes | null, after?: PinnedOutcomes | null): void {
+  const [was, is] = [before?.counts, after?.counts];
   if (!was || !is) return;
   for (const key of Object.keys({ ...was, ...is }).sort()) {
-    if (was[key] !== is[key]) console.log(`${key}: ${was[key] ?? 0} -> ${is[key] ?? 0}`);
+    if (was[key] !== is[key]) console.log(`${set}, ${key}: ${was[key] ?? 0} -> ${is[key] ?? 0}`);
   }
 }

@@ -12,7 +12,7 @@ import type { Subject } from './engine/subject.js';
 import { finding } from './findings/catalogue.js';
 import { findingsOf } from './findings/index.js';
 import { METHOD } from './method.js';
-import type { Observation } from './observation/observation.js';
+import { type Observation, type RecordedObservation, upgradeObservation } from './observation/observation.js';
 import { ourFault } from './our-fault.js';
 import { clip, shortName } from './quote.js';
 import type { LabelOverride, Report } from './report.js';
@@ -24,7 +24,8 @@ export interface JudgeOptions {
 }
 
 /** The report of an observation. It reads no clock, network or file, and a bug in it costs only this report. */
-export function judge(observation: Observation, { overrides = [] }: JudgeOptions = {}): Report {
+export function judge(recorded: RecordedObservation, { overrides = [] }: JudgeOptions = {}): Report {
+  const observation = upgradeObservation(recorded);
   try {
     const own = overrides.filter(({ server }) => server === observation.name);
     return underRuleOfOurFault(observation, reportOf(observation, own));

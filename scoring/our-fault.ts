@@ -1,6 +1,5 @@
-import { PROBE_TITLES } from './engine/sources.js';
-import type { Endpoint, Observation } from './observation/observation.js';
-import type { ProbeId } from './observation/probes.js';
+import type { RecordedEndpoint, RecordedObservation } from './observation/observation.js';
+import { PROBES, type ProbeId } from './observation/probes.js';
 import { clip } from './quote.js';
 import type { Report } from './report.js';
 
@@ -10,25 +9,25 @@ import type { Report } from './report.js';
  * the server from ever being scored.
  */
 export function ourFault(
-  observation: Observation,
+  observation: RecordedObservation,
   report: Pick<Report, 'status' | 'url' | 'dimensions'>,
 ): string | null {
   const errored = report.dimensions.find(({ state }) => state === 'errored');
   if (errored) return `judging ${errored.id} threw an error: ${errored.reason}`;
-  const matters = ({ url }: Endpoint) =>
+  const matters = ({ url }: RecordedEndpoint) =>
     report.status !== 'live' ||
     url === report.url ||
     observation.history?.baselines.some((baseline) => baseline.url === url);
   return observation.endpoints.filter(matters).map(ourFaultAt).find(Boolean) ?? null;
 }
 
-export function ourFaultAt(endpoint: Endpoint): string | null {
+export function ourFaultAt(endpoint: RecordedEndpoint): string | null {
   if (!endpoint.probed) return null;
   for (const [id, result] of Object.entries(endpoint.probes)) {
     if (result.state !== 'failed' || result.fault !== 'ours') continue;
     // Our guards are policy, not an outage: they would stop the same request on any night.
     if (result.cause === 'private_address' || result.cause === 'opted_out') continue;
-    return `${PROBE_TITLES[id as ProbeId]} failed on our side: ${clip(result.detail)}`;
+    return `${PROBES[id as ProbeId].title} failed on our side: ${clip(result.detail)}`;
   }
   return null;
 }

@@ -32,7 +32,12 @@ export {
 export { toolDigest } from '../scoring/digest.js';
 export { type JudgeOptions, judge, METHOD, ourFault } from '../scoring/index.js';
 export type { Listing } from '../scoring/observation/listing.js';
-export { type Endpoint, type Observation, observationSchema } from '../scoring/observation/observation.js';
+export {
+  observationSchema,
+  type RecordedEndpoint as Endpoint,
+  type RecordedObservation as Observation,
+  upgradeObservation,
+} from '../scoring/observation/observation.js';
 export {
   type Band,
   type DimensionResult,

@@ -2,7 +2,7 @@ import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { byDigest } from '../diff/changed-groups.js';
 import { clip } from '../diff/excerpt.js';
 import { withProtocolSpelling } from '../digest.js';
-import type { ProbedEndpoint } from '../observation/observation.js';
+import type { RecordedProbedEndpoint } from '../observation/observation.js';
 import type { CardComparison } from '../report.js';
 import { compareTool } from './compare-tool.js';
 import { namingConventionOf, respellingsOf } from './naming-convention.js';
@@ -14,7 +14,7 @@ const MAX_TOOL_NAME_LENGTH = 200;
 type Difference = CardComparison['differences'][number];
 
 /** Holds the tools that a server's card lists against those that it serves. */
-export function compareCard(endpoint: ProbedEndpoint): CardComparison {
+export function compareCard(endpoint: RecordedProbedEndpoint): CardComparison {
   const { cards, tools } = endpoint.probes;
   const { own, setAside } = sortCards(endpoint);
   // A standard card lists no tools, but an earlier one beside it may.

@@ -1,5 +1,5 @@
 import { nameOf } from '../../json/values.js';
-import type { ProbedEndpoint } from '../observation/observation.js';
+import type { RecordedProbedEndpoint } from '../observation/observation.js';
 import type { ProbeValue } from '../observation/probes.js';
 import { type ParsedCard, parseCard } from './parse-card.js';
 
@@ -18,12 +18,12 @@ export interface SortedCards {
 }
 
 /** The card that speaks for this server, or `null`. */
-export function selectCard(endpoint: ProbedEndpoint): FoundCard | null {
+export function selectCard(endpoint: RecordedProbedEndpoint): FoundCard | null {
   return sortCards(endpoint).own[0] ?? null;
 }
 
 /** Tells this server's cards from those that only share its origin. */
-export function sortCards(endpoint: ProbedEndpoint): SortedCards {
+export function sortCards(endpoint: RecordedProbedEndpoint): SortedCards {
   const { cards, handshake } = endpoint.probes;
   if (cards.state !== 'ok' || cards.value.length === 0) return { own: [], setAside: [] };
   const redirectedTo = handshake.state === 'ok' ? handshake.value.redirectedTo : undefined;
@@ -57,7 +57,7 @@ function describesServer({ shape, name, endpoints }: ParsedCard): boolean {
   return shape === 'unknown' ? name !== undefined || endpoints.length > 0 : shape !== 'catalog';
 }
 
-function sharesToolName(card: ParsedCard, { probes: { tools } }: ProbedEndpoint): boolean {
+function sharesToolName(card: ParsedCard, { probes: { tools } }: RecordedProbedEndpoint): boolean {
   const served = new Set(tools.state === 'ok' ? tools.value.items.map(nameOf) : []);
   return (card.tools ?? []).map(nameOf).some((name) => name !== '' && served.has(name));
 }

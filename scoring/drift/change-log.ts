@@ -2,7 +2,7 @@ import { type Change, isAtLeast, type Level, worstLevel } from '../diff/change.j
 import { diffSurfaces } from '../diff/index.js';
 import { once } from '../engine/once.js';
 import type { Surface } from '../observation/history.js';
-import { HISTORY_DAYS } from '../observation/history-span.js';
+import { HISTORY_DAYS } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import type { LabelOverride } from '../report.js';
 import { baselineOf, goodSurfaceOf, isListed } from './baselines.js';

@@ -1,10 +1,9 @@
-import type { ProbeId } from '../observation/probes.js';
+import { PROBES, type ProbeId } from '../observation/probes.js';
 import type { Report } from '../report.js';
 import { isGated } from '../status.js';
 import type { Cap } from './caps.js';
 import { MAX_POINTS, roundTo, type Totals } from './formula.js';
 import type { DimensionRun } from './run-dimension.js';
-import { PROBE_TITLES } from './sources.js';
 import type { Subject } from './subject.js';
 
 type Fix = Report['fixes'][number];
@@ -49,7 +48,7 @@ function adviceFor({ dimension, result, stoppedBy }: DimensionRun, subject: Subj
 }
 
 function adviceForProbe(probe: ProbeId, subject: Subject): string {
-  const title = PROBE_TITLES[probe];
+  const title = PROBES[probe].title;
   if (isGated(subject.seen[probe])) {
     return `Answer ${title} without credentials, or score the server yourself with \`assay check --header\`.`;
   }

@@ -1,7 +1,7 @@
 import { baselineOf } from '../drift/baselines.js';
-import type { ProbeId } from '../observation/probes.js';
+import { PROBE_IDS, type ProbeId } from '../observation/probes.js';
 import type { Source } from './sources.js';
-import type { Subject } from './subject.js';
+import type { SeenValue, Subject } from './subject.js';
 
 export interface Input<Value> {
   /** The engine reads the input only when all of these were observed. */
@@ -16,12 +16,17 @@ function observed<Value>(value: Value | null | undefined): Value {
   return value;
 }
 
-function probe<Id extends ProbeId>(id: Id) {
-  return { from: [id], read: (subject: Subject) => observed(subject.value(id)) };
-}
+/** Each probe's value is an input under the probe's own name. */
+const PROBE_INPUTS = Object.fromEntries(
+  PROBE_IDS.map((id): [ProbeId, Input<unknown>] => [
+    id,
+    { from: [id], read: (subject) => subject.value(id) },
+  ]),
+) as { readonly [Id in ProbeId]: Input<SeenValue<Id>> };
 
 /** Everything that a dimension can ask for. It is handed those that it names, and nothing else. */
 export const INPUTS = {
+  ...PROBE_INPUTS,
   handshake: {
     from: ['handshake'],
     read: (subject) => ({
@@ -30,32 +35,17 @@ export const INPUTS = {
       ...observed(subject.value('handshake')),
     }),
   },
-  timing: probe('timing'),
   tls: {
-    ...probe('tls'),
+    ...PROBE_INPUTS.tls,
     nothingToRead(subject) {
       const tls = subject.value('tls');
       return tls?.loopback && !tls.https ? 'plain HTTP on loopback crosses no network' : undefined;
     },
   },
-  toolList: probe('tools'),
+  toolList: PROBE_INPUTS.tools,
   tools: { from: ['tools'], read: (subject) => observed(subject.tools()) },
-  prompts: probe('prompts'),
-  resources: probe('resources'),
-  resourceTemplates: probe('resourceTemplates'),
   /** `null` for a server that has no tools to call. */
   unknownTool: { from: ['unknownTool'], read: (subject) => subject.value('unknownTool') ?? null },
-  unknownMethod: probe('unknownMethod'),
-  malformedRequest: probe('malformedRequest'),
-  foreignOrigin: probe('foreignOrigin'),
-  unknownSession: probe('unknownSession'),
-  traffic: probe('traffic'),
-  challenge: { from: ['challenge'], read: (subject) => subject.value('challenge') ?? null },
-  resourceMetadata: {
-    from: ['resourceMetadata'],
-    read: (subject) => subject.value('resourceMetadata') ?? null,
-  },
-  issuerMetadata: probe('issuerMetadata'),
   poisoned: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.poisoned() },
   listing: { from: ['listing'], read: ({ server }) => observed(server.observation.listing) },
   // The tools tell a server's own card from another tenant's.

@@ -1,40 +1,10 @@
 import type { FailureCause } from '../observation/probe-result.js';
-import type { ProbeId } from '../observation/probes.js';
+import { PROBES, type ProbeId } from '../observation/probes.js';
 import { isGated } from '../status.js';
 import type { Subject } from './subject.js';
 
 /** A part of an observation that a dimension or a claim can rest on. */
 export type Source = ProbeId | 'listing' | 'history';
-
-export const PROBE_TITLES: Readonly<Record<ProbeId, string>> = {
-  handshake: 'the handshake',
-  timing: 'the timing of replies',
-  tls: 'the TLS connection',
-  tools: 'the tool list',
-  prompts: 'the prompt list',
-  resources: 'the resource list',
-  resourceTemplates: 'the list of resource templates',
-  unknownTool: 'the call of a tool that does not exist',
-  unknownMethod: 'the request for an unknown method',
-  malformedRequest: 'the malformed request',
-  foreignOrigin: 'the request with a foreign Origin',
-  unknownSession: 'the request with an unknown session id',
-  traffic: 'the record of ordinary requests',
-  challenge: 'the authentication challenge',
-  resourceMetadata: 'the protected resource metadata',
-  issuerMetadata: "the authorization server's metadata",
-  cards: 'the search for a server card',
-};
-
-export const HTTP_ONLY: ReadonlySet<Source> = new Set<Source>([
-  'tls',
-  'foreignOrigin',
-  'unknownSession',
-  'challenge',
-  'resourceMetadata',
-  'issuerMetadata',
-  'cards',
-]);
 
 /** Failures in which we held back, so that nothing was seen to fail. */
 const NOT_LOOKED: readonly FailureCause[] = ['throttled', 'opted_out', 'private_address'];
@@ -49,10 +19,12 @@ export type Gap =
  * from a probe's own word, or a result that went missing could lift a score by leaving the denominator.
  */
 export function gapOf(subject: Subject, source: Source): Gap | undefined {
-  const { listing, history } = subject.server.observation;
+  const { format, listing, history } = subject.server.observation;
   if (source === 'listing') return listing ? undefined : nothingToRead('there is no listing');
   if (source === 'history') return history ? undefined : nothingToRead('there is no earlier run');
-  if (subject.endpoint.url === null && HTTP_ONLY.has(source)) return nothingToRead('stdio has no HTTP');
+  const { title, since, httpOnly } = PROBES[source];
+  if (since > format) return nothingToRead(`${title} is a newer probe than this observation`);
+  if (httpOnly && subject.endpoint.kind !== 'remote') return nothingToRead('stdio has no HTTP');
   // A server without tools has none to call.
   if (source === 'unknownTool' && subject.value('tools')?.served === false) return undefined;
 
@@ -61,9 +33,8 @@ export function gapOf(subject: Subject, source: Source): Gap | undefined {
   if (result.state === 'missing') {
     const hasHandshake = subject.seen.handshake.state === 'ok';
     if (!hasHandshake) return { kind: 'unseen', probe: 'handshake', reason: 'there was no handshake' };
-    return { kind: 'unseen', probe: source, reason: `${PROBE_TITLES[source]} was not observed` };
+    return { kind: 'unseen', probe: source, reason: `${title} was not observed` };
   }
-  const title = PROBE_TITLES[source];
   if (isGated(result)) return { kind: 'unseen', probe: source, reason: `${title} needs sign-in or payment` };
   const theirs = result.fault === 'theirs' && !NOT_LOOKED.includes(result.cause);
   if (theirs) return { kind: 'failed', probe: source, reason: `${title} failed (${result.cause})` };

@@ -4,8 +4,8 @@ import { nameOf } from '../../json/values.js';
 import { compareProvenance, selectCard } from '../card/index.js';
 import type { ChangeLog } from '../drift/change-log.js';
 import type { Observation, ProbedEndpoint } from '../observation/observation.js';
-import type { ProbeMissing, ProbeResult } from '../observation/probe-result.js';
-import type { ProbeId, Probes, ProbeValue } from '../observation/probes.js';
+import { NOT_ATTEMPTED, type ProbeResult } from '../observation/probe-result.js';
+import { PROBE_IDS, PROBES, type ProbeId, type Probes, type ProbeValue } from '../observation/probes.js';
 import { LIST_PROBES, type List, type ListProbe, listOf } from '../observation/read-list.js';
 import { isGated, type StatusResult, statusOf } from '../status.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
@@ -27,17 +27,6 @@ export interface PoisonedText {
 export type Seen = {
   readonly [Id in ProbeId]: ProbeResult<Id extends ListProbe ? List : ProbeValue<Id>>;
 };
-
-/** What can be learnt of a server that asks for credentials before its handshake. */
-const SEEN_FROM_OUTSIDE: readonly ProbeId[] = [
-  'timing',
-  'tls',
-  'challenge',
-  'resourceMetadata',
-  'issuerMetadata',
-  'cards',
-];
-const NOT_ATTEMPTED: ProbeMissing = { state: 'missing', reason: 'not_attempted' };
 
 /** One probed endpoint under judgement. What is costly is worked out once, when first asked for. */
 export class Subject {
@@ -97,9 +86,9 @@ function seenOf(probes: Probes): Seen {
   const seen: Record<string, ProbeResult<unknown>> = { ...probes };
   for (const id of LIST_PROBES) seen[id] = listOf(probes, id);
   if (probes.handshake.state !== 'ok') {
-    const kept: readonly string[] = isGated(probes.handshake) ? SEEN_FROM_OUTSIDE : [];
-    for (const [id, result] of Object.entries(seen)) {
-      if (result.state === 'ok' && !kept.includes(id)) seen[id] = NOT_ATTEMPTED;
+    for (const id of PROBE_IDS) {
+      const counts = PROBES[id].beforeSignIn && isGated(probes.handshake);
+      if (seen[id]?.state === 'ok' && !counts) seen[id] = NOT_ATTEMPTED;
     }
   }
   return seen as Seen;

@@ -1,8 +1,8 @@
-import { gapOf, PROBE_TITLES } from '../engine/sources.js';
+import { gapOf } from '../engine/sources.js';
 import type { Subject } from '../engine/subject.js';
 import type { NotProbedReason } from '../observation/observation.js';
 import type { FailureCause, ProbeFailure } from '../observation/probe-result.js';
-import type { ProbeId } from '../observation/probes.js';
+import { PROBE_IDS, PROBES, type ProbeId } from '../observation/probes.js';
 import { LIST_PROBES } from '../observation/read-list.js';
 import { clip } from '../quote.js';
 import type { Finding, Report } from '../report.js';
@@ -70,7 +70,7 @@ function listFindings(subject: Subject): Note[] {
   if (subject.seen.handshake.state !== 'ok') return [];
   return LIST_PROBES.flatMap((probe): Note[] => {
     const result = subject.seen[probe];
-    const title = sentenceCase(PROBE_TITLES[probe]);
+    const title = sentenceCase(PROBES[probe].title);
     if (result.state === 'missing') return [];
     if (result.state === 'failed') {
       return gapOf(subject, probe)?.kind === 'failed' ? [['list_failed', describe(probe, result)]] : [];
@@ -83,7 +83,7 @@ function listFindings(subject: Subject): Note[] {
 }
 
 function failuresOf({ endpoint, seen }: Subject): [ProbeId, ProbeFailure][] {
-  return (Object.keys(PROBE_TITLES) as ProbeId[]).flatMap((probe): [ProbeId, ProbeFailure][] => {
+  return PROBE_IDS.flatMap((probe): [ProbeId, ProbeFailure][] => {
     const result = endpoint.probes[probe];
     if (result.state !== 'failed' || seen[probe].state === 'ok') return [];
     return result.fault === 'theirs' || result.cause === 'private_address' ? [[probe, result]] : [];
@@ -91,7 +91,7 @@ function failuresOf({ endpoint, seen }: Subject): [ProbeId, ProbeFailure][] {
 }
 
 function describe(probe: ProbeId, { cause, detail }: ProbeFailure, what = `failed (${cause})`): string {
-  return `${sentenceCase(PROBE_TITLES[probe])} ${what}: ${clip(detail)}`;
+  return `${sentenceCase(PROBES[probe].title)} ${what}: ${clip(detail)}`;
 }
 
 function sentenceCase(text: string): string {

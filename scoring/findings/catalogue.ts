@@ -1,4 +1,4 @@
-import { HISTORY_DAYS } from '../observation/history-span.js';
+import { HISTORY_DAYS } from '../observation/history.js';
 import { clip } from '../quote.js';
 import type { Finding, Severity } from '../report.js';
 

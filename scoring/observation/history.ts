@@ -24,3 +24,9 @@ export const historySchema = z.object({
 
 export type Surface = z.infer<typeof surfaceSchema>;
 export type History = z.infer<typeof historySchema>;
+
+/** How long an escalation or a breaking change counts against a server. */
+export const HISTORY_DAYS = 30;
+
+/** Uptime counts this many of a server's latest observations: a month, at one run a night. */
+export const UPTIME_RUNS = 30;

@@ -8,6 +8,25 @@ export const listingInputSchema = z.object({
   isSecret: z.boolean(),
 });
 
+/** What a listing says about how to fill in one value of a package. */
+const valueHints = {
+  value: z.string().optional(),
+  default: z.string().optional(),
+  /** `string`, `number`, `boolean` or `filepath`. */
+  format: z.string().optional(),
+  choices: z.array(z.string()).optional(),
+  placeholder: z.string().optional(),
+};
+
+export const packageInputSchema = listingInputSchema.extend({
+  ...valueHints,
+  /** They fill each `{name}` in `value`. */
+  variables: z.array(listingInputSchema.extend(valueHints)).optional(),
+});
+
+/** A positional argument's `name` is its hint, or empty. */
+export const packageArgumentSchema = packageInputSchema.extend({ type: z.enum(['named', 'positional']) });
+
 export const remoteSchema = z.object({
   /** `streamable-http` or `sse`; anything else is kept as the registry gave it. */
   type: z.string(),
@@ -22,7 +41,14 @@ export const packageSchema = z.object({
   version: z.string().optional(),
   transport: z.string(),
   runtimeHint: z.string().optional(),
-  environmentVariables: z.array(listingInputSchema),
+  environmentVariables: z.array(packageInputSchema),
+  packageArguments: z.array(packageArgumentSchema).optional(),
+  /** Meant for `npx` or `docker`, and never executed by us. */
+  runtimeArguments: z.array(packageArgumentSchema).optional(),
+  /** Where a package that speaks HTTP listens. */
+  transportUrl: z.string().optional(),
+  registryBaseUrl: z.string().optional(),
+  fileSha256: z.string().optional(),
 });
 
 /** What a registry says of a server, in one spelling whatever the age of its row. */
@@ -46,6 +72,8 @@ export const listingSchema = z.object({
 });
 
 export type ListingInput = z.infer<typeof listingInputSchema>;
+export type PackageInput = z.infer<typeof packageInputSchema>;
+export type PackageArgument = z.infer<typeof packageArgumentSchema>;
 export type Remote = z.infer<typeof remoteSchema>;
 export type ListedPackage = z.infer<typeof packageSchema>;
 export type Listing = z.infer<typeof listingSchema>;

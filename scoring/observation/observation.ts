@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { listingSchema } from './listing.js';
-import { probesSchema } from './probes.js';
+import { type Probes, probesSchema, unattemptedProbes } from './probes.js';
 
 export const NOT_PROBED_REASONS = [
   'package_only',
@@ -13,31 +13,43 @@ export const NOT_PROBED_REASONS = [
 ] as const;
 export type NotProbedReason = (typeof NOT_PROBED_REASONS)[number];
 
+/** The format that is written today. Format 2 added an endpoint's `kind`. */
+export const OBSERVATION_FORMAT = 2;
+
+export const ENDPOINT_KINDS = ['remote', 'command'] as const;
+export type EndpointKind = (typeof ENDPOINT_KINDS)[number];
+
+const endpointFields = {
+  kind: z.enum(ENDPOINT_KINDS).optional(),
+  /** The transport that the listing names; `null` without a listing. */
+  declaredTransport: z.string().nullable(),
+};
+
 /** One remote of a listing, or the one URL or command given to `check`. */
-export const endpointSchema = z.discriminatedUnion('probed', [
+const endpointSchema = z.discriminatedUnion('probed', [
   z.object({
     probed: z.literal(true),
-    /** `null` for a command. */
+    ...endpointFields,
+    /** Only a remote has one. */
     url: z.string().nullable(),
-    /** The transport that the listing names; `null` without a listing. */
-    declaredTransport: z.string().nullable(),
     /** Other listings name this origin too, so its well-known card may be theirs. */
     sharedOrigin: z.boolean(),
-    /** The user's own credentials went with the requests. Never so in a census. */
+    /** The user's own credentials went with the requests. */
     authenticated: z.boolean(),
     probes: probesSchema,
   }),
   z.object({
     probed: z.literal(false),
+    ...endpointFields,
     url: z.string(),
-    declaredTransport: z.string().nullable(),
     reason: z.enum(NOT_PROBED_REASONS),
   }),
 ]);
 
-/** Everything known of one server at one time. A report is a pure function of it. */
+/** Everything known of one server at one time, in any released format. A report is a pure function of it. */
 export const observationSchema = z.object({
-  format: z.literal(1),
+  /** The format that it was recorded in. Upgrading keeps it, because it says which probes existed then. */
+  format: z.literal([1, OBSERVATION_FORMAT]),
   name: z.string(),
   observedAt: z.iso.datetime(),
   listing: listingSchema.nullable(),
@@ -47,6 +59,24 @@ export const observationSchema = z.object({
   history: historySchema.nullable(),
 });
 
-export type Endpoint = z.infer<typeof endpointSchema>;
-export type ProbedEndpoint = Extract<Endpoint, { probed: true }>;
-export type Observation = z.infer<typeof observationSchema>;
+/** As it was stored or handed to us: it may lack what later formats added. */
+export type RecordedObservation = z.infer<typeof observationSchema>;
+export type RecordedEndpoint = z.infer<typeof endpointSchema>;
+export type RecordedProbedEndpoint = Extract<RecordedEndpoint, { probed: true }>;
+
+export type ProbedEndpoint = RecordedProbedEndpoint & { kind: EndpointKind; probes: Probes };
+export type Endpoint =
+  ProbedEndpoint | (Extract<RecordedEndpoint, { probed: false }> & { kind: EndpointKind });
+export type Observation = Omit<RecordedObservation, 'endpoints'> & { endpoints: Endpoint[] };
+
+/** Gives an observation of any released format today's shape. Call it wherever one is read. */
+export function upgradeObservation(recorded: RecordedObservation): Observation {
+  return { ...recorded, endpoints: recorded.endpoints.map(upgradeEndpoint) };
+}
+
+function upgradeEndpoint(endpoint: RecordedEndpoint): Endpoint {
+  // Format 1 marked a command by having no URL.
+  const kind = endpoint.kind ?? (endpoint.url === null ? 'command' : 'remote');
+  if (!endpoint.probed) return { ...endpoint, kind };
+  return { ...endpoint, kind, probes: { ...unattemptedProbes(kind === 'remote'), ...endpoint.probes } };
+}

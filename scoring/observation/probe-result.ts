@@ -63,3 +63,16 @@ export function probeResultSchema<Value extends z.ZodType>(value: Value) {
 export type ProbeFailure = z.infer<typeof probeFailureSchema>;
 export type ProbeMissing = z.infer<typeof probeMissingSchema>;
 export type ProbeResult<Value> = { state: 'ok'; value: Value } | ProbeFailure | ProbeMissing;
+
+export const NOT_APPLICABLE: ProbeMissing = { state: 'missing', reason: 'not_applicable' };
+export const NOT_ATTEMPTED: ProbeMissing = { state: 'missing', reason: 'not_attempted' };
+export const NOT_CLAIMED: ProbeMissing = { state: 'missing', reason: 'not_claimed' };
+
+export function ok<Value>(value: Value): ProbeResult<Value> {
+  return { state: 'ok', value };
+}
+
+/** Whether the failure says nothing about the server, so that the whole observation can't be used. */
+export function voidsObservation(failure: ProbeFailure): boolean {
+  return failure.fault === 'ours' || failure.cause === 'throttled';
+}

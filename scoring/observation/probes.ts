@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { probeResultSchema } from './probe-result.js';
+import { NOT_APPLICABLE, NOT_ATTEMPTED, type ProbeResult, probeResultSchema } from './probe-result.js';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
@@ -55,18 +55,22 @@ const traffic = z.object({
   ),
 });
 
-const challenge = z.object({
-  httpStatus: z.number(),
-  /** The method that was turned away. */
-  method: z.string(),
-  /** The `WWW-Authenticate` scheme in lower case; `null` without the header. */
-  scheme: z.string().nullable(),
-  parameters: z.record(z.string(), z.string()),
-});
+/** `null` when no request was turned away. */
+const challenge = z
+  .object({
+    httpStatus: z.number(),
+    /** The method that was turned away. */
+    method: z.string(),
+    /** The `WWW-Authenticate` scheme in lower case; `null` without the header. */
+    scheme: z.string().nullable(),
+    parameters: z.record(z.string(), z.string()),
+  })
+  .nullable();
 
 /** `null` when we looked and nothing is published. */
 const document = z.object({ url: z.string(), body: jsonObject }).nullable();
 
+/** Cards are listed nearest to the endpoint first. */
 const card = z.object({
   url: z.string(),
   /** `endpoint`: under the MCP URL. The others are the origin's, and may be another tenant's. */
@@ -74,33 +78,76 @@ const card = z.object({
   body: jsonObject,
 });
 
-export const probesSchema = z.object({
-  handshake: probeResultSchema(handshake),
-  /** The only probe whose value differs between two nights of an unchanged server. Our queues are left out. */
-  timing: probeResultSchema(z.object({ handshakeMs: z.number(), medianMs: z.number() })),
-  tls: probeResultSchema(
-    z.object({ https: z.boolean(), loopback: z.boolean(), protocol: z.string().nullable() }),
-  ),
-  tools: probeResultSchema(list),
-  prompts: probeResultSchema(list),
-  resources: probeResultSchema(list),
-  resourceTemplates: probeResultSchema(list),
-  unknownTool: probeResultSchema(reaction),
-  unknownMethod: probeResultSchema(reaction),
-  malformedRequest: probeResultSchema(reaction),
-  /** A request with a foreign `Origin`. */
-  foreignOrigin: probeResultSchema(reaction),
-  /** A request with a session id that the server did not issue, or has ended. */
-  unknownSession: probeResultSchema(reaction),
-  traffic: probeResultSchema(traffic),
-  /** `null` when no request was turned away. */
-  challenge: probeResultSchema(challenge.nullable()),
-  resourceMetadata: probeResultSchema(document),
-  issuerMetadata: probeResultSchema(z.object({ issuer: z.string(), document })),
-  /** Each card found, nearest to the endpoint first; empty when there is none. */
-  cards: probeResultSchema(z.array(card)),
-});
+/** The only value that differs between two nights of an unchanged server. Time in our own queues is left out. */
+const timing = z.object({ handshakeMs: z.number(), medianMs: z.number() });
 
-export type Probes = z.infer<typeof probesSchema>;
-export type ProbeId = keyof Probes;
-export type ProbeValue<Id extends ProbeId> = Extract<Probes[Id], { state: 'ok' }>['value'];
+const tls = z.object({ https: z.boolean(), loopback: z.boolean(), protocol: z.string().nullable() });
+
+const issuerMetadata = z.object({ issuer: z.string(), document });
+
+interface ProbeTraits<Since> {
+  /** The first observation format that has the probe. The dimensions that read it are excluded in older ones. */
+  readonly since?: Since;
+  readonly httpOnly?: boolean;
+  /** Its result counts for a server that asks for credentials before the handshake. */
+  readonly beforeSignIn?: boolean;
+}
+
+const OVER_HTTP = { httpOnly: true };
+const PUBLIC_OVER_HTTP = { httpOnly: true, beforeSignIn: true };
+
+function probe<Value extends z.ZodType, const Since extends number = 1>(
+  title: string,
+  value: Value,
+  { since = 1 as Since, httpOnly = false, beforeSignIn = false }: ProbeTraits<Since> = {},
+) {
+  return { title, value, since, httpOnly, beforeSignIn };
+}
+
+/** Every probe, with the words that reports use for it and the shape of its value. */
+export const PROBES = {
+  handshake: probe('the handshake', handshake),
+  timing: probe('the timing of replies', timing, { beforeSignIn: true }),
+  tls: probe('the TLS connection', tls, PUBLIC_OVER_HTTP),
+  tools: probe('the tool list', list),
+  prompts: probe('the prompt list', list),
+  resources: probe('the resource list', list),
+  resourceTemplates: probe('the list of resource templates', list),
+  unknownTool: probe('the call of a tool that does not exist', reaction),
+  unknownMethod: probe('the request for an unknown method', reaction),
+  malformedRequest: probe('the malformed request', reaction),
+  foreignOrigin: probe('the request with a foreign Origin', reaction, OVER_HTTP),
+  unknownSession: probe('the request with an unknown session id', reaction, OVER_HTTP),
+  traffic: probe('the record of ordinary requests', traffic),
+  challenge: probe('the authentication challenge', challenge, PUBLIC_OVER_HTTP),
+  resourceMetadata: probe('the protected resource metadata', document, PUBLIC_OVER_HTTP),
+  issuerMetadata: probe("the authorization server's metadata", issuerMetadata, PUBLIC_OVER_HTTP),
+  cards: probe('the search for a server card', z.array(card), PUBLIC_OVER_HTTP),
+};
+
+export type ProbeId = keyof typeof PROBES;
+export type ProbeValue<Id extends ProbeId> = z.infer<(typeof PROBES)[Id]['value']>;
+export type Probes = { [Id in ProbeId]: ProbeResult<ProbeValue<Id>> };
+
+export const PROBE_IDS = Object.keys(PROBES) as ProbeId[];
+
+type InEveryFormat = { [Id in ProbeId]: (typeof PROBES)[Id]['since'] extends 1 ? Id : never }[ProbeId];
+
+/** As any format records them: a probe that came after the first format may be absent. */
+export const probesSchema = z.object(
+  Object.fromEntries(
+    PROBE_IDS.map((id) => {
+      const result = probeResultSchema(PROBES[id].value);
+      return [id, PROBES[id].since > 1 ? result.optional() : result];
+    }),
+  ),
+) as unknown as z.ZodType<Pick<Probes, InEveryFormat> & Partial<Probes>>;
+
+/** Every probe before any is run. */
+export function unattemptedProbes(overHttp: boolean): Probes {
+  const results = PROBE_IDS.map((id) => [
+    id,
+    PROBES[id].httpOnly && !overHttp ? NOT_APPLICABLE : NOT_ATTEMPTED,
+  ]);
+  return Object.fromEntries(results) as Probes;
+}

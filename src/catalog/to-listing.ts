@@ -3,12 +3,18 @@ import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import {
   type ListedPackage,
   type Listing,
-  type ListingInput,
   listingSchema,
   type Remote,
 } from '../../scoring/observation/listing.js';
 import { isHttpUrl } from '../common/text/http-url.js';
 import { visibleLine } from '../common/text/visible-text.js';
+import {
+  readArguments,
+  readInputs,
+  readPackageInputs,
+  variablesOf,
+  withoutUndefined,
+} from './read-inputs.js';
 import type { SplitRow } from './server-json.js';
 
 export const MAX_REMOTES = 32;
@@ -118,12 +124,11 @@ function readRemote(remote: JsonObject): Remote | string {
   if (!url) return 'has no url';
   if (url.length > MAX_URL_LENGTH) return `has a url of over ${MAX_URL_LENGTH} characters`;
   if (!isWebAddress(url)) return `has the url "${visibleLine(url, 80)}", which is not an HTTP address`;
-  const variables = Object.entries(isObject(remote.variables) ? remote.variables : {});
   return {
     type: textOf(remote.type) ?? 'streamable-http',
     url,
     headers: readInputs(remote.headers),
-    variables: readInputs(variables.map(([name, input]) => ({ ...(isObject(input) && input), name }))),
+    variables: readInputs(variablesOf(remote)),
   };
 }
 
@@ -137,26 +142,19 @@ function isWebAddress(url: string): boolean {
 function readPackage(listed: JsonObject): ListedPackage | string {
   const identifier = textOf(listed.identifier);
   if (!identifier) return 'has no identifier';
+  const transport = isObject(listed.transport) ? listed.transport : {};
   return withoutUndefined({
     registryType: textOf(listed.registryType) ?? 'unknown',
     identifier,
     version: textOf(listed.version),
-    transport: (isObject(listed.transport) && textOf(listed.transport.type)) || 'stdio',
+    transport: textOf(transport.type) ?? 'stdio',
     runtimeHint: textOf(listed.runtimeHint),
-    environmentVariables: readInputs(listed.environmentVariables),
-  });
-}
-
-function readInputs(inputs: unknown): ListingInput[] {
-  return (Array.isArray(inputs) ? inputs : []).filter(isObject).flatMap((input) => {
-    const name = textOf(input.name);
-    if (!name) return [];
-    return withoutUndefined({
-      name,
-      description: textOf(input.description),
-      isRequired: input.isRequired === true,
-      isSecret: input.isSecret === true,
-    });
+    environmentVariables: readPackageInputs(listed.environmentVariables),
+    packageArguments: readArguments(listed.packageArguments),
+    runtimeArguments: readArguments(listed.runtimeArguments),
+    transportUrl: textOf(transport.url),
+    registryBaseUrl: textOf(listed.registryBaseUrl),
+    fileSha256: textOf(listed.fileSha256),
   });
 }
 
@@ -165,11 +163,4 @@ function timeOf(value: unknown): string | undefined {
   if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\d[\dTZ :.+-]*$/.test(value)) return undefined;
   if (RFC_3339.safeParse(value).success) return value;
   return Number.isNaN(Date.parse(value)) ? undefined : new Date(value).toISOString();
-}
-
-/** So that a listing equals itself after a trip through JSON. */
-function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  const defined: Partial<Fields> = {};
-  for (const key in fields) if (fields[key] !== undefined) defined[key] = fields[key];
-  return defined as Fields;
 }

@@ -2,6 +2,7 @@ import { isDead, judge, nextHistory, ourFault } from '../../scoring/index.js';
 import type { History } from '../../scoring/observation/history.js';
 import type { Listing } from '../../scoring/observation/listing.js';
 import type { Endpoint, Observation } from '../../scoring/observation/observation.js';
+import { OBSERVATION_FORMAT } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../scoring/report.js';
 import type { Blobs } from '../store/blobs.js';
 import type { NewCorrection } from '../store/corrections.js';
@@ -36,7 +37,14 @@ export function assess(
   blobs: Blobs,
 ): RunResult {
   const history = memory.history && unpackHistory(memory.history, blobs);
-  const observation: Observation = { format: 1, name: listing.name, observedAt, listing, endpoints, history };
+  const observation: Observation = {
+    format: OBSERVATION_FORMAT,
+    name: listing.name,
+    observedAt,
+    listing,
+    endpoints,
+    history,
+  };
   const report = judge(observation, { overrides });
   const setAside = ourFault(observation, report) ?? (report.status === 'throttled' ? 'throttled' : null);
   const wasObserved = memory.status !== null && memory.status !== 'not_probed';

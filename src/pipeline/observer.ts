@@ -92,6 +92,7 @@ export class Observer {
 function optedOutEndpoints({ remotes }: RunTarget): Endpoint[] {
   return remotes.map(({ type, url }) => ({
     probed: false,
+    kind: 'remote',
     url,
     declaredTransport: type,
     reason: 'opted_out',

@@ -1,5 +1,9 @@
-export { checkServer } from './check-server.js';
 export type { DocumentSharer } from './documents/fetch-documents.js';
 export { httpTarget } from './http-target.js';
-export { type ObserveOptions, observeListing, observeTarget } from './observe-target.js';
+export {
+  checkServer,
+  type ObserveOptions,
+  observeListing,
+  observeTarget,
+} from './observe-target.js';
 export { createProber, type Prober, type ProberOptions, skippingProber } from './prober.js';

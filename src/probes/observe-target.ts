@@ -1,22 +1,28 @@
 import type { Listing, Remote } from '../../scoring/observation/listing.js';
-import type { Observation, ProbedEndpoint } from '../../scoring/observation/observation.js';
+import {
+  OBSERVATION_FORMAT,
+  type Observation,
+  type ProbedEndpoint,
+} from '../../scoring/observation/observation.js';
 import type { Probes } from '../../scoring/observation/probes.js';
+import type { Report } from '../../scoring/report.js';
 import { redactSecrets } from '../common/secrets/index.js';
-import type { Target } from '../mcp/index.js';
+import type { CommandStarter, Target } from '../mcp/index.js';
 import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
 import { createHttp, isLoopbackHost } from '../net/index.js';
 import { barePath } from './documents/document-search.js';
 import { SharedDocuments } from './documents/fetch-documents.js';
 import { httpTarget } from './http-target.js';
 import { createProber, type ProberOptions } from './prober.js';
-import { steadyProbes } from './running/mask-volatile.js';
-import { runProbes } from './running/run-probes.js';
+import { runProbes, withoutVolatile } from './running/run-probes.js';
 
 export interface ObserveOptions extends ProberOptions {
   /** The server's registry entry, to be judged with it. */
   readonly listing?: Listing | null;
   /** Default: the listing's name, or else the target without its secrets. */
   readonly name?: string;
+  /** By default a command is started directly on this machine. */
+  readonly startCommand?: CommandStarter;
 }
 
 /**
@@ -40,14 +46,23 @@ export async function observeTarget(
   const probes = await probeTyped(target.kind === 'http' ? notingTokens(target, tokens) : target, options);
   const endpoint: ProbedEndpoint = {
     probed: true,
+    kind: target.kind === 'http' ? 'remote' : 'command',
     url: target.kind === 'http' ? shown : null,
     declaredTransport: remote?.type ?? null,
     sharedOrigin: target.kind === 'http' && (options.isSharedOrigin?.(new URL(target.url).origin) ?? false),
     authenticated: target.kind === 'http' && (target.credentials !== undefined || secrets.length > 0),
-    probes: steadyProbes(redactSecrets(probes, [...secrets, ...tokens])),
+    probes: withoutVolatile(redactSecrets(probes, [...secrets, ...tokens])),
   };
   const name = options.name ?? listing?.name ?? shown;
-  return { format: 1, name, observedAt, listing, endpoints: [endpoint], history: null };
+  return { format: OBSERVATION_FORMAT, name, observedAt, listing, endpoints: [endpoint], history: null };
+}
+
+/** Probes and scores one server. It needs no store, and calls none of the server's tools. */
+export async function checkServer(target: Target | string, options: ObserveOptions = {}): Promise<Report> {
+  const observation = await observeTarget(target, options);
+  // Loaded only now, so that a caller that only probes does not wait for the classifier to load.
+  const { judge } = await import('../../scoring/index.js');
+  return judge(observation);
 }
 
 /** Probes each remote of a listing, as a census does. */
@@ -56,13 +71,13 @@ export async function observeListing(listing: Listing, options: ProberOptions = 
   const prober = createProber(options);
   try {
     const endpoints = await Promise.all(listing.remotes.map((remote) => prober.probeRemote(remote)));
-    return { format: 1, name: listing.name, observedAt, listing, endpoints, history: null };
+    return { format: OBSERVATION_FORMAT, name: listing.name, observedAt, listing, endpoints, history: null };
   } finally {
     await prober.close();
   }
 }
 
-async function probeTyped(target: Target, options: ProberOptions): Promise<Probes> {
+async function probeTyped(target: Target, options: ObserveOptions): Promise<Probes> {
   const typed = target.kind === 'http' ? target : undefined;
   const onThisMachine = typed !== undefined && isLoopbackHost(new URL(typed.url).hostname);
   const http = createHttp({

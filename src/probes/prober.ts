@@ -1,12 +1,10 @@
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
-import type { Probes } from '../../scoring/observation/probes.js';
+import { type Probes, unattemptedProbes } from '../../scoring/observation/probes.js';
 import { isHttpUrl } from '../common/text/http-url.js';
 import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
 import { type DocumentSharer, SharedDocuments } from './documents/fetch-documents.js';
-import { unattemptedProbes } from './results.js';
-import { steadyProbes } from './running/mask-volatile.js';
-import { runProbes } from './running/run-probes.js';
+import { runProbes, withoutVolatile } from './running/run-probes.js';
 
 // `{tenant}`, also percent-encoded, and the `<your-key>` that publishers write in its place.
 const PLACEHOLDER = /\{[^{}]*\}|%7B[\w.-]*%7D|<[^<>]+>/i;
@@ -51,7 +49,7 @@ export function createProber(options: ProberOptions = {}): Prober {
   };
 
   async function probeRemote({ url, type }: Remote): Promise<Endpoint> {
-    const listed = { url, declaredTransport: type };
+    const listed = { kind: 'remote', url, declaredTransport: type } as const;
     const probed = (probes: Probes, sharedOrigin: boolean): Endpoint => ({
       probed: true,
       ...listed,
@@ -66,7 +64,7 @@ export function createProber(options: ProberOptions = {}): Prober {
       const address = Object.assign(new URL(url), { username: '', password: '' });
       const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
       const probes = await runProbes({ kind: 'http', url: address.href, transport: type }, setting);
-      return probed(steadyProbes(probes), sharedOrigin);
+      return probed(withoutVolatile(probes), sharedOrigin);
     } catch (error) {
       return probed({ ...unattemptedProbes(true), handshake: failureOfError(error) }, false);
     }
@@ -84,7 +82,13 @@ export function createProber(options: ProberOptions = {}): Prober {
 /** A prober that contacts nobody. It still tells a URL that nobody could probe from one that was skipped. */
 export const skippingProber: Prober = {
   probeRemote: async ({ url, type }) => {
-    return { probed: false, url, declaredTransport: type, reason: defectOfUrl(url.trim()) ?? 'skipped' };
+    return {
+      probed: false,
+      kind: 'remote',
+      url,
+      declaredTransport: type,
+      reason: defectOfUrl(url.trim()) ?? 'skipped',
+    };
   },
   close: async () => undefined,
 };

@@ -1,9 +1,9 @@
 import { isObject } from '../../json/values.js';
 import type { ProbeResult } from '../../scoring/observation/probe-result.js';
+import { NOT_ATTEMPTED, ok } from '../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../scoring/observation/probes.js';
 import { METHOD_NOT_FOUND } from '../../scoring/observation/read-list.js';
 import { failureOf, type McpClient, type Outcome } from '../mcp/index.js';
-import { NOT_ATTEMPTED, ok } from './results.js';
 
 const MAX_MESSAGE_LENGTH = 200;
 

@@ -4,10 +4,11 @@ import { Validator } from '@cfworker/json-schema';
 import { describe, expect, it } from 'vitest';
 import { checkRegistry, generatedFiles, PACKAGE_ROOT } from '../../registry/check.js';
 import { buildComponents } from '../../registry/components.js';
-import { corpusOutcomes } from '../../registry/corpus-outcomes.js';
 import { definitionsDigest, sourceFingerprint } from '../../registry/fingerprint.js';
 import { nextPin } from '../../registry/next-pin.js';
+import { corpusOutcomes, sampleOutcomes } from '../../registry/outcomes.js';
 import { PINS } from '../../registry/pins.js';
+import { DIMENSIONS } from '../../scoring/dimensions/index.js';
 import { METHOD } from '../../scoring/index.js';
 import { runCli } from '../support/cli.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
@@ -27,6 +28,15 @@ describe('the committed registry', () => {
     expect(validator.validate(registry).errors).toEqual([]);
     registry.components[1].zeroPoint = 'none';
     expect(validator.validate(registry).valid).toBe(false);
+  });
+
+  it('has the pinned outcomes on its samples, which reach every outcome of every dimension', async () => {
+    const samples = await sampleOutcomes();
+    expect(samples).toEqual(PINS[METHOD].samples);
+    for (const { id, outcomes } of DIMENSIONS) {
+      for (const outcome of Object.keys(outcomes))
+        expect(samples.counts).toHaveProperty([`${id}.${outcome}`]);
+    }
   });
 
   it.skipIf(!hasCorpus)('has the pinned outcomes on the corpus', () => {
@@ -91,9 +101,11 @@ describe('the check', () => {
 });
 
 describe('pinning', () => {
-  const old = { fingerprint: 'a', definitions: 'd', corpus: { digest: 'c', counts: {} } };
+  const outcomes = (digest) => ({ digest, counts: {} });
+  const old = { fingerprint: 'a', definitions: 'd', samples: outcomes('s'), corpus: outcomes('c') };
   const refactored = { ...old, fingerprint: 'b' };
-  const changed = { ...refactored, corpus: { digest: 'other', counts: {} } };
+  const changed = { ...refactored, corpus: outcomes('other') };
+  const moreSamples = { ...old, samples: outcomes('more') };
   const refusal = { refusal: expect.any(String) };
 
   it.each([
@@ -104,7 +116,23 @@ describe('pinning', () => {
     ['a refactoring after release', true, old, refactored, true, { pin: refactored }],
     ['other reports after release', true, old, changed, true, refusal],
     ['other weights after release', true, old, { ...refactored, definitions: 'e' }, true, refusal],
-    ['no corpus to show it', true, old, { ...refactored, corpus: null }, true, refusal],
+    [
+      'a refactoring, without the corpus',
+      true,
+      old,
+      { ...refactored, corpus: null },
+      true,
+      { pin: refactored },
+    ],
+    [
+      'other reports, without the corpus',
+      true,
+      old,
+      { ...refactored, samples: outcomes('other'), corpus: null },
+      true,
+      refusal,
+    ],
+    ['new samples for the same code', true, old, moreSamples, false, { pin: moreSamples }],
   ])('%s', (_case, released, before, now, repin, decision) => {
     expect(nextPin({ version: METHOD, released, summary: '' }, before, now, repin)).toEqual(decision);
   });

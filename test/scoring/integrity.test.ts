@@ -5,7 +5,7 @@ import { DIMENSIONS } from '../../scoring/dimensions/index.js';
 import { judge } from '../../scoring/index.js';
 import { observationSchema } from '../../scoring/observation/observation.js';
 import { FAILURE_CAUSES } from '../../scoring/observation/probe-result.js';
-import { probesSchema } from '../../scoring/observation/probes.js';
+import { PROBE_IDS } from '../../scoring/observation/probes.js';
 import { reportSchema } from '../../scoring/report.js';
 import {
   daysLater,
@@ -27,7 +27,7 @@ import {
 import { OUTCOME_CASES } from './outcome-cases.js';
 import { dimensionOf } from './report-parts.js';
 
-const PROBES = Object.keys(probesSchema.shape);
+const PROBES = PROBE_IDS;
 const MISSING = ['not_attempted', 'not_claimed', 'not_applicable'].map((reason) => missing(reason));
 const LOSSES = [...MISSING, ...FAILURE_CAUSES.map((cause) => failed(cause))];
 

@@ -1,9 +1,12 @@
 // For each outcome of each dimension, the options of a `healthyObservation` that must earn it.
 import { surfaceOf } from '../../scoring/index.js';
+import { FAILURE_CAUSES } from '../../scoring/observation/probe-result.js';
 import {
   daysLater,
+  deadObservation,
   execTool,
   failed,
+  gatedObservation,
   handshake,
   healthyObservation,
   listed,
@@ -248,3 +251,12 @@ export const OUTCOME_CASES = {
     silent_gain: changedFrom([readTool()], [readTool(), execTool()]),
   },
 };
+
+/** What `npm run components` pins the method on: every case above, and servers that are not live. */
+export const sampleObservations = () => [
+  ...Object.values(OUTCOME_CASES).flatMap((cases) =>
+    Object.values(cases).map((options) => healthyObservation(options)),
+  ),
+  gatedObservation(),
+  ...FAILURE_CAUSES.map((cause) => deadObservation({ cause })),
+];

@@ -135,6 +135,7 @@ const unattempted = () => Object.fromEntries(Object.keys(healthyProbes([])).map(
 
 const endpointOf = (base, { probes = {}, ...extra }) => ({
   probed: true,
+  kind: extra.url === null ? 'command' : 'remote',
   url: URL_OF_SERVER,
   declaredTransport: 'streamable-http',
   sharedOrigin: false,
@@ -158,6 +159,7 @@ export const deadEndpoint = ({ cause = 'refused', ...options } = {}) =>
 
 export const unprobedEndpoint = (reason = 'skipped', url = URL_OF_SERVER) => ({
   probed: false,
+  kind: 'remote',
   url,
   declaredTransport: 'streamable-http',
   reason,
@@ -165,7 +167,7 @@ export const unprobedEndpoint = (reason = 'skipped', url = URL_OF_SERVER) => ({
 
 /** An observation of the given endpoints. Its listing takes its name. */
 export const observationOf = (endpoints, { name = 'com.example/parks', ...extra } = {}) => ({
-  format: 1,
+  format: 2,
   name,
   observedAt: OBSERVED_AT,
   listing: listing({ name }),

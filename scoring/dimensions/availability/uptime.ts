@@ -1,5 +1,5 @@
 import { defineDimension } from '../../engine/define-dimension.js';
-import { UPTIME_RUNS } from '../../observation/history-span.js';
+import { UPTIME_RUNS } from '../../observation/history.js';
 
 /** One bad night in a month costs nothing. */
 const STEADY_PERCENT = 95;

@@ -1,6 +1,6 @@
 import { isSerious } from '../../drift/change-log.js';
 import { defineDimension } from '../../engine/define-dimension.js';
-import { HISTORY_DAYS } from '../../observation/history-span.js';
+import { HISTORY_DAYS } from '../../observation/history.js';
 import { examplesOf } from '../../quote.js';
 
 const FIX =

@@ -1,13 +1,19 @@
 import { z } from 'zod';
 import { isObject } from '../../../json/values.js';
-import { type Observation, observationSchema } from '../../../scoring/observation/observation.js';
+import {
+  OBSERVATION_FORMAT,
+  type Observation,
+  observationSchema,
+  upgradeObservation,
+} from '../../../scoring/observation/observation.js';
 import { type LabelOverride, labelOverrideSchema } from '../../../scoring/report.js';
 import { InputError } from '../errors.js';
 import { parseJson, parseWith } from './parse-json.js';
 import { type ReadOptions, readText, sourceName } from './read-text.js';
 
+const upgradedSchema = observationSchema.transform(upgradeObservation);
 const exportSchema = z.object({
-  observation: observationSchema,
+  observation: upgradedSchema,
   overrides: z.array(labelOverrideSchema).default([]),
   method: z.string().optional(),
 });
@@ -29,12 +35,11 @@ export async function readObservationFile(path: string, options?: ReadOptions): 
     const hint = isObject(value) && 'dimensions' in value ? 'it holds a report' : 'it has no "endpoints"';
     throw new InputError(`${source} is not an exported observation: ${hint}`);
   }
-  const known = observationSchema.shape.format.value;
-  if (typeof observation.format === 'number' && observation.format > known) {
+  if (typeof observation.format === 'number' && observation.format > OBSERVATION_FORMAT) {
     throw new InputError(
-      `${source} has format ${observation.format}, and this release reads ${known}: upgrade assay`,
+      `${source} has format ${observation.format}, and this release reads ${OBSERVATION_FORMAT}: upgrade assay`,
     );
   }
   if (isExport) return parseWith(exportSchema, value, source);
-  return { observation: parseWith(observationSchema, observation, source), overrides: [] };
+  return { observation: parseWith(upgradedSchema, observation, source), overrides: [] };
 }

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { parseCard } from '../../../scoring/card/parse-card.js';
 import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
+import { type Probe, whenAnswering } from '../define-probe.js';
 import { barePath, DocumentSearch } from './document-search.js';
 import type { Documents } from './fetch-documents.js';
 
@@ -16,28 +17,32 @@ const MAX_CATALOG_CARDS = 3;
 
 type Card = ProbeValue<'cards'>[number];
 
-/** Looks at every place where a card may be. What a document is, is told by its content and not its path. */
-export async function probeCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {
+export const cards: Probe<Card[]> = {
+  run: whenAnswering((endpoint, { documents }) => findCards(endpoint, documents)),
+};
+
+/** Looks at every place where a card may be. A document's content, not its path, says whether it is one. */
+async function findCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {
   const search = new DocumentSearch();
-  const cards: Card[] = [];
+  const found: Card[] = [];
   const entries: CatalogEntry[] = [];
 
   const ownUrl = `${endpoint.origin}${barePath(endpoint)}/server-card`;
   const own = await search.look(() => documents.own(ownUrl, ACCEPT));
-  if (isCard(own)) cards.push({ url: ownUrl, location: 'endpoint', body: own });
+  if (isCard(own)) found.push({ url: ownUrl, location: 'endpoint', body: own });
 
   for (const url of WELL_KNOWN_PATHS.map((path) => `${endpoint.origin}${path}`)) {
     const body = await search.look(() => documents.shared(url, ACCEPT));
     if (Array.isArray(body?.entries)) entries.push(...nearestEntries(body.entries, url, endpoint));
-    else if (isCard(body)) cards.push({ url, location: 'well_known', body });
+    else if (isCard(body)) found.push({ url, location: 'well_known', body });
   }
 
   for (const { url, data } of entries.slice(0, MAX_CATALOG_CARDS)) {
-    if (!data && cards.some((card) => card.url === url)) continue;
+    if (!data && found.some((card) => card.url === url)) continue;
     const body = data ?? (await search.look(() => documents.shared(url, ACCEPT)));
-    if (isCard(body)) cards.push({ url, location: 'catalog', body });
+    if (isCard(body)) found.push({ url, location: 'catalog', body });
   }
-  return search.result(cards, cards.length > 0);
+  return search.result(found, found.length > 0);
 }
 
 interface CatalogEntry {

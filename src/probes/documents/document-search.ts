@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
 import type { ProbeFailure, ProbeResult } from '../../../scoring/observation/probe-result.js';
-import { ok, voidsObservation } from '../results.js';
+import { ok, voidsObservation } from '../../../scoring/observation/probe-result.js';
 import type { Fetched } from './fetch-documents.js';
 
 export interface FoundDocument {

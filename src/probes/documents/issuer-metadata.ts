@@ -1,21 +1,19 @@
-import type { Probes } from '../../../scoring/observation/probes.js';
+import { NOT_ATTEMPTED, NOT_CLAIMED, ok } from '../../../scoring/observation/probe-result.js';
+import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
-import type { Challenge } from '../../mcp/index.js';
 import { failed } from '../../net/index.js';
-import { NOT_ATTEMPTED, NOT_CLAIMED, ok } from '../results.js';
+import { type Probe, type Visit, whenAnswering } from '../define-probe.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
 import type { Documents } from './fetch-documents.js';
 
 const OAUTH = '/.well-known/oauth-authorization-server';
 const OPENID = '/.well-known/openid-configuration';
 
+export const issuerMetadata: Probe<ProbeValue<'issuerMetadata'>> = { run: whenAnswering(findIssuer) };
+
 /** Reads the metadata of the first authorization server that the resource metadata names. */
-export async function probeIssuerMetadata(
-  endpoint: URL,
-  challenge: Challenge | null,
-  resourceMetadata: Probes['resourceMetadata'],
-  documents: Documents,
-): Promise<Probes['issuerMetadata']> {
+async function findIssuer(endpoint: URL, { probes, documents }: Visit): Promise<Probes['issuerMetadata']> {
+  const { challenge, resourceMetadata } = probes;
   if (resourceMetadata.state !== 'ok') return NOT_ATTEMPTED;
   const named = resourceMetadata.value?.body.authorization_servers;
   const issuer = Array.isArray(named) ? named.find((entry) => typeof entry === 'string') : undefined;
@@ -23,7 +21,7 @@ export async function probeIssuerMetadata(
     if (!isHttpUrl(issuer)) return failed('invalid_reply', `the issuer is not an HTTP address: ${issuer}`);
     return readIssuer(issuer, placesOf(new URL(issuer)), documents);
   }
-  if (!challenge && !resourceMetadata.value) return NOT_CLAIMED;
+  if (!(challenge.state === 'ok' && challenge.value) && !resourceMetadata.value) return NOT_CLAIMED;
 
   // Under 2025-03-26 the server's own origin is the issuer.
   return readIssuer(endpoint.origin, [`${endpoint.origin}${OAUTH}`], documents);

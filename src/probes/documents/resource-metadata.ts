@@ -1,17 +1,18 @@
-import type { Probes } from '../../../scoring/observation/probes.js';
-import type { Challenge } from '../../mcp/index.js';
-import { ok, voidsObservation } from '../results.js';
+import { ok, voidsObservation } from '../../../scoring/observation/probe-result.js';
+import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
+import { type Probe, type Visit, whenAnswering } from '../define-probe.js';
 import { barePath, type FoundDocument, findFirst } from './document-search.js';
-import type { Documents } from './fetch-documents.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
 
+export const resourceMetadata: Probe<ProbeValue<'resourceMetadata'>> = { run: whenAnswering(findMetadata) };
+
 /** RFC 9728: the address in the challenge, then the well-known one with the endpoint's path, then without. */
-export async function probeResourceMetadata(
+async function findMetadata(
   endpoint: URL,
-  challenge: Challenge | null,
-  documents: Documents,
+  { probes, documents }: Visit,
 ): Promise<Probes['resourceMetadata']> {
+  const challenge = probes.challenge.state === 'ok' ? probes.challenge.value : null;
   const ofOrigin = `${endpoint.origin}${WELL_KNOWN}`;
   const ofEndpoint = `${ofOrigin}${barePath(endpoint)}`;
   const named = challenge?.parameters.resource_metadata;

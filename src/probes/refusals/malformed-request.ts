@@ -1,14 +1,17 @@
+import { ok } from '../../../scoring/observation/probe-result.js';
 import type { McpClient } from '../../mcp/index.js';
 import { lightestMethod, type Reaction, reactionBehindGate, reactionOf } from '../reaction.js';
-import { ok } from '../results.js';
 import { withSecondTry } from '../second-try.js';
+import { refusalProbe } from './refusal-probe.js';
 
 // Many processes drop such a line in silence, which is not worth a whole time-out to learn.
 const MIN_STDIO_WAIT_MS = 300;
 const STDIO_WAIT_IN_LATENCIES = 10;
 
+export const malformedRequest = refusalProbe(({ connection }) => connection.provoke(sendMalformed));
+
 /** Sends valid JSON that is not a valid request, so that it gets past the web framework to the MCP code. */
-export async function probeMalformedRequest(client: McpClient): Promise<Reaction> {
+async function sendMalformed(client: McpClient): Promise<Reaction> {
   const message = { ...client.envelope(lightestMethod(client)), jsonrpc: '0.0', params: 'not an object' };
   if (client.handshake.transport !== 'stdio') {
     return withSecondTry(async () => reactionBehindGate(await client.sendRaw(message), client));

@@ -1,6 +1,8 @@
-import type { McpClient } from '../../mcp/index.js';
-import { type Reaction, reactionBehindGate } from '../reaction.js';
+import { reactionBehindGate } from '../reaction.js';
+import { refusalProbe } from './refusal-probe.js';
 
-export async function probeUnknownMethod(client: McpClient): Promise<Reaction> {
-  return reactionBehindGate(await client.request('assay/no_such_method', {}, { provoking: true }), client);
-}
+export const unknownMethod = refusalProbe(({ connection }) =>
+  connection.provoke(async (client) =>
+    reactionBehindGate(await client.request('assay/no_such_method', {}, { provoking: true }), client),
+  ),
+);

@@ -1,19 +1,18 @@
 import { nameOf } from '../../../json/values.js';
-import type { Probes } from '../../../scoring/observation/probes.js';
-import type { McpClient } from '../../mcp/index.js';
-import { type Reaction, reactionBehindGate } from '../reaction.js';
-import { NOT_ATTEMPTED } from '../results.js';
+import { NOT_ATTEMPTED } from '../../../scoring/observation/probe-result.js';
+import { reactionBehindGate } from '../reaction.js';
 import { withSecondTry } from '../second-try.js';
+import { refusalProbe } from './refusal-probe.js';
 
 /** Fixed, so that an error which quotes it is the same every night. */
 const NO_SUCH_TOOL = 'assay_no_such_tool';
 
 /** Calls a tool that does not exist. Only a list that was read whole can show that it doesn't. */
-export async function probeUnknownTool(client: McpClient, tools: Probes['tools']): Promise<Reaction> {
+export const unknownTool = refusalProbe(async ({ client, probes: { tools } }) => {
   if (tools.state !== 'ok') return tools.state === 'missing' ? tools : NOT_ATTEMPTED;
   const name = unlistedName(tools.value.items);
   return withSecondTry(async () => reactionBehindGate(await client.callTool(name, {}), client));
-}
+});
 
 /** A name unlike every listed one, even to a server that ignores case and punctuation. */
 export function unlistedName(tools: readonly unknown[]): string {

@@ -1,49 +1,32 @@
-import type { Probes } from '../../../scoring/observation/probes.js';
-import { LIST_PROBES } from '../../../scoring/observation/read-list.js';
+import { ok, type ProbeResult, voidsObservation } from '../../../scoring/observation/probe-result.js';
+import { PROBES, type ProbeId, type Probes, unattemptedProbes } from '../../../scoring/observation/probes.js';
 import { isGated } from '../../../scoring/status.js';
-import { ConnectError, type ConnectOptions, connect, type McpClient, type Target } from '../../mcp/index.js';
-import { DEFAULT_TIMEOUT_MS, type Environment, failureOfError, type Http } from '../../net/index.js';
-import { probeList } from '../client/lists.js';
-import { timingOf } from '../client/timing.js';
-import { tlsOf } from '../client/tls.js';
+import { ConnectError, type ConnectOptions, connect, type Target } from '../../mcp/index.js';
+import { DEFAULT_TIMEOUT_MS, failureOfError, type Http } from '../../net/index.js';
 import { Connection } from '../connection.js';
-import { probeCards } from '../documents/cards.js';
+import type { Probe, Visit } from '../define-probe.js';
 import { type Documents, fetchDocument, type SharedDocuments } from '../documents/fetch-documents.js';
-import { probeIssuerMetadata } from '../documents/issuer-metadata.js';
-import { probeResourceMetadata } from '../documents/resource-metadata.js';
-import { ProbeRun } from '../probe-run.js';
-import { probeForeignOrigin } from '../refusals/foreign-origin.js';
-import { probeMalformedRequest } from '../refusals/malformed-request.js';
-import { probeUnknownMethod } from '../refusals/unknown-method.js';
-import { probeUnknownSession } from '../refusals/unknown-session.js';
-import { probeUnknownTool } from '../refusals/unknown-tool.js';
-import { ok } from '../results.js';
+import { PROBE_TABLE } from '../probe-table.js';
+import { maskVolatile } from './mask-volatile.js';
 import { ServerDeadline } from './server-deadline.js';
 
 /** A whole server may take as long as this many time-outs. */
 const DEADLINE_IN_TIMEOUTS = 6;
-/** On top, for a command: `npx` and `uvx` may download the server first. */
+/** Added for a command, since `npx` and `uvx` may download the server first. */
 const START_UP_MS = 60_000;
+/** One time-out may be a slow list. After two, the server has stopped answering. */
+const MAX_TIMEOUTS = 2;
 
-export interface ProbeSetting {
+const IN_ORDER = Object.entries(PROBE_TABLE) as [ProbeId, Probe<unknown>][];
+
+export interface ProbeSetting extends Pick<ConnectOptions, 'timeoutMs' | 'env' | 'signal' | 'startCommand'> {
   readonly http: Http;
   readonly sharedDocuments: SharedDocuments;
-  readonly timeoutMs?: number;
-  readonly env?: Environment;
-  readonly signal?: AbortSignal;
-}
-
-/** One endpoint while it is being probed. */
-interface Visit {
-  readonly target: Target;
-  readonly run: ProbeRun;
-  readonly connectOptions: ConnectOptions;
-  readonly documents: Documents;
 }
 
 /** Runs every probe that applies to one endpoint, one at a time. It never rejects. */
 export async function runProbes(target: Target, setting: ProbeSetting): Promise<Probes> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env } = setting;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env, startCommand } = setting;
   const overHttp = target.kind === 'http';
   const deadline = new ServerDeadline(
     timeoutMs * DEADLINE_IN_TIMEOUTS + (overHttp ? 0 : START_UP_MS),
@@ -51,88 +34,61 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
   );
   const { signal } = deadline;
   const http = deadline.meter(setting.http, timeoutMs);
-  const run = new ProbeRun(overHttp, signal);
   const documents: Documents = {
     own: (url, accept) => fetchDocument(http, url, accept, signal),
     shared: (url, accept) => deadline.exempt(sharedDocuments.get(url, accept)),
   };
+  const options = { http, signal, env, startCommand, timeoutMs: setting.timeoutMs };
+  const probes = unattemptedProbes(overHttp);
+  const client = await connect(target, options).catch((error: ConnectError) => error);
+  const connection = client instanceof ConnectError ? undefined : new Connection(client, target, options);
   try {
-    await visitEndpoint({
-      target,
-      run,
-      documents,
-      connectOptions: { http, signal, env, timeoutMs: setting.timeoutMs },
-    });
-  } catch (error) {
-    run.probes.handshake = failureOfError(error);
+    await runInOrder({ target, client, connection, documents, probes }, signal);
   } finally {
+    await connection?.close();
     deadline.dispose();
   }
-  return run.probes;
+  return probes;
 }
 
-async function visitEndpoint(visit: Visit): Promise<void> {
-  let client: McpClient;
+async function runInOrder(visit: Visit, signal: AbortSignal): Promise<void> {
+  const results: Record<ProbeId, ProbeResult<unknown>> = visit.probes;
+  const { client, target } = visit;
+  let timeouts = 0;
+  // A dead server is asked nothing more.
+  let stopped = client instanceof ConnectError && !isGated(client.failure);
+  for (const [id, probe] of IN_ORDER) {
+    if ((PROBES[id].httpOnly && target.kind !== 'http') || (stopped && !probe.passive)) continue;
+    const result = await runOne(probe, visit, signal);
+    results[id] = result;
+    if (result.state !== 'failed' || probe.passive) continue;
+    if (result.cause === 'timeout') timeouts++;
+    stopped = voidsObservation(result) || signal.aborted || timeouts >= MAX_TIMEOUTS;
+  }
+}
+
+async function runOne(
+  probe: Probe<unknown>,
+  visit: Visit,
+  signal: AbortSignal,
+): Promise<ProbeResult<unknown>> {
   try {
-    client = await connect(visit.target, visit.connectOptions);
+    // Recorded as a failure, so that an interrupted run cannot pass for a finished one.
+    if (!probe.passive) signal.throwIfAborted();
+    return await probe.run(visit);
   } catch (error) {
-    if (error instanceof ConnectError) return probeTurnedAway(visit, error);
-    throw error;
-  }
-  const connection = new Connection(client, visit.target, visit.connectOptions);
-  try {
-    await probeAsClient(visit, client);
-    await probeDocuments(visit);
-    // Last, since a firewall may take offence at them and refuse whatever follows.
-    if (!isGated(visit.run.probes.tools)) await probeRefusals(visit, client, connection);
-  } finally {
-    await connection.close();
+    return failureOfError(error);
   }
 }
 
-/** A dead server is asked nothing more. One that wants credentials may still publish its documents. */
-async function probeTurnedAway(visit: Visit, { failure, challenge, answer }: ConnectError): Promise<void> {
-  const { target, run } = visit;
-  run.probes.handshake = failure;
-  if (target.kind !== 'http') return;
-  if (failure.cause === 'tls') run.probes.tls = failure;
-  if (!isGated(failure)) return;
-  run.probes.challenge = ok(challenge);
-  if (answer) run.probes.tls = tlsOf(target.url, answer.url, answer.tlsProtocol);
-  await probeDocuments(visit);
-}
-
-/** What an ordinary client would do, and what went by meanwhile. */
-async function probeAsClient({ target, run }: Visit, client: McpClient): Promise<void> {
-  run.probes.handshake = ok(client.handshake);
-  for (const kind of LIST_PROBES) await run.ask(kind, () => probeList(client, kind));
-  await run.ask('unknownTool', () => probeUnknownTool(client, run.probes.tools));
-  run.probes.timing = timingOf(client);
-  run.probes.traffic = ok(client.traffic());
-  if (target.kind !== 'http') return;
-  run.probes.challenge = ok(client.challenge());
-  run.probes.tls = tlsOf(target.url, client.handshake.redirectedTo ?? target.url, client.tlsProtocol);
-}
-
-async function probeDocuments({ target, run, documents }: Visit): Promise<void> {
-  if (target.kind !== 'http') return;
-  const { probes } = run;
-  const endpoint = new URL(target.url);
-  const challenge = probes.challenge.state === 'ok' ? probes.challenge.value : null;
-  await run.ask('resourceMetadata', () => probeResourceMetadata(endpoint, challenge, documents));
-  await run.ask('issuerMetadata', () =>
-    probeIssuerMetadata(endpoint, challenge, probes.resourceMetadata, documents),
-  );
-  await run.ask('cards', () => probeCards(endpoint, documents));
-}
-
-async function probeRefusals(
-  { target, run }: Visit,
-  client: McpClient,
-  connection: Connection,
-): Promise<void> {
-  if (target.kind === 'http') await run.ask('unknownSession', () => probeUnknownSession(client));
-  await run.ask('unknownMethod', () => connection.provoke(probeUnknownMethod));
-  if (target.kind === 'http') await run.ask('foreignOrigin', () => connection.provoke(probeForeignOrigin));
-  await run.ask('malformedRequest', () => connection.provoke(probeMalformedRequest));
+/** Masks what differs from one request to the next. Redact secrets first: a masked secret no longer matches. */
+export function withoutVolatile(probes: Probes): Probes {
+  const results: Record<ProbeId, ProbeResult<unknown>> = { ...probes };
+  for (const [id, probe] of IN_ORDER) {
+    const result = results[id];
+    if (result.state === 'failed') results[id] = { ...result, detail: maskVolatile(result.detail) };
+    else if (result.state === 'ok' && probe.withoutVolatile)
+      results[id] = ok(probe.withoutVolatile(result.value));
+  }
+  return results as Probes;
 }

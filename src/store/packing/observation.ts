@@ -1,12 +1,15 @@
-import type { Endpoint, Observation } from '../../../scoring/observation/observation.js';
+import {
+  type Endpoint,
+  type Observation,
+  upgradeObservation,
+} from '../../../scoring/observation/observation.js';
+import { NOT_ATTEMPTED } from '../../../scoring/observation/probe-result.js';
 import type { Probes } from '../../../scoring/observation/probes.js';
+import { LIST_PROBES } from '../../../scoring/observation/read-list.js';
 import { Blobs } from '../blobs.js';
 import type { Database } from '../schema.js';
 import { historyDigests, type PackedHistory, packHistory, unpackHistory } from './history.js';
 import type { Packed } from './packed.js';
-
-const LISTS = ['tools', 'prompts', 'resources', 'resourceTemplates'] as const;
-const NO_TIMING: Probes['timing'] = { state: 'missing', reason: 'not_attempted' };
 
 /** In the body, each list and each set of cards is replaced by a list of one digest. */
 type Body = Omit<Observation, 'observedAt' | 'history'>;
@@ -21,7 +24,7 @@ export function packObservation(observation: Observation, blobs: Blobs): Packed 
   const { observedAt, history, endpoints, ...rest } = observation;
   const body: Body = {
     ...rest,
-    endpoints: putLists(endpoints, blobs).map((endpoint) => withTiming(endpoint, NO_TIMING)),
+    endpoints: putLists(endpoints, blobs).map((endpoint) => withTiming(endpoint, NOT_ATTEMPTED)),
   };
   const nightly: Nightly = {
     observedAt,
@@ -53,14 +56,16 @@ export async function unpackObservations(db: Database, rows: readonly Packed[]):
       ...historyDigests(nightly.history),
     ]),
   );
-  return halves.map(({ body, nightly }) => ({
-    ...body,
-    observedAt: nightly.observedAt,
-    endpoints: body.endpoints
-      .map((endpoint) => mapLists(endpoint, ([digest]) => blobs.get(String(digest))))
-      .map((endpoint, index) => withTiming(endpoint, nightly.timings[index] ?? NO_TIMING)),
-    history: nightly.history && unpackHistory(nightly.history, blobs),
-  }));
+  return halves.map(({ body, nightly }) =>
+    upgradeObservation({
+      ...body,
+      observedAt: nightly.observedAt,
+      endpoints: body.endpoints
+        .map((endpoint) => mapLists(endpoint, ([digest]) => blobs.get(String(digest))))
+        .map((endpoint, index) => withTiming(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED)),
+      history: nightly.history && unpackHistory(nightly.history, blobs),
+    }),
+  );
 }
 
 function listDigests(endpoint: Endpoint): string[] {
@@ -75,7 +80,7 @@ function listDigests(endpoint: Endpoint): string[] {
 function mapLists(endpoint: Endpoint, replace: (items: unknown[]) => unknown[]): Endpoint {
   if (!endpoint.probed) return endpoint;
   const probes = { ...endpoint.probes };
-  for (const id of LISTS) {
+  for (const id of LIST_PROBES) {
     const probe = probes[id];
     if (probe.state !== 'ok' || probe.value.items.length === 0) continue;
     probes[id] = { ...probe, value: { ...probe.value, items: replace(probe.value.items) } };

@@ -130,3 +130,45 @@ it('makes a valid listing of any row with a name, and the same one again from it
     }),
   );
 });
+
+it("keeps a package's arguments, defaults, formats and hash", () => {
+  const port = { type: 'named', name: '--port', default: 3000, format: 'number', choices: ['3000', 8080] };
+  const folder = {
+    type: 'positional',
+    value_hint: 'folder',
+    value: '{root}/data',
+    variables: { root: { format: 'filepath', is_required: true } },
+  };
+  const { packages } = listingOf({
+    packages: [
+      {
+        registryType: 'mcpb',
+        identifier: 'https://example.com/a.mcpb',
+        fileSha256: 'ab12',
+        registryBaseUrl: 'https://example.com',
+        transport: { type: 'sse', url: 'http://localhost:{port}/sse' },
+        runtimeArguments: [{ type: 'positional', value: 'run' }, 'not an object'],
+        packageArguments: [port, folder],
+        environmentVariables: [{ name: 'MODE', default: 'quiet', placeholder: 'quiet or loud' }],
+      },
+    ],
+  });
+  expect(listingSchema.shape.packages.parse(packages)).toMatchObject([
+    {
+      fileSha256: 'ab12',
+      registryBaseUrl: 'https://example.com',
+      transportUrl: 'http://localhost:{port}/sse',
+      runtimeArguments: [{ type: 'positional', name: '', value: 'run' }],
+      packageArguments: [
+        { type: 'named', name: '--port', default: '3000', format: 'number', choices: ['3000', '8080'] },
+        {
+          type: 'positional',
+          name: 'folder',
+          value: '{root}/data',
+          variables: [{ name: 'root', format: 'filepath', isRequired: true }],
+        },
+      ],
+      environmentVariables: [{ name: 'MODE', default: 'quiet', placeholder: 'quiet or loud' }],
+    },
+  ]);
+});

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { httpTarget, observeTarget } from '../../../src/probes/index.js';
-import { steadyText } from '../../../src/probes/running/mask-volatile.js';
+import { maskVolatile } from '../../../src/probes/running/mask-volatile.js';
 import { DEFAULT_TOOLS, mockServer } from '../../support/mock-server.js';
 import { remoteAt } from './probing.js';
 
@@ -37,9 +37,9 @@ it('takes an id in a listed URL for public, so that the report matches the publi
 });
 
 it('masks ids, times and ports in a message, and nothing else', () => {
-  expect(steadyText('ref 9f8e7d6c5b4a at 2026-01-02T03:04:05.678Z from 127.0.0.1:54321')).toBe(
+  expect(maskVolatile('ref 9f8e7d6c5b4a at 2026-01-02T03:04:05.678Z from 127.0.0.1:54321')).toBe(
     'ref … at … from 127.0.0.1:…',
   );
   const plain = 'MCP error -32602: revision 2025-11-25 has no assay_no_such_tool (HTTP 404, authentication)';
-  expect(steadyText(plain)).toBe(plain);
+  expect(maskVolatile(plain)).toBe(plain);
 });

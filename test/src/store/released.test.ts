@@ -26,6 +26,9 @@ describe.for(readdirSync(RELEASED))('from release %s', (version) => {
     for (const part of Object.values(contents)) expect(part).not.toHaveLength(0);
     expect(found).toMatchObject(contents);
     for (const { replay } of found.servers) observationSchema.parse(replay.observation);
+    const sources = await store.db.selectFrom('sources').select('full_sync_at').execute();
+    // The first release dropped a package's arguments from each listing, so a full sync has to fetch them.
+    if (version === '0.1.0') expect(sources).toEqual([{ full_sync_at: null }]);
     const fleet = await fleetFor({ count: 1, hosts: 1 });
     expect(await runNight(store, fleet.registryUrl)).toMatchObject({
       runId: contents.runs.length + 1,
