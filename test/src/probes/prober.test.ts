@@ -18,7 +18,13 @@ it.for([
   const server = await mockServer();
   const url = spell(server.url);
   const endpoint = await testProber(options).probeRemote(remoteAt(url));
-  expect(endpoint).toEqual({ probed: false, url, declaredTransport: 'streamable-http', reason });
+  expect(endpoint).toEqual({
+    probed: false,
+    kind: 'remote',
+    url,
+    declaredTransport: 'streamable-http',
+    reason,
+  });
   expect(server.requests).toEqual([]);
 });
 
