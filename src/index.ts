@@ -96,8 +96,7 @@ export type { Target } from './mcp/index.js';
 export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
 export type { RunOptions, RunProgress } from './pipeline/run-options.js';
 export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
-export { runWorker } from './pipeline/workers/run-worker.js';
-export type { WorkerOptions } from './pipeline/workers/worker-options.js';
+export { runWorker, type WorkerOptions } from './pipeline/workers/run-worker.js';
 // Look at one server.
 export {
   checkServer,

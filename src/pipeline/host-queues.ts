@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { RunTarget } from '../store/runs/targets.js';
 
@@ -8,8 +7,10 @@ export interface QueueLimits {
 }
 
 /** Targets by host, the largest host first: at its own pace it takes longest, so it must start soonest. */
-export function groupByHost(targets: readonly RunTarget[]): RunTarget[][] {
-  const byHost = new Map<string, RunTarget[]>();
+export function groupByHost<Target extends { readonly host: string }>(
+  targets: readonly Target[],
+): Target[][] {
+  const byHost = new Map<string, Target[]>();
   for (const target of targets) {
     const group = byHost.get(target.host);
     if (group) group.push(target);
@@ -32,14 +33,14 @@ export class HostQueues {
     this.#hostConcurrency = hostConcurrency;
   }
 
-  /** The first failure, or `isCalledOff`, stops it once the work in flight has ended. */
+  /** The first failure, or `shouldStop`, stops it once the work in flight has ended. */
   async forEach(
     targets: readonly RunTarget[],
     work: (target: RunTarget) => Promise<void>,
-    isCalledOff: () => boolean = () => false,
+    shouldStop: () => boolean = () => false,
   ): Promise<void> {
     const failures: unknown[] = [];
-    const stopped = () => failures.length > 0 || isCalledOff();
+    const stopped = () => failures.length > 0 || shouldStop();
     const attempt = async (target: RunTarget) => {
       if (!stopped()) await work(target).catch((error: unknown) => failures.push(error));
     };
@@ -58,14 +59,11 @@ export class HostQueues {
     if (failures.length > 0) throw failures[0];
   }
 
-  /** Resolves when a place is free that no target given so far can take, with the hosts that have no room. */
-  async waitForRoom(): Promise<string[]> {
-    const overall = this.#overall;
-    // A place looks free for an instant before the next server of its host takes it.
-    for (await nextTurn(); overall.pending >= overall.concurrency; await nextTurn()) {
-      await new Promise<void>((resolve) => overall.once('next', resolve));
-    }
-    return [...this.#hosts].filter(([, { queue }]) => queue.size > 0).map(([host]) => host);
+  /** The hosts that are at their limit. */
+  fullHosts(): string[] {
+    return [...this.#hosts]
+      .filter(([, { queue }]) => queue.pending >= queue.concurrency)
+      .map(([host]) => host);
   }
 
   async #drain(

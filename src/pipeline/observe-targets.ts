@@ -4,7 +4,7 @@ import { type Attempt, pendingTargets, runProgress } from '../store/runs/targets
 import type { Store } from '../store/store.js';
 import { Observer, type RunIdentity } from './observer.js';
 import { DEFAULT_SECOND_TRY_DELAY_MS, type RunOptions } from './run-options.js';
-import { Crew } from './workers/crew.js';
+import { Dispatcher } from './workers/dispatcher.js';
 
 /**
  * Gives each of a run's servers that has no result yet its first try, and then the failed ones their second.
@@ -23,7 +23,7 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
     showProgress();
   };
 
-  const crew = new Crew(store, run, options);
+  const dispatcher = new Dispatcher(store, run, options);
   const observer = await Observer.open(store, run, { ...options, onSaved });
 
   async function completePass(attempt: Attempt, delayMs: number): Promise<void> {
@@ -31,24 +31,24 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
     let targets = await pending();
     if (delayMs > 0 && targets.length > 0) await sleep(delayMs, undefined, { signal });
     for (; targets.length > 0; targets = await pending()) {
-      if (crew.isReady()) {
-        await crew.handOver(attempt, targets, recount);
+      if (dispatcher.usesWorkers()) {
+        await dispatcher.probe(attempt, targets, recount);
         continue;
       }
-      let calledOff = false;
-      await observer.observe(attempt, targets, () => (calledOff ||= crew.isReady()));
-      if (!calledOff) return;
+      let workersCame = false;
+      await observer.observe(attempt, targets, () => (workersCame ||= dispatcher.usesWorkers()));
+      if (!workersCame) return;
     }
   }
 
   try {
-    await crew.muster();
+    await dispatcher.start();
     await recount();
     const startedAt = performance.now();
     await completePass('first', 0);
     await completePass('second', secondTryDelayMs - (performance.now() - startedAt));
   } finally {
     await observer.close();
-    await crew.dismiss();
+    await dispatcher.close();
   }
 }

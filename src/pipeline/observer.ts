@@ -1,5 +1,6 @@
 import type { Endpoint } from '../../scoring/observation/observation.js';
 import { createProber, type Prober, skippingProber } from '../probes/index.js';
+import { chunksOf } from '../store/bulk.js';
 import { withRetries } from '../store/errors.js';
 import { serversNamed } from '../store/named-servers.js';
 import type { Run } from '../store/runs/runs.js';
@@ -61,11 +62,28 @@ export class Observer {
     this.#signal = options.signal;
   }
 
-  /** Probes each target once, and resolves when every result is saved. Once `isCalledOff`, it starts no more. */
-  async observe(attempt: Attempt, targets: readonly RunTarget[], isCalledOff?: () => boolean): Promise<void> {
+  /** Probes each target once, and resolves when every result is saved. Once `shouldStop`, it starts no more. */
+  observe(attempt: Attempt, targets: readonly RunTarget[], shouldStop?: () => boolean): Promise<void> {
+    return this.#observeGroups(attempt, [targets.toSorted(byFirstUrl)], shouldStop);
+  }
+
+  /** The same, with one target in flight at a time. */
+  observeOneByOne(attempt: Attempt, targets: readonly RunTarget[]): Promise<void> {
+    return this.#observeGroups(attempt, [...chunksOf(targets, 1)]);
+  }
+
+  close(): Promise<void> {
+    return this.#prober.close();
+  }
+
+  async #observeGroups(
+    attempt: Attempt,
+    groups: readonly RunTarget[][],
+    shouldStop?: () => boolean,
+  ): Promise<void> {
     const [recorder, signal] = [this.#recorder, this.#signal];
     const isAllowed = ({ serverId }: RunTarget) => !this.#optedOut.has(serverId);
-    const probes = new SharedProbes(this.#prober, targets.filter(isAllowed));
+    const probes = new SharedProbes(this.#prober, groups.flat().filter(isAllowed));
     const observeOne = async (target: RunTarget) => {
       const endpoints = isAllowed(target) ? await probes.endpointsOf(target) : optedOutEndpoints(target);
       // A probe that we cut short says nothing of the server.
@@ -76,16 +94,12 @@ export class Observer {
     };
 
     try {
-      const stopped = () => signal?.aborted === true || isCalledOff?.() === true;
-      await this.queues.forEach(targets.toSorted(byFirstUrl), observeOne, stopped);
+      const stopped = () => signal?.aborted === true || shouldStop?.() === true;
+      for (const group of groups) await this.queues.forEach(group, observeOne, stopped);
     } finally {
       await recorder.flush();
     }
     signal?.throwIfAborted();
-  }
-
-  close(): Promise<void> {
-    return this.#prober.close();
   }
 }
 

@@ -15,13 +15,18 @@ export class StoreBusyError extends StoreError {
   }
 }
 
+export function needsPostgresError(): StoreError {
+  return new StoreError('workers need PostgreSQL: give --database-url or set DATABASE_URL');
+}
+
 // SQLSTATE classes: connection lost, transaction rolled back, out of resources, shutting down or starting.
-const PASSING_STATE = /^(08|40|53|57P)/;
-const PASSING_SOCKET = new Set(['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN']);
-const PASSING_MESSAGE = /Connection terminated|not queryable|timeout exceeded when trying to connect/;
+const TRANSIENT_STATE = /^(08|40|53|57P)/;
+const TRANSIENT_SOCKET = new Set(['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN']);
+const TRANSIENT_MESSAGE =
+  /Connection terminated|not queryable|timeout (exceeded when trying to connect|expired)|stopped answering/;
 
 /** Long enough for PostgreSQL to restart or fail over. */
-const OUTAGE_PATIENCE_MS = 60_000;
+const MAX_OUTAGE_MS = 60_000;
 const TRIES_OTHERWISE = 3;
 
 /** Whether the database, and not our code, raised the error. */
@@ -31,7 +36,7 @@ export function isDatabaseError(error: unknown): boolean {
 
 /** Repeats idempotent work through a restart of the database. */
 export async function withRetries<Result>(work: () => Promise<Result>): Promise<Result> {
-  const giveUpAt = Date.now() + OUTAGE_PATIENCE_MS;
+  const giveUpAt = Date.now() + MAX_OUTAGE_MS;
   for (let tries = 1; ; tries++) {
     try {
       return await work();
@@ -47,5 +52,5 @@ export async function withRetries<Result>(work: () => Promise<Result>): Promise<
 function isOutage(error: unknown): boolean {
   if (error instanceof InputError) return false;
   const code = codeOf(error) ?? '';
-  return PASSING_STATE.test(code) || PASSING_SOCKET.has(code) || PASSING_MESSAGE.test(messageOf(error));
+  return TRANSIENT_STATE.test(code) || TRANSIENT_SOCKET.has(code) || TRANSIENT_MESSAGE.test(messageOf(error));
 }

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { METHOD } from '../../scoring/method.js';
 import { deliverableSince } from './alert-outbox.js';
 import type { Alert } from './events.js';
-import { countWorkers } from './jobs/presence.js';
+import { countWorkers } from './jobs/heartbeats.js';
 import { unfinishedRuns } from './runs/runs.js';
 import { runProgress } from './runs/targets.js';
 import type { RunState } from './schema.js';
@@ -30,6 +30,6 @@ export async function operatingFigures(store: Store): Promise<OperatingFigures> 
     runs: runs.rows,
     alerts: alerts.rows,
     progress: unfinished ? await runProgress(store, unfinished.id) : { done: 0, total: 0 },
-    workers: (await countWorkers(store, METHOD)).fit,
+    workers: (await countWorkers(store, METHOD)).usable,
   };
 }

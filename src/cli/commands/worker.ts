@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { runWorker } from '../../pipeline/workers/run-worker.js';
-import { needsPostgresError } from '../../store/jobs/queue-schema.js';
+import { needsPostgresError } from '../../store/errors.js';
 import type { Context } from '../context.js';
 import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
 import { examples, integerBetween } from '../flags/parsers.js';

@@ -7,7 +7,7 @@ import { fileProblem } from '../../common/files/read-text.js';
 import { checkWebhookUrl, type Webhook } from '../../pipeline/alerts/webhook.js';
 import { readOptOuts } from '../../pipeline/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
-import { needsPostgresError } from '../../store/jobs/queue-schema.js';
+import { needsPostgresError } from '../../store/errors.js';
 import { DEFAULT_KEEP_DAYS } from '../../store/retention.js';
 import type { Context } from '../context.js';
 import { integerBetween, numberBetween } from './parsers.js';

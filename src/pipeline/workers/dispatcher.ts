@@ -1,79 +1,96 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { METHOD } from '../../../scoring/method.js';
+import { pause } from '../../common/process/pause.js';
 import { StoreError, withRetries } from '../../store/errors.js';
-import { type JobQueue, openJobQueue } from '../../store/jobs/job-queue.js';
-import { addJobs, backlogOf } from '../../store/jobs/jobs.js';
-import { placeOrder, type WorkOrder, withdrawOrder } from '../../store/jobs/orders.js';
-import { reclaimJobs } from '../../store/jobs/presence.js';
+import { countWorkers, freeAbandonedJobs } from '../../store/jobs/heartbeats.js';
+import { findQueueSchema, type JobQueue, openJobQueue } from '../../store/jobs/job-queue.js';
+import {
+  addJobs,
+  backlogOf,
+  type Dispatch,
+  endDispatch,
+  startDispatch,
+  taskName,
+} from '../../store/jobs/jobs.js';
 import type { Attempt, RunTarget } from '../../store/runs/targets.js';
 import type { Store } from '../../store/store.js';
 import type { RunIdentity } from '../observer.js';
 import type { RunOptions } from '../run-options.js';
-import { planJobs } from './plan-jobs.js';
+import { PROBE_TASK, planJobs } from './plan-jobs.js';
 
-const RECALL_POLL_MS = 100;
-const RECLAIM_MS = 500;
+const POLL_MS = 200;
+/** How often the workers and the results are counted. */
+const COUNT_MS = 1000;
 
-/** A run's end of the job queue. */
+/** Gives a run's probing to the workers. On the embedded store there are never any. */
 export class Dispatcher {
-  readonly #queue: JobQueue;
+  readonly #store: Store;
   readonly #run: RunIdentity;
   readonly #options: RunOptions;
-  #order: WorkOrder | undefined;
-  #reclaimedAt = 0;
+  readonly #wantsWorkers: boolean;
+  readonly #closing = new AbortController();
+  #workers: number | undefined;
+  #counting: Promise<void> | undefined;
+  #queue: JobQueue | undefined;
+  #dispatch: Dispatch | undefined;
 
-  static async open(store: Store, run: RunIdentity, options: RunOptions): Promise<Dispatcher> {
-    return new Dispatcher(await withRetries(() => openJobQueue(store)), run, options);
-  }
-
-  private constructor(queue: JobQueue, run: RunIdentity, options: RunOptions) {
-    this.#queue = queue;
+  constructor(store: Store, run: RunIdentity, options: RunOptions) {
+    this.#store = store;
     this.#run = run;
     this.#options = options;
+    this.#wantsWorkers = store.kind === 'postgres' && run.scope.probe && options.workers !== false;
   }
 
-  async dispatch(attempt: Attempt, targets: readonly RunTarget[]): Promise<void> {
-    this.#order ??= this.#newOrder();
-    const order = this.#order;
-    const jobs = planJobs(targets, order.probing);
-    await withRetries(() => placeOrder(this.#queue, order));
-    await withRetries(() => addJobs(this.#queue, order, attempt, jobs));
+  /** Cancels the jobs that a killed run left, and starts to count the workers. */
+  async start(): Promise<void> {
+    if (await withRetries(() => findQueueSchema(this.#store))) await this.#cancelJobs();
+    if (!this.#wantsWorkers) return;
+    await withRetries(() => this.#countWorkers());
+    this.#counting = this.#keepCounting();
   }
 
-  /** Whether jobs are left. It frees those of workers that are gone, and rejects when one keeps failing. */
-  async hasBacklog(): Promise<boolean> {
-    const { jobs, failure } = await withRetries(() => backlogOf(this.#queue));
-    if (failure !== null) throw new StoreError(`the workers cannot finish a job: ${failure}`);
-    if (jobs > 0) await this.#reclaim();
-    return jobs > 0;
+  /** Whether the workers, and not this process, should probe now. */
+  usesWorkers(): boolean {
+    return this.#wantsWorkers && (this.#options.workers === true || Boolean(this.#workers));
   }
 
-  /** Ends the standing order, whoever placed it, and waits until no worker is at it. */
-  async recall(): Promise<void> {
-    this.#order = undefined;
-    for (;;) {
-      await withRetries(() => withdrawOrder(this.#queue));
-      if ((await withRetries(() => backlogOf(this.#queue))).jobs === 0) return;
-      await this.#reclaim();
-      await sleep(RECALL_POLL_MS, undefined, { signal: this.#options.signal });
+  /** Resolves when no job is left, or no worker. Some targets may then still have no result. */
+  async probe(attempt: Attempt, targets: readonly RunTarget[], recount: () => Promise<void>): Promise<void> {
+    const queue = await this.#openQueue();
+    this.#dispatch ??= this.#newDispatch();
+    const dispatch = this.#dispatch;
+    const jobs = planJobs(attempt, targets, dispatch.probing);
+    await withRetries(() => addJobs(queue, taskName(PROBE_TASK, dispatch), jobs));
+    await withRetries(() => startDispatch(queue, dispatch));
+
+    for (let countedAt = performance.now(); this.usesWorkers(); await this.#waitForJobs(queue)) {
+      const { jobs: left, failure } = await withRetries(() => backlogOf(queue));
+      if (failure !== null) throw new StoreError(`the workers cannot finish a job: ${failure}`);
+      if (left === 0) return recount();
+      if (performance.now() - countedAt < COUNT_MS) continue;
+      await recount();
+      countedAt = performance.now();
     }
+    await this.#cancelJobs();
+    await recount();
   }
 
   async close(): Promise<void> {
-    // If the database is away, the next run recalls the order.
-    await withdrawOrder(this.#queue).catch(() => undefined);
+    this.#closing.abort();
+    await this.#counting;
+    if (!this.#queue) return;
+    // If the database is away, the next run ends the dispatch.
+    await endDispatch(this.#queue).catch(() => undefined);
     await this.#queue.close();
   }
 
-  async #reclaim(): Promise<void> {
-    if (performance.now() - this.#reclaimedAt < RECLAIM_MS) return;
-    const gone = await withRetries(() => reclaimJobs(this.#queue));
-    this.#reclaimedAt = performance.now();
-    if (gone > 0 && this.#order) this.#options.onNotice?.('a worker is gone; its jobs go back to the queue');
+  async #openQueue(): Promise<JobQueue> {
+    this.#queue ??= await withRetries(() => openJobQueue(this.#store));
+    return this.#queue;
   }
 
-  #newOrder(): WorkOrder {
+  #newDispatch(): Dispatch {
     const { id, sourceId, scope } = this.#run;
     const { allowPrivate, timeoutMs, hostRate, contact, concurrency, hostConcurrency } = this.#options;
     return {
@@ -82,5 +99,43 @@ export class Dispatcher {
       run: { id, sourceId, scope },
       probing: { allowPrivate, timeoutMs, hostRate, contact, concurrency, hostConcurrency },
     };
+  }
+
+  /** Ends the current dispatch, whichever run started it, and waits until none of its jobs is running. */
+  async #cancelJobs(): Promise<void> {
+    const queue = await this.#openQueue();
+    this.#dispatch = undefined;
+    for (; ; await this.#waitForJobs(queue)) {
+      await withRetries(() => endDispatch(queue));
+      if ((await withRetries(() => backlogOf(queue))).jobs === 0) return;
+    }
+  }
+
+  async #waitForJobs(queue: JobQueue): Promise<void> {
+    const { signal, onNotice } = this.#options;
+    const gone = await withRetries(() => freeAbandonedJobs(queue));
+    if (gone > 0 && this.#dispatch) onNotice?.('a worker is gone; its jobs go back to the queue');
+    await sleep(POLL_MS, undefined, { signal });
+  }
+
+  async #keepCounting(): Promise<void> {
+    const { signal } = this.#closing;
+    for (await pause(COUNT_MS, signal); !signal.aborted; await pause(COUNT_MS, signal)) {
+      // While the database is away, the last count is used.
+      await this.#countWorkers().catch(() => undefined);
+    }
+  }
+
+  async #countWorkers(): Promise<void> {
+    const { usable, others } = await countWorkers(this.#store, METHOD);
+    const { onNotice, workers: required } = this.#options;
+    const before = this.#workers;
+    this.#workers = usable;
+    if (before === undefined && others > 0)
+      onNotice?.(`${others} of the workers run another release, and get no job`);
+    if (usable === before) return;
+    if (usable > 0) onNotice?.(usable === 1 ? '1 worker is up' : `${usable} workers are up`);
+    else if (required) onNotice?.('waiting for a worker: start one with `assay worker`');
+    else if (before) onNotice?.('no worker is left, so this process goes on alone');
   }
 }

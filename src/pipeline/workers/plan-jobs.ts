@@ -1,60 +1,81 @@
-import type { PlannedJob } from '../../store/jobs/jobs.js';
-import type { RunTarget } from '../../store/runs/targets.js';
+import { digestText } from '../../../scoring/digest.js';
+import { chunksOf } from '../../store/bulk.js';
+import type { NewJob } from '../../store/jobs/jobs.js';
+import type { Attempt, RunTarget } from '../../store/runs/targets.js';
 import { groupByHost } from '../host-queues.js';
 import { type ProbingOptions, queueLimitsOf } from '../run-options.js';
 
-/** Large enough that the queue's own cost is small, and small enough that workers finish together. */
-const MAX_SERVERS_A_JOB = 32;
+export const PROBE_TASK = 'probe';
+
+/** Larger jobs cost the queue less, and smaller ones let the workers finish together. */
+const MAX_SERVERS_A_JOB = 16;
+const MIN_JOBS_A_SLOT = 16;
+
+/** Servers that a worker probes one after another. */
+export interface ProbeJob {
+  readonly attempt: Attempt;
+  readonly serverIds: readonly number[];
+}
 
 type Limits = Pick<ProbingOptions, 'concurrency' | 'hostConcurrency' | 'hostRate'>;
 
 /**
- * Divides a pass into jobs, the largest hosts first. A host stays whole, in one worker, which then holds it
- * to its limit of servers in flight; only one that has no limits is cut up. Small hosts share a job.
+ * Divides targets into jobs, the largest hosts first. A host's jobs take turns in `hostConcurrency` named
+ * queues, which holds it to that limit across all workers. With no pace and no limit given, each worker
+ * applies the default limit by itself, so that more workers are quicker even on one host.
  */
-export function planJobs(targets: readonly RunTarget[], limits: Limits): PlannedJob[] {
-  const size = Math.min(MAX_SERVERS_A_JOB, Math.ceil(queueLimitsOf(limits).concurrency / 2));
-  const cutsHosts = limits.hostRate === 0 && limits.hostConcurrency === undefined;
-  const bonds = ({ host, remotes }: RunTarget) => [
-    ...remotes.filter(({ sharedOrigin }) => sharedOrigin).map(({ url }) => `url ${url}`),
-    ...(cutsHosts || host === '' ? [] : [`host ${host}`]),
-  ];
+export function planJobs(
+  attempt: Attempt,
+  targets: readonly RunTarget[],
+  limits: Limits,
+): NewJob<ProbeJob>[] {
+  const { concurrency, hostConcurrency } = queueLimitsOf(limits);
+  const limitsHosts = limits.hostRate !== 0 || limits.hostConcurrency !== undefined;
+  const size = Math.min(MAX_SERVERS_A_JOB, Math.ceil(targets.length / concurrency / MIN_JOBS_A_SLOT));
 
-  const jobs: RunTarget[][] = [];
-  for (const group of bondedGroups(groupByHost(targets).flat(), bonds)) {
-    const last = jobs.at(-1);
-    if (last && last.length + group.length <= size) last.push(...group);
-    else jobs.push(group);
-  }
-  return jobs.map((job) => ({
-    serverIds: job.map(({ serverId }) => serverId),
-    host: cutsHosts && job[0]?.host === job.at(-1)?.host ? job[0]?.host : undefined,
-  }));
+  return groupByHost(groupsSharingUrls(targets)).flatMap((groups) => {
+    const host = groups[0]?.host ?? '';
+    const hostSize =
+      host === '' ? MAX_SERVERS_A_JOB : Math.min(size, Math.ceil(groups.length / hostConcurrency));
+    const chunks = [...chunksOf(groups, hostSize)];
+    const needsQueues = limitsHosts && host !== '' && chunks.length > hostConcurrency;
+    return chunks.map((chunk, index) => {
+      const serverIds = chunk.flatMap((group) => group.serverIds);
+      return {
+        jobKey: `${PROBE_TASK} ${attempt} ${serverIds[0]}`,
+        payload: { attempt, serverIds },
+        // Digested, as a queue's name may have only 128 characters.
+        queueName: needsQueues ? digestText(`${host} ${index % hostConcurrency}`) : undefined,
+        flags: [host],
+      };
+    });
+  });
 }
 
-/** Items that share a bond, directly or through others, in the order of each group's first item. */
-function bondedGroups<Item>(items: readonly Item[], bondsOf: (item: Item) => string[]): Item[][] {
-  const leaders = items.map((_, index) => index);
-  const leaderOf = (index: number): number => {
-    let leader = index;
-    while (leaders[leader] !== leader) leader = leaders[leader] ?? leader;
-    leaders[index] = leader;
-    return leader;
-  };
-  const firstHolders = new Map<string, number>();
-  for (const [index, item] of items.entries()) {
-    for (const bond of bondsOf(item)) {
-      if (!firstHolders.has(bond)) firstHolders.set(bond, index);
-      const pair = [leaderOf(index), leaderOf(firstHolders.get(bond) ?? index)];
-      leaders[Math.max(...pair)] = Math.min(...pair);
+/** Servers that share a URL, directly or through others, go into one job so that it is probed once. */
+function groupsSharingUrls(targets: readonly RunTarget[]): { host: string; serverIds: number[] }[] {
+  const sharedUrls = ({ remotes }: RunTarget) =>
+    remotes.filter((one) => one.sharedOrigin).map(({ url }) => url);
+  const usersByUrl = new Map<string, RunTarget[]>();
+  for (const target of targets) {
+    for (const url of sharedUrls(target)) {
+      if (!usersByUrl.has(url)) usersByUrl.set(url, []);
+      usersByUrl.get(url)?.push(target);
     }
   }
 
-  const groups = new Map<number, Item[]>();
-  for (const [index, item] of items.entries()) {
-    const group = groups.get(leaderOf(index));
-    if (group) group.push(item);
-    else groups.set(index, [item]);
+  const ungrouped = new Set(targets);
+  const groups = [];
+  for (const first of ungrouped) {
+    const group = new Set([first]);
+    for (const member of group) {
+      ungrouped.delete(member);
+      for (const url of sharedUrls(member)) {
+        for (const user of usersByUrl.get(url) ?? []) group.add(user);
+        usersByUrl.delete(url);
+      }
+    }
+    groups.push({ host: first.host, serverIds: [...group].map(({ serverId }) => serverId) });
   }
-  return [...groups.values()];
+  return groups;
 }

@@ -1,25 +1,120 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { METHOD } from '../../../scoring/method.js';
 import { messageOf } from '../../common/errors.js';
+import type { Log } from '../../common/process/log.js';
 import { pause } from '../../common/process/pause.js';
-import { openJobQueue } from '../../store/jobs/job-queue.js';
+import { onAbort } from '../../net/index.js';
+import { isDatabaseError } from '../../store/errors.js';
+import {
+  HEARTBEAT_MS,
+  registerWorker,
+  sendHeartbeat,
+  unregisterWorker,
+} from '../../store/jobs/heartbeats.js';
+import { type JobQueue, openJobQueue } from '../../store/jobs/job-queue.js';
+import type { Dispatch } from '../../store/jobs/jobs.js';
+import { startRunner } from '../../store/jobs/runner.js';
 import type { Store } from '../../store/store.js';
-import { Shift } from './shift.js';
-import type { WorkerOptions } from './worker-options.js';
+import type { ProbingOptions } from '../run-options.js';
+import { probeTask } from './probe-task.js';
 
 const RESTART_MS = 1000;
+
+/** The run says how to probe. A worker sets only what belongs to its machine. */
+export interface WorkerOptions extends Pick<ProbingOptions, 'env' | 'resolver'> {
+  /** Servers in flight at once in this worker. Default: the run's. */
+  readonly concurrency?: number;
+  /** Stops the worker. Its unfinished servers go to the others. */
+  readonly signal: AbortSignal;
+  readonly log?: Log;
+}
+
+interface Worker {
+  readonly id: string;
+  readonly store: Store;
+  readonly queue: JobQueue;
+  readonly options: WorkerOptions;
+  readonly warn: (error: unknown) => void;
+}
 
 /** Takes the jobs of any run on this PostgreSQL store, until the signal aborts. It outlasts every outage. */
 export async function runWorker(store: Store, options: WorkerOptions): Promise<void> {
   const { signal, log } = options;
   const queue = await openJobQueue(store);
-  try {
-    while (!signal.aborted) {
-      await new Shift(store, queue, options).work().catch(async (error: unknown) => {
-        log?.warn({ cause: messageOf(error) }, 'worker starts afresh');
-        await pause(RESTART_MS, signal);
-      });
+  let databaseIsAway = false;
+  const warn = (error: unknown) => {
+    if (databaseIsAway) return;
+    databaseIsAway = isDatabaseError(error);
+    log?.warn({ cause: messageOf(error) }, databaseIsAway ? 'database is away' : 'worker starts afresh');
+  };
+  while (!signal.aborted) {
+    // A new id after each failure frees whatever the old one held.
+    const id = randomUUID();
+    try {
+      await registerWorker(queue, id, METHOD);
+      if (databaseIsAway) log?.info({}, 'database is back');
+      databaseIsAway = false;
+      log?.info({ worker: id, method: METHOD, store: store.location }, 'worker ready');
+      await serveRuns({ id, store, queue, options, warn });
+    } catch (error) {
+      warn(error);
+      await pause(RESTART_MS, signal);
     }
-  } finally {
-    await queue.close();
+    // If this fails, the run notices the missing heartbeats.
+    await unregisterWorker(queue, id).catch(() => undefined);
   }
+  await queue.close();
   log?.info({}, 'worker stopped');
+}
+
+async function serveRuns(worker: Worker): Promise<void> {
+  const { signal } = worker.options;
+  while (!signal.aborted) {
+    const dispatch = await sendHeartbeat(worker.queue, worker.id, []);
+    if (dispatch?.method === METHOD) await workOn(dispatch, worker);
+    else await pause(HEARTBEAT_MS, signal);
+  }
+}
+
+/** Runs a dispatch's jobs until it ends or the worker is stopped. Rejects when anything fails. */
+async function workOn(dispatch: Dispatch, { id, store, queue, options, warn }: Worker): Promise<void> {
+  const leaving = new AbortController();
+  const { signal } = leaving;
+  const failures: unknown[] = [];
+  const onFailure = (error: unknown) => {
+    if (signal.aborted) return;
+    failures.push(error);
+    // Leaving waits for the database, so an outage is logged first.
+    if (isDatabaseError(error)) warn(error);
+    leaving.abort();
+  };
+
+  const probing = probeTask(store, queue, dispatch, { ...options, workerId: id, signal, onFailure });
+  // No job is taken until a heartbeat has named the runner, or the run would free it as abandoned.
+  const busyFlags = async (): Promise<string[]> => {
+    const flags = await probing.busyFlags();
+    await firstHeartbeat.catch(onFailure);
+    return flags;
+  };
+  const runner = startRunner(queue, { ...probing, busyFlags, onFailure });
+  const heartbeat = () => sendHeartbeat(queue, id, [runner.id]);
+  const firstHeartbeat = heartbeat();
+  const stopped = once(signal, 'abort').then(runner.stop);
+  options.log?.info({ runId: dispatch.run.id }, 'joined run');
+
+  const stopListening = onAbort(options.signal, () => leaving.abort());
+  try {
+    for (let current = await firstHeartbeat; current?.id === dispatch.id; current = await heartbeat()) {
+      await pause(HEARTBEAT_MS, signal);
+      if (signal.aborted || options.signal.aborted) break;
+    }
+  } catch (error) {
+    onFailure(error);
+  }
+  stopListening();
+  leaving.abort();
+  await stopped;
+  options.log?.info({ runId: dispatch.run.id, servers: await probing.close() }, 'left run');
+  if (failures.length > 0) throw failures[0];
 }

@@ -7,8 +7,8 @@ import type { JobQueue } from '../../store/jobs/job-queue.js';
 
 const POLL_MS = 100;
 
-interface Sharing {
-  readonly orderId: string;
+export interface DocumentSharing {
+  readonly dispatchId: string;
   readonly workerId: string;
   readonly signal: AbortSignal;
   /** Must stop the probing: a document that we could not ask for says nothing of its server. */
@@ -18,10 +18,10 @@ interface Sharing {
 /** Lets one worker fetch each of an origin's shared documents, and gives the others its result. */
 export function documentSharer(
   queue: JobQueue,
-  { orderId, workerId, signal, onFailure }: Sharing,
+  { dispatchId, workerId, signal, onFailure }: DocumentSharing,
 ): DocumentSharer {
   const share: DocumentSharer = async (url, fetch, isLasting) => {
-    const key = digestText(`${orderId} ${url}`);
+    const key = digestText(`${dispatchId} ${url}`);
     for (;;) {
       const claim = await withRetries(() => claimDocument(queue, key, workerId));
       if (claim.state === 'fetched') return JSON.parse(claim.body);

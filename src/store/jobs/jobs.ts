@@ -1,65 +1,80 @@
 import { sql } from 'kysely';
 import { chunksOf } from '../bulk.js';
-import type { Attempt } from '../runs/targets.js';
+import type { Run } from '../runs/runs.js';
 import type { JobQueue } from './job-queue.js';
-import type { WorkOrder } from './orders.js';
 
 const JOBS_AN_INSERT = 2000;
 const SMALLINT_MAX = 32_767;
-/** One failure may be one worker's trouble. A job that has had this many tries fails the run. */
+/** One failure may be one worker's trouble. A job that has failed this many tries fails the run. */
 const TRIES = 3;
 
-/** The error of a job whose worker stopped. It is no failure: another takes the job. */
-export const HANDED_BACK = 'handed back';
-
-export interface Job {
-  readonly orderId: string;
-  readonly attempt: Attempt;
-  readonly serverIds: readonly number[];
+/** A run's request for workers, with its settings. There is at most one, and every job belongs to it. */
+export interface Dispatch {
+  readonly id: string;
+  readonly method: string;
+  readonly run: Pick<Run, 'id' | 'sourceId' | 'scope'>;
+  readonly probing: {
+    readonly allowPrivate?: boolean;
+    readonly timeoutMs?: number;
+    readonly hostRate?: number;
+    readonly contact?: string;
+    readonly concurrency?: number;
+    readonly hostConcurrency?: number;
+  };
 }
 
-export interface PlannedJob extends Pick<Job, 'serverIds'> {
-  /** Set on the pieces of a host that was cut up, so that a worker busy with it can pass them over. */
-  readonly host?: string;
+export interface NewJob<Payload> {
+  /** Adding a job again with the same key replaces it. */
+  readonly jobKey: string;
+  readonly payload: Payload;
+  /** Jobs of one queue run one at a time, across all workers. */
+  readonly queueName?: string;
+  /** A worker that is busy with one of these leaves the job to others. */
+  readonly flags?: string[];
 }
 
-export interface Backlog {
-  readonly jobs: number;
-  /** Why a job keeps failing, if one does. */
-  readonly failure: string | null;
+/** The dispatch is part of the name, so only a worker that has read its settings is given its jobs. */
+export function taskName(kind: string, dispatch: Dispatch): string {
+  return `${kind}:${dispatch.id}`;
 }
 
-/** The method is part of the task's name, so a worker of another method is never given a job. */
-export function taskName(method: string): string {
-  return `probe:${method}`;
+export async function startDispatch(queue: JobQueue, dispatch: Dispatch): Promise<void> {
+  await queue.rows(sql`delete from ${queue.named('paces')} where free_at < now()`);
+  await queue.rows(sql`insert into ${queue.named('dispatches')}
+    values (${dispatch.id}, ${JSON.stringify(dispatch)}) on conflict do nothing`);
 }
 
-/** They are taken in the order given. */
-export async function addJobs(
+/** Also deletes the jobs that are not running. Workers stop the others at their next heartbeat. */
+export async function endDispatch(queue: JobQueue): Promise<void> {
+  await queue.rows(sql`delete from ${queue.named('dispatches')}`);
+  await queue.rows(sql`delete from ${queue.named('documents')}`);
+  await queue.rows(sql`select count(*) from ${queue.named('complete_jobs')}(
+    array(select id from ${queue.named('jobs')} where locked_by is null))`);
+}
+
+/** Workers take them in the order given. */
+export async function addJobs<Payload>(
   queue: JobQueue,
-  order: WorkOrder,
-  attempt: Attempt,
-  jobs: readonly PlannedJob[],
+  task: string,
+  jobs: readonly NewJob<Payload>[],
 ): Promise<void> {
-  const specs = jobs.map(({ serverIds, host }, place) => ({
-    identifier: taskName(order.method),
-    payload: { orderId: order.id, attempt, serverIds } satisfies Job,
-    // With a key, adding a job again replaces it.
-    jobKey: `${order.id} ${attempt} ${serverIds[0]}`,
+  const specs = jobs.map((job, place) => ({
+    ...job,
+    identifier: task,
     priority: Math.min(place, SMALLINT_MAX),
-    maxAttempts: SMALLINT_MAX,
-    flags: host ? [host] : undefined,
   }));
   for (const chunk of chunksOf(specs, JOBS_AN_INSERT)) await queue.utils.addJobs(chunk);
 }
 
-export async function backlogOf(queue: JobQueue): Promise<Backlog> {
-  const [backlog] = await queue.rows(sql<Backlog>`select count(*)::int as jobs,
-    max(nullif(last_error, ${HANDED_BACK})) filter (where attempts >= ${TRIES} and locked_by is null) as failure
+/** How many jobs are left, and the error of one that keeps failing. */
+export async function backlogOf(queue: JobQueue): Promise<{ jobs: number; failure: string | null }> {
+  const [backlog] = await queue.rows(sql<{
+    jobs: number;
+    failure: string | null;
+  }>`select count(*)::int as jobs,
+    max(case when attempts >= ${TRIES} and last_error is not null then last_error
+      when attempts >= max_attempts then 'every worker that took it has died' end)
+      filter (where locked_by is null) as failure
     from ${queue.named('jobs')}`);
   return backlog ?? { jobs: 0, failure: null };
-}
-
-export async function countJobsHeld(queue: JobQueue, workerId: string): Promise<number> {
-  return (await queue.rows(sql`select from ${queue.named('jobs')} where locked_by = ${workerId}`)).length;
 }

@@ -4,7 +4,7 @@ import { StoreError } from '../errors.js';
 import { migrate, noStoreError, schemaVersionOf } from '../migrate.js';
 import type { Tables } from '../schema.js';
 import type { Access, Store } from '../store.js';
-import { clientConfig, createPool } from './create-pool.js';
+import { createPool } from './connections.js';
 import { withWriterLock } from './writer-lock.js';
 
 export async function openPostgres(url: string, access: Access): Promise<Store> {
@@ -24,7 +24,7 @@ export async function openPostgres(url: string, access: Access): Promise<Store> 
     location,
     databaseUrl: url,
     db,
-    exclusively: (work) => withWriterLock(clientConfig(url), location, work),
+    exclusively: (work) => withWriterLock(url, location, work),
     close: () => db.destroy(),
   };
 }

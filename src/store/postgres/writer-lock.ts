@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
 import { StoreBusyError, withRetries } from '../errors.js';
+import { createClient } from './connections.js';
 
 const TRY_LOCK =
   "select pg_try_advisory_lock(hashtext('mcp-assay writer'), hashtext(current_schema)) as taken";
@@ -11,35 +12,35 @@ const RETAKE_INTERVAL_MS = 250;
  * of the database drops the lock too, and it is taken again; the tables' keys keep that gap harmless.
  */
 export async function withWriterLock<Result>(
-  config: pg.ClientConfig,
+  url: string,
   location: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  let holder = await withRetries(() => tryLock(config));
-  if (!holder) throw new StoreBusyError(location);
+  let connection = await withRetries(() => tryLock(url));
+  if (!connection) throw new StoreBusyError(location);
   let wanted = true;
 
   const retake = async () => {
-    holder = undefined;
-    while (wanted && !holder) {
+    connection = undefined;
+    while (wanted && !connection) {
       await sleep(RETAKE_INTERVAL_MS);
-      holder = await tryLock(config).catch(() => undefined);
+      connection = await tryLock(url).catch(() => undefined);
     }
-    if (wanted) holder?.once('end', retake);
-    else await holder?.end();
+    if (wanted) connection?.once('end', retake);
+    else await connection?.end();
   };
-  holder.once('end', retake);
+  connection.once('end', retake);
 
   try {
     return await work();
   } finally {
     wanted = false;
-    await holder?.off('end', retake).end();
+    await connection?.off('end', retake).end();
   }
 }
 
-async function tryLock(config: pg.ClientConfig): Promise<pg.Client | undefined> {
-  const client = new pg.Client(config).on('error', () => undefined);
+async function tryLock(url: string): Promise<pg.Client | undefined> {
+  const client = createClient(url);
   let taken = false;
   try {
     await client.connect();

@@ -23,40 +23,41 @@ const anyTargets = fc
     })),
   );
 
+const idsOf = (job) => job.payload.serverIds;
+
 describe('planning jobs', () => {
-  it('puts each server in one job, with all that share its URL or its paced host', () => {
+  it('puts each server in one job, with all that share its URL', () => {
     fc.assert(
       fc.property(anyTargets, fc.constantFrom(0, 10), (targets, hostRate) => {
-        const jobs = planJobs(targets, { concurrency: 8, hostRate });
-        const ids = jobs.flatMap(({ serverIds }) => serverIds);
+        const jobs = planJobs('first', targets, { concurrency: 2, hostRate });
+        const ids = jobs.flatMap(idsOf);
         expect(ids.sort((one, other) => one - other)).toEqual(targets.map(({ serverId }) => serverId));
-        const bondsByJob = jobs.flatMap(({ serverIds }) => {
-          const own = serverIds.map((id) => targets[id]);
-          return [
-            ...new Set(
-              own.flatMap(({ host, remotes }) => [
-                ...remotes.map(({ url }) => url),
-                ...(hostRate ? [host] : []),
-              ]),
-            ),
-          ];
-        });
-        expect(new Set(bondsByJob).size).toBe(bondsByJob.length);
+        expect(new Set(jobs.map(({ jobKey }) => jobKey)).size).toBe(jobs.length);
+        const urlsByJob = jobs.flatMap((job) => [
+          ...new Set(idsOf(job).flatMap((id) => targets[id].remotes.map(({ url }) => url))),
+        ]);
+        expect(new Set(urlsByJob).size).toBe(urlsByJob.length);
       }),
     );
   });
 
-  it('starts with the largest host, cuts it up only when it has no limits, and packs the small ones', () => {
-    const targets = [
-      ...['a', 'b', 'c'].flatMap((host, index) => targetsOn(host, 1, index)),
-      ...targetsOn('big', 8, 3),
-    ];
-    const shape = (limits) =>
-      planJobs(targets, { concurrency: 8, ...limits }).map(
-        ({ serverIds, host }) => `${serverIds.length} ${host ?? '-'}`,
-      );
-    expect(shape({})).toEqual(['8 -', '3 -']);
-    expect(shape({ hostRate: 0, hostConcurrency: 2 })).toEqual(['8 -', '3 -']);
-    expect(shape({ hostRate: 0 })).toEqual(['4 big', '4 big', '3 -']);
+  it("lets no more of a paced host's jobs run at once than its limit", () => {
+    fc.assert(
+      fc.property(anyTargets, fc.integer({ min: 1, max: 4 }), (targets, hostConcurrency) => {
+        const jobs = planJobs('first', targets, { concurrency: 2, hostConcurrency });
+        for (const { host } of targets) {
+          const own = jobs.filter(({ flags }) => flags.includes(host));
+          expect(new Set(own.map((job) => job.queueName ?? job)).size).toBeLessThanOrEqual(hostConcurrency);
+        }
+      }),
+    );
+  });
+
+  it('starts with the largest host, and uses named queues only for one that has a limit and exceeds it', () => {
+    const targets = [...targetsOn('small', 2), ...targetsOn('big', 8, 2)];
+    const plan = (limits) => planJobs('first', targets, { concurrency: 8, ...limits });
+    const queues = (limits) => new Set(plan(limits).flatMap(({ queueName }) => queueName ?? [])).size;
+    expect(plan({}).flatMap(idsOf)).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 0, 1]);
+    expect([{}, { hostRate: 0, hostConcurrency: 2 }, { hostRate: 0 }].map(queues)).toEqual([4, 2, 0]);
   });
 });

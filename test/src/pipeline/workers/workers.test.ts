@@ -1,8 +1,12 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SharedPacer } from '../../../../src/pipeline/workers/shared-pacer.js';
 import { listReports } from '../../../../src/store/current-reports.js';
+import {
+  freeAbandonedJobs,
+  registerWorker,
+  unregisterWorker,
+} from '../../../../src/store/jobs/heartbeats.js';
 import { openJobQueue } from '../../../../src/store/jobs/job-queue.js';
-import { enrol, resign } from '../../../../src/store/jobs/presence.js';
 import { runCli, startCli } from '../../../support/cli.js';
 import { censusBehaviour } from '../../../support/fleet.js';
 import { collect, countRows, fleetFor, LOCAL_RUN_FLAGS, runNight } from '../../../support/pipeline.js';
@@ -110,10 +114,31 @@ describe.skipIf(!hasPostgres)('workers', () => {
   it('get no job when they judge by another method', async () => {
     const [fleet, queue] = [await fleetFor({ count: 1, hosts: 1 }), await queueFor()];
     const notices = [];
-    await enrol(queue, 'older', '0.0.1');
+    await registerWorker(queue, 'older', '0.0.1');
     await runNight(held.store, fleet.registryUrl, { onNotice: (notice) => notices.push(notice) });
-    await resign(queue, 'older');
+    await unregisterWorker(queue, 'older');
     expect(notices).toEqual(['1 of the workers run another release, and get no job']);
+  });
+
+  it('hold a host to its limit of servers in flight between them', async () => {
+    const asked = [];
+    const onRequest = ({ index }) => index !== null && asked.push(index);
+    const fleet = await fleetFor({ count: 8, hosts: 1, latencyMs: 5, onRequest });
+    await Promise.all([workerFor(held.flags), workerFor(held.flags)]);
+    expect((await runNight(held.store, fleet.registryUrl, { hostConcurrency: 2 })).statuses.live).toBe(8);
+    const inFlightAt = (at) =>
+      new Set(asked.slice(0, at + 1).filter((index) => asked.includes(index, at))).size;
+    expect(Math.max(...asked.map((_, at) => inFlightAt(at)))).toBeLessThanOrEqual(2);
+  });
+
+  it('free a named queue whose job has gone', async () => {
+    const queue = await queueFor();
+    const table = `${queue.options.schema}._private_job_queues`;
+    await queue.pool.query(
+      `insert into ${table} (queue_name, locked_by, locked_at) values ('q', 'x', now())`,
+    );
+    await freeAbandonedJobs(queue);
+    expect((await queue.pool.query(`select from ${table} where not is_available`)).rows).toEqual([]);
   });
 
   describe('keep one pace', () => {
@@ -123,7 +148,7 @@ describe.skipIf(!hasPostgres)('workers', () => {
       const queue = await queueFor();
       return { queue, both: [0, 1].map(() => new SharedPacer(queue, 1000 / HOUR_MS, expect.unreachable)) };
     }
-    const hoursBooked = async ({ pool, schema }, host) => {
+    const hoursBooked = async ({ pool, options: { schema } }, host) => {
       const text = `select round(extract(epoch from free_at - now()) / 3600)::int as hours from ${schema}.paces where host = $1`;
       return (await pool.query(text, [host])).rows[0]?.hours;
     };
