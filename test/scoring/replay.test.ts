@@ -50,7 +50,7 @@ describe('assay replay', () => {
     ['{"observation": ', 'not valid JSON'],
     [[], 'is not an exported observation'],
     [judge(observation), 'it holds a report'],
-    [{ ...observation, format: 2 }, 'upgrade assay'],
+    [{ ...observation, format: 3 }, 'upgrade assay'],
     [{ observation: { ...observation, observedAt: 'today' } }, 'observation.observedAt'],
   ])('%#: names what is wrong with a file', async (content, cause) => {
     const { code, stdout, stderr } = await replay(content);

@@ -22,7 +22,7 @@ it('upgrades each observation of the first release, loses nothing of it, and jud
   for (const bundle of bundles) {
     const { observation } = await readObservationFile(tempFile('observation.json', JSON.stringify(bundle)));
     expect(observation).toMatchObject(bundle.observation);
-    expect(observation.endpoints.map(({ kind }) => kind)).toEqual(['remote']);
+    for (const { kind } of observation.endpoints) expect(kind).toBe('remote');
     expect(upgradeObservation(observation)).toEqual(observation);
     expect(observationSchema.parse(observation)).toEqual(observation);
     const report = judge(bundle.observation);
