@@ -307,7 +307,7 @@ describe('any input', () => {
       expect(classifyTool(toolOf('widget', description)).capabilities).toContain('metered');
     });
     fc.assert(property, { numRuns: 3, endOnFailure: true });
-  }, 60_000);
+  });
 });
 
 describe.skipIf(!hasCorpus)('real tools', () => {
@@ -321,5 +321,5 @@ describe.skipIf(!hasCorpus)('real tools', () => {
   it('quotes every label of 9,000', () => {
     const tools = readCorpusLines('tools.jsonl').flatMap((server) => server.tools);
     expect(tools.flatMap(unquoted)).toHaveLength(0);
-  }, 60_000);
+  });
 });

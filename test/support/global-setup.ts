@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { cachedFolder } from './cached-folder.js';
 import { compileProduct } from './compiled-product.js';
@@ -14,7 +17,12 @@ export default async function setUp(project) {
     }),
     postgresPrograms() && startPostgres(['max_connections=200']),
   ]);
+  const scratchFolder = mkdtempSync(join(tmpdir(), 'assay-'));
+  project.provide('scratchFolder', scratchFolder);
   project.provide('emptyStore', emptyStore);
   project.provide('postgresUrl', postgres?.url);
-  return () => postgres?.close();
+  return async () => {
+    await postgres?.close();
+    rmSync(scratchFolder, { recursive: true, force: true, maxRetries: 3 });
+  };
 }

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, beforeEach, describe, inject, onTestFinished } from 'vitest';
@@ -15,7 +14,7 @@ export const QUICKEST_KIND = hasPostgres ? 'postgres' : 'embedded';
 /** An empty place for a store: `options` for `openStore`, `flags` for a command, and `remove()`. */
 export async function makeStorePlace(kind = QUICKEST_KIND) {
   if (kind === 'embedded') {
-    const dataDir = mkdtempSync(join(tmpdir(), 'assay-store-'));
+    const dataDir = mkdtempSync(join(inject('scratchFolder'), 'store-'));
     cpSync(inject('emptyStore'), dataDir, { recursive: true });
     const remove = () => rmSync(dataDir, { recursive: true, force: true });
     return { options: { dataDir }, flags: ['--data-dir', dataDir], remove };
@@ -34,6 +33,14 @@ export async function storePlace(kind = QUICKEST_KIND) {
   return place;
 }
 
+/** PGlite takes a second or two to start, so a suite that ends leaves its store open for the next one. */
+const idleEmbeddedStores = [];
+
+async function openNewStore(kind) {
+  const { options, flags } = await makeStorePlace(kind);
+  return { options, flags, store: await openStore(options) };
+}
+
 /**
  * One open store for the enclosing suite, as `{ store, options, flags }` once it has begun. It is emptied
  * before each test unless `keep` is set. Reading commands work beside it; writing ones need `storePlace`.
@@ -41,13 +48,14 @@ export async function storePlace(kind = QUICKEST_KIND) {
 export function useStore(kind = QUICKEST_KIND, { keep = false } = {}) {
   const held = {};
   beforeAll(async () => {
-    Object.assign(held, await makeStorePlace(kind));
-    held.store = await openStore(held.options);
+    const idle = kind === 'embedded' ? idleEmbeddedStores.pop() : undefined;
+    Object.assign(held, idle ?? (await openNewStore(kind)));
+    if (idle) await emptyStore(held.store);
   });
   if (!keep) beforeEach(() => emptyStore(held.store));
   afterAll(async () => {
-    await held.store?.close();
-    held.remove?.();
+    if (held.store?.kind === 'embedded') idleEmbeddedStores.push({ ...held });
+    else await held.store?.close();
   });
   return held;
 }
@@ -61,10 +69,17 @@ export function describeEachStore(title, body, options = {}) {
   }
 }
 
+/** TRUNCATE would make every table's and index's files anew, which takes far longer than deleting a few rows. */
 async function emptyStore({ db }) {
-  const { rows } = await sql`select tablename from pg_tables
-    where schemaname = current_schema and tablename not like 'kysely%'`.execute(db);
-  await sql`truncate ${sql.join(rows.map(({ tablename }) => sql.table(tablename)))} restart identity cascade`.execute(
-    db,
-  );
+  await sql`do $$
+    declare name text;
+    begin
+      -- Turns off foreign keys, so that the tables can be emptied in any order.
+      set local session_replication_role = replica;
+      for name in select tablename from pg_tables
+        where schemaname = current_schema and tablename not like 'kysely%'
+      loop execute format('delete from %I', name); end loop;
+      perform setval(quote_ident(sequencename), start_value, false) from pg_sequences
+        where schemaname = current_schema;
+    end $$`.execute(db);
 }

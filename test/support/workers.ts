@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { spawnCli, startCli } from './cli.js';
+import { until } from './time.js';
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 50_000, interval: 20 });
+export { until };
 
 /** The JSON lines that a command has logged so far; with `msg`, only those. */
 export function logOf(command, msg = undefined) {

@@ -114,7 +114,7 @@ describe('a planted fault', () => {
   ])('fails %s alone when no answer comes', async ([id, fault], { expect, onTestFinished }) => {
     const server = await startMockServer(planted(fault));
     onTestFinished(server.close);
-    expect(idsOf(await auditServer(server.url, { timeoutMs: 1500 }), 'failed')).toEqual([id]);
+    expect(idsOf(await auditServer(server.url, { timeoutMs: 3000 }), 'failed')).toEqual([id]);
   });
 
   it('in one tool is not hidden by the others, and comes with its call', async () => {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { OFFICIAL_REGISTRY, openCatalog } from '../../../src/catalog/index.js';
 import { InputError, UnobservableError } from '../../../src/common/errors.js';
 import { registryRow } from '../../support/mock-registry.js';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { registryWith, sync } from './sync.js';
 
 const numbered = (index) => registryRow(`com.example/s${index}`);
@@ -123,7 +124,7 @@ describe('faults', () => {
     async (fault) => {
       const registry = await registryWith({ rows: numbered, count: 4, pageSize: 2 });
       registry.fault = ({ index }) => index === 1 && fault;
-      expect((await sync(registry.url, { timeoutMs: 300 })).names).toHaveLength(4);
+      expect((await sync(registry.url, { timeoutMs: SHORT_TIMEOUT_MS })).names).toHaveLength(4);
       expect(registry.requests.at(-1).query.cursor).toBe('row:2');
     },
   );

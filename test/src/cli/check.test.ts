@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { judge } from '../../../scoring/index.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
 import { reportSchema } from '../../../scoring/report.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { DEFAULT_TOOLS, mockServer } from '../../support/mock-server.js';
+import { until } from '../../support/time.js';
 
 const TOKEN = 'correct-horse-battery';
 const DOWN = { intercept: ({ send }) => send(503) };
@@ -174,7 +175,7 @@ it('reports a command that ends at once', async () => {
 it('gives no verdict when interrupted', async () => {
   const server = await mockServer({ intercept: () => true });
   const running = startCli(['check', server.url, '--timeout', '600']);
-  await vi.waitUntil(() => server.requests.length > 0);
+  await until(() => server.requests.length > 0);
   expect(await running.stop()).toMatchObject({
     code: 3,
     stdout: '',

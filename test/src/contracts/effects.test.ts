@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { runCli, startCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';
+import { eventually, until } from '../../support/time.js';
 import { data, error, resultOf, run, serve, text } from './testing.js';
 
 /** A store of notes. It forgets or delays what `faults` says. */
@@ -63,7 +64,7 @@ describe('side effects', () => {
       { tool: 'list_notes', expect: { check: ({ value }) => { if (!value.notes[0]) throw new Error('none'); } } },
       { tool: 'list_notes', expect: { check: ({ call }) => { call('get_note'); } } },
       { tool: 'list_notes', expect: { check: () => 'yes' } },
-      { tool: 'list_notes', timeout: 0.3, expect: { check: () => new Promise(() => {}) } },
+      { tool: 'list_notes', timeout: 1, expect: { check: () => new Promise(() => {}) } },
     ] };`;
     const outcomes = async (options) => {
       const { json } = await runCli([
@@ -217,7 +218,7 @@ describe('clean-up', () => {
       tempFile('c.json', { server: { url: server.url }, concurrency: 1, contracts }),
       '--json',
     ]);
-    await vi.waitFor(() => expect(server.called()).toContain('list_notes'), 20_000);
+    await eventually(() => expect(server.called()).toContain('list_notes'));
     const { code, json } = await cli.stop();
     expect([code, json().passed, json().interrupted, server.notes.size]).toEqual([130, 0, true, 0]);
   });
@@ -228,7 +229,7 @@ it('runs contracts side by side, and those of a group in turn', async () => {
   const server = await serve({
     get_thing: async ({ name }) => {
       log.push(`+${name}`);
-      await vi.waitUntil(() => log.includes('+free'), 20_000);
+      await until(() => log.includes('+free'));
       await sleep(10);
       log.push(`-${name}`);
       return data({ name });

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { authorizationServer, gatedServer } from '../../support/authorization-server.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { tempDir } from '../../support/files.js';
+import { eventually } from '../../support/time.js';
 import { planted } from '../audit/planted-server.js';
 
 /** An issuer, a server behind it and an empty home. `run` gives a command the server's URL. */
@@ -30,7 +31,7 @@ export async function gatedWorld({ issuer: ofIssuer = {}, server: ofServer = {},
 /** The sign-in page that a running `assay login` names. */
 export function pageOf(running) {
   const find = () => new URL(/^ {2}(http\S+)$/m.exec(running.stderr())?.[1] ?? running.stderr());
-  return vi.waitFor(find, { timeout: 30_000, interval: 5 });
+  return eventually(find);
 }
 
 export const browse = async (page) => (await fetch(page)).text();

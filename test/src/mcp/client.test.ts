@@ -156,7 +156,7 @@ describe('calls', () => {
       failure('timeout'),
     );
     await expect
-      .poll(() => server.sent('notifications/cancelled'), { interval: 10 })
+      .poll(() => server.sent('notifications/cancelled'))
       .toMatchObject([{ params: { requestId: 2 } }]);
   });
 
@@ -214,8 +214,8 @@ describe('sessions and streams', () => {
       },
     );
     const answerTo = (id) => () => server.messages.find((message) => message.id === id);
-    await expect.poll(answerTo('p'), { interval: 10 }).toMatchObject({ result: {} });
-    await expect.poll(answerTo('r'), { interval: 10 }).toMatchObject({ error: { code: -32601 } });
+    await expect.poll(answerTo('p')).toMatchObject({ result: {} });
+    await expect.poll(answerTo('r')).toMatchObject({ error: { code: -32601 } });
     expect(client.traffic().serverRequests[1]).toEqual({
       method: 'roots/list',
       via: 'request',
@@ -254,7 +254,7 @@ describe('sessions and streams', () => {
     const transport = new StreamableHttpTransport({ kind: 'http', url: server.url }, httpClient(), listener);
     const { reply } = await transport.send({ jsonrpc: '2.0', id: 'mine', method: 'initialize' });
     expect([reply.id, await transport.listen()]).toEqual(['mine', true]);
-    await expect.poll(() => received, { interval: 10 }).toMatchObject([[{ method: 'ping' }, null]]);
+    await expect.poll(() => received).toMatchObject([[{ method: 'ping' }, null]]);
     await transport.close();
     expect(server.messages).toHaveLength(2);
   });

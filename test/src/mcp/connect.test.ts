@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { drip, failure, flood, serve } from '../net/servers.js';
 import { clientOf, deviationsOf, event, GREETING, JSON_TYPE, scripted } from './scripted-server.js';
 
@@ -163,7 +164,7 @@ describe('HTTP+SSE', () => {
 
   it('gives way to Streamable HTTP when the declared stream names no endpoint', async () => {
     const server = await scripted({ GET: ({ stream }) => stream().write(': open\n\n') });
-    const client = await clientOf(server, { transport: 'sse', timeoutMs: 400 });
+    const client = await clientOf(server, { transport: 'sse', timeoutMs: SHORT_TIMEOUT_MS });
     expect(client.handshake.transport).toBe('streamable-http');
   });
 });

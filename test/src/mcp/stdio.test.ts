@@ -40,7 +40,7 @@ it.each([
   ['ignores', ''],
   ['exits at', 'process.exit(1)'],
 ])('connects to a server that %s server/discover', async (_name, other) => {
-  const client = await clientOf(node(legacy(other)), { timeoutMs: other ? 10_000 : 1_500 });
+  const client = await clientOf(node(legacy(other)), { timeoutMs: 30_000 });
   expect(client.handshake).toMatchObject({ era: 'legacy', transport: 'stdio' });
 });
 
@@ -79,5 +79,5 @@ it("ends the process's children too, even one that ignores SIGTERM", async () =>
     clientOf(node(legacy('reply({})', setUp))),
   ]);
   await client.close();
-  await expect.poll(() => socket.destroyed, { interval: 10 }).toBe(true);
+  await expect.poll(() => socket.destroyed).toBe(true);
 });

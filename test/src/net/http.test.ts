@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { socketError } from '../../../src/net/connections/socket-errors.js';
 import { MEBIBYTE } from '../../../src/net/index.js';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { client, drip, failure, flood, listen, serve } from './servers.js';
 
 const redirect =
@@ -71,16 +72,16 @@ describe('requests', () => {
     const http = client();
     await Promise.all(Array.from({ length: 260 }, () => http.read(url)));
     const open = () => sockets.filter((socket) => !socket.destroyed).length;
-    await expect.poll(open, { interval: 10 }).toBe(256);
+    await expect.poll(open).toBe(256);
     await http.close();
-    await expect.poll(open, { interval: 10 }).toBe(0);
+    await expect.poll(open).toBe(0);
   });
 
   it("rejects with the signal's reason, and closes the socket", async () => {
     const controller = new AbortController();
     const { url, sockets } = await serve(() => controller.abort('enough'));
     await expect(client().read(url, { signal: controller.signal })).rejects.toBe('enough');
-    await expect.poll(() => sockets[0].destroyed, { interval: 10 }).toBe(true);
+    await expect.poll(() => sockets[0].destroyed).toBe(true);
     await expect(client({ signal: controller.signal }).read(url)).rejects.toBe('enough');
     expect(sockets).toHaveLength(1);
   });
@@ -138,14 +139,15 @@ describe('hostile servers', () => {
 
   it('lifts the caps for a stream that is kept open', async () => {
     const { url } = await serve((response) => drip(response, 'tick'));
-    const response = await client({ timeoutMs: 300, maxBytes: 120 }).request(url);
+    const response = await client({ timeoutMs: SHORT_TIMEOUT_MS, maxBytes: 120 }).request(url);
     response.keepOpen();
     let size = 0;
     for await (const chunk of response.chunks()) {
       size += chunk.length;
-      if (size > 140) break;
+      if (size > 140 && response.elapsedMs() > SHORT_TIMEOUT_MS + 100) break;
     }
-    expect(response.elapsedMs()).toBeGreaterThan(300);
+    expect(size).toBeGreaterThan(140);
+    expect(response.elapsedMs()).toBeGreaterThan(SHORT_TIMEOUT_MS);
   });
 });
 
@@ -173,9 +175,9 @@ describe('causes', () => {
 
   it('does not blame the server for a stall of our own process', async () => {
     const { url, server } = await serve();
-    const reading = client({ timeoutMs: 150 }).read(url);
+    const reading = client({ timeoutMs: SHORT_TIMEOUT_MS }).read(url);
     await once(server, 'connection');
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 320);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2 * SHORT_TIMEOUT_MS);
     expect(await reading).toBe('hello');
   });
 });

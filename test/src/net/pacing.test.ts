@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { createPacer, hostKey } from '../../../src/net/index.js';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { client, failure, serve } from './servers.js';
 
 const throttling =
@@ -58,10 +59,10 @@ it('forgets idle domains', () => {
 
 it('counts time in the queue as neither latency nor time-out', async () => {
   const { url } = await serve();
-  const pacer = { wait: () => sleep(400), slowDown: () => undefined };
-  const response = await client({ pacer, timeoutMs: 350 }).request(url);
+  const pacer = { wait: () => sleep(SHORT_TIMEOUT_MS + 50), slowDown: () => undefined };
+  const response = await client({ pacer, timeoutMs: SHORT_TIMEOUT_MS }).request(url);
   expect(await response.text()).toBe('hello');
-  expect(response.elapsedMs()).toBeLessThan(350);
+  expect(response.elapsedMs()).toBeLessThan(SHORT_TIMEOUT_MS);
 });
 
 it('sits out a short Retry-After, even unpaced', async () => {

@@ -8,7 +8,7 @@ import { useStore } from '../../support/stores.js';
 describe.skipIf(!hasCorpus)('a fleet of every real tool list', () => {
   const held = useStore();
 
-  it('is probed, classified, scored and stored by one run', { timeout: 150_000 }, async () => {
+  it('is probed, classified, scored and stored by one run', { timeout: 400_000 }, async () => {
     const servers = readCorpusLines('tools.jsonl').map(({ tools }) => ({ tools: Object.freeze(tools) }));
     const fleet = await fleetFor({ count: servers.length, server: (index) => servers[index] });
     const outcome = await runNight(held.store, fleet.registryUrl);

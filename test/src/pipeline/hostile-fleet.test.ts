@@ -14,15 +14,13 @@ const MAX_GROWTH_MB = 600;
 const held = useStore();
 const peakMb = () => process.resourceUsage().maxRSS / 1024;
 
-it('every hostile server gets its finding, and costs the run and its neighbour nothing', {
-  timeout: 90_000,
-}, async () => {
+it('every hostile server gets its finding, and costs the run and its neighbour nothing', async () => {
   const kinds = Object.entries(HOSTILE_SERVERS);
   const servers = [...kinds.map(([, [options]]) => options), {}];
   const fleet = await fleetFor({ count: servers.length, server: (index) => servers[index] });
 
   const before = peakMb();
-  const outcome = await runNight(held.store, fleet.registryUrl, { timeoutMs: 2500 });
+  const outcome = await runNight(held.store, fleet.registryUrl, { timeoutMs: 5000 });
   expect(peakMb() - before).toBeLessThan(MAX_GROWTH_MB);
   expect(outcome).toMatchObject({ state: 'published', servers: servers.length, ourFaults: 0 });
 

@@ -3,9 +3,10 @@ import { judge, ourFault } from '../../../scoring/index.js';
 import { observeListing } from '../../../src/probes/index.js';
 import { HOSTILE_SERVERS } from '../../support/hostile-servers.js';
 import { mockServer } from '../../support/mock-server.js';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { codesOf, probeMock, remoteAt } from './probing.js';
 
-const IMPATIENT = { timeoutMs: 300 };
+const IMPATIENT = { timeoutMs: SHORT_TIMEOUT_MS };
 
 describe('a tool list that cannot be read', () => {
   it.for([

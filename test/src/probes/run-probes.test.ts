@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { observeTarget } from '../../../src/probes/index.js';
 import { unlistedName } from '../../../src/probes/refusals/unknown-tool.js';
 import { DEFAULT_TOOLS, mockServer, RpcFault } from '../../support/mock-server.js';
+import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { codesOf, dimensionOf, probeMock, remoteAt, testProber } from './probing.js';
 
 const NOT_CLAIMED = { state: 'missing', reason: 'not_claimed' };
@@ -190,22 +191,25 @@ describe('provoking requests', () => {
 describe('time', () => {
   it('ends a server that answers each request just in time, for ever', async () => {
     const slowPage = async ({ cursor = '0' }) =>
-      sleep(40, { tools: [], nextCursor: `${Number(cursor) + 1}` });
-    const { probes } = await probeMock({ methods: { 'tools/list': slowPage } }, { timeoutMs: 200 });
+      sleep(SHORT_TIMEOUT_MS / 5, { tools: [], nextCursor: `${Number(cursor) + 1}` });
+    const { probes } = await probeMock(
+      { methods: { 'tools/list': slowPage } },
+      { timeoutMs: SHORT_TIMEOUT_MS },
+    );
     expect(probes.tools).toMatchObject({ fault: 'theirs', cause: 'timeout' });
     expect(probes.cards).toEqual(NOT_ATTEMPTED);
   });
 
   it('does not count the wait in our own queues', async () => {
     let waits = 0;
-    const pacer = { wait: () => (++waits === 2 ? sleep(1300) : undefined), slowDown() {} };
-    const { probes } = await probeMock({}, { timeoutMs: 200, pacer });
+    const pacer = { wait: () => (++waits === 2 ? sleep(6.5 * SHORT_TIMEOUT_MS) : undefined), slowDown() {} };
+    const { probes } = await probeMock({}, { timeoutMs: SHORT_TIMEOUT_MS, pacer });
     expect(Object.values(probes).filter(({ state }) => state === 'failed')).toEqual([]);
   });
 
   it('stops asking a server that has fallen silent', async () => {
     const intercept = ({ method }) => method !== 'server/discover';
-    const { server } = await probeMock({ intercept, prompts: PROMPTS }, { timeoutMs: 300 });
+    const { server } = await probeMock({ intercept, prompts: PROMPTS }, { timeoutMs: SHORT_TIMEOUT_MS });
     expect(server.requests.map(({ method }) => method)).toEqual([
       'server/discover',
       'tools/list',

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, inject, it, onTestFinished } from 'vitest';
 import { getReport } from '../../../src/store/current-reports.js';
 import { databaseFolder } from '../../../src/store/embedded/data-folder.js';
 import { archiveDatabase, writeEmptyDatabase } from '../../../src/store/embedded/empty-database.js';
@@ -12,6 +12,7 @@ import { tempDir, tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';
 import { runNight } from '../../support/pipeline.js';
 import { storePlace } from '../../support/stores.js';
+import { until } from '../../support/time.js';
 
 const registryFile = () => tempFile('rows.json', [registryRow('com.example/atlas')]);
 
@@ -60,7 +61,7 @@ describe('the embedded store', () => {
     expect((await runCli(['run', '--registry', registry, ...place.flags])).code).toBe(0);
     const serve = spawnCli(['serve', '--port', '0', ...place.flags]);
     onTestFinished(() => serve.child.kill('SIGKILL'));
-    await vi.waitUntil(() => /http:\/\//.test(serve.stdout() + serve.stderr()), { timeout: 45_000 });
+    await until(() => /http:\/\//.test(serve.stdout() + serve.stderr()));
 
     const refused = await runCli(['run', '--registry', registry, ...place.flags]);
     expect(refused.code).toBe(2);

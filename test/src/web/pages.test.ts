@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { buildComponents } from '../../../registry/components.js';
 import { startServer } from '../../../src/web/index.js';
 import { useSite } from '../../support/site.js';
@@ -60,25 +60,31 @@ describe('the pages', () => {
 describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () => {
   let browser = null;
   let server = null;
+  let tab = null;
   beforeAll(async () => {
     server = await startServer(site.store, { ...options, port: 0 });
     const onlyLoopback = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-    browser = await chromium.launch({ executablePath: CHROMIUM, args: onlyLoopback });
+    const lessCpu = ['--disable-gpu', '--js-flags=--no-turbofan'];
+    browser = await chromium.launch({ executablePath: CHROMIUM, args: [...onlyLoopback, ...lessCpu] });
+    tab = await browser.newPage({ baseURL: server.url });
+    await tab.addInitScript(axe.source);
   });
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  it.for(Object.keys(VIEWS))('every page fits a %s, passes axe and loads nothing foreign', async (view) => {
-    const page = await browser.newPage({ ...VIEWS[view], baseURL: server.url });
+  // Loading axe and warming it up is much of the cost, so one load of a page serves both views.
+  it.for(PAGES)('%s fits a desktop and a phone, passes axe and loads nothing foreign', async (path) => {
     const faults = [];
-    page.on('request', (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-    page.on(
-      'console',
-      (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
-    );
-    for (const path of PAGES) {
-      await page.goto(path);
-      await page.evaluate(axe.source);
-      const { violations, overflow } = await page.evaluate(async (values) => {
+    const onRequest = (request) => request.url().startsWith(server.url) || faults.push(request.url());
+    const onConsole = (message) =>
+      /Content.Security.Policy/i.test(message.text()) && faults.push(message.text());
+    tab.on('request', onRequest).on('console', onConsole);
+    onTestFinished(() => void tab.off('request', onRequest).off('console', onConsole));
+
+    await tab.goto(path);
+    for (const [view, { viewport, colorScheme }] of Object.entries(VIEWS)) {
+      await tab.setViewportSize(viewport);
+      await tab.emulateMedia({ colorScheme });
+      const { violations, overflow } = await tab.evaluate(async (values) => {
         const overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
         const result = await globalThis.axe.run({
           runOnly: { type: 'tag', values },
@@ -90,13 +96,9 @@ describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () =
           violations: result.violations.map(({ id, nodes }) => `${id} at ${nodes[0].html}`),
         };
       }, WCAG);
-      faults.push(
-        ...[...violations, ...(overflow > 0 ? [`${overflow}px too wide`] : [])].map(
-          (fault) => `${path}: ${fault}`,
-        ),
-      );
+      faults.push(...violations.map((violation) => `${view}: ${violation}`));
+      if (overflow > 0) faults.push(`${view}: ${overflow}px too wide`);
     }
-    await page.close();
     expect(faults).toEqual([]);
   });
 

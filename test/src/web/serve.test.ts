@@ -1,18 +1,16 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { METHOD } from '../../../scoring/method.js';
 import { VERSION } from '../../../src/common/process/version.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { registryRow, startMockRegistry } from '../../support/mock-registry.js';
 import { storePlace } from '../../support/stores.js';
+import { until } from '../../support/time.js';
 
 async function startServing(flags, env = {}) {
   const cli = startCli(['serve', '--port', '0', ...flags], { env });
   onTestFinished(cli.stop);
-  const [url] = await vi.waitUntil(() => /http:\/\/[\d.:]+/.exec(cli.stdout()), {
-    timeout: 30_000,
-    interval: 10,
-  });
+  const [url] = await until(() => /http:\/\/[\d.:]+/.exec(cli.stdout()));
   return { ...cli, url, json: async (path) => (await fetch(url + path)).json() };
 }
 
