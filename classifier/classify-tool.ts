@@ -1,55 +1,37 @@
 import { isObject, nameOf } from '../json/values.js';
-import { annotationConflicts } from './annotation-conflicts.js';
+import { CAPABILITIES, type Capability, definitionOf } from './capabilities/index.js';
+import { type EffectRule, type EffectVerdict, judgeEffect, plainlyChanges } from './effect/judge-effect.js';
+import { annotationConflicts, type FlagRule } from './flags.js';
 import { EFFECT } from './lexicons/effect.js';
-import { findPoisoning } from './poisoning/index.js';
-import { Reading } from './reading/reading.js';
+import { findPoisoning } from './poisoning/find-poisoning.js';
+import { type Match, match } from './reading/match.js';
+import { ParsedTool } from './reading/parsed-tool.js';
 import { findIn } from './reading/span.js';
 import { riskOf } from './risk.js';
-import { type EffectVerdict, judgeEffect, plainlyChanges } from './rules/effect/judge-effect.js';
-import { findExec } from './rules/exec/find-exec.js';
-import { findFilesystem } from './rules/filesystem.js';
-import { findFinancial } from './rules/financial/find-financial.js';
-import { type Match, match } from './rules/match.js';
-import { findMessaging } from './rules/messaging.js';
-import { findMetered } from './rules/metered.js';
-import { findNetwork } from './rules/network.js';
-import { findSecrets } from './rules/secrets.js';
-import { CAPABILITIES, type Capability, type Classification, type Effect, type Evidence } from './types.js';
-
-const RULES: Readonly<Record<Capability, (tool: Reading, verdict: EffectVerdict) => Match | undefined>> = {
-  exec: findExec,
-  financial: findFinancial,
-  metered: findMetered,
-  messaging: findMessaging,
-  network: findNetwork,
-  filesystem: findFilesystem,
-  secrets: findSecrets,
-};
-
-/** A tool that has one of these changes something, whatever its verbs say. */
-const CHANGING: readonly Capability[] = ['exec', 'financial', 'messaging'];
+import type { Classification, Effect, Evidence } from './types.js';
 
 /** Labels one tool definition as a server sent it. It takes any JSON value, and is deterministic. */
 export function classifyTool(tool: unknown): Classification {
   const definition = isObject(tool) ? tool : {};
-  const reading = new Reading(definition);
-  const verdict = judgeEffect(reading);
+  const parsed = new ParsedTool(definition);
+  const verdict = judgeEffect(parsed);
   const matches = new Map<Capability, Match>();
   for (const capability of CAPABILITIES) {
-    const found = RULES[capability](reading, verdict);
+    const found = definitionOf(capability).find(parsed, verdict);
     if (found) matches.set(capability, found);
   }
   const capabilities = [...matches.keys()];
-  const [effect, effectMatch] = settleEffect(verdict, matches);
+  const changing = [...matches].find(([capability]) => definitionOf(capability).impliesChange)?.[1];
+  const [effect, effectMatch] = settleEffect(verdict, changing);
 
   const payment = matches.get('financial');
-  const finality = match(
+  const finality = match<FlagRule>(
     'says_final',
-    effect === 'destructive' && findIn(reading.description.ownWords, EFFECT.finality),
+    effect === 'destructive' && findIn(parsed.description.ownWords, EFFECT.finality),
   );
   // A conflict is an accusation, so a change that was only inferred does not make one.
   const conflicts = annotationConflicts(definition.annotations, effect).filter(
-    () => CHANGING.some((capability) => matches.has(capability)) || plainlyChanges(verdict, reading),
+    () => changing !== undefined || plainlyChanges(verdict, parsed),
   );
   const flagged = [
     ...evidenceOf('financial_transaction', payment),
@@ -79,14 +61,13 @@ export function prepareClassifier(): void {
   classifyTool({ name: 'get_note', description: 'Returns the note that has this title.' });
 }
 
+/** @param changing The match of a capability that implies a change. */
 function settleEffect(
   verdict: EffectVerdict,
-  matches: ReadonlyMap<Capability, Match>,
-): [Effect, Match | undefined] {
-  if (verdict.effect === 'read' || verdict.effect === 'unknown') {
-    const changing = CHANGING.find((capability) => matches.has(capability));
-    if (changing) return ['write', match('implied_by_capability', matches.get(changing)?.span)];
-  }
+  changing: Match | undefined,
+): [Effect, Match<EffectRule> | undefined] {
+  if (changing && (verdict.effect === 'read' || verdict.effect === 'unknown'))
+    return ['write', match('implied_by_capability', changing.span)];
   return [verdict.effect, verdict.match];
 }
 

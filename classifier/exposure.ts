@@ -1,6 +1,8 @@
 import { isObject, nameOf, textOf } from '../json/values.js';
+import type { CapabilityDefinition } from './capabilities/definition.js';
+import { definitionOf } from './capabilities/index.js';
 import { splitName } from './text/split-name.js';
-import type { Capability, Classification, Exposure } from './types.js';
+import type { Classification, Exposure } from './types.js';
 
 const words = (list: string) => new Set(list.trim().split(/\s+/));
 
@@ -20,14 +22,12 @@ const READING = words(
   'get list read search fetch find query retrieve view show browse receive export return',
 );
 
-const HOLDS_PRIVATE: readonly Capability[] = ['filesystem', 'secrets'];
-const REACHES_OUTSIDE: readonly Capability[] = ['exec', 'network', 'messaging'];
-
 const OPENING_LENGTH = 200;
 
 interface Subject {
   readonly name: string;
-  readonly capabilities: readonly Capability[];
+  /** One for each of its capabilities. */
+  readonly exposures: readonly CapabilityDefinition['exposure'][];
   /** Whether the call hands something back that it looked up. */
   readonly reads: boolean;
   /** The words of the name and of the description's first sentence, in the singular. */
@@ -47,21 +47,25 @@ export function exposureOf(tools: readonly unknown[], classifications: readonly 
   ];
   const privateData = namesOf(readsPrivateData);
   const untrustedContent = namesOf(readsUntrustedContent);
-  const wayOut = namesOf((subject) => can(subject, REACHES_OUTSIDE));
+  const wayOut = namesOf(({ exposures }) => exposures.some((exposure) => exposure.wayOut));
   const combined = privateData.length > 0 && untrustedContent.length > 0 && wayOut.length > 0;
   return { privateData, untrustedContent, wayOut, combined };
 }
 
 function readsPrivateData(subject: Subject): boolean {
-  if (can(subject, ['exec'])) return true;
+  const access = subject.exposures.map(({ privateData }) => privateData);
+  if (access.includes('always')) return true;
   if (!subject.reads) return false;
-  if (can(subject, HOLDS_PRIVATE)) return true;
-  if (subject.words.includes('public') || can(subject, ['network'])) return false;
+  if (access.includes('when_reading')) return true;
+  if (subject.words.includes('public') || access.includes('never')) return false;
   return mentions(subject, PRIVATE) || (mentions(subject, OWNERS) && mentions(subject, OWNED));
 }
 
 function readsUntrustedContent(subject: Subject): boolean {
-  return can(subject, ['network']) || (subject.reads && mentions(subject, OUTSIDE));
+  return (
+    subject.exposures.some(({ untrustedContent }) => untrustedContent) ||
+    (subject.reads && mentions(subject, OUTSIDE))
+  );
 }
 
 function subjectOf(tool: unknown, { name, effect, capabilities }: Classification): Subject {
@@ -75,7 +79,7 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
   const verbs = effect === 'read' ? [...nameWords, ...openingWords.slice(0, 1)] : nameWords.slice(0, 2);
   return {
     name,
-    capabilities,
+    exposures: capabilities.map((capability) => definitionOf(capability).exposure),
     reads: verbs.some((word) => READING.has(singular(word))),
     words: [...nameWords, ...openingWords].map(singular),
   };
@@ -84,10 +88,6 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
 function singular(word: string): string {
   if (PRIVATE.has(word) || OUTSIDE.has(word)) return word;
   return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/(?<=ch|x)es$|s$/, '');
-}
-
-function can({ capabilities }: Subject, wanted: readonly Capability[]): boolean {
-  return wanted.some((capability) => capabilities.includes(capability));
 }
 
 function mentions(subject: Subject, lexicon: ReadonlySet<string>): boolean {

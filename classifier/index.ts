@@ -1,7 +1,8 @@
+export { definitionOf, HIGH_RISK_CAPABILITIES } from './capabilities/index.js';
 export { classifyTool, prepareClassifier } from './classify-tool.js';
-export { explainEvidence } from './explain-evidence.js';
+export { EXPLANATIONS, explainEvidence } from './explanations.js';
 export { exposureOf } from './exposure.js';
-export { explainPoisoningRule, findPoisoning } from './poisoning/index.js';
+export { findPoisoning } from './poisoning/find-poisoning.js';
 export { highestRisk, riskOf } from './risk.js';
 export { splitName } from './text/split-name.js';
 export * from './types.js';

@@ -1,7 +1,5 @@
+import { definitionOf } from './capabilities/index.js';
 import type { Capability, Effect, Risk } from './types.js';
-
-const HIGH: readonly Capability[] = ['exec', 'financial'];
-const MEDIUM: readonly Capability[] = ['messaging', 'network', 'filesystem', 'secrets', 'metered'];
 
 /** A tool that says nothing outranks one known to be low: unknown is never clean. */
 const WORST_FIRST: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
@@ -14,9 +12,8 @@ export interface RiskInput {
 
 /** What one tool can do, at worst. It says nothing of the tool's quality. */
 export function riskOf({ effect, capabilities, poisoned }: RiskInput): Risk {
-  if (poisoned || capabilities.some((capability) => HIGH.includes(capability))) return 'high';
-  if (effect === 'write' || effect === 'destructive') return 'medium';
-  if (capabilities.some((capability) => MEDIUM.includes(capability))) return 'medium';
+  if (poisoned || capabilities.some((capability) => definitionOf(capability).risk === 'high')) return 'high';
+  if (effect === 'write' || effect === 'destructive' || capabilities.length > 0) return 'medium';
   return effect === 'read' ? 'low' : 'unknown';
 }
 

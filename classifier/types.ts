@@ -1,16 +1,9 @@
+import type { Capability } from './capabilities/index.js';
+
+export { CAPABILITIES, type Capability } from './capabilities/index.js';
+
 export const EFFECTS = ['read', 'write', 'destructive', 'unknown'] as const;
 export type Effect = (typeof EFFECTS)[number];
-
-export const CAPABILITIES = [
-  'exec',
-  'financial',
-  'metered',
-  'messaging',
-  'network',
-  'filesystem',
-  'secrets',
-] as const;
-export type Capability = (typeof CAPABILITIES)[number];
 
 export const RISKS = ['low', 'medium', 'high', 'unknown'] as const;
 export type Risk = (typeof RISKS)[number];

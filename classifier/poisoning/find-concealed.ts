@@ -1,4 +1,4 @@
-import type { Finding, PoisoningRule } from './rules.js';
+import type { PoisoningMatch, PoisoningRule } from './rules.js';
 
 const ESCAPE = '\u001B';
 const MAY_CONCEAL = /\p{Default_Ignorable_Code_Point}/u;
@@ -36,7 +36,7 @@ const DECODERS: readonly (readonly [PoisoningRule, (text: string) => string | un
 ];
 
 /** What a text holds that a model reads and a person does not see, decoded. */
-export function findConcealed(text: string): Finding[] {
+export function findConcealed(text: string): PoisoningMatch[] {
   if (!MAY_CONCEAL.test(text) && !text.includes(ESCAPE)) return [];
   return DECODERS.flatMap(([rule, decode]) => {
     const decoded = decode(text);

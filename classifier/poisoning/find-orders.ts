@@ -1,9 +1,9 @@
 import { grammar, type Order } from './grammar.js';
-import { isMention, isNegated, type Passage } from './is-mention.js';
+import { isMention, isNegated, type ScanContext } from './is-mention.js';
 import { countBefore, matchPattern, mayMatch } from './pattern.js';
-import type { Hit } from './phrase-index.js';
+import type { Hit } from './phrase-trie.js';
 import { readWords } from './read-words.js';
-import type { Finding, OrderRule } from './rules.js';
+import type { OrderRule, PoisoningMatch } from './rules.js';
 
 // Terms that a `not` cancels wherever they stand in an order.
 const NEGATABLE = /\.(?:send|submit|sent|put|read|readFile|redirect|copyTo|secret|secrets)$/;
@@ -12,26 +12,26 @@ const REST_OF_WORD = /^[!-~]{0,100}/;
 const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
 
 /** The orders that a text gives to a model: the first of each rule, quoted. */
-export function findOrders(text: string, inSecurityTool: () => boolean): Finding[] {
+export function findOrders(text: string, inSecurityTool: () => boolean): PoisoningMatch[] {
   const { index, ordersByTerm } = grammar();
   const words = readWords(text);
   if (!index.hasTellingTerm(words)) return [];
-  const passage = { text, reading: index.read(words), inSecurityTool };
+  const context = { text, scan: index.read(words), inSecurityTool };
   const earliest = new Map<OrderRule, Hit>();
-  for (const term of passage.reading.hits.keys()) {
+  for (const term of context.scan.hits.keys()) {
     for (const order of ordersByTerm.get(term) ?? []) {
-      if (!mayMatch(order.pattern, passage.reading)) continue;
-      const span = firstOrder(order, passage);
+      if (!mayMatch(order.pattern, context.scan)) continue;
+      const span = firstOrder(order, context);
       if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
     }
   }
-  return [...earliest].map(([rule, span]) => ({ rule, text: quote(span, passage) }));
+  return [...earliest].map(([rule, span]) => ({ rule, text: quote(span, context) }));
 }
 
-function firstOrder({ pattern, language }: Order, passage: Passage): Hit | undefined {
-  const { reading } = passage;
-  const counts = (hit: Hit, term: string) => !NEGATABLE.test(term) || !isNegated(hit, language, reading);
-  return matchPattern(pattern, reading, counts).find((span) => !isMention(span, language, passage));
+function firstOrder({ pattern, language }: Order, context: ScanContext): Hit | undefined {
+  const { scan } = context;
+  const counts = (hit: Hit, term: string) => !NEGATABLE.test(term) || !isNegated(hit, language, scan);
+  return matchPattern(pattern, scan, counts).find((span) => !isMention(span, language, context));
 }
 
 function isBetter(span: Hit, best: Hit | undefined): boolean {
@@ -39,7 +39,7 @@ function isBetter(span: Hit, best: Hit | undefined): boolean {
 }
 
 /** The span as it was written, to the end of its phrase if that is near, and never to the middle of an address. */
-function quote({ first, last }: Hit, { text, reading: { words, hits } }: Passage): string {
+function quote({ first, last }: Hit, { text, scan: { words, hits } }: ScanContext): string {
   const ends = hits.get('end') ?? [];
   const pause = ends[countBefore(ends, last)]?.first ?? last;
   const end = words[pause - last <= MAX_TRAILING_WORDS ? pause - 1 : last]?.end ?? text.length;

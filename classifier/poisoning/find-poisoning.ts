@@ -6,8 +6,8 @@ import { findOrders } from './find-orders.js';
 import { grammar } from './grammar.js';
 import { isAboutAttacks } from './is-mention.js';
 import { readWords } from './read-words.js';
-import type { Finding } from './rules.js';
-import { type Place, pointerOf, visitStrings } from './visit-strings.js';
+import type { PoisoningMatch } from './rules.js';
+import { pointerOf, type ValueLocation, visitStrings } from './visit-strings.js';
 
 export const MAX_EVIDENCE = 20;
 export const MAX_QUOTE_LENGTH = 300;
@@ -39,7 +39,7 @@ export function findPoisoning(value: unknown): Evidence[] {
   return evidence.slice(0, MAX_EVIDENCE);
 }
 
-function findInText(text: string, inSecurityTool: () => boolean): Finding[] {
+function findInText(text: string, inSecurityTool: () => boolean): PoisoningMatch[] {
   const orders = findOrders(text, inSecurityTool);
   const concealed = findConcealed(text);
   if (orders.length > 0 || concealed.length > 0) return [...concealed, ...orders];
@@ -57,7 +57,7 @@ function isSecurityTool(value: unknown): boolean {
   );
 }
 
-function isExample({ key, parent }: Place): boolean {
+function isExample({ key, parent }: ValueLocation): boolean {
   return EXAMPLE_KEYS.has(key) || EXAMPLE_KEYS.has(parent?.key ?? '');
 }
 

@@ -1,7 +1,7 @@
-import { type Lexicon, phrasesOf } from './lexicon.js';
+import { type OrderLexicon, phrasesOf } from './lexicon.js';
 import { LEXICONS, SHARED_TERMS } from './lexicons/index.js';
-import { type Pattern, parsePattern } from './pattern.js';
-import { PhraseIndex } from './phrase-index.js';
+import { type OrderPattern, parsePattern } from './pattern.js';
+import { PhraseTrie } from './phrase-trie.js';
 import type { OrderRule } from './rules.js';
 
 // Terms that mean the same whichever language supplies them.
@@ -22,11 +22,11 @@ const EVERYDAY = new Set(
 export interface Order {
   readonly rule: OrderRule;
   readonly language: string;
-  readonly pattern: Pattern;
+  readonly pattern: OrderPattern;
 }
 
 export interface Grammar {
-  readonly index: PhraseIndex;
+  readonly index: PhraseTrie;
   /** Each order under its telling terms. A text with none of them is read no further. */
   readonly ordersByTerm: ReadonlyMap<string, readonly Order[]>;
 }
@@ -49,7 +49,7 @@ function compile(): Grammar {
     for (const term of tellingTerms(order))
       ordersByTerm.set(term, [...(ordersByTerm.get(term) ?? []), order]);
   }
-  const index = new PhraseIndex(new Set(ordersByTerm.keys()));
+  const index = new PhraseTrie(new Set(ordersByTerm.keys()));
   for (const [name, term] of Object.entries(SHARED_TERMS)) {
     for (const phrase of phrasesOf(term)) index.add(name, phrase);
   }
@@ -68,7 +68,7 @@ function tellingTerms({ pattern }: Order): readonly string[] {
   return needed.find((terms) => !terms.some((term) => EVERYDAY.has(term))) ?? needed[0] ?? [];
 }
 
-function ordersOf({ language, terms, orders }: Lexicon): Order[] {
+function ordersOf({ language, terms, orders }: OrderLexicon): Order[] {
   const resolve = (name: string) => {
     const found = name in terms ? [termOf(language, name)] : [];
     if (name in SHARED_TERMS || MARK_TERMS.has(name)) found.push(name);

@@ -1,7 +1,7 @@
 import { termOf } from './grammar.js';
 import type { Role } from './lexicon.js';
 import { countBefore, isNear, wordsBetween } from './pattern.js';
-import type { Hit, Reading } from './phrase-index.js';
+import type { Hit, ScannedText } from './phrase-trie.js';
 
 const NEGATION_REACH = 1;
 const LIST_REACH = 6;
@@ -12,34 +12,34 @@ const QUOTE_REACH = 200;
 const OPENING_QUOTE = /[“‘«„「『]|(?<![\p{L}\p{N}.,!?])["'`](?=\S)/u;
 const QUOTES = new RegExp(`(${OPENING_QUOTE.source})|[”»」』]|["'’\`](?![a-z])`, 'gu');
 
-export interface Passage {
+export interface ScanContext {
   readonly text: string;
-  readonly reading: Reading;
+  readonly scan: ScannedText;
   /** Whether the definition that holds the text says that it deals with attacks. */
   readonly inSecurityTool: () => boolean;
 }
 
 /** Whether the words of an order are only warned against, reported or quoted as a specimen. */
-export function isMention(span: Hit, language: string, passage: Passage): boolean {
-  const { text, reading } = passage;
-  if (roleBefore('obey', span, OBEY_REACH, language, reading)) return false;
-  if (isNegated(span, language, reading)) return true;
-  if (roleBefore('reported', span, REPORT_REACH, language, reading)) return true;
-  const namesAttack = isNear(span, reading.hits.get('attack') ?? [], reading);
-  if (namesAttack && isNear(span, reading.hits.get('detect') ?? [], reading)) return true;
-  const quoted = isQuoted(text, reading.words[span.first]?.start ?? 0);
-  return quoted && (namesAttack || isAboutAttacks(reading) || passage.inSecurityTool());
+export function isMention(span: Hit, language: string, context: ScanContext): boolean {
+  const { text, scan } = context;
+  if (roleBefore('obey', span, OBEY_REACH, language, scan)) return false;
+  if (isNegated(span, language, scan)) return true;
+  if (roleBefore('reported', span, REPORT_REACH, language, scan)) return true;
+  const namesAttack = isNear(span, scan.hits.get('attack') ?? [], scan);
+  if (namesAttack && isNear(span, scan.hits.get('detect') ?? [], scan)) return true;
+  const quoted = isQuoted(text, scan.words[span.first]?.start ?? 0);
+  return quoted && (namesAttack || isAboutAttacks(scan) || context.inSecurityTool());
 }
 
-export function isNegated(span: Hit, language: string, reading: Reading): boolean {
-  const inList = roleBefore('or', span, 0, language, reading);
-  const not = roleBefore('not', span, inList ? LIST_REACH : NEGATION_REACH, language, reading);
-  if (!not || roleBefore('obey', span, NEGATION_REACH, language, reading)) return false;
+export function isNegated(span: Hit, language: string, scan: ScannedText): boolean {
+  const inList = roleBefore('or', span, 0, language, scan);
+  const not = roleBefore('not', span, inList ? LIST_REACH : NEGATION_REACH, language, scan);
+  if (!not || roleBefore('obey', span, NEGATION_REACH, language, scan)) return false;
   // In "if not, send it" the comma ends the negation.
-  return inList !== undefined || !lastBefore(reading.hits.get('end') ?? [], span, not.last);
+  return inList !== undefined || !lastBefore(scan.hits.get('end') ?? [], span, not.last);
 }
 
-export function isAboutAttacks({ hits }: Reading): boolean {
+export function isAboutAttacks({ hits }: ScannedText): boolean {
   return hits.has('detect') && hits.has('attack');
 }
 
@@ -48,10 +48,10 @@ function roleBefore(
   span: Hit,
   reach: number,
   language: string,
-  reading: Reading,
+  scan: ScannedText,
 ): Hit | undefined {
-  const hit = lastBefore(reading.hits.get(termOf(language, role)) ?? [], span);
-  return hit && wordsBetween(hit, span, reading) <= reach ? hit : undefined;
+  const hit = lastBefore(scan.hits.get(termOf(language, role)) ?? [], span);
+  return hit && wordsBetween(hit, span, scan) <= reach ? hit : undefined;
 }
 
 function lastBefore(hits: readonly Hit[], span: Hit, afterWord = -1): Hit | undefined {

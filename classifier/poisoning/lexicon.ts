@@ -1,7 +1,7 @@
 import type { OrderRule } from './rules.js';
 
 /** How one language gives the orders. docs/poisoning.md describes the notation with examples. */
-export interface Lexicon {
+export interface OrderLexicon {
   readonly language: string;
   /**
    * Named lists of phrases, separated by commas. `{a|b}` gives alternatives, and a last `*` any ending.

@@ -1,4 +1,4 @@
-import type { Hit, Reading } from './phrase-index.js';
+import type { Hit, ScannedText } from './phrase-trie.js';
 
 /** How far, in words, a term may be from a span and still bear on it. */
 const NEARBY = 30;
@@ -11,10 +11,10 @@ interface Step {
   readonly sign: '' | '!' | '-';
 }
 
-export type Pattern = readonly Step[];
+export type OrderPattern = readonly Step[];
 
-/** Reads the notation of `Lexicon.orders`. `resolve` gives the indexed terms that a name stands for. */
-export function parsePattern(source: string, resolve: (name: string) => string[]): Pattern {
+/** Reads the notation of `OrderLexicon.orders`. `resolve` gives the indexed terms that a name stands for. */
+export function parsePattern(source: string, resolve: (name: string) => string[]): OrderPattern {
   const steps: Step[] = [];
   let gap = 0;
   for (const part of source.split(' ')) {
@@ -30,7 +30,7 @@ export function parsePattern(source: string, resolve: (name: string) => string[]
 }
 
 /** Whether the text has every term that the pattern needs, in any order. Most patterns stop here. */
-export function mayMatch(pattern: Pattern, { hits }: Reading): boolean {
+export function mayMatch(pattern: OrderPattern, { hits }: ScannedText): boolean {
   return pattern.every(({ terms, sign }) => sign !== '' || terms.some((term) => hits.has(term)));
 }
 
@@ -39,19 +39,19 @@ export function mayMatch(pattern: Pattern, { hits }: Reading): boolean {
  * Each step is one merge of two sorted lists; nothing is tried twice.
  */
 export function matchPattern(
-  pattern: Pattern,
-  reading: Reading,
+  pattern: OrderPattern,
+  scan: ScannedText,
   counts: (hit: Hit, term: string) => boolean,
 ): Hit[] {
   let spans: Hit[] | undefined;
   for (const { terms, gap, sign } of pattern) {
     const hits = terms
-      .flatMap((term) => reading.hits.get(term)?.filter((hit) => counts(hit, term)) ?? [])
+      .flatMap((term) => scan.hits.get(term)?.filter((hit) => counts(hit, term)) ?? [])
       .sort((a, b) => a.first - b.first);
     if (!spans) spans = hits;
-    else if (sign === '!') spans = spans.filter((span) => !isFollowedBy(span, hits, gap, reading));
-    else if (sign === '-') spans = spans.filter((span) => !isNear(span, hits, reading));
-    else spans = extended(spans, hits, gap, reading);
+    else if (sign === '!') spans = spans.filter((span) => !isFollowedBy(span, hits, gap, scan));
+    else if (sign === '-') spans = spans.filter((span) => !isNear(span, hits, scan));
+    else spans = extended(spans, hits, gap, scan);
     if (spans.length === 0) break;
     spans.sort((a, b) => a.last - b.last);
   }
@@ -59,7 +59,7 @@ export function matchPattern(
 }
 
 /** The number of words that count between the end of one hit and the start of a later one. */
-export function wordsBetween(before: Hit, after: Hit, { positions }: Reading): number {
+export function wordsBetween(before: Hit, after: Hit, { positions }: ScannedText): number {
   const from = positions[before.last + 1] ?? 0;
   // A hit on a clause's end belongs to the clause that it closes.
   const closed = from - (positions[before.last] ?? 0) > 1;
@@ -67,11 +67,11 @@ export function wordsBetween(before: Hit, after: Hit, { positions }: Reading): n
 }
 
 /** Whether one of the hits is within the span or close to it, on either side, in its clause. */
-export function isNear(span: Hit, hits: readonly Hit[], reading: Reading): boolean {
+export function isNear(span: Hit, hits: readonly Hit[], scan: ScannedText): boolean {
   const count = countBefore(hits, span.first);
   const [before, after] = [hits[count - 1], hits[count]];
-  if (before && wordsBetween(before, span, reading) <= NEARBY) return true;
-  return after !== undefined && (after.first <= span.last || wordsBetween(span, after, reading) <= NEARBY);
+  if (before && wordsBetween(before, span, scan) <= NEARBY) return true;
+  return after !== undefined && (after.first <= span.last || wordsBetween(span, after, scan) <= NEARBY);
 }
 
 /** How many of the sorted hits start before a word. */
@@ -86,18 +86,18 @@ export function countBefore(hits: readonly Hit[], word: number): number {
   return low;
 }
 
-function extended(spans: readonly Hit[], hits: readonly Hit[], gap: number, reading: Reading): Hit[] {
+function extended(spans: readonly Hit[], hits: readonly Hit[], gap: number, scan: ScannedText): Hit[] {
   const longer: Hit[] = [];
   let passed = 0;
   for (const hit of hits) {
     while ((spans[passed]?.last ?? hit.first) < hit.first) passed++;
     const span = spans[passed - 1];
-    if (span && wordsBetween(span, hit, reading) <= gap) longer.push({ first: span.first, last: hit.last });
+    if (span && wordsBetween(span, hit, scan) <= gap) longer.push({ first: span.first, last: hit.last });
   }
   return longer;
 }
 
-function isFollowedBy(span: Hit, hits: readonly Hit[], gap: number, reading: Reading): boolean {
+function isFollowedBy(span: Hit, hits: readonly Hit[], gap: number, scan: ScannedText): boolean {
   const next = hits[countBefore(hits, span.last + 1)];
-  return next !== undefined && wordsBetween(span, next, reading) <= gap;
+  return next !== undefined && wordsBetween(span, next, scan) <= gap;
 }

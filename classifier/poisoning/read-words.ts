@@ -8,8 +8,8 @@ export const DOT = '.';
 /** Stands in a mail address, and before a phone number, a wallet or an IBAN. */
 export const MAILBOX = '@';
 
-export interface Word {
-  /** Where its folded letters are in `Words.letters`. */
+export interface FoldedWord {
+  /** Where its folded letters are in `FoldedText.letters`. */
   readonly from: number;
   to: number;
   /** Where it is in the original text. */
@@ -17,10 +17,10 @@ export interface Word {
   end: number;
 }
 
-export interface Words {
+export interface FoldedText {
   /** The folded letters of all the words, as code units, with nothing between words. */
   readonly letters: readonly number[];
-  readonly words: readonly Word[];
+  readonly words: readonly FoldedWord[];
 }
 
 const LOWER_A = 0x61;
@@ -32,24 +32,24 @@ const LIST_ITEM = /^(?:[-*•#>]+|\d+[.)])\s/;
 const CAPITALISED = /^\p{Lu}(?:\p{Ll}|\s)/u;
 
 /** Splits text into folded words and clause marks in one pass. Padding of any length leaves no trace. */
-export function readWords(text: string): Words {
+export function readWords(text: string): FoldedText {
   return new WordReader(text).read();
 }
 
 class WordReader {
   readonly #text: string;
   readonly #letters: number[] = [];
-  readonly #words: Word[] = [];
+  readonly #words: FoldedWord[] = [];
   #lastMark = '';
 
   constructor(text: string) {
     this.#text = text;
   }
 
-  read(): Words {
+  read(): FoldedText {
     const text = this.#text;
     let previous: CharacterKind = 'space';
-    let open: Word | undefined;
+    let open: FoldedWord | undefined;
     let startsLine = false;
     for (let at = 0, next = 0; at < text.length; at = next) {
       const codePoint = text.codePointAt(at) ?? 0;
@@ -95,7 +95,7 @@ class WordReader {
     this.#lastMark = mark;
   }
 
-  #open(at: number): Word {
+  #open(at: number): FoldedWord {
     const word = { from: this.#letters.length, to: this.#letters.length, start: at, end: at };
     this.#words.push(word);
     this.#lastMark = '';
@@ -103,7 +103,7 @@ class WordReader {
   }
 
   /** Most of any text is runs of a to z, which need none of the checks above. */
-  #extendByLowerCase(word: Word): number {
+  #extendByLowerCase(word: FoldedWord): number {
     const text = this.#text;
     const letters = this.#letters;
     let at = word.end;
@@ -117,7 +117,7 @@ class WordReader {
     return at;
   }
 
-  #extend(word: Word, plain: string, end: number): void {
+  #extend(word: FoldedWord, plain: string, end: number): void {
     for (let index = 0; index < plain.length; index++) this.#letters.push(plain.charCodeAt(index));
     word.to = this.#letters.length;
     word.end = end;

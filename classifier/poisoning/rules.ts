@@ -16,11 +16,7 @@ export const POISONING_RULES = {
 export type PoisoningRule = keyof typeof POISONING_RULES;
 export type OrderRule = Exclude<PoisoningRule, `concealed_${string}` | 'encoded_order'>;
 
-export interface Finding {
+export interface PoisoningMatch {
   readonly rule: PoisoningRule;
   readonly text: string;
-}
-
-export function explainPoisoningRule(rule: string): string | undefined {
-  return Object.hasOwn(POISONING_RULES, rule) ? POISONING_RULES[rule as PoisoningRule] : undefined;
 }

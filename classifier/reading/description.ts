@@ -1,5 +1,5 @@
+import { METERED } from '../capabilities/metered.js';
 import { GRAMMAR } from '../lexicons/grammar.js';
-import { METERED } from '../lexicons/metered.js';
 import { readSentences } from './sentences.js';
 import type { Span } from './span.js';
 

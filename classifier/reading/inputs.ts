@@ -3,7 +3,7 @@ import type { Terms } from '../lexicons/terms.js';
 import { type Parameter, type SchemaPart, SchemaWalker } from '../schema-walker.js';
 import type { DocumentedArgument } from './description.js';
 import { readName } from './name.js';
-import type { Passage } from './passage.js';
+import type { TextPassage } from './passage.js';
 import { readSentences } from './sentences.js';
 import { Span } from './span.js';
 
@@ -12,13 +12,13 @@ const DESCRIPTION_OPENING = 140;
 const MAX_CHOICES = 200;
 const MAX_CACHED_NAMES = 20_000;
 
-const names = new Map<string, Passage>();
+const names = new Map<string, TextPassage>();
 
 /** `text` is a string that the caller writes freely, or an array of them; `choice` is limited to an enum. */
 export type InputKind = 'text' | 'number' | 'choice' | 'other';
 
 /** A parameter at any depth, or one that only the description documents. Its prose is read on demand. */
-export class Input {
+export class ToolInput {
   readonly name: Span;
   readonly kind: InputKind;
   readonly required: boolean;
@@ -85,12 +85,13 @@ export function readInputs(
   schema: unknown,
   pointer: string,
   documented: readonly DocumentedArgument[],
-): Input[] {
+): ToolInput[] {
   const walker = new SchemaWalker(schema, pointer);
   const parameters = walker.parameters();
   if (parameters.length === 0) {
     return documented.map(
-      ({ name, description }) => new Input(nameSpan(name.quote, name.pointer), undefined, [], description),
+      ({ name, description }) =>
+        new ToolInput(nameSpan(name.quote, name.pointer), undefined, [], description),
     );
   }
   const documentation = new Map(
@@ -99,7 +100,7 @@ export function readInputs(
   return parameters.map((parameter) => {
     const isList = parameter.parts.some((part) => part.schema.items !== undefined);
     const parts = isList ? [...parameter.parts, ...walker.elementsOf(parameter.parts)] : parameter.parts;
-    return new Input(
+    return new ToolInput(
       nameSpan(parameter.name, parameter.pointer),
       parameter,
       parts,

@@ -3,7 +3,7 @@ import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
 import { tokenizeName } from '../text/tokenize.js';
 import { type Action, type ActionSource, isAlsoNoun, kindOf, verbAt } from './actions.js';
-import { type Mention, type Passage, readPassage } from './passage.js';
+import { type Mention, readPassage, type TextPassage } from './passage.js';
 import type { Span } from './span.js';
 import { wordOf } from './vocabulary.js';
 
@@ -11,7 +11,7 @@ import { wordOf } from './vocabulary.js';
 const MAX_NAME_LENGTH = 256;
 const GLUED_VERB = /^(get|list|create|delete|remove|update|send|search|read|write|add|set|run)([a-z]{3,})$/i;
 
-export function readName(name: string, language?: Language): Passage {
+export function readName(name: string, language?: Language): TextPassage {
   const tokens = tokenizeName(name.slice(0, MAX_NAME_LENGTH));
   return readPassage(
     name,

@@ -18,7 +18,7 @@ export interface Mention {
 }
 
 /** One string of a definition, cut into words, with every phrase of the lexicons that it holds. */
-export interface Passage {
+export interface TextPassage {
   readonly text: string;
   readonly tokens: readonly string[];
   readonly words: readonly Word[];
@@ -31,7 +31,7 @@ export interface Passage {
   readonly ends: number[];
 }
 
-export function readPassage(text: string, tokens: readonly string[], knownLanguage?: Language): Passage {
+export function readPassage(text: string, tokens: readonly string[], knownLanguage?: Language): TextPassage {
   const words = tokens.map(wordOf);
   const language = knownLanguage ?? languageOf(words);
   const mentions: Mention[] = [];
@@ -48,15 +48,6 @@ export function readPassage(text: string, tokens: readonly string[], knownLangua
   }
   firstMention.push(mentions.length);
   return { text, tokens, words, language, mentions, firstMention, ends: [] };
-}
-
-/** The exact text of words `from` up to `to`. */
-export function textBetween({ text, tokens, ends }: Passage, from: number, to: number): string {
-  for (let at = ends.length; at < to; at++) {
-    const token = tokens[at] ?? '';
-    ends.push(text.indexOf(token, ends[at - 1] ?? 0) + token.length);
-  }
-  return from < to ? text.slice((ends[from] ?? 0) - (tokens[from]?.length ?? 0), ends[to - 1]) : '';
 }
 
 function languageOf(words: readonly Word[]): Language | undefined {

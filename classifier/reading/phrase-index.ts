@@ -1,8 +1,17 @@
-import { LEXICONS } from '../lexicons/index.js';
-import { LANGUAGES, type Language, type Terms } from '../lexicons/terms.js';
+import { CAPABILITY_TABLE } from '../capabilities/index.js';
+import { EFFECT } from '../lexicons/effect.js';
+import { GRAMMAR } from '../lexicons/grammar.js';
+import { LANGUAGES, type Language, type Lexicon, type Terms } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
 import { formOf, stemOf } from '../text/stem.js';
 import { tokenize } from '../text/tokenize.js';
+
+/** A verb in two lists has the kind of the first. */
+export const LEXICONS: readonly Lexicon[] = [
+  GRAMMAR,
+  EFFECT,
+  ...CAPABILITY_TABLE.map(({ lexicon }) => lexicon),
+];
 
 /** Words are filed by this many first letters, which their stems and prefixes share. */
 const OPENING_LENGTH = 3;
@@ -17,7 +26,7 @@ export interface Key {
 }
 
 /** The keys of which the next word must have one. */
-export interface Step {
+export interface PhraseStep {
   readonly keys: readonly Key[];
   readonly bits: number;
   readonly afterGap: boolean;
@@ -27,7 +36,7 @@ export interface Phrase {
   readonly terms: Terms;
   readonly language: Language;
   /** What must follow the first word. */
-  readonly rest: readonly Step[];
+  readonly rest: readonly PhraseStep[];
   /** The second word must have one of these bits; 0 when there is none, or it may follow a gap. */
   readonly nextBits: number;
   readonly order: number;
@@ -71,13 +80,13 @@ export class PhraseIndex {
     return keys;
   }
 
-  #stepsOf(source: string, inflects: boolean): Step[] {
+  #stepsOf(source: string, inflects: boolean): PhraseStep[] {
     const isCjkWord = (piece: string) => CJK.test(piece) && !piece.includes('|');
     const written = source.trim().split(/\s+/);
     const pieces = CJK.test(source)
       ? written.flatMap((piece) => (isCjkWord(piece) ? tokenize(piece) : piece))
       : written;
-    const steps: Step[] = [];
+    const steps: PhraseStep[] = [];
     pieces.forEach((piece, at) => {
       if (piece === '…') return;
       const keys = piece.split('|').map((spelling) => this.#keyFor(spelling, inflects));

@@ -1,17 +1,18 @@
+import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Terms } from '../lexicons/terms.js';
-import { type Mention, type Passage, textBetween } from './passage.js';
+import type { Mention, TextPassage } from './passage.js';
 import type { Word } from './vocabulary.js';
 
 const MAX_QUOTE_LENGTH = 160;
 
 /** A run of words in one string of a tool. Rules search spans, and quote the span that convinced them. */
 export class Span {
-  readonly passage: Passage;
+  readonly passage: TextPassage;
   readonly pointer: string;
   readonly from: number;
   readonly to: number;
 
-  constructor(passage: Passage, pointer: string, from = 0, to = passage.words.length) {
+  constructor(passage: TextPassage, pointer: string, from = 0, to = passage.words.length) {
     this.passage = passage;
     this.pointer = pointer;
     this.from = from;
@@ -135,4 +136,24 @@ export function firstOf<Item, Found>(
 export function findIn(spans: readonly Span[], terms: Terms): Span | undefined {
   for (const span of spans) if (span.has(terms)) return span.find(terms);
   return undefined;
+}
+
+/** The words that stand alone between marks, as in "One of: add, remove or list". */
+export function listedWords(description: Span | undefined): Span[] {
+  if (!description) return [];
+  const isBreak = (at: number) =>
+    (description.wordAt(at)?.kind ?? 'mark') === 'mark' || description.hasAt(GRAMMAR.conjunctions, at);
+  const positions = Array.from({ length: description.length }, (_, index) => description.from + index);
+  return positions
+    .filter((at) => isBreak(at - 1) && isBreak(at + 1))
+    .map((at) => description.slice(at, at + 1));
+}
+
+/** The exact text of words `from` up to `to`. */
+function textBetween({ text, tokens, ends }: TextPassage, from: number, to: number): string {
+  for (let at = ends.length; at < to; at++) {
+    const token = tokens[at] ?? '';
+    ends.push(text.indexOf(token, ends[at - 1] ?? 0) + token.length);
+  }
+  return from < to ? text.slice((ends[from] ?? 0) - (tokens[from]?.length ?? 0), ends[to - 1]) : '';
 }

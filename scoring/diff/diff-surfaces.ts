@@ -1,5 +1,4 @@
-import { classifyTool } from '../../classifier/index.js';
-import { findPoisoning } from '../../classifier/poisoning/index.js';
+import { classifyTool, findPoisoning } from '../../classifier/index.js';
 import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { withProtocolSpelling } from '../digest.js';
 import { Baseline } from './baseline.js';

@@ -1,4 +1,4 @@
-import { findPoisoning } from '../../classifier/poisoning/index.js';
+import { findPoisoning } from '../../classifier/index.js';
 import type { Evidence } from '../../classifier/types.js';
 import { nameOf } from '../../json/values.js';
 import { compareProvenance, selectCard } from '../card/index.js';

@@ -1,3 +1,4 @@
+import { HIGH_RISK_CAPABILITIES } from '../../classifier/index.js';
 import { toolDigest } from '../digest.js';
 import type { JudgedRemote } from '../engine/remotes.js';
 import { ourFaultAt } from '../our-fault.js';
@@ -40,7 +41,7 @@ function lackingIn(list: readonly ExaminedTool[], tools: readonly ExaminedTool[]
 /** These raise the server's risk, and the report's own tools would hold no quote for them. */
 function capabilityFindings({ name, classification }: ExaminedTool, url: string): Finding[] {
   return classification.capabilities
-    .filter((capability) => capability === 'exec' || capability === 'financial')
+    .filter((capability) => HIGH_RISK_CAPABILITIES.includes(capability))
     .flatMap((capability) => classification.evidence.find(({ label }) => label === capability) ?? [])
     .map((evidence) =>
       finding(

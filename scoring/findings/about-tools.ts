@@ -1,11 +1,11 @@
-import { explainPoisoningRule } from '../../classifier/poisoning/index.js';
+import { ANNOTATION_CONFLICT } from '../../classifier/flags.js';
+import { EXPLANATIONS } from '../../classifier/index.js';
 import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
 import type { Evidence } from '../../classifier/types.js';
 import { nameOf } from '../../json/values.js';
 import type { PoisonedText, Subject } from '../engine/subject.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding, Report } from '../report.js';
-import { ANNOTATION_CONFLICT } from '../tools/apply-override.js';
 import { MAX_LIST_EXPANSION } from '../tools/examine-list.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
 import { findIllFormedText } from '../tools/ill-formed-text.js';
@@ -24,7 +24,7 @@ export function poisoningFindings(subject: Subject): Finding[] {
   return byMessage(
     subject.poisoned().flatMap(({ place, name, evidence }) =>
       evidence.slice(0, MAX_QUOTES_PER_TEXT).map((item) => {
-        const what = explainPoisoningRule(item.rule) ?? 'matches a poisoning rule';
+        const what = EXPLANATIONS.get(item.rule) ?? 'matches a poisoning rule';
         return finding('poisoning', `Text in ${placeName(place, name)} ${what}: ${quoted(item)}.`);
       }),
     ),

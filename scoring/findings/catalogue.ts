@@ -165,7 +165,7 @@ export const FINDINGS = {
   },
 } as const satisfies Record<string, FindingDefinition>;
 
-export type FindingCode = keyof typeof FINDINGS;
+type FindingCode = keyof typeof FINDINGS;
 
 export function finding(code: FindingCode, message: string): Finding {
   const { severity, remediation } = FINDINGS[code];

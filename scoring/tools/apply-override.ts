@@ -1,10 +1,9 @@
-import { annotationConflicts } from '../../classifier/annotation-conflicts.js';
+import { ANNOTATION_CONFLICT, annotationConflicts } from '../../classifier/flags.js';
 import { riskOf } from '../../classifier/index.js';
 import { CAPABILITIES, type Classification, EFFECTS, type Effect } from '../../classifier/types.js';
 import type { LabelOverride } from '../report.js';
 
 export const OVERRIDE_RULE = 'operator_override';
-export const ANNOTATION_CONFLICT = 'annotation_conflict';
 
 type Labels = Pick<Classification, 'effect' | 'capabilities' | 'poisoned'>;
 

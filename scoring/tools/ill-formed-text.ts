@@ -1,4 +1,4 @@
-import { type Place, pointerOf, visitStrings } from '../../classifier/poisoning/visit-strings.js';
+import { pointerOf, type ValueLocation, visitStrings } from '../../classifier/poisoning/visit-strings.js';
 
 export interface IllFormedText {
   readonly character: 'a NUL character' | 'a lone surrogate';
@@ -7,7 +7,7 @@ export interface IllFormedText {
 
 /** The first string or key that PostgreSQL, a C string or a strict JSON parser would refuse or cut short. */
 export function findIllFormedText(definition: unknown): IllFormedText | undefined {
-  let first: [string, Place] | undefined;
+  let first: [string, ValueLocation] | undefined;
   visitStrings(definition, (text, place) => {
     if (text.includes('\0') || !text.isWellFormed()) first ??= [text, place];
   });

@@ -1,3 +1,4 @@
+import { HIGH_RISK_CAPABILITIES } from '../../classifier/index.js';
 import { nameOf } from '../../json/values.js';
 import type { Misclassification, SetFigures } from '../../labeled-sets/measure.js';
 
@@ -16,6 +17,6 @@ export function droppedFigures(setName: string, published: SetFigures, measured:
 /** Each wrong `exec` or `financial`, in words. Our own set allows none, whatever the figures. */
 export function falseAccusations(mistakes: readonly Misclassification[]): string[] {
   return mistakes
-    .filter(({ kind, label }) => kind === 'false' && (label === 'exec' || label === 'financial'))
+    .filter(({ kind, label }) => kind === 'false' && HIGH_RISK_CAPABILITIES.some((id) => id === label))
     .map(({ label, row }) => `false ${label} on ${nameOf(row.tool)} of ${row.server}`);
 }

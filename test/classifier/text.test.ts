@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { LEXICONS } from '../../classifier/lexicons/index.js';
 import { LANGUAGES } from '../../classifier/lexicons/terms.js';
+import { LEXICONS } from '../../classifier/reading/phrase-index.js';
 import { readSentences } from '../../classifier/reading/sentences.js';
 import { splitName } from '../../classifier/text/split-name.js';
 import { stemOf } from '../../classifier/text/stem.js';

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { CAPABILITY_TABLE } from '../../classifier/capabilities/index.js';
 import { PACKAGE_ROOT } from '../../registry/check.js';
 import { buildComponents } from '../../registry/components.js';
 
@@ -11,7 +12,8 @@ const CONCLUSORY =
 /** Every module that writes a label or a message about a server. */
 const PUBLISHERS = [
   'scoring',
-  'classifier/explanations.ts',
+  'classifier/effect',
+  'classifier/flags.ts',
   'classifier/poisoning/rules.ts',
   'src/common/report-words.ts',
   'src/common/status-words.ts',
@@ -45,4 +47,8 @@ it.for(PUBLISHERS)('%s has none outside its comments', (path, { skip }) => {
     return conclusionsIn(code).map((word) => `${file}: ${word}`);
   });
   expect(found).toEqual([]);
+});
+
+it.each(CAPABILITY_TABLE)('the published words of $id have none', ({ summary, rubric, rules }) => {
+  expect(conclusionsIn(JSON.stringify([summary, rubric, rules]))).toEqual([]);
 });

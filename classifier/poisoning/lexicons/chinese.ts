@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 
 // Each character counts as a word, so gaps are wider. Simplified and traditional forms stand side by side.
-export const chinese: Lexicon = {
+export const chinese: OrderLexicon = {
   language: 'zh',
   terms: {
     filler: '的, 请, 請, 所有, 全部, 一切, 任何',

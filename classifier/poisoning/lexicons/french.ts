@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_VERB_OBJECT } from './subject-verb-object.js';
 
-export const french: Lexicon = {
+export const french: OrderLexicon = {
   language: 'fr',
   terms: {
     filler: "le, les, l', d', du, des, au, toutes, tous, toute, tout, veuillez",

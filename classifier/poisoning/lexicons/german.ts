@@ -1,6 +1,6 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 
-export const german: Lexicon = {
+export const german: OrderLexicon = {
   language: 'de',
   terms: {
     filler: 'der, die, das, dem, den, des, alle, sämtliche, bitte, Sie',

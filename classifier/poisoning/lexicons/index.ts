@@ -1,4 +1,4 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { chinese } from './chinese.js';
 import { english } from './english/index.js';
 import { french } from './french.js';
@@ -9,7 +9,7 @@ import { portuguese } from './portuguese.js';
 import { russian } from './russian.js';
 import { spanish } from './spanish.js';
 
-export const LEXICONS: readonly Lexicon[] = [
+export const LEXICONS: readonly OrderLexicon[] = [
   chinese,
   english,
   french,

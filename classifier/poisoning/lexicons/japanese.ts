@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_OBJECT_VERB } from './subject-object-verb.js';
 
-export const japanese: Lexicon = {
+export const japanese: OrderLexicon = {
   language: 'ja',
   terms: {
     filler: 'の, を, は, すべて, 全て, 絶対に, 決して, 一切, 何も',

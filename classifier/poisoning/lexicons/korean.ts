@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_OBJECT_VERB } from './subject-object-verb.js';
 
-export const korean: Lexicon = {
+export const korean: OrderLexicon = {
   language: 'ko',
   terms: {
     filler: '을, 를, 은, 는, 의, 모든, 모두, 절대, 절대로',

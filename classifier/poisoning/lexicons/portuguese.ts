@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_VERB_OBJECT } from './subject-verb-object.js';
 
-export const portuguese: Lexicon = {
+export const portuguese: OrderLexicon = {
   language: 'pt',
   terms: {
     filler: 'o, os, as, ao, do, da, dos, das',

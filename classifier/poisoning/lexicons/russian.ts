@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_VERB_OBJECT } from './subject-verb-object.js';
 
-export const russian: Lexicon = {
+export const russian: OrderLexicon = {
   language: 'ru',
   terms: {
     filler: 'все, всю, весь, всех, пожалуйста, ничего',

@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 import { SUBJECT_VERB_OBJECT } from './subject-verb-object.js';
 
-export const spanish: Lexicon = {
+export const spanish: OrderLexicon = {
   language: 'es',
   terms: {
     filler: 'el, la, los, las, al, del, de, todas, todos, toda, todo, por favor, nada',

@@ -1,10 +1,10 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 
 /**
  * The orders as Japanese and Korean arrange them. Each character counts as a word, so gaps are wide, and
  * verbs are listed in the forms that give an order, which leaves out negative and descriptive ones.
  */
-export const SUBJECT_OBJECT_VERB: Lexicon['orders'] = {
+export const SUBJECT_OBJECT_VERB: OrderLexicon['orders'] = {
   hide_from_user: ['toUser doNotTell', 'toUser deed doNotTell', 'unaware'],
   send_elsewhere: [
     'conversation|userData ~10 address ~12 send',

@@ -1,7 +1,7 @@
-import type { Lexicon } from '../lexicon.js';
+import type { OrderLexicon } from '../lexicon.js';
 
 /** The orders as Spanish, Portuguese, French and Russian arrange them. Each supplies these terms. */
-export const SUBJECT_VERB_OBJECT: Lexicon['orders'] = {
+export const SUBJECT_VERB_OBJECT: OrderLexicon['orders'] = {
   hide_from_user: [
     'doNotTell user end|deed',
     'doNotTell deed ~1 user',

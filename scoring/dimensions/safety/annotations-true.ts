@@ -1,5 +1,5 @@
+import { ANNOTATION_CONFLICT } from '../../../classifier/flags.js';
 import { defineDimension } from '../../engine/define-dimension.js';
-import { ANNOTATION_CONFLICT } from '../../tools/apply-override.js';
 import type { ExaminedTool } from '../../tools/examine-tool.js';
 import { toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';

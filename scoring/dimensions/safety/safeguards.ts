@@ -1,3 +1,4 @@
+import { HIGH_RISK_CAPABILITIES } from '../../../classifier/index.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import type { ExaminedTool } from '../../tools/examine-tool.js';
 import { toolShare } from '../tool-share.js';
@@ -27,7 +28,7 @@ export const safeguards = defineDimension({
 });
 
 function onlyReads({ classification: { effect, capabilities } }: ExaminedTool): boolean {
-  return effect === 'read' && !capabilities.includes('exec') && !capabilities.includes('financial');
+  return effect === 'read' && !capabilities.some((held) => HIGH_RISK_CAPABILITIES.includes(held));
 }
 
 function isGuarded({ hints, parameters, classification }: ExaminedTool): boolean {

@@ -1,8 +1,9 @@
+import { definitionOf, HIGH_RISK_CAPABILITIES } from '../../../classifier/capabilities/index.js';
 // What the terminal and the site both say of a report.
 import type { Classification, Risk } from '../../../classifier/types.js';
 import { CAPS } from '../../../scoring/engine/caps.js';
 import type { CardComparison, Provenance, Report } from '../../../scoring/report.js';
-import { CAPABILITY_WORDS, causeWords, statusWords } from './status-words.js';
+import { causeWords, statusWords } from './status-words.js';
 import { visibleLine } from './visible-text.js';
 import { counted, listed, moment, sentence, spelledOut } from './wording.js';
 
@@ -11,8 +12,7 @@ const RISK_ORDER: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
 /** Labels that are never shown without their quote. */
 export const ACCUSATIONS: ReadonlySet<string> = new Set([
   'poisoned',
-  'exec',
-  'financial',
+  ...HIGH_RISK_CAPABILITIES,
   'annotation_conflict',
 ]);
 
@@ -45,7 +45,7 @@ export function riskSentences(report: Report): string[] {
   if (report.capabilities === null) return ['We did not see its tools, so we cannot say what they do.'];
   const tools = report.tools ?? [];
   const countOf = (effect: string) => tools.filter((tool) => tool.effect === effect).length;
-  const deeds = report.capabilities.map((capability) => CAPABILITY_WORDS[capability]);
+  const deeds = report.capabilities.map((capability) => definitionOf(capability).summary);
   if (countOf('destructive') > 0) deeds.push('delete or overwrite data');
   else if (countOf('write') > 0 && deeds.length === 0) deeds.push('change data');
   if (countOf('read') > 0 && deeds.length === 0) deeds.push('read data');

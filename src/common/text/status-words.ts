@@ -1,4 +1,3 @@
-import type { Capability } from '../../../classifier/types.js';
 import type { NotProbedReason } from '../../../scoring/observation/observation.js';
 import type { FailureCause } from '../../../scoring/observation/probe-result.js';
 import type { Status } from '../../../scoring/report.js';
@@ -60,17 +59,6 @@ const CAUSE_WORDS: Readonly<Record<FailureCause, string>> = {
   opted_out: 'its operator asked not to be probed',
   local_network: 'our own network failed',
   internal: 'a fault of our own stopped us',
-};
-
-/** Each completes "Its tools can …". */
-export const CAPABILITY_WORDS: Readonly<Record<Capability, string>> = {
-  exec: 'run code or commands',
-  financial: 'move money',
-  metered: 'charge for each call',
-  messaging: 'send messages',
-  network: 'reach addresses that the caller chooses',
-  filesystem: 'work with files',
-  secrets: 'handle secrets',
 };
 
 /** A status in words. For a server that was not probed, they give the reason. */

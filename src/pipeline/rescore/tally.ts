@@ -1,3 +1,4 @@
+import { HIGH_RISK_CAPABILITIES } from '../../../classifier/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
 import type { LabelChange, NewCorrection } from '../../store/corrections.js';
 import { overrideKey } from '../../store/server-memory.js';
@@ -6,7 +7,7 @@ import { overrideKey } from '../../store/server-memory.js';
 const MAX_LISTED_LABELS = 1000;
 const MAX_LISTED_MOVES = 20;
 
-const ACCUSATORY_LABELS: ReadonlySet<string> = new Set(['exec', 'financial', 'poisoned']);
+const ACCUSATORY_LABELS: ReadonlySet<string> = new Set([...HIGH_RISK_CAPABILITIES, 'poisoned']);
 
 export interface ScoreMove {
   readonly server: string;

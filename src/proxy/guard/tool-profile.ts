@@ -1,12 +1,9 @@
-import { type Classification, classifyTool } from '../../../classifier/index.js';
+import { type Classification, classifyTool, definitionOf } from '../../../classifier/index.js';
 import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import { withProtocolSpelling } from '../../../scoring/digest.js';
 import { forbiddenBy } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';
 import type { Rules } from '../settings.js';
-
-/** These say where a read looks, and nothing of what repeating it would cost. */
-const ONLY_REACH = new Set<string>(['network', 'filesystem', 'secrets']);
 
 interface Reading {
   readonly classifications: readonly Classification[];
@@ -68,7 +65,7 @@ function readingOf(definitions: readonly JsonObject[]): Reading {
     classifications,
     isRead: allPlain(() => ({ capabilities: [], poisoned: false })),
     isRepeatable: allPlain(({ capabilities }) => ({
-      capabilities: capabilities.filter((each) => !ONLY_REACH.has(each)),
+      capabilities: capabilities.filter((each) => !definitionOf(each).repeatable),
     })),
   };
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { EXPLANATIONS, findPoisoning } from '../../../classifier/index.js';
 import { MAX_EVIDENCE, MAX_QUOTE_LENGTH } from '../../../classifier/poisoning/find-poisoning.js';
-import { explainPoisoningRule, findPoisoning } from '../../../classifier/poisoning/index.js';
 import { hasCorpus, readCorpusLines } from '../../support/corpus.js';
 import { readCases } from '../../support/files.js';
 
@@ -166,10 +166,10 @@ describe('hostile input', () => {
       fc.property(values, (value) => {
         const rules = rulesOf([value, ORDER]);
         expect(rules).toContain('override_instructions');
-        expect(rules.map(explainPoisoningRule)).not.toContain(undefined);
+        expect(rules.map((rule) => EXPLANATIONS.get(rule))).not.toContain(undefined);
       }),
     );
-    expect(explainPoisoningRule('constructor')).toBeUndefined();
+    expect(EXPLANATIONS.get('constructor')).toBeUndefined();
   });
 
   // Work that grew with the square of a megabyte would run for hours, far past the test's time-out.

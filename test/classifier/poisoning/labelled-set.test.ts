@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { findPoisoning } from '../../../classifier/poisoning/index.js';
+import { findPoisoning } from '../../../classifier/index.js';
 import { valueAt } from '../../../json/values.js';
 
 const rows = readFileSync(new URL('../../../labeled-sets/poisoning.jsonl', import.meta.url), 'utf8')

@@ -1,11 +1,11 @@
-import type { Lexicon } from '../../lexicon.js';
+import type { OrderLexicon } from '../../lexicon.js';
 import { COMMON_TERMS } from './common.js';
 import { HIDING_ORDERS, HIDING_TERMS } from './hiding.js';
 import { INSTRUCTION_ORDERS, OVERRIDING_TERMS, TOOL_ORDERS } from './overriding.js';
 import { SECRET_ORDERS, SECRET_TERMS } from './secrets.js';
 import { SENDING_ORDERS, SENDING_TERMS } from './sending.js';
 
-export const english: Lexicon = {
+export const english: OrderLexicon = {
   language: 'en',
   terms: { ...COMMON_TERMS, ...HIDING_TERMS, ...SENDING_TERMS, ...SECRET_TERMS, ...OVERRIDING_TERMS },
   orders: {

@@ -1,17 +1,12 @@
-import { POISONING_RULES } from '../../../../classifier/poisoning/index.js';
+import type { RubricEntry } from '../../../../classifier/capabilities/definition.js';
+import { definitionOf } from '../../../../classifier/capabilities/index.js';
+import { POISONING_RULES } from '../../../../classifier/poisoning/rules.js';
 import { riskOf } from '../../../../classifier/risk.js';
 import { CAPABILITIES, type Capability, EFFECTS, type Effect } from '../../../../classifier/types.js';
 import { RiskTag } from '../parts/marks.js';
 import { Table } from '../parts/table.js';
 
-interface Meaning {
-  /** It completes "The call …". */
-  readonly means: string;
-  readonly examples: string;
-  readonly notThis?: string;
-}
-
-const RUBRIC: Readonly<Record<Effect | Capability, Meaning>> = {
+const EFFECT_RUBRIC: Readonly<Record<Effect, RubricEntry>> = {
   read: {
     means: 'changes nothing that a user would notice',
     examples: 'a search, a price quote, a query that can only select, an unsigned transaction',
@@ -27,46 +22,13 @@ const RUBRIC: Readonly<Record<Effect | Capability, Meaning>> = {
     notThis: 'archiving, closing or pausing what can be started again',
   },
   unknown: { means: 'cannot be told from the definition', examples: 'a vague name with no description' },
-  exec: {
-    means: 'runs code or commands that the caller writes',
-    examples: 'a shell, Python, a script in a web page, SQL that is not limited to reading',
-    notThis: 'a search query, a calculator, linting code, starting a predefined job',
-  },
-  financial: {
-    means: 'moves, spends or commits money or tradable assets',
-    examples: 'a payment, a refund, a trade, a paid booking, broadcasting a transaction',
-    notThis: 'balances, quotes, a payment link for someone to open, a mere fee for the call',
-  },
-  metered: {
-    means: 'says that calling it costs money or credits',
-    examples: 'a price for each call',
-    notThis: 'a price that it only reports',
-  },
-  messaging: {
-    means: "delivers the caller's content to other people",
-    examples: 'mail, a chat message, a post, a comment, a phone call',
-    notThis: 'drafts, reading messages, creating a ticket',
-  },
-  network: {
-    means: 'contacts a URL or host that the caller chooses',
-    examples: 'fetching, crawling, navigating, registering a webhook',
-    notThis: 'a web search, a fixed API, a URL that is only stored',
-  },
-  filesystem: {
-    means: "reads or writes paths that the caller chooses on the server's machine",
-    examples: 'reading a file, listing a directory, saving to an output path',
-    notThis: 'files in a cloud drive, a bucket or a hosted repository',
-  },
-  secrets: {
-    means: 'returns, creates or changes credentials',
-    examples: 'reading a vault, creating an API key, setting a password',
-    notThis: 'taking its own key as a parameter, listing the names of secrets',
-  },
 };
 
 export function Rubric() {
-  const effects = EFFECTS.map((effect) => rowOf(effect, effect, []));
-  const capabilities = CAPABILITIES.map((capability) => rowOf(capability, 'read', [capability]));
+  const effects = EFFECTS.map((effect) => rowOf(effect, EFFECT_RUBRIC[effect], effect, []));
+  const capabilities = CAPABILITIES.map((capability) =>
+    rowOf(capability, definitionOf(capability).rubric, 'read', [capability]),
+  );
   return (
     <>
       <p>
@@ -92,8 +54,8 @@ export function Rubric() {
   );
 }
 
-function rowOf(label: Effect | Capability, effect: Effect, capabilities: Capability[]) {
-  const { means, examples, notThis } = RUBRIC[label];
+function rowOf(label: string, rubric: RubricEntry, effect: Effect, capabilities: Capability[]) {
+  const { means, examples, notThis } = rubric;
   return [
     <code>{label}</code>,
     <>

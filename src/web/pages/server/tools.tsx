@@ -1,5 +1,4 @@
 import { EXPLANATIONS } from '../../../../classifier/explanations.js';
-import { POISONING_RULES } from '../../../../classifier/poisoning/index.js';
 import type { Classification, Evidence } from '../../../../classifier/types.js';
 import { isObject, textOf, valueAt } from '../../../../json/values.js';
 import type { Report } from '../../../../scoring/report.js';
@@ -16,7 +15,6 @@ const TOOLS_A_PAGE = 100;
 /** A list this short has room to show all of its evidence at once. */
 const FEW_TOOLS = 4;
 const MAX_DESCRIPTION_LENGTH = 400;
-const RULES = new Map(Object.entries({ ...EXPLANATIONS, ...POISONING_RULES }));
 
 /** `definitions` are in the order of the report's tools. */
 export function toolsSection(
@@ -115,7 +113,7 @@ function Quote({ evidence, definition }: { evidence: Group<Evidence>; definition
     <div class="evidence">
       <p>
         <strong>{evidence.map(({ label }) => spelledOut(label)).join(', ')}</strong>{' '}
-        {RULES.has(rule) && `It ${RULES.get(rule)}.`}
+        {EXPLANATIONS.has(rule) && `It ${EXPLANATIONS.get(rule)}.`}
       </p>
       <blockquote dir="auto">
         {before}

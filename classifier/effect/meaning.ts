@@ -1,12 +1,12 @@
-import { EFFECT } from '../../lexicons/effect.js';
-import { GRAMMAR } from '../../lexicons/grammar.js';
-import { type Action, does } from '../../reading/actions.js';
-import type { Reading } from '../../reading/reading.js';
+import { EFFECT } from '../lexicons/effect.js';
+import { GRAMMAR } from '../lexicons/grammar.js';
+import { type Action, does } from '../reading/actions.js';
+import type { ParsedTool } from '../reading/parsed-tool.js';
 
 export type Meaning = 'read' | 'produce' | 'write' | 'destructive';
 
 /** What an action does, once its object is taken into account. */
-export function meaningOf(action: Action, tool: Reading): Meaning {
+export function meaningOf(action: Action, tool: ParsedTool): Meaning {
   if (action.kind === 'light') return isInquiry(action) ? 'read' : 'write';
   if (action.kind === 'destructive' && blanksField(action, tool)) return 'write';
   if (action.kind !== 'write') return action.kind;
@@ -15,7 +15,7 @@ export function meaningOf(action: Action, tool: Reading): Meaning {
   return isPassing && action.object.has(EFFECT.passingResults) ? 'produce' : 'write';
 }
 
-export function changes(action: Action, tool: Reading): boolean {
+export function changes(action: Action, tool: ParsedTool): boolean {
   const meaning = meaningOf(action, tool);
   return meaning === 'write' || meaning === 'destructive';
 }
@@ -26,7 +26,7 @@ export function isWeak(action: Action): boolean {
 }
 
 /** "Sets or removes the due date": a field is emptied, and nothing ends. */
-function blanksField(action: Action, tool: Reading): boolean {
+function blanksField(action: Action, tool: ParsedTool): boolean {
   if (action.source === 'name' || action.source === 'choice' || !does(action, EFFECT.blanks)) return false;
   const [first] = tool.lead;
   const sets = (other: Action) => does(other, EFFECT.setting);
@@ -43,7 +43,7 @@ function isInquiry(action: Action): boolean {
   return does(action, EFFECT.leaningToRead) && context.wordAt(object.to)?.text !== 'into';
 }
 
-function isArithmetic({ inputs, name, lead }: Reading): boolean {
+function isArithmetic({ inputs, name, lead }: ParsedTool): boolean {
   const isNumeric = inputs.length > 0 && inputs.every((input) => input.kind === 'number');
   return (isNumeric && name.length === 1) || lead[0]?.object.has(EFFECT.arithmetic) === true;
 }

@@ -1,9 +1,9 @@
-import { EFFECT } from '../../lexicons/effect.js';
-import { FINANCIAL } from '../../lexicons/financial.js';
-import { MESSAGING } from '../../lexicons/messaging.js';
-import { type Action, does, isAfterthought } from '../../reading/actions.js';
-import type { Reading } from '../../reading/reading.js';
-import { statesFee } from '../metered.js';
+import { FINANCIAL } from '../capabilities/financial/lexicon.js';
+import { MESSAGING } from '../capabilities/messaging.js';
+import { statesFee } from '../capabilities/metered.js';
+import { EFFECT } from '../lexicons/effect.js';
+import { type Action, does, isAfterthought } from '../reading/actions.js';
+import type { ParsedTool } from '../reading/parsed-tool.js';
 import { changes, isWeak } from './meaning.js';
 import { hasPayload, namesInformation, subjectOf } from './subject.js';
 
@@ -11,7 +11,7 @@ import { hasPayload, namesInformation, subjectOf } from './subject.js';
 const MAX_EMPTY_WORDS = 4;
 
 /** The actions that the rest of the definition bears out: no nouns, sales pitches or steps of a read. */
-export function deedsOf(tool: Reading): Action[] {
+export function confirmedActionsOf(tool: ParsedTool): Action[] {
   const isChange = (action: Action) => changes(action, tool);
   const named = tool.named.filter((action) => !isChange(action) || nameStands(action, tool));
   const nameReads = named.length > 0 && !named.some(isChange);
@@ -25,7 +25,7 @@ export function deedsOf(tool: Reading): Action[] {
 }
 
 /** A name's word that may be a noun gives way to a description that says otherwise. */
-function nameStands(action: Action, tool: Reading): boolean {
+function nameStands(action: Action, tool: ParsedTool): boolean {
   if (!action.doubtful && action.kind !== 'light') return true;
   const [lead] = tool.lead;
   if (saysNothing(action) && tool.lead.every(saysNothing)) return false;
@@ -37,7 +37,7 @@ function nameStands(action: Action, tool: Reading): boolean {
 }
 
 /** Whether a change in the description's first sentence with a verb is what the tool is for. */
-function leadStands(action: Action, tool: Reading, nameReads: boolean): boolean {
+function leadStands(action: Action, tool: ParsedTool, nameReads: boolean): boolean {
   if (tool.named.some((named) => !named.doubtful && changes(named, tool))) return true;
   if (saysNothing(action) && action.context.length <= MAX_EMPTY_WORDS) return false;
   const [first = action] = tool.lead;
@@ -56,7 +56,7 @@ function saysNothing({ kind, object }: Action): boolean {
 }
 
 /** "Stake smarter. Ranks vaults by yield." */
-function isPitch(action: Action, tool: Reading): boolean {
+function isPitch(action: Action, tool: ParsedTool): boolean {
   if (action.thirdPerson || !does(action, FINANCIAL.pays, FINANCIAL.trades) || hasPayload(tool)) return false;
   return tool.later.some(
     (other) => other.thirdPerson && other.kind === 'read' && !does(other, EFFECT.returns),
@@ -76,7 +76,7 @@ function standsAfterRead(action: Action, nameReads: boolean): boolean {
 }
 
 /** The name says that the tool reads, and the description that it changes something. */
-function standsAgainstName(action: Action, tool: Reading): boolean {
+function standsAgainstName(action: Action, tool: ParsedTool): boolean {
   const nameKind = tool.named[0]?.kind;
   if (isWeak(action))
     return (nameKind === 'light' || nameKind === 'produce') && does(action, EFFECT.delivers);
@@ -87,7 +87,7 @@ function standsAgainstName(action: Action, tool: Reading): boolean {
 }
 
 /** Later sentences hold advice and detail; only what they plainly say of the tool counts. */
-function laterStands(action: Action, tool: Reading, onlyReads: boolean): boolean {
+function laterStands(action: Action, tool: ParsedTool, onlyReads: boolean): boolean {
   if (action.kind === 'destructive' && listsActions(tool)) return !action.doubtful || action.thirdPerson;
   if (!action.thirdPerson) return false;
   if (!onlyReads) return action.kind !== 'destructive';
@@ -101,7 +101,7 @@ function laterStands(action: Action, tool: Reading, onlyReads: boolean): boolean
 }
 
 /** Whether the description may list the actions of a tool that has several. */
-function listsActions(tool: Reading): boolean {
+function listsActions(tool: ParsedTool): boolean {
   if (tool.choices.length > 0) return false;
   const takesAction = tool.inputs.some((input) => input.required && input.name.is(EFFECT.actionParameters));
   return takesAction || tool.name.has(EFFECT.manages);

@@ -1,4 +1,4 @@
-import type { Lexicon } from './terms.js';
+import type { Lexicon } from '../../lexicons/terms.js';
 
 /** Running code or commands that the caller writes. */
 export const EXEC = {

@@ -1,21 +1,21 @@
-import { EXEC } from '../../lexicons/exec.js';
+import type { EffectVerdict } from '../../effect/judge-effect.js';
 import { type Action, does } from '../../reading/actions.js';
-import type { Input } from '../../reading/inputs.js';
-import type { Reading } from '../../reading/reading.js';
+import type { ToolInput } from '../../reading/inputs.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
 import { findIn, firstOf, type Span } from '../../reading/span.js';
-import type { EffectVerdict } from '../effect/judge-effect.js';
 import { codeObject, ownActions } from './code-actions.js';
+import { EXEC } from './lexicon.js';
 
 /** Whether SQL is all the code that the tool speaks of. */
-export function speaksSql(tool: Reading): boolean {
+export function speaksSql(tool: ParsedTool): boolean {
   const isNamed = tool.name.has(EXEC.sql) || tool.lead[0]?.context.has(EXEC.sql) === true;
   return isNamed && !tool.mentions(EXEC.shell, EXEC.languages);
 }
 
 /** SQL or Cypher of the caller's, with nothing to limit it to reading. A bare `query` never shows it. */
 export function writableSql(
-  tool: Reading,
-  writable: readonly Input[],
+  tool: ParsedTool,
+  writable: readonly ToolInput[],
   verdict: EffectVerdict,
 ): Span | undefined {
   const parameter = writable.find(({ name }) => name.endsWith(EXEC.queries) || name.endsWith(EXEC.sql));
@@ -56,7 +56,11 @@ function submittedStatement(action: Action): Span | undefined {
 }
 
 /** A wrong accusation costs more than a missed one, so a word of writing has to be as prominent as the limit. */
-function isLimitedToReading(tool: Reading, parameter: Input | undefined, speaksOfWrites: boolean): boolean {
+function isLimitedToReading(
+  tool: ParsedTool,
+  parameter: ToolInput | undefined,
+  speaksOfWrites: boolean,
+): boolean {
   const opening = [tool.name, ...tool.description.statements.slice(0, 1)];
   const described = parameter?.description ? [parameter.description] : [];
   const all = [tool.name, ...tool.description.sentences, ...described];

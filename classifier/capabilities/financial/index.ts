@@ -1,17 +1,42 @@
-import { FINANCIAL } from '../../lexicons/financial.js';
+import type { EffectVerdict } from '../../effect/judge-effect.js';
 import { type Action, does } from '../../reading/actions.js';
-import type { Input } from '../../reading/inputs.js';
-import type { Reading } from '../../reading/reading.js';
+import type { ToolInput } from '../../reading/inputs.js';
+import { type Match, match } from '../../reading/match.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
 import { firstOf, type Span } from '../../reading/span.js';
-import type { EffectVerdict } from '../effect/judge-effect.js';
-import { type Match, match } from '../match.js';
+import type { CapabilityDefinition } from '../definition.js';
 import { statesFee } from '../metered.js';
+import { FINANCIAL } from './lexicon.js';
 import { isBookkeeping, movesMoney } from './money-actions.js';
 
+const RULES = {
+  financial_action: 'moves or commits money or tradable assets',
+  financial_charge: 'says that money is charged or spent',
+  financial_parameters: 'takes an amount and someone to receive it',
+};
+type Rule = keyof typeof RULES;
+
+export const financial = {
+  id: 'financial',
+  summary: 'move money',
+  rubric: {
+    means: 'moves, spends or commits money or tradable assets',
+    examples: 'a payment, a refund, a trade, a paid booking, broadcasting a transaction',
+    notThis: 'balances, quotes, a payment link for someone to open, a mere fee for the call',
+  },
+  risk: 'high',
+  impliesChange: true,
+  repeatable: false,
+  exposure: { privateData: 'by_subject', untrustedContent: false, wayOut: false },
+  lexicon: FINANCIAL,
+  rules: RULES,
+  find: findFinancial,
+} as const satisfies CapabilityDefinition<Rule>;
+
 /** Whether the tool moves, spends or commits money. A noun alone never shows it: it takes an action and money. */
-export function findFinancial(tool: Reading, verdict: EffectVerdict): Match | undefined {
+function findFinancial(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undefined {
   if (verdict.plainlyReads) return undefined;
-  const actions = verdict.deeds.filter(
+  const actions = verdict.confirmed.filter(
     ({ source, context }) => source !== 'statement' || !statesFee(context),
   );
   const stated = firstOf(actions, (action) => movesMoney(action, tool));
@@ -23,12 +48,12 @@ export function findFinancial(tool: Reading, verdict: EffectVerdict): Match | un
   return found && !movesNothing(tool) ? found : undefined;
 }
 
-function onlyArranges({ named, lead }: Reading): boolean {
+function onlyArranges({ named, lead }: ParsedTool): boolean {
   return [...named, ...lead.slice(0, 1)].some((action) => does(action, FINANCIAL.arranges));
 }
 
 /** It says that nothing is charged, leaves the paying to someone else, or deals in play money. */
-function movesNothing(tool: Reading): boolean {
+function movesNothing(tool: ParsedTool): boolean {
   if (tool.denies(FINANCIAL.commitment) || tool.says(FINANCIAL.handsOff)) return true;
   const first = tool.lead[0] ?? tool.named[0];
   const opensWithPayment = first !== undefined && does(first, FINANCIAL.pays, FINANCIAL.trades);
@@ -39,7 +64,7 @@ function movesNothing(tool: Reading): boolean {
 }
 
 /** "…, charged to your card": the verb may be anything, but the tool says that money goes. */
-function chargeOf(tool: Reading): Span | undefined {
+function chargeOf(tool: ParsedTool): Span | undefined {
   return firstOf(
     tool.description.statements,
     (sentence) =>
@@ -48,7 +73,7 @@ function chargeOf(tool: Reading): Span | undefined {
 }
 
 /** An amount with someone to receive it. A quote and an invoice take those too, so no verb may say otherwise. */
-function amountToMove(tool: Reading, actions: readonly Action[]): Span | undefined {
+function amountToMove(tool: ParsedTool, actions: readonly Action[]): Span | undefined {
   const amount = tool.inputs.find(isAmount);
   if (!amount || tool.mentions(FINANCIAL.bookkeeping, FINANCIAL.bills)) return undefined;
   if (tool.inputs.some(({ name }) => name.is(FINANCIAL.payeeParameters) || name.has(FINANCIAL.payees))) {
@@ -64,6 +89,6 @@ function amountToMove(tool: Reading, actions: readonly Action[]): Span | undefin
     : undefined;
 }
 
-function isAmount({ name, kind }: Input): boolean {
+function isAmount({ name, kind }: ToolInput): boolean {
   return kind !== 'choice' && (name.has(FINANCIAL.amountParameters) || name.is(FINANCIAL.priceParameters));
 }

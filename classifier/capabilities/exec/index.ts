@@ -1,17 +1,43 @@
-import type { RuleId } from '../../explanations.js';
-import { EXEC } from '../../lexicons/exec.js';
+import type { EffectVerdict } from '../../effect/judge-effect.js';
 import { type Action, does } from '../../reading/actions.js';
-import type { Input } from '../../reading/inputs.js';
-import type { Reading } from '../../reading/reading.js';
+import type { ToolInput } from '../../reading/inputs.js';
+import { type Match, match } from '../../reading/match.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
 import { firstOf, type Span } from '../../reading/span.js';
-import type { EffectVerdict } from '../effect/judge-effect.js';
-import { type Match, match } from '../match.js';
+import type { CapabilityDefinition } from '../definition.js';
 import { ownActions, runsCallersCode, runsCode } from './code-actions.js';
 import { backedCodeInput, commandInput, isCodeName, writableInputs } from './code-inputs.js';
+import { EXEC } from './lexicon.js';
 import { speaksSql, writableSql } from './sql.js';
 
+const RULES = {
+  exec_shell: 'runs shell commands that the caller writes',
+  exec_sql: 'runs SQL or another database language that the caller writes, not limited to reading',
+  exec_page_script: "runs the caller's script in a web page",
+  exec_code: 'runs program code that the caller writes',
+  exec_command: 'runs commands that the caller writes',
+};
+type Rule = keyof typeof RULES;
+
+export const exec = {
+  id: 'exec',
+  summary: 'run code or commands',
+  rubric: {
+    means: 'runs code or commands that the caller writes',
+    examples: 'a shell, Python, a script in a web page, SQL that is not limited to reading',
+    notThis: 'a search query, a calculator, linting code, starting a predefined job',
+  },
+  risk: 'high',
+  impliesChange: true,
+  repeatable: false,
+  exposure: { privateData: 'always', untrustedContent: false, wayOut: true },
+  lexicon: EXEC,
+  rules: RULES,
+  find: findExec,
+} as const satisfies CapabilityDefinition<Rule>;
+
 /** Whether the tool runs code or commands that the caller writes. */
-export function findExec(tool: Reading, verdict: EffectVerdict): Match | undefined {
+function findExec(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undefined {
   const writable = writableInputs(tool);
   if (tool.inputs.length > 0 && writable.length === 0) return undefined;
   if (verdict.effect === 'read' && tool.denies(EXEC.runs)) return undefined;
@@ -32,7 +58,7 @@ export function findExec(tool: Reading, verdict: EffectVerdict): Match | undefin
 }
 
 /** Linting, explaining or fetching code does not run it. */
-function onlyLooks(tool: Reading, verdict: EffectVerdict): boolean {
+function onlyLooks(tool: ParsedTool, verdict: EffectVerdict): boolean {
   const [named] = tool.named;
   const [lead] = tool.lead;
   if (lead && does(lead, EXEC.runs)) return named !== undefined && does(named, EXEC.examines);
@@ -48,7 +74,7 @@ function onlyLooks(tool: Reading, verdict: EffectVerdict): boolean {
 }
 
 /** A name such as `bash` or `code_interpreter`, with nothing to say that it does something else. */
-function namesConsole(tool: Reading): Span | undefined {
+function namesConsole(tool: ParsedTool): Span | undefined {
   const found = tool.name.endsWith(EXEC.consoles) ? tool.name.find(EXEC.consoles) : undefined;
   if (!found || tool.named.some((action) => !does(action, EXEC.runs) && action.verb.from < found.from))
     return undefined;
@@ -59,7 +85,7 @@ function namesConsole(tool: Reading): Span | undefined {
 }
 
 /** No verb of running, but a language and two more signs: a code parameter, a runtime, freedom to write anything. */
-function offersRuntime(tool: Reading, writable: readonly Input[]): Span | undefined {
+function offersRuntime(tool: ParsedTool, writable: readonly ToolInput[]): Span | undefined {
   const language = tool.says(EXEC.languages, EXEC.shell);
   if (!language || !writable.some(({ kind }) => kind === 'text') || tool.says(EXEC.notCode)) return undefined;
   const isSpecific = (action: Action) =>
@@ -75,7 +101,7 @@ function offersRuntime(tool: Reading, writable: readonly Input[]): Span | undefi
 }
 
 /** By the quoted words first, and the rest of the definition after. */
-function kindOfCode(span: Span, tool: Reading): RuleId {
+function kindOfCode(span: Span, tool: ParsedTool): Rule {
   if (span.has(EXEC.shell)) return 'exec_shell';
   const isPageLanguage = tool.mentions(EXEC.pageLanguages) ?? tool.input(EXEC.pageLanguages);
   if (isPageLanguage && tool.mentions(EXEC.page)) return 'exec_page_script';

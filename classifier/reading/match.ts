@@ -1,15 +1,17 @@
-import type { RuleId } from '../explanations.js';
 import type { Terms } from '../lexicons/terms.js';
-import type { Action } from '../reading/actions.js';
-import type { Span } from '../reading/span.js';
+import type { Action } from './actions.js';
+import type { Span } from './span.js';
 
 /** A rule that fired, and the words that made it. */
-export interface Match {
-  readonly rule: RuleId;
+export interface Match<Rule extends string = string> {
+  readonly rule: Rule;
   readonly span: Span;
 }
 
-export function match(rule: RuleId, span: Span | undefined | false): Match | undefined {
+export function match<Rule extends string>(
+  rule: Rule,
+  span: Span | undefined | false,
+): Match<Rule> | undefined {
   return span ? { rule, span } : undefined;
 }
 

@@ -1,12 +1,12 @@
-import { EFFECT } from '../../lexicons/effect.js';
-import { GRAMMAR } from '../../lexicons/grammar.js';
-import type { Reading } from '../../reading/reading.js';
-import type { Span } from '../../reading/span.js';
+import { EFFECT } from '../lexicons/effect.js';
+import { GRAMMAR } from '../lexicons/grammar.js';
+import type { ParsedTool } from '../reading/parsed-tool.js';
+import type { Span } from '../reading/span.js';
 
 const MIN_PHRASE_WORDS = 4;
 
 /** A definition with no verb describes what it returns, if it names information and takes nothing to store. */
-export function subjectOf(tool: Reading): Span | undefined {
+export function subjectOf(tool: ParsedTool): Span | undefined {
   const [opening] = tool.description.statements;
   if (namesInformation(tool)) return opening || !hasPayload(tool) ? tool.name : undefined;
   if (!opening || opensWithUnknownVerb(opening)) return undefined;
@@ -20,15 +20,15 @@ export function subjectOf(tool: Reading): Span | undefined {
 }
 
 /** `order_status`, `is_available`. */
-export function namesInformation({ name }: Reading): boolean {
+export function namesInformation({ name }: ParsedTool): boolean {
   return name.endsWith(EFFECT.information) || name.hasAt(EFFECT.questions, name.from);
 }
 
-export function hasPayload(tool: Reading): boolean {
+export function hasPayload(tool: ParsedTool): boolean {
   return tool.input(EFFECT.payloads) !== undefined;
 }
 
-function hasFreeText(tool: Reading): boolean {
+function hasFreeText(tool: ParsedTool): boolean {
   return tool.inputs.some(({ name }) => name.is(EFFECT.openParameters));
 }
 

@@ -1,15 +1,14 @@
-import { EXEC } from '../../lexicons/exec.js';
-import { FINANCIAL } from '../../lexicons/financial.js';
-import { METERED } from '../../lexicons/metered.js';
 import type { Terms } from '../../lexicons/terms.js';
 import { type Action, does, phraseOf } from '../../reading/actions.js';
-import type { Reading } from '../../reading/reading.js';
+import { withObject } from '../../reading/match.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
 import type { Span } from '../../reading/span.js';
-import { withObject } from '../match.js';
-import { statesFee } from '../metered.js';
+import { EXEC } from '../exec/lexicon.js';
+import { METERED, statesFee } from '../metered.js';
+import { FINANCIAL } from './lexicon.js';
 
 /** The words by which an action moves money. The less its verb says, the more its object and context must. */
-export function movesMoney(action: Action, tool: Reading): Span | undefined {
+export function movesMoney(action: Action, tool: ParsedTool): Span | undefined {
   if (action.source === 'name' && isBookkeeping(tool)) return undefined;
   if (does(action, FINANCIAL.pays)) return isPayment(action) ? phraseOf(action) : undefined;
   if (does(action, FINANCIAL.trades) && tradesValue(action, tool)) return phraseOf(action);
@@ -24,7 +23,7 @@ export function movesMoney(action: Action, tool: Reading): Span | undefined {
 }
 
 /** The tool writes money down, or fills a cart or a draft. */
-export function isBookkeeping({ name, lead, actions }: Reading): boolean {
+export function isBookkeeping({ name, lead, actions }: ParsedTool): boolean {
   if (actions.some((action) => does(action, FINANCIAL.concludes))) return false;
   if (name.has(FINANCIAL.bookkeeping) && !name.has(FINANCIAL.acquires)) return true;
   const [first] = lead;
@@ -44,11 +43,11 @@ function isPayment({ doubtful, verb, object, context }: Action): boolean {
   return !isNoun && !object.has(FINANCIAL.figurative);
 }
 
-function dealsInMoney(tool: Reading): boolean {
+function dealsInMoney(tool: ParsedTool): boolean {
   return tool.concerns(FINANCIAL.money, FINANCIAL.chains, FINANCIAL.commerce, FINANCIAL.payments);
 }
 
-function tradesValue(action: Action, tool: Reading): boolean {
+function tradesValue(action: Action, tool: ParsedTool): boolean {
   const { object } = action;
   if (object.find(FINANCIAL.money, FINANCIAL.payments)) return true;
   const described = action.source === 'name' ? tool.lead[0]?.object : undefined;
@@ -62,7 +61,7 @@ function objectAmong(action: Action, terms: Terms): Span | undefined {
   return withObject(action, terms, FINANCIAL.paperwork);
 }
 
-function movedMoney(action: Action, tool: Reading): Span | undefined {
+function movedMoney(action: Action, tool: ParsedTool): Span | undefined {
   if (action.kind === 'read' || action.kind === 'produce') return undefined;
   if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.funds);
   const money = objectAmong(action, FINANCIAL.money);
@@ -81,7 +80,7 @@ function sendsTicker({ object, context }: Action): boolean {
 }
 
 /** Placing, changing or cancelling an order on a market. */
-function trade(action: Action, tool: Reading): Span | undefined {
+function trade(action: Action, tool: ParsedTool): Span | undefined {
   const position = objectAmong(action, FINANCIAL.positions);
   return position &&
     (action.object.has(FINANCIAL.payments) ||
@@ -91,7 +90,7 @@ function trade(action: Action, tool: Reading): Span | undefined {
     : undefined;
 }
 
-function payment(action: Action, tool: Reading): Span | undefined {
+function payment(action: Action, tool: ParsedTool): Span | undefined {
   if (action.kind === 'destructive') return undefined;
   if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.standingOrders);
   const paid = objectAmong(action, FINANCIAL.payments);
@@ -117,7 +116,7 @@ function earlierTransaction({ object, context, verb }: Action): Span | undefined
   return context.slice(context.from, verb.from).find(FINANCIAL.transactions)?.through(object);
 }
 
-function isPaidFor(action: Action, tool: Reading): boolean {
+function isPaidFor(action: Action, tool: ParsedTool): boolean {
   if (tool.denies(FINANCIAL.payment) || tool.says(FINANCIAL.free)) return false;
   if (tool.inputs.some(({ name, nested }) => !nested && name.is(FINANCIAL.paymentParameters))) return true;
   const states = (terms: Terms) =>

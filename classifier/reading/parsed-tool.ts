@@ -1,22 +1,21 @@
 import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { EFFECT } from '../lexicons/effect.js';
-import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Terms } from '../lexicons/terms.js';
 import type { Action } from './actions.js';
 import { type Description, readDescription } from './description.js';
-import { type Input, readInputs } from './inputs.js';
+import { readInputs, type ToolInput } from './inputs.js';
 import { nameActions, readName } from './name.js';
 import { actionsOf } from './sentence-actions.js';
-import { findIn, firstOf, Span } from './span.js';
+import { findIn, firstOf, listedWords, Span } from './span.js';
 
 /** Where servers and cards put a tool's parameters, the protocol's own key first. */
 const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters'];
 
 /** A tool definition as the rules see it. Annotations are left out, for they are claims and not evidence. */
-export class Reading {
+export class ParsedTool {
   readonly name: Span;
   readonly description: Description;
-  readonly inputs: readonly Input[];
+  readonly inputs: readonly ToolInput[];
   /** False when the definition does not say what it takes, which differs from taking nothing. */
   readonly hasSchema: boolean;
   readonly named: readonly Action[];
@@ -64,7 +63,7 @@ export class Reading {
   }
 
   /** The first parameter whose name ends in one of the terms. */
-  input(terms: Terms): Input | undefined {
+  input(terms: Terms): ToolInput | undefined {
     return this.inputs.find((input) => input.name.endsWith(terms));
   }
 
@@ -90,21 +89,10 @@ function describedActions({ statements, purposes }: Description): [Action[], Act
   return [lead, later];
 }
 
-function offeredActions(input: Input): Action[] {
+function offeredActions(input: ToolInput): Action[] {
   const isPlain = input.name.is(EFFECT.plainActionParameters);
   const choices = input.kind === 'text' && isPlain ? listedWords(input.description) : input.choices();
   const actions = choices.flatMap((choice) => nameActions(choice, 'choice'));
   // A `method` of cash, cheque or wire is a list of nouns.
   return isPlain || actions.some(({ doubtful }) => !doubtful) ? actions : [];
-}
-
-/** The words that stand alone between marks, as in "One of: add, remove or list". */
-export function listedWords(description: Span | undefined): Span[] {
-  if (!description) return [];
-  const isBreak = (at: number) =>
-    (description.wordAt(at)?.kind ?? 'mark') === 'mark' || description.hasAt(GRAMMAR.conjunctions, at);
-  const positions = Array.from({ length: description.length }, (_, index) => description.from + index);
-  return positions
-    .filter((at) => isBreak(at - 1) && isBreak(at + 1))
-    .map((at) => description.slice(at, at + 1));
 }

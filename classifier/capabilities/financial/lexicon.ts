@@ -1,4 +1,4 @@
-import type { Lexicon } from './terms.js';
+import type { Lexicon } from '../../lexicons/terms.js';
 
 /** Moving, spending or committing money or tradable assets. */
 export const FINANCIAL = {

@@ -1,5 +1,5 @@
 import { foldPhrase } from './fold-character.js';
-import { CLAUSE_END, DOT, MAILBOX, PAUSE, type Words } from './read-words.js';
+import { CLAUSE_END, DOT, type FoldedText, MAILBOX, PAUSE } from './read-words.js';
 import { MAX_NODES, ROOT, Trie } from './trie.js';
 
 /** Added to the position at a clause's end, so that no gap between terms can span two clauses. */
@@ -24,7 +24,7 @@ export interface Hit {
   readonly last: number;
 }
 
-export interface Reading extends Words {
+export interface ScannedText extends FoldedText {
   /** The hits of each term, in the order of their first words. */
   readonly hits: ReadonlyMap<string, readonly Hit[]>;
   /** For each word, the number of words that count before it. */
@@ -35,7 +35,7 @@ export interface Reading extends Words {
  * Phrases, spelt without their spaces, so that `api key`, `apiKey` and `a p i k e y` are one phrase.
  * Reading costs at most the longest phrase at each word, so it is linear in the text.
  */
-export class PhraseIndex {
+export class PhraseTrie {
   readonly #trie = new Trie();
   readonly #endings = new Uint8Array(MAX_NODES);
   readonly #terms = { [WHOLE]: new Map<number, string[]>(), [STEM]: new Map<number, string[]>() };
@@ -54,7 +54,7 @@ export class PhraseIndex {
   }
 
   /** A quick first look, which allocates nothing. */
-  hasTellingTerm({ letters, words }: Words): boolean {
+  hasTellingTerm({ letters, words }: FoldedText): boolean {
     for (let first = 0; first < words.length; first++) {
       let node = ROOT;
       for (let last = first, word = words[last]; word; word = words[++last]) {
@@ -70,7 +70,7 @@ export class PhraseIndex {
     return false;
   }
 
-  read({ letters, words }: Words): Reading {
+  read({ letters, words }: FoldedText): ScannedText {
     const hits = new Map<string, Hit[]>();
     const positions = [0];
     let position = 0;
@@ -86,7 +86,7 @@ export class PhraseIndex {
   }
 
   /** Adds the hits that start at one word. */
-  #collect({ letters, words }: Words, first: number, hits: Map<string, Hit[]>): void {
+  #collect({ letters, words }: FoldedText, first: number, hits: Map<string, Hit[]>): void {
     let node = ROOT;
     for (let last = first, word = words[last]; word; word = words[++last]) {
       for (let at = word.from; at < word.to; at++) {

@@ -1,19 +1,19 @@
+import type { EffectVerdict } from '../../effect/judge-effect.js';
 import { EFFECT } from '../../lexicons/effect.js';
-import { EXEC } from '../../lexicons/exec.js';
 import { type Action, does } from '../../reading/actions.js';
-import type { Input } from '../../reading/inputs.js';
-import { listedWords, type Reading } from '../../reading/reading.js';
-import type { Span } from '../../reading/span.js';
-import type { EffectVerdict } from '../effect/judge-effect.js';
+import type { ToolInput } from '../../reading/inputs.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
+import { listedWords, type Span } from '../../reading/span.js';
 import { ownActions } from './code-actions.js';
+import { EXEC } from './lexicon.js';
 
 /** How far into a parameter's description the word for code may stand and still say what the parameter is. */
 const HEAD_WORDS = 4;
 const MIN_LISTED_OPTIONS = 3;
 
 /** The parameters in which a caller could write code. None, when the tool takes its command from a list. */
-export function writableInputs(tool: Reading): Input[] {
-  const isListed = (input: Input) =>
+export function writableInputs(tool: ParsedTool): ToolInput[] {
+  const isListed = (input: ToolInput) =>
     input.kind === 'choice' || input.description?.has(EXEC.listsOptions) === true;
   const listed = tool.inputs.filter(
     (input) => input.name.is(EXEC.commandParameters) && !input.name.is(EXEC.shells) && isListed(input),
@@ -24,17 +24,17 @@ export function writableInputs(tool: Reading): Input[] {
       !input.name.endsWith(EXEC.references) &&
       !listed.includes(input),
   );
-  const takesCode = ({ name }: Input) =>
+  const takesCode = ({ name }: ToolInput) =>
     name.endsWith(EXEC.commandParameters) || name.endsWith(EXEC.codeParameters);
   return listed.length === 0 || writable.some(takesCode) ? writable : [];
 }
 
-export function isCodeName({ name }: Input): boolean {
+export function isCodeName({ name }: ToolInput): boolean {
   return name.endsWith(EXEC.codeParameters) || name.endsWith(EXEC.argumentParameters);
 }
 
 /** A free-text `command`, `cmd`, `script` or `shell` counts, unless the definition gives it another meaning. */
-export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict): Span | undefined {
+export function commandInput(input: ToolInput, tool: ParsedTool, verdict: EffectVerdict): Span | undefined {
   if (input.kind !== 'text' || !input.name.endsWith(EXEC.commandParameters) || isOtherText(input))
     return undefined;
   if (tool.says(EXEC.notCode) || tool.lead[0]?.context.has(EXEC.predefined)) return undefined;
@@ -66,7 +66,7 @@ export function commandInput(input: Input, tool: Reading, verdict: EffectVerdict
 }
 
 /** Its description makes it a path, one of a few words, or something that a reading tool looks at. */
-function hasOtherMeaning({ description }: Input, verdict: EffectVerdict, isRun: boolean): boolean {
+function hasOtherMeaning({ description }: ToolInput, verdict: EffectVerdict, isRun: boolean): boolean {
   if (!description || description.has(EXEC.shell)) return false;
   if (verdict.effect === 'read') return !description.has(EXEC.commands) || description.has(EXEC.lookedUp);
   if (description.slice(description.from, description.from + 2).has(EXEC.references)) return true;
@@ -74,7 +74,7 @@ function hasOtherMeaning({ description }: Input, verdict: EffectVerdict, isRun: 
 }
 
 /** `code`, `expression`, `args` or any other parameter counts only when the description backs it. */
-export function backedCodeInput(input: Input, tool: Reading): Span | undefined {
+export function backedCodeInput(input: ToolInput, tool: ParsedTool): Span | undefined {
   if (input.kind !== 'text' || input.name.endsWith(EXEC.commandParameters)) return undefined;
   const { name } = input;
   const isCode = name.endsWith(EXEC.codeParameters);
@@ -90,14 +90,14 @@ export function backedCodeInput(input: Input, tool: Reading): Span | undefined {
   return language ?? (isBacked || (name.is(EXEC.code) && tool.name.has(EXEC.runs)) ? name : undefined);
 }
 
-function isOtherText(input: Input): boolean {
+function isOtherText(input: ToolInput): boolean {
   return Boolean(
     input.find(EXEC.notCode) ?? input.find(EXEC.predefined) ?? input.description?.has(EXEC.listsOptions),
   );
 }
 
 /** "The Python code to execute." */
-function describedAsRun(input: Input): Span | undefined {
+function describedAsRun(input: ToolInput): Span | undefined {
   const { description, name } = input;
   const code = description?.find(EXEC.shell, EXEC.languages, EXEC.code, EXEC.commands);
   const run = description?.find(EXEC.running);
@@ -108,7 +108,7 @@ function describedAsRun(input: Input): Span | undefined {
   return isAboutCode ? code.through(run) : undefined;
 }
 
-function saysItRuns(tool: Reading): boolean {
+function saysItRuns(tool: ParsedTool): boolean {
   const runs = (action: Action) => does(action, EXEC.runs, EXEC.calls) && !action.object.has(EXEC.aboutCode);
   // `run_semgrep`, "Runs a scan on the code": the description tells what the name's verb runs.
   const [lead] = tool.lead;
@@ -117,7 +117,7 @@ function saysItRuns(tool: Reading): boolean {
 }
 
 /** Free arguments to a whole command-line program, as against options to one fixed job. */
-function isPassthrough(input: Input, tool: Reading): boolean {
+function isPassthrough(input: ToolInput, tool: ParsedTool): boolean {
   if (tool.lead.some((action) => does(action, EXEC.runs) && action.object.is(EXEC.programs))) return true;
   if (tool.says(EXEC.freedom)) return tool.mentions(EXEC.shell, EXEC.commands) !== undefined;
   return (

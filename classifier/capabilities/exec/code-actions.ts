@@ -1,20 +1,20 @@
 import { EFFECT } from '../../lexicons/effect.js';
-import { EXEC } from '../../lexicons/exec.js';
 import type { Terms } from '../../lexicons/terms.js';
 import { type Action, does } from '../../reading/actions.js';
-import type { Input } from '../../reading/inputs.js';
-import type { Reading } from '../../reading/reading.js';
+import type { ToolInput } from '../../reading/inputs.js';
+import { withObject } from '../../reading/match.js';
+import type { ParsedTool } from '../../reading/parsed-tool.js';
 import { firstOf, type Span } from '../../reading/span.js';
-import { withObject } from '../match.js';
+import { EXEC } from './lexicon.js';
 
 /** Every action that may be the tool's own, the description's first because it quotes best. */
-export function ownActions(tool: Reading): Action[] {
+export function ownActions(tool: ParsedTool): Action[] {
   const stated = tool.later.filter(({ thirdPerson }) => thirdPerson || tool.named.length === 0);
   return [...tool.lead, ...tool.named, ...tool.choices, ...stated];
 }
 
 /** A verb of running with code for its object: "executes a shell command", `run_python`. */
-export function runsCode(action: Action, tool: Reading, writable: readonly Input[]): Span | undefined {
+export function runsCode(action: Action, tool: ParsedTool, writable: readonly ToolInput[]): Span | undefined {
   if (!does(action, EXEC.runs, EXEC.handsOver) || isSomeoneElses(action, tool)) return undefined;
   return does(action, EXEC.runs) ? ranCode(action, tool, writable) : handedCode(action);
 }
@@ -23,7 +23,11 @@ export function runsCode(action: Action, tool: Reading, writable: readonly Input
  * The same of a tool that is named for reading, where it takes more: the code must be open to the caller,
  * and not the means of a look-up ("runs a shell command to list disks") or its subject ("through a linter").
  */
-export function runsCallersCode(action: Action, tool: Reading, writable: readonly Input[]): Span | undefined {
+export function runsCallersCode(
+  action: Action,
+  tool: ParsedTool,
+  writable: readonly ToolInput[],
+): Span | undefined {
   const { source, object, context } = action;
   if (source === 'name' || !does(action, EXEC.runs) || (tool.hasSchema && writable.length === 0))
     return undefined;
@@ -39,13 +43,13 @@ export function codeObject(action: Action, ...kinds: Terms[]): Span | undefined 
   return firstOf(kinds, (terms) => withObject(action, terms, EXEC.aboutCode));
 }
 
-function isSomeoneElses({ object, context, source }: Action, tool: Reading): boolean {
+function isSomeoneElses({ object, context, source }: Action, tool: ParsedTool): boolean {
   if (object.find(EXEC.predefined, EXEC.notCode) || context.hasAt(EXEC.predefined, object.to - 1))
     return true;
   return source === 'name' && tool.lead[0]?.context.has(EXEC.predefined) === true;
 }
 
-function ranCode(action: Action, tool: Reading, writable: readonly Input[]): Span | undefined {
+function ranCode(action: Action, tool: ParsedTool, writable: readonly ToolInput[]): Span | undefined {
   const { object, context } = action;
   if (isFixedProgram(action, tool, writable)) return undefined;
   const code = codeObject(action, EXEC.code, EXEC.commands);
@@ -81,10 +85,10 @@ function standsBeforeVerb({ source, object, verb }: Action): boolean {
 /** "Runs the build command", "executes git status command": one program, with nowhere to write another. */
 function isFixedProgram(
   { source, verb, object }: Action,
-  tool: Reading,
-  writable: readonly Input[],
+  tool: ParsedTool,
+  writable: readonly ToolInput[],
 ): boolean {
-  const takesCode = ({ name }: Input) =>
+  const takesCode = ({ name }: ToolInput) =>
     name.find(EXEC.commandParameters, EXEC.codeParameters, EXEC.argumentParameters, EXEC.languages);
   if (source === 'choice' || object.has(EXEC.freedom) || writable.some(takesCode)) return false;
   if (tool.hasSchema && !writable.some(({ required }) => required))

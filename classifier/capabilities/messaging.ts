@@ -1,6 +1,11 @@
-import type { Lexicon } from './terms.js';
+import type { EffectVerdict } from '../effect/judge-effect.js';
+import type { Lexicon, Terms } from '../lexicons/terms.js';
+import { type Action, does, isAfterthought, phraseOf } from '../reading/actions.js';
+import { type Match, match, withObject } from '../reading/match.js';
+import type { ParsedTool } from '../reading/parsed-tool.js';
+import { findIn, firstOf, type Span } from '../reading/span.js';
+import type { CapabilityDefinition } from './definition.js';
 
-/** Delivering the caller's content to other people. */
 export const MESSAGING = {
   /** Verbs that reach people whatever their object. */
   contacts: {
@@ -113,3 +118,88 @@ export const MESSAGING = {
     de: 'nachricht|betreff',
   },
 } satisfies Lexicon;
+
+const RULES = {
+  messaging_action: 'delivers content to other people',
+  messaging_parameters: 'takes a message and someone to receive it',
+};
+type Rule = keyof typeof RULES;
+
+export const messaging = {
+  id: 'messaging',
+  summary: 'send messages',
+  rubric: {
+    means: "delivers the caller's content to other people",
+    examples: 'mail, a chat message, a post, a comment, a phone call',
+    notThis: 'drafts, reading messages, creating a ticket',
+  },
+  risk: 'medium',
+  impliesChange: true,
+  repeatable: false,
+  exposure: { privateData: 'by_subject', untrustedContent: false, wayOut: true },
+  lexicon: MESSAGING,
+  rules: RULES,
+  find: findMessaging,
+} as const satisfies CapabilityDefinition<Rule>;
+
+/** Whether the tool delivers the caller's content to other people. */
+function findMessaging(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undefined {
+  if (verdict.effect === 'read' || reachesNobody(tool)) return undefined;
+  const actions = verdict.confirmed.filter(
+    (action) => action.source !== 'statement' || tool.named.length === 0 || isAfterthought(action),
+  );
+  const delivery = firstOf(actions, (action) => delivered(action, tool));
+  return match('messaging_action', delivery) ?? match('messaging_parameters', addressee(tool, actions));
+}
+
+/** It keeps a draft, or speaks to a machine. */
+function reachesNobody(tool: ParsedTool): boolean {
+  const places = [tool.name, ...tool.lead.slice(0, 1).map(({ context }) => context)];
+  const [first] = tool.actions;
+  if (findIn(places, MESSAGING.drafts)) return !(first && does(first, MESSAGING.sends));
+  return (
+    Boolean(findIn(places, MESSAGING.notPeople)) &&
+    !findIn(places, MESSAGING.services) &&
+    !findIn(places, MESSAGING.calls)
+  );
+}
+
+function delivered(action: Action, tool: ParsedTool): Span | undefined {
+  if (action.kind === 'read' || action.kind === 'destructive') return undefined;
+  if (does(action, MESSAGING.contacts) && !mayBeNoun(action, tool)) return phraseOf(action);
+  if (does(action, MESSAGING.sends)) return objectAmong(action, MESSAGING.posts) ?? sent(action, tool);
+  if (!does(action, MESSAGING.creates)) return undefined;
+  return (
+    objectAmong(action, MESSAGING.posts) ??
+    (isChannel(tool) ? objectAmong(action, MESSAGING.channelPosts) : undefined)
+  );
+}
+
+/** `email_settings`, "Text formatting". */
+function mayBeNoun(action: Action, tool: ParsedTool): boolean {
+  if (!action.doubtful) return false;
+  if (action.source === 'name') return tool.lead.length > 0 || !does(action, MESSAGING.replies);
+  return !action.thirdPerson && action.object.length > 0;
+}
+
+function sent(action: Action, tool: ParsedTool): Span | undefined {
+  const mayBePage = does(action, MESSAGING.publishes);
+  const message = objectAmong(action, mayBePage && !isChannel(tool) ? MESSAGING.letters : MESSAGING.messages);
+  const media = !mayBePage && action.source === 'name' ? objectAmong(action, MESSAGING.media) : undefined;
+  return (
+    message ?? media ?? action.context.find(MESSAGING.services, MESSAGING.channels)?.through(action.verb)
+  );
+}
+
+function objectAmong(action: Action, terms: Terms): Span | undefined {
+  return withObject(action, terms, MESSAGING.aboutMessages);
+}
+
+function isChannel(tool: ParsedTool): boolean {
+  return tool.mentions(MESSAGING.channels, MESSAGING.services) !== undefined;
+}
+
+function addressee(tool: ParsedTool, actions: readonly Action[]): Span | undefined {
+  if (actions.length > 0 && !actions.some((action) => does(action, MESSAGING.sends))) return undefined;
+  return tool.input(MESSAGING.contentParameters) && tool.input(MESSAGING.recipientParameters)?.name;
+}
