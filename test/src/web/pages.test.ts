@@ -64,7 +64,12 @@ describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () =
   beforeAll(async () => {
     server = await startServer(site.store, { ...options, port: 0 });
     const onlyLoopback = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-    const lessCpu = ['--disable-gpu', '--js-flags=--no-turbofan'];
+    // Even when headless, Chromium emulates a GPU and renders its own toolbar and pop-ups for each window.
+    const lessCpu = [
+      '--disable-gpu',
+      '--disable-software-rasterizer',
+      '--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+    ];
     browser = await chromium.launch({ executablePath: CHROMIUM, args: [...onlyLoopback, ...lessCpu] });
     tab = await browser.newPage({ baseURL: server.url });
     await tab.addInitScript(axe.source);
