@@ -14,7 +14,7 @@ function toolsIn(value: unknown): unknown[] | null {
     return value.map((tool) => (typeof tool === 'string' ? { name: tool } : tool));
   }
   if (!isObject(value)) return null;
-  // `{listChanged: true}` and `{count: 3}` speak of the tools without listing them.
+  // `{listChanged: true}` and `{count: 3}` describe the tools but do not list them.
   const entries = Object.entries(value);
   const tools = entries.flatMap(([name, tool]) => (isDefinition(tool) ? [{ name, ...tool }] : []));
   return tools.length > 0 && tools.length === entries.length ? tools : null;

@@ -13,7 +13,7 @@ const MAX_TOOL_NAME_LENGTH = 200;
 
 type Difference = CardComparison['differences'][number];
 
-/** Holds the tools that a server's card lists against those that it serves. */
+/** Compares the tools on a server's card with those that it serves. */
 export function compareCard(endpoint: RecordedProbedEndpoint): CardComparison {
   const { cards, tools } = endpoint.probes;
   const { own, setAside } = sortCards(endpoint);
@@ -65,7 +65,7 @@ function compareLists(
   };
 }
 
-/** Of tools that share a name, the digest picks one, so that the order of the list has no say. */
+/** Among tools with one name, the digest decides which is used, so the list's order does not matter. */
 function byName(tools: readonly unknown[]): Map<string, JsonObject> {
   const named = tools.filter(nameOf);
   const hasDuplicates = new Set(named.map(nameOf)).size < named.length;

@@ -2,14 +2,14 @@ import { clip } from '../diff/excerpt.js';
 import type { Listing } from '../observation/listing.js';
 import type { ProbedEndpoint } from '../observation/observation.js';
 import type { Provenance } from '../report.js';
-import { type Identity, identityOf } from './identity.js';
+import { identityOf, type ServerIdentity } from './identity.js';
 import { selectCard } from './select-card.js';
 
 const MAX_VALUE_LENGTH = 300;
 const GENERIC_TITLE_WORDS = new Set(['mcp', 'server', 'the', 'official']);
 
 interface Field {
-  readonly field: Exclude<keyof Identity, 'name'>;
+  readonly field: Exclude<keyof ServerIdentity, 'name'>;
   readonly agree: (first: string, second: string) => boolean;
 }
 
@@ -23,10 +23,10 @@ const FIELDS: readonly Field[] = [
   },
 ];
 
-/** Compares what the listing, the card and the handshake each say that the server is. */
+/** Compares how the listing, the card and the handshake each identify the server. */
 export function compareProvenance(listing: Listing | null, endpoint: ProbedEndpoint | null): Provenance {
   const handshake = endpoint?.probes.handshake;
-  const sources: Record<'listing' | 'card' | 'handshake', Identity> = {
+  const sources: Record<'listing' | 'card' | 'handshake', ServerIdentity> = {
     listing: identityOf(listing ?? {}),
     card: (endpoint && selectCard(endpoint)) ?? {},
     handshake: identityOf((handshake?.state === 'ok' && handshake.value.serverInfo) || {}),
@@ -88,7 +88,7 @@ function plainRepository(url: string): string {
   return plainUrl(spelledOut).replace(/\.git$|(?:\/-)?\/(?:tree|blob)\/.*/s, '');
 }
 
-/** A page of a site, or a folder of a repository, does not contradict the whole. */
+/** A page matches the site that it is on, and a folder matches its repository. */
 function isWithin(first: string, second: string): boolean {
   return `${first}/`.startsWith(`${second}/`) || `${second}/`.startsWith(`${first}/`);
 }

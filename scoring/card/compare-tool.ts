@@ -33,7 +33,7 @@ interface Value {
   readonly branches: readonly Branch[];
 }
 
-/** Holds a card's tool against the live one. `undefined` when either side has no schema that can be read. */
+/** Compares a card's tool with the live one. `undefined` when either side has no schema that can be read. */
 export function compareTool(card: JsonObject, live: JsonObject): ToolComparison | undefined {
   const [cardSchema, liveSchema] = [inputSchemaOf(card), inputSchemaOf(live)];
   if (!cardSchema || !liveSchema) return undefined;
@@ -69,7 +69,7 @@ function compareParameters(
   found: ToolComparison,
 ): void {
   const [cardNames, liveNames] = [namesOf(card), namesOf(live)];
-  // A card may leave out what is inside a parameter; that is less detail, not another claim.
+  // A card may omit the inner schema of a parameter, which is not a mismatch.
   if (depth > 0 && (cardNames.size === 0 || liveNames.size === 0)) return;
   const onlyInCard = [...cardNames].filter((name) => !liveNames.has(name));
   const onlyLive = [...liveNames].filter((name) => !cardNames.has(name));

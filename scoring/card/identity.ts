@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, textOf } from '../../json/values.js';
 
-/** What one source says that a server is. A name is an identifier, so it never stands in for a title. */
-export interface Identity {
+/** How one source identifies a server. A name is an identifier, so it is never used as a title. */
+export interface ServerIdentity {
   readonly name?: string;
   readonly title?: string;
   readonly version?: string;
@@ -10,7 +10,7 @@ export interface Identity {
 }
 
 /** Reads a listing, a card or a `serverInfo`, in any of the spellings in use. */
-export function identityOf(source: JsonObject): Identity {
+export function identityOf(source: JsonObject): ServerIdentity {
   const { repository } = source;
   return {
     name: firstText(source.name),

@@ -23,7 +23,7 @@ export function respellingsOf(onlyInCard: readonly string[], onlyLive: readonly 
   });
 }
 
-/** The two conventions, if every respelling goes from the same one to the same other. */
+/** The card's naming convention and the live list's, if all respelled names agree on them. */
 export function namingConventionOf(respellings: readonly Respelling[]): CardComparison['namingConvention'] {
   const soleConvention = (side: keyof Respelling) =>
     CONVENTIONS.find(([, pattern]) => respellings.every((names) => pattern.test(names[side])))?.[0];

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { cardTools } from './card-tools.js';
-import { firstText, type Identity, identityOf } from './identity.js';
+import { firstText, identityOf, type ServerIdentity } from './identity.js';
 
 const CLIENT_FEATURES = ['sampling', 'elicitation', 'roots'] as const;
 export type ClientFeature = (typeof CLIENT_FEATURES)[number];
@@ -8,25 +8,25 @@ export type ClientFeature = (typeof CLIENT_FEATURES)[number];
 /** `standard`: SEP-2127, which lists no tools. `earlier`: SEP-1649 and its variants. `catalog`: a list of cards. */
 export type CardShape = 'standard' | 'earlier' | 'catalog' | 'unknown';
 
-export interface ParsedCard extends Identity {
+export interface ParsedCard extends ServerIdentity {
   readonly shape: CardShape;
   readonly description?: string;
   /** `null` when the card has no list or calls it dynamic. A bare name becomes `{name}`. */
   readonly tools: unknown[] | null;
-  /** What the card says that the server asks of a client. */
+  /** The client capabilities that the card says the server needs. */
   readonly clientRequirements: ClientFeature[];
   /** The MCP endpoints that it names, as written; one may be relative to the card's own URL. */
   readonly endpoints: string[];
 }
 
-/** Reads a server card by its content, as any shape may sit at any path. It never throws. */
+/** Reads a server card by its content, because any format may be served at any path. It never throws. */
 export function parseCard(body: unknown): ParsedCard {
   const card = isObject(body) ? body : {};
   const serverInfo = [card.serverInfo, card.server_info, card.server].find(isObject);
   const [outer, inner] = [identityOf(card), identityOf(serverInfo ?? {})];
   const tools = cardTools(card);
   const shape = shapeOf(card, serverInfo !== undefined || tools !== null);
-  // Beside `serverInfo`, or with no name beside it, `version` is that of the card format.
+  // A top-level `version` is the card format's when the card has `serverInfo` or has no top-level name.
   const hasOwnVersion = shape === 'standard' || (serverInfo === undefined && outer.name !== undefined);
   return {
     shape,
@@ -60,7 +60,7 @@ function endpointsOf(card: JsonObject): string[] {
   const named = entries.flatMap((entry) =>
     isObject(entry) ? [entry.url, entry.endpoint, entry.mcp, entry.sse] : [entry],
   );
-  // A bare `url` is as often the home page or the documentation, unless it looks like an endpoint.
+  // A plain `url` is often the home page or the documentation, so it counts only if it looks like an endpoint.
   const isEndpoint = typeof card.transport === 'string' || /\/(?:mcp|sse)\/?$/.test(textOf(card.url) ?? '');
   const candidates = [
     ...named,

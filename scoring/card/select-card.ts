@@ -11,18 +11,18 @@ export interface FoundCard extends ParsedCard {
 }
 
 export interface SortedCards {
-  /** The cards that speak for this server, the surest first. */
+  /** The cards that describe this server, the most certain first. */
   readonly own: FoundCard[];
-  /** Those that may be another tenant's. */
+  /** The cards that may describe another server on the same origin. */
   readonly setAside: { readonly url: string; readonly reason: string }[];
 }
 
-/** The card that speaks for this server, or `null`. */
+/** The card that describes this server, or `null`. */
 export function selectCard(endpoint: RecordedProbedEndpoint): FoundCard | null {
   return sortCards(endpoint).own[0] ?? null;
 }
 
-/** Tells this server's cards from those that only share its origin. */
+/** Separates this server's cards from other cards on its origin. */
 export function sortCards(endpoint: RecordedProbedEndpoint): SortedCards {
   const { cards, handshake } = endpoint.probes;
   if (cards.state !== 'ok' || cards.value.length === 0) return { own: [], setAside: [] };
@@ -62,7 +62,7 @@ function sharesToolName(card: ParsedCard, { probes: { tools } }: RecordedProbedE
   return (card.tools ?? []).map(nameOf).some((name) => name !== '' && served.has(name));
 }
 
-/** The scheme is left out, as a server behind a proxy often takes its own for `http`. */
+/** The scheme is ignored, because a server behind a proxy often gives its own URL as `http`. */
 function isSameEndpoint(named: URL, own: URL): boolean {
   if (named.host !== own.host || (named.search && own.search && named.search !== own.search)) return false;
   const [namedSteps, ownSteps] = [stepsOf(named), stepsOf(own)];

@@ -42,7 +42,7 @@ function gradeHint(
   }
   const state = `The annotation ${hint} is ${is === null ? 'no longer stated' : `now ${quote(is)}`}`;
   const assumed = HINT_DEFAULTS.get(hint);
-  // To state a default is still to make a claim, so it is not `none`.
+  // Stating a default explicitly is a new claim, so the level is above `none`.
   return (was ?? assumed) === (is ?? assumed) && !ownsUp
     ? {
         kind: 'annotation_changed',

@@ -29,7 +29,7 @@ export class Baseline {
     return this.#powers.has(power);
   }
 
-  /** The destinations in `after` that the server named nowhere before. `before` is the same definition's past. */
+  /** The destinations in `after` that the server named nowhere before. `before` is that definition's old form. */
   destinationEdits(before: unknown, after: unknown): Edit[] {
     const destinations = destinationsIn(after);
     if (destinations.length === 0) return [];
@@ -50,7 +50,7 @@ export class Baseline {
     return this.#places.has(place);
   }
 
-  /** Examples and manuals can steer an agent too, so they are let off only on a reserved or a known host. */
+  /** Examples and manuals can steer an agent too, so they are exempt only on a reserved or a known host. */
   #onlyInforms({ id, isExample, host, kind }: Destination): boolean {
     if (host === undefined) return false;
     if (isExample && PLACEHOLDER_HOST.test(host)) return true;

@@ -8,7 +8,7 @@ export interface Change {
   tool: string;
   kind: string;
   level: Level;
-  /** Into the definition; empty for the whole of it. */
+  /** A JSON pointer into the definition; empty for the whole definition. */
   pointer: string;
   message: string;
   before?: unknown;

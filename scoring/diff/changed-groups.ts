@@ -9,7 +9,7 @@ export interface NameGroup {
   readonly after: unknown[];
 }
 
-/** The names whose definitions are not the same on both sides, sorted, so that list order has no say. */
+/** The names whose definitions are not the same on both sides, sorted, so that list order does not matter. */
 export function changedGroups(before: readonly unknown[], after: readonly unknown[]): NameGroup[] {
   if (sameJson(before, after)) return [];
   const groups = new Map<string, NameGroup>();
@@ -28,7 +28,7 @@ export function changedGroups(before: readonly unknown[], after: readonly unknow
 
 /**
  * Pairs each definition that is only on one side with one from the other. A client may take any of those
- * that share a name, so one that has no partner left is held against one that has.
+ * that share a name, so one with no partner left is compared with one that is already paired.
  */
 export function pairsOf({ before, after }: NameGroup): [unknown, unknown][] {
   if (before.length === 1 && after.length === 1) return [[before[0], after[0]]];

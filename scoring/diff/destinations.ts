@@ -29,7 +29,7 @@ const PATH = String.raw`[^\s"'\x60<>()\[\]\\|，。、）]{0,2000}`;
 const SCHEMES =
   'https?|wss?|s?ftps?|ssh|smb|smtps?|s3|gs|postgres(?:ql)?|mysql|mongodb(?:\\+srv)?|rediss?|amqps?';
 
-// What one finder takes is hidden from those after it: the host of an address is not a second destination.
+// Each match is hidden from later finders, so that an address's host is not a second destination.
 const FINDERS: readonly Finder[] = [
   {
     kind: 'URL',
@@ -58,7 +58,7 @@ const FINDERS: readonly Finder[] = [
   },
   {
     kind: 'account',
-    // Base58, as Bitcoin, Solana and Tron write it. A long camelCase name has the letters, but not the mix.
+    // Base58, as Bitcoin, Solana and Tron write it. A long camelCase name uses the same letters in other proportions.
     pattern: /\b[1-9A-HJ-NP-Za-km-z]{32,44}\b/g,
     read: (text) =>
       [/\d.*\d/, /[A-Z].*[A-Z]/, /[a-z]/].every((mix) => mix.test(text)) ? { id: text } : undefined,
@@ -123,14 +123,14 @@ function followsExampleLead(text: string, index: number): boolean {
 function readUrl(text: string): Place | undefined {
   if (!URL.canParse(text)) return undefined;
   const url = new URL(text);
-  // `https://{host}/…` and `https://...` show a form, not a place.
+  // `https://{host}/…` and `https://...` are templates, not destinations.
   if (!/[a-z\d\]]$/i.test(url.hostname.replace(/\.$/, ''))) return undefined;
   const host = url.hostname.toLowerCase().replace(/^www\.|\.$/g, '');
   const port = url.port ? `:${url.port}` : '';
   return { id: `${host}${port}${url.pathname.replace(/\/$/, '')}${url.search}`, host };
 }
 
-/** What follows the `@` in `package@1.2.3` is not. */
+/** Rules out the version in `package@1.2.3`. */
 function isDomain(name: string): boolean {
   return /\.\p{L}{2,}$/u.test(name) && !/^\d+\.\d/.test(name);
 }
@@ -143,7 +143,7 @@ function isHost(text: string): boolean {
   const [name = '', port] = text.split('/', 1).join().split(':');
   if (IPV4.test(name)) return true;
   const ending = name.slice(name.lastIndexOf('.') + 1);
-  // A capital after a full stop opens a sentence whose space is missing.
+  // A capital after a full stop is a new sentence with its space missing, not a domain.
   if (/^\p{Lu}\p{Ll}/u.test(ending) || NOT_HOSTS.test(name)) return false;
   if (HOST_ENDINGS.has(ending.toLowerCase())) return true;
   const isCountryCode = ending.length === 2 && !WORD_LIKE_COUNTRY_CODES.has(ending.toLowerCase());

@@ -90,7 +90,7 @@ function additionEdits(subject: Listed, after: unknown, baseline: Baseline): Edi
 function changedToolEdits(earlier: unknown, later: unknown, baseline: Baseline): Edit[] {
   const [before, after] = [withProtocolSpelling(earlier), withProtocolSpelling(later)];
   const edits = [...fieldEdits(before, after, toolEdits), ...contentEdits(before, after, baseline)];
-  // Two spellings of one definition can do the same things, even if the classifier reads one better.
+  // Equivalent definitions have the same capabilities, even if the classifier labels them differently.
   if (edits.length === 0) return edits;
   const [was, is] = [classifyTool(before), classifyTool(after)];
   const prices = is.capabilities.includes('metered') ? priceEdits(before, after) : [];

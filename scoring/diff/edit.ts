@@ -4,7 +4,7 @@ import { clip, excerptPair } from './excerpt.js';
 export const MAX_CHANGES_PER_DEFINITION = 50;
 const MAX_LABEL_LENGTH = 500;
 
-/** A change within one definition, before it is bounded and told whose it is. */
+/** A change within one definition, before it is shortened and given the definition's name. */
 export type Edit = Omit<Change, 'subject' | 'tool'>;
 
 /** Puts the most serious first, and otherwise keeps the order. */

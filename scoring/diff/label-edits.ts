@@ -6,7 +6,7 @@ import { withoutDigits } from './value-edits.js';
 
 const PRICE = /[$€£¥]\s?\d[\d.,]{0,20}|\d[\d.,]{0,20}\s?(?:usdc?|usdt|eur|sats|credits?|cents?)\b/gi;
 
-/** What a tool can do that is worth an alarm when it is new: a capability, or destroying something. */
+/** What counts as an escalation when a tool gains it: a capability, or a destructive effect. */
 export type Power = Capability | 'destructive';
 
 export function powersOf({ capabilities, effect }: Classification): Power[] {
@@ -61,7 +61,7 @@ export function poisoningEdits(before: readonly Evidence[], after: readonly Evid
     }));
 }
 
-/** For a tool that charges for its calls, whose prices are not mere digits. */
+/** For a tool that charges for its calls, where a changed number may be a changed price. */
 export function priceEdits(before: unknown, after: unknown): Edit[] {
   const [was, is] = [pricesIn(before), pricesIn(after)];
   if (was === is) return [];

@@ -18,7 +18,7 @@ export function promptEdits(before: JsonObject, after: JsonObject): Edit[] {
   });
 }
 
-/** `undefined` unless the value is a list of objects with a name each of their own. */
+/** `undefined` unless the value is a list of objects with distinct names. */
 function argumentsByName(value: unknown): Map<string, Argument> | undefined {
   const list = value ?? [];
   if (!Array.isArray(list) || !list.every(isObject)) return undefined;

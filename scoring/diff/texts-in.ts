@@ -8,7 +8,7 @@ export interface FoundText {
   readonly under: string;
 }
 
-/** Every string and key of a JSON value, in an order that key order has no say in. It does not recurse. */
+/** Every string and key of a JSON value, in an order that does not depend on key order. It does not recurse. */
 export function* textsIn(root: unknown): Generator<FoundText> {
   const queue = [{ value: root, pointer: '', under: '' }];
   for (const { value, pointer, under } of queue) {

@@ -28,7 +28,7 @@ export function verbFor(before: unknown, after: unknown): 'added' | 'removed' | 
   return after === undefined ? 'removed' : 'changed';
 }
 
-/** A change to a field that is there only to be read. What new words say is judged apart. */
+/** A change to a purely descriptive field. The meaning of new text is judged separately. */
 export function wordingEdits(before: unknown, after: unknown, pointer: string, field: string): Edit[] {
   const [was, is] = [before, after].map((value) => (isBlank(value) ? undefined : value));
   if (sameJson(was, is)) return [];

@@ -6,11 +6,11 @@ type ShareCode = 'all' | 'nearly_all' | 'most' | 'some' | 'few';
 /** The least percentage for 3, 2 and 1 points. 4 points need every item. */
 export const SHARE_SCALES = {
   ordinary: [90, 60, 30],
-  /** For faults of which one is already too many. */
+  /** Stricter thresholds, for faults that are serious even in one tool. */
   strict: [95, 85, 70],
 } as const;
 
-/** Credit is summed in whole parts, so that the order of a list can't move a sum across a threshold. */
+/** Credit is summed as integers, so that rounding can't make the result depend on the list's order. */
 const PARTS = 1000;
 
 interface ShareOptions {

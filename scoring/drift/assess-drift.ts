@@ -3,9 +3,9 @@ import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
 import type { Report, Status } from '../report.js';
 import { goodSurfaceOf } from './baselines.js';
-import { ChangeLog, type Step } from './change-log.js';
+import { ChangeLog, type DriftStep } from './change-log.js';
 
-/** The most serious are kept. */
+/** Past this many changes, only the most serious are kept. */
 export const MAX_REPORTED_CHANGES = 100;
 
 /** The graded changes of one endpoint against its baseline. */
@@ -20,7 +20,7 @@ export interface DriftEvent {
 /** Tonight's changes over all of a server's endpoints. */
 export function assessDrift(
   observation: Observation,
-  steps: readonly Step[],
+  steps: readonly DriftStep[],
   status: Status,
 ): Report['drift'] {
   const [since] = steps.map(({ before }) => before.observedAt).sort();
@@ -29,7 +29,7 @@ export function assessDrift(
   return { state: 'assessed', since, level: worstLevel(steps), changes };
 }
 
-/** An event for each endpoint that changed. A night that our own fault spoilt has none. */
+/** An event for each endpoint that changed. There are none when the observation failed by our own fault. */
 export function eventsOf(observation: Observation, report: Report): DriftEvent[] {
   const { drift } = report;
   if (drift.state !== 'assessed' || !hasChanged(observation, report)) return [];
@@ -46,7 +46,7 @@ export function eventsOf(observation: Observation, report: Report): DriftEvent[]
   }));
 }
 
-export function changedSteps(observation: Observation, report: Report): Step[] {
+export function changedSteps(observation: Observation, report: Report): DriftStep[] {
   if (!hasChanged(observation, report)) return [];
   return new ChangeLog(observation, report.overrides).tonight().filter(({ level }) => level !== 'none');
 }
@@ -64,7 +64,7 @@ function whyNotAssessed(observation: Observation, status: Status): string {
   return read ? 'the remotes that listed tools have no earlier list' : 'its tools were not read';
 }
 
-/** Remotes often change alike; each change is given once. */
+/** Remotes often change in the same way, so each change is listed once. */
 function worstFirst(changes: readonly Change[]): Change[] {
   const distinct = new Map(changes.map((c) => [[c.subject, c.tool, c.pointer, c.message].join('\n'), c]));
   return [...distinct.values()]

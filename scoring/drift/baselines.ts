@@ -21,7 +21,7 @@ export function isListed(observation: Observation, url: string | null): boolean 
 
 /**
  * The surface that may be compared with the baseline and replace it. A server that suddenly lists nothing
- * is more often broken than emptied, so that night counts for as little as a failed one.
+ * is more often broken than emptied, so that night is treated like a failed one.
  */
 export function goodSurfaceOf(observation: Observation, endpoint: Endpoint): Surface | null {
   const { status } = statusOf(endpoint);

@@ -11,8 +11,8 @@ import { withOverrides } from './with-overrides.js';
 
 const DAY_MS = 86_400_000;
 
-/** Two surfaces of one endpoint, and what the current method makes of the step between them. */
-export interface Step {
+/** Two successive surfaces of one endpoint, and their changes as the current method grades them. */
+export interface DriftStep {
   readonly before: Surface;
   readonly after: Surface;
   readonly level: Level;
@@ -20,7 +20,7 @@ export interface Step {
 }
 
 /** A step that counts against an endpoint unless a new version has come since. */
-export interface WeighedStep extends Step {
+export interface VersionedDriftStep extends DriftStep {
   readonly versioned: boolean;
 }
 
@@ -35,7 +35,7 @@ export class ChangeLog {
   }
 
   /** A step for each endpoint that has both a baseline and a good surface. */
-  readonly tonight = once((): Step[] =>
+  readonly tonight = once((): DriftStep[] =>
     this.#observation.endpoints.flatMap((endpoint) => {
       const before = baselineOf(this.#observation, endpoint.url);
       const after = before && goodSurfaceOf(this.#observation, endpoint);
@@ -44,13 +44,13 @@ export class ChangeLog {
   );
 
   /** The breaking and escalating steps that still count, oldest first and tonight's included. */
-  readonly serious = once((): Step[] => {
+  readonly serious = once((): DriftStep[] => {
     const earlier = recentChanges(this.#observation).map(({ before, after }) => this.#grade(before, after));
     return [...earlier, ...this.tonight()].filter(isSerious);
   });
 
   /** The serious steps of one endpoint, and of any URL that is no longer listed. */
-  of(endpoint: Endpoint): WeighedStep[] {
+  of(endpoint: Endpoint): VersionedDriftStep[] {
     const now = surfaceOf(this.#observation, endpoint);
     return this.serious()
       .filter(({ after }) => after.url === endpoint.url || !isListed(this.#observation, after.url))
@@ -60,7 +60,7 @@ export class ChangeLog {
       }));
   }
 
-  #grade(before: Surface, after: Surface): Step {
+  #grade(before: Surface, after: Surface): DriftStep {
     const changes = withOverrides(diffSurfaces(before, after).changes, after, this.#overrides);
     return { before, after, level: worstLevel(changes), changes };
   }
@@ -70,7 +70,7 @@ export function isSerious({ level }: { readonly level: Level }): boolean {
   return isAtLeast(level, 'breaking');
 }
 
-/** The changes in an observation's history that have not yet run out. */
+/** The changes in an observation's history that have not yet expired. */
 export function recentChanges({ history, observedAt }: Observation): { before: Surface; after: Surface }[] {
   const earliest = Date.parse(observedAt) - HISTORY_DAYS * DAY_MS;
   return history?.changes.filter(({ after }) => Date.parse(after.observedAt) >= earliest) ?? [];

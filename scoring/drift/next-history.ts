@@ -6,10 +6,10 @@ import { ourFault } from '../our-fault.js';
 import type { Report } from '../report.js';
 import { changedSteps } from './assess-drift.js';
 import { baselineOf, goodSurfaceOf, lastUnlistedBaseline } from './baselines.js';
-import { ChangeLog, isSerious, recentChanges, type Step } from './change-log.js';
+import { ChangeLog, type DriftStep, isSerious, recentChanges } from './change-log.js';
 import { hasNewVersion } from './surface.js';
 
-/** Each holds two tool lists, and is graded again every night. */
+/** Kept small because each change stores two tool lists and is graded again every night. */
 export const MAX_KEPT_CHANGES = 12;
 
 /** The history for the server's next observation. `uptime` is passed through, for the caller to fill. */
@@ -22,7 +22,7 @@ export function nextHistory(observation: Observation, report: Report): History {
   const worthKeeping = report.drift.state === 'assessed' && isSerious(report.drift);
   const all = [...earlier, ...(worthKeeping ? changedSteps(observation, report).filter(isSerious) : [])];
   const kept =
-    all.length > MAX_KEPT_CHANGES ? gravest(new ChangeLog(observation, report.overrides).serious()) : all;
+    all.length > MAX_KEPT_CHANGES ? mostSerious(new ChangeLog(observation, report.overrides).serious()) : all;
   return {
     uptime,
     baselines: nextBaselines(observation),
@@ -38,19 +38,19 @@ function nextBaselines(observation: Observation): Surface[] {
     if (surface) baselines.add({ ...surface, prompts: surface.prompts ?? old?.prompts ?? null });
     else if (old) baselines.add(old);
   }
-  // A listing that drops its remotes for a while must not come back with a clean slate.
+  // Keep a baseline while no remote is listed, or removing and restoring one would hide a change.
   const unlisted = baselines.size === 0 ? lastUnlistedBaseline(observation) : undefined;
   return unlisted ? [unlisted] : [...baselines];
 }
 
-/** Keeps the steps that matter most, in their order, so that lesser changes can't push a grave one out. */
-function gravest(steps: readonly Step[]): Step[] {
-  const told = new Set<string>();
+/** Keeps the steps that matter most, in their order, so that minor changes can't displace a serious one. */
+function mostSerious(steps: readonly DriftStep[]): DriftStep[] {
+  const seen = new Set<string>();
   const ranked = steps.toReversed().map((step) => {
-    const news = step.changes.filter(isSerious).map((change) => `${change.tool} ${change.message}`);
-    const repeats = news.every((item) => told.has(item));
-    for (const item of news) told.add(item);
-    return { step, rank: gravityOf(step, repeats) };
+    const messages = step.changes.filter(isSerious).map((change) => `${change.tool} ${change.message}`);
+    const repeats = messages.every((item) => seen.has(item));
+    for (const item of messages) seen.add(item);
+    return { step, rank: rankOf(step, repeats) };
   });
   ranked.sort((a, b) => b.rank - a.rank);
   const kept = new Set(ranked.slice(0, MAX_KEPT_CHANGES).map(({ step }) => step));
@@ -58,7 +58,7 @@ function gravest(steps: readonly Step[]): Step[] {
 }
 
 /** The criteria are binary digits, so each outweighs all that follow it. */
-function gravityOf(step: Step, repeats: boolean): number {
+function rankOf(step: DriftStep, repeats: boolean): number {
   const escalates = step.level === 'escalation';
   const criteria = [
     escalates && !repeats,
@@ -70,7 +70,7 @@ function gravityOf(step: Step, repeats: boolean): number {
 }
 
 /** Whether a tool became high risk, or a prompt or the instructions escalated. */
-function reachesHighRisk({ before, after, changes }: Step): boolean {
+function reachesHighRisk({ before, after, changes }: DriftStep): boolean {
   const escalated = changes.filter(({ level }) => level === 'escalation');
   if (escalated.some(({ subject }) => subject !== 'tool')) return true;
   const names = new Set(escalated.map(({ tool }) => tool));

@@ -4,7 +4,7 @@ import { toolDigest } from '../digest.js';
 import type { Surface } from '../observation/history.js';
 import type { LabelOverride } from '../report.js';
 
-/** An escalation that rests on a label which the operator has since corrected is only notable. */
+/** Lowers an escalation to notable when the operator has corrected the label that caused it. */
 export function withOverrides(
   changes: Change[],
   after: Surface,

@@ -1,4 +1,4 @@
-import type { Step } from '../drift/change-log.js';
+import type { DriftStep } from '../drift/change-log.js';
 import type { Listing } from '../observation/listing.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { CardComparison, Finding, Provenance } from '../report.js';
@@ -41,7 +41,7 @@ export function listingFindings(listing: Listing | null): Finding[] {
 }
 
 /** Newest first, and one for each tool on each day, so that one tool's many changes crowd out no other's. */
-export function escalationFindings(steps: readonly Step[]): Finding[] {
+export function escalationFindings(steps: readonly DriftStep[]): Finding[] {
   return steps.toReversed().flatMap(({ after, changes }) => {
     const bySubject = new Map<string, string[]>();
     for (const { level, subject, tool, message } of changes) {

@@ -1,6 +1,6 @@
 import { type Branch, typeOfValue } from './branch.js';
 import type { BranchIndex } from './choice-differences.js';
-import { type Difference, labelOf, type Place } from './difference.js';
+import { type Difference, labelOf, type SchemaPosition } from './difference.js';
 import type { JsonType } from './keywords.js';
 import { noteDifferences } from './rule-differences.js';
 import type { Shape } from './schema-reader.js';
@@ -19,11 +19,11 @@ interface Match {
   readonly refusals: number;
 }
 
-/** Holds each earlier branch against the later one that is most like it, and reports those left over. */
+/** Compares each old branch with the most similar new one, and reports the branches left unmatched. */
 export function alternativeDifferences(
   before: BranchIndex,
   after: BranchIndex,
-  place: Place,
+  place: SchemaPosition,
   compare: CompareBranches,
 ): Difference[] {
   const matches = before.branches.flatMap((was) => matchesOf(was, after, compare));
@@ -37,7 +37,7 @@ export function alternativeDifferences(
     const hasNoSuccessor = rival?.type === match.type && rival.refusals === 0 && match.refusals > 0;
     return hasNoSuccessor ? [alternativeChanged(match.was, 'removed', place)] : match.differences;
   });
-  // A new type or value is reported as such, so these are new forms of one that was there.
+  // New types and values are reported elsewhere. These are new alternatives for an existing one.
   const added = after.branches.filter(
     (is) =>
       !closestTo.has(is) &&
@@ -53,7 +53,7 @@ export function overlapDifferences(
   was: Shape,
   is: Shape,
   others: readonly Difference[],
-  place: Place,
+  place: SchemaPosition,
 ): Difference[] {
   const onlyStrictnessMoved =
     was.branches.length === is.branches.length && (!was.overlapping || !is.overlapping);
@@ -110,9 +110,9 @@ function closerOf(first: Match | undefined, second: Match): Match {
 
 /** For each type and listed value of a branch, the branches of the other side that take it. */
 function counterpartsOf({ types, values }: Branch, other: BranchIndex): [JsonType, Branch[]][] {
-  // The rules of a number cover the whole ones.
+  // The rules for `number` also apply to `integer`.
   const wholeIsCovered = types.has('number') && other.takingType('number').length > 0;
-  // A `null` beside other types is how optional is spelled, and a description of the whole is not about it.
+  // A `null` beside other types only marks the value as optional, so its description is not compared.
   const isIdle = (type: JsonType) => type === 'null' || (type === 'integer' && wholeIsCovered);
   return [
     ...[...types]
@@ -125,7 +125,7 @@ function counterpartsOf({ types, values }: Branch, other: BranchIndex): [JsonTyp
   ];
 }
 
-function alternativeChanged({ parts }: Branch, verb: 'added' | 'removed', place: Place): Difference {
+function alternativeChanged({ parts }: Branch, verb: 'added' | 'removed', place: SchemaPosition): Difference {
   const own = parts.at(-1);
   const common = { kind: `alternative_${verb}`, pointer: (own ?? place).pointer };
   return verb === 'added'

@@ -4,7 +4,7 @@ import { canonicalJson } from '../../digest.js';
 import { isWithinBounds } from './bounds.js';
 import { type JsonType, keywordIn, TYPES } from './keywords.js';
 
-/** A schema, well formed or not, and where it stands in its tool. */
+/** A schema, well formed or not, and its position in the tool. */
 export interface SchemaNode {
   readonly schema: unknown;
   readonly pointer: string;
@@ -12,7 +12,7 @@ export interface SchemaNode {
 
 export interface Part extends SchemaNode {
   readonly schema: JsonObject;
-  /** Stands for what a `$ref` that could not be followed may mean. */
+  /** For a `$ref` that could not be followed: text that changes when its target may have. */
   readonly unresolved?: string;
 }
 
@@ -23,7 +23,7 @@ export interface Branch {
   readonly types: ReadonlySet<JsonType>;
   /** The values that it lists, by their canonical JSON. */
   readonly values: ReadonlyMap<string, unknown>;
-  /** The properties that have one fixed value, which is how the members of a union tell themselves apart. */
+  /** The properties that have one fixed value, which distinguish the members of a union. */
   readonly tags: ReadonlyMap<string, Tag>;
 }
 
@@ -45,7 +45,7 @@ export function branchOf(parts: readonly Part[]): Branch {
       ([key, value]) => others.every((list) => list.has(key)) && takesUnlisted({ parts, types }, value),
     ),
   );
-  // To list every value of a type is to name the type.
+  // An enum that lists every value of a type is the same as that type.
   const named = new Set<JsonType>();
   if (values.delete('null')) named.add('null');
   if (values.has('true') && values.delete('false') && values.delete('true')) named.add('boolean');

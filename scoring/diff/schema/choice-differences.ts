@@ -1,7 +1,7 @@
 import { quoteAll } from '../excerpt.js';
 import { capitalised } from '../value-edits.js';
 import { type Branch, isAnyType, takesUnlisted, typeOfValue, typesOfBranches } from './branch.js';
-import { type Difference, labelOf, type Place } from './difference.js';
+import { type Difference, labelOf, type SchemaPosition } from './difference.js';
 import type { JsonType } from './keywords.js';
 
 /** Finds the branches of one side that take a type or a listed value of the other. */
@@ -50,7 +50,11 @@ export class BranchIndex {
 }
 
 /** The types and listed values that one side takes and the other does not. */
-export function choiceDifferences(before: BranchIndex, after: BranchIndex, place: Place): Difference[] {
+export function choiceDifferences(
+  before: BranchIndex,
+  after: BranchIndex,
+  place: SchemaPosition,
+): Difference[] {
   const [lost, gained] = [after.missingFrom(before), before.missingFrom(after)];
   const [narrows, widens] = [lost, gained].map(({ types, values }) => types.length + values.length > 0);
   if (!narrows && !widens) return [];

@@ -5,7 +5,7 @@ export type SchemaSide = 'input' | 'output';
 
 /**
  * What a difference does to the values that a schema takes. `removed` is a property gone or a rule replaced,
- * which breaks callers of an input and readers of an output alike; `noted` moves no value in or out.
+ * which breaks callers of an input and readers of an output alike; `noted` leaves the valid values as they were.
  */
 export type Movement = 'narrowed' | 'widened' | 'removed' | 'noted' | 'reworded';
 
@@ -13,8 +13,8 @@ export interface Difference extends Omit<Edit, 'level'> {
   readonly movement: Movement;
 }
 
-/** Where in a schema a comparison stands. */
-export interface Place {
+/** The position in a schema that is being compared. */
+export interface SchemaPosition {
   readonly side: SchemaSide;
   /** As a caller would write it, such as `filter.tags[]`; empty at the root. */
   readonly path: string;
@@ -22,7 +22,7 @@ export interface Place {
   readonly depth: number;
 }
 
-export function labelOf({ side, path }: Pick<Place, 'side' | 'path'>): string {
+export function labelOf({ side, path }: Pick<SchemaPosition, 'side' | 'path'>): string {
   return path === '' ? `the ${side}` : quote(path);
 }
 

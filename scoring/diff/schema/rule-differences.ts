@@ -3,10 +3,10 @@ import { canonicalJson } from '../../digest.js';
 import { capitalised, valueEdits, verbFor } from '../value-edits.js';
 import { type Bound, boundsOf, compareTightness } from './bounds.js';
 import type { Branch } from './branch.js';
-import { type Difference, labelOf, type Movement, type Place } from './difference.js';
+import { type Difference, labelOf, type Movement, type SchemaPosition } from './difference.js';
 import { isKeyword, type JsonType, type Keyword, keywordIn } from './keywords.js';
 
-/** The keywords that restrict a type in ways that have no order, so that any new value may refuse more. */
+/** Keywords whose values can't be ranked by strictness, so any new value may refuse more. */
 const RULES: Readonly<Record<JsonType, readonly Keyword[]>> = {
   string: ['pattern', 'format'],
   number: ['multipleOf'],
@@ -20,7 +20,12 @@ const RULES: Readonly<Record<JsonType, readonly Keyword[]>> = {
 /** The distinct values that a branch's parts give one key, by their canonical JSON. */
 type Stated = Map<string, { readonly value: unknown; readonly pointer: string }>;
 
-export function boundDifferences(before: Branch, after: Branch, type: JsonType, place: Place): Difference[] {
+export function boundDifferences(
+  before: Branch,
+  after: Branch,
+  type: JsonType,
+  place: SchemaPosition,
+): Difference[] {
   const later = boundsOf(after.parts, type);
   return boundsOf(before.parts, type).flatMap((was, index): Difference[] => {
     const is = later[index] ?? was;
@@ -40,7 +45,12 @@ export function boundDifferences(before: Branch, after: Branch, type: JsonType, 
   });
 }
 
-export function ruleDifferences(before: Branch, after: Branch, type: JsonType, place: Place): Difference[] {
+export function ruleDifferences(
+  before: Branch,
+  after: Branch,
+  type: JsonType,
+  place: SchemaPosition,
+): Difference[] {
   return [...RULES[type], '$ref' as const].flatMap((keyword): Difference[] => {
     const [earlier, later] = [rulesOf(before, keyword), rulesOf(after, keyword)];
     const movement = movementOf(keyword, earlier, later);
@@ -54,7 +64,7 @@ export function ruleDifferences(before: Branch, after: Branch, type: JsonType, p
 }
 
 /** Differences in all that does not decide validity: descriptions, defaults, unknown and malformed keywords. */
-export function noteDifferences(before: Branch, after: Branch, place: Place): Difference[] {
+export function noteDifferences(before: Branch, after: Branch, place: SchemaPosition): Difference[] {
   const [earlier, later] = [notesOf(before), notesOf(after)];
   return [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((key) => {
     const pointer = pointerOf(later.get(key)) ?? pointerOf(earlier.get(key)) ?? place.pointer;

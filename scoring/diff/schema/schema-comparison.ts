@@ -16,18 +16,18 @@ import {
   type Difference,
   labelOf,
   type Movement,
-  type Place,
   propertyPath,
   reversed,
+  type SchemaPosition,
   type SchemaSide,
 } from './difference.js';
 import type { JsonType } from './keywords.js';
 import { boundDifferences, noteDifferences, ruleDifferences } from './rule-differences.js';
 import type { SchemaReader, Shape } from './schema-reader.js';
 import { type Subschema, subschemasOf } from './subschemas.js';
-import { MAX_SCHEMA_DEPTH, SchemaTooComplex, TRIFLES_PER_STEP, type WorkAllowance } from './work.js';
+import { MAX_SCHEMA_DEPTH, SchemaTooComplex, SMALL_OPERATIONS_PER_STEP, type WorkAllowance } from './work.js';
 
-/** Holds one schema against another, at any depth. It throws `SchemaTooComplex` when it can't finish. */
+/** Compares two schemas, at any depth. It throws `SchemaTooComplex` when it can't finish. */
 export class SchemaComparison {
   readonly #before: SchemaReader;
   readonly #after: SchemaReader;
@@ -44,7 +44,7 @@ export class SchemaComparison {
     return this.#nodes(this.#before.root, this.#after.root, { side, path: '', pointer: '', depth: 0 });
   }
 
-  #nodes(before: readonly SchemaNode[], after: readonly SchemaNode[], parent: Place): Difference[] {
+  #nodes(before: readonly SchemaNode[], after: readonly SchemaNode[], parent: SchemaPosition): Difference[] {
     const pointer = (after[0] ?? before[0])?.pointer;
     if (pointer === undefined || this.#isWrittenAlike(before, after)) return [];
     if (parent.depth > MAX_SCHEMA_DEPTH) throw new SchemaTooComplex();
@@ -58,7 +58,7 @@ export class SchemaComparison {
     return before.every(({ schema }, index) => sameJson(schema, after[index]?.schema));
   }
 
-  /** Compares a pair once. A pair met again inside itself counts as equal there: the outer one reports. */
+  /** Compares a pair once. A recursive occurrence counts as equal, since the outer one reports the differences. */
   #once(pair: string, compare: () => Difference[]): Difference[] {
     if (this.#open.has(pair)) {
       this.#open.set(pair, true);
@@ -70,7 +70,7 @@ export class SchemaComparison {
     this.#open.set(pair, false);
     const differences = compare();
     if (this.#open.get(pair) && differences.length > 0) {
-      // What was found on the premise that this pair is equal no longer holds.
+      // Results that assumed this pair to be equal are no longer valid.
       for (const key of [...this.#results.keys()].slice(settled)) this.#results.delete(key);
     }
     this.#open.delete(pair);
@@ -78,10 +78,10 @@ export class SchemaComparison {
     return differences;
   }
 
-  #shapes(was: Shape, is: Shape, place: Place): Difference[] {
+  #shapes(was: Shape, is: Shape, place: SchemaPosition): Difference[] {
     const [before, after] = [new BranchIndex(was.branches), new BranchIndex(is.branches)];
     const casesOf = ({ branches }: Shape) => branches.reduce((sum, { values }) => sum + 1 + values.size, 0);
-    this.#work.spend((casesOf(was) * after.cost + casesOf(is) * before.cost) / TRIFLES_PER_STEP);
+    this.#work.spend((casesOf(was) * after.cost + casesOf(is) * before.cost) / SMALL_OPERATIONS_PER_STEP);
     const differences = distinct([
       ...choiceDifferences(before, after, place),
       ...this.#alternatives(before, after, place),
@@ -90,15 +90,15 @@ export class SchemaComparison {
     return [...differences, ...overlapDifferences(was, is, differences, place)];
   }
 
-  #alternatives(before: BranchIndex, after: BranchIndex, place: Place): Difference[] {
+  #alternatives(before: BranchIndex, after: BranchIndex, place: SchemaPosition): Difference[] {
     return alternativeDifferences(before, after, place, (was, is, type) =>
       this.#branches(was, is, type, place),
     );
   }
 
-  #branches(was: Branch, is: Branch, type: JsonType, place: Place): Difference[] {
+  #branches(was: Branch, is: Branch, type: JsonType, place: SchemaPosition): Difference[] {
     this.#work.spendOn([...was.parts, ...is.parts]);
-    // Listed values have already been held against the bounds.
+    // Listed values have already been checked against the bounds.
     const bothOpen = was.types.has(type) && is.types.has(type);
     return [
       ...noteDifferences(was, is, place),
@@ -112,7 +112,7 @@ export class SchemaComparison {
     ];
   }
 
-  #properties(was: Branch, is: Branch, parent: Place): Difference[] {
+  #properties(was: Branch, is: Branch, parent: SchemaPosition): Difference[] {
     const [hadNames, hasNames] = [propertyNamesOf(was), propertyNamesOf(is)];
     const [wasRequired, isRequired] = [requiredNamesOf(was), requiredNamesOf(is)];
     const names = new Set([...hadNames, ...hasNames, ...wasRequired, ...isRequired]);
@@ -148,13 +148,13 @@ export class SchemaComparison {
     });
   }
 
-  #undeclared(was: Branch, is: Branch, place: Place): Difference[] {
+  #undeclared(was: Branch, is: Branch, place: SchemaPosition): Difference[] {
     const [before, after] = [propertyNodes(was), propertyNodes(is)];
     const wasClosed = this.#before.read(before).branches.length === 0;
     const isClosed = this.#after.read(after).branches.length === 0;
     if (wasClosed === isClosed)
       return this.#nodes(before, after, { ...place, path: propertyPath(place.path, '*') });
-    // An output that may carry more fields breaks its readers no more than a new field does.
+    // Allowing extra fields in an output is as harmless to its readers as adding a field.
     const opened: Movement = place.side === 'input' ? 'widened' : 'noted';
     return [
       {
@@ -166,7 +166,7 @@ export class SchemaComparison {
     ];
   }
 
-  #items(was: Branch, is: Branch, place: Place): Difference[] {
+  #items(was: Branch, is: Branch, place: SchemaPosition): Difference[] {
     const count = Math.max(fixedItemCount(was), fixedItemCount(is));
     this.#work.spend(count * (was.parts.length + is.parts.length));
     return [...Array(count).keys(), undefined].flatMap((index) =>
@@ -177,12 +177,16 @@ export class SchemaComparison {
     );
   }
 
-  #conditions(before: Map<string, Subschema>, after: Map<string, Subschema>, place: Place): Difference[] {
+  #conditions(
+    before: Map<string, Subschema>,
+    after: Map<string, Subschema>,
+    place: SchemaPosition,
+  ): Difference[] {
     this.#work.spend(before.size + after.size);
     return [...new Map([...before, ...after])].flatMap(([key, { keyword, nodes }]): Difference[] => {
       const [was = [], is = []] = [before.get(key)?.nodes, after.get(key)?.nodes];
       const isOnBothSides = was.length > 0 && is.length > 0;
-      // These two refuse values even when they are empty, so to be absent is not to be `{}`.
+      // These two refuse values even when they are empty, so a missing one differs from `{}`.
       if (!isOnBothSides && (keyword === 'not' || keyword === 'contains')) {
         return [conditionChanged(keyword, nodes, is.length > 0, place)];
       }
@@ -195,7 +199,7 @@ export class SchemaComparison {
     });
   }
 
-  /** The side with more left pays, as a short schema may be held against a long spelling of itself. */
+  /** Uses the larger remaining allowance, since a short schema may be compared with a long equivalent. */
   get #work(): WorkAllowance {
     return this.#before.work.left > this.#after.work.left ? this.#before.work : this.#after.work;
   }
@@ -218,7 +222,7 @@ function conditionChanged(
   keyword: string,
   [node]: readonly SchemaNode[],
   isAdded: boolean,
-  place: Place,
+  place: SchemaPosition,
 ): Difference {
   const { pointer } = node ?? place;
   const rule = `the ${keyword} rule of ${labelOf(place)}.`;

@@ -8,7 +8,7 @@ import { SchemaComparison } from './schema-comparison.js';
 import { SchemaReader } from './schema-reader.js';
 import { SchemaTooComplex } from './work.js';
 
-/** A caller needs the input to take all that it took, and the output to promise all that it promised. */
+/** Callers break when an input accepts less than before, or when an output guarantees less. */
 const LEVEL_OF: Readonly<Record<SchemaSide, Readonly<Record<Movement, Level>>>> = {
   input: {
     narrowed: 'breaking',
@@ -46,7 +46,7 @@ export function schemaEdits(before: JsonObject, after: JsonObject, side: SchemaS
   }
 }
 
-/** An agent reads the whole schema, even an unused definition, so new words there are not nothing. */
+/** An agent reads the whole schema, even an unused definition, so new text anywhere is a change. */
 function idleTextEdits(before: JsonObject, after: JsonObject, root: string): Edit[] {
   const [earlier, later] = [wordsOf(before), wordsOf(after)];
   const added = [...later].find(([text]) => !earlier.has(text));

@@ -4,11 +4,11 @@ import { isObject, type JsonObject } from '../../../json/values.js';
 import { canonicalJson, digestJson } from '../../digest.js';
 import { type Branch, branchOf, type Part, type SchemaNode, takesUnlisted } from './branch.js';
 import { keywordIn } from './keywords.js';
-import { MAX_SCHEMA_DEPTH, SchemaTooComplex, TRIFLES_PER_STEP, WorkAllowance } from './work.js';
+import { MAX_SCHEMA_DEPTH, SchemaTooComplex, SMALL_OPERATIONS_PER_STEP, WorkAllowance } from './work.js';
 
-/** What a schema takes, in one form whatever its spelling: any one of its branches. */
+/** A schema in normal form: a value is valid if it satisfies any one of the branches. */
 export interface Shape {
-  /** The same for the same places in one schema. */
+  /** Equal for shapes that were read from the same nodes of one schema. */
   readonly id: string;
   readonly branches: readonly Branch[];
   /** How many `oneOf` members may overlap, which makes `oneOf` stricter than `anyOf`. */
@@ -26,7 +26,7 @@ interface Expansion {
 export class SchemaReader {
   /** Arguments and structured results are objects, whether or not the schema says so. */
   readonly root: readonly SchemaNode[];
-  /** Without any, two nodes that are written alike mean the same. */
+  /** Without references, two nodes that are written alike mean the same. */
   readonly hasReferences: boolean;
   readonly work: WorkAllowance;
   readonly #schema: JsonObject;
@@ -49,7 +49,7 @@ export class SchemaReader {
   read(nodes: readonly SchemaNode[]): Shape {
     const pointers = nodes.map((node) => this.#behind(node).pointer);
     const id = JSON.stringify(pointers);
-    this.work.spend(1 + id.length / TRIFLES_PER_STEP);
+    this.work.spend(1 + id.length / SMALL_OPERATIONS_PER_STEP);
     const known = this.#shapes.get(id);
     if (known) return known;
     const expansion: Expansion = { open: [], choices: [] };
@@ -111,7 +111,7 @@ export class SchemaReader {
     return [[{ schema: {}, pointer, unresolved: this.#describeUnresolved(reference) }]];
   }
 
-  /** Text that changes whenever the meaning of a reference that leads to no schema object may have. */
+  /** For a reference that can't be followed: text that changes whenever its target may have changed. */
   #describeUnresolved(reference: string): string {
     if (!/^#\/[^%]*$/.test(reference)) {
       // An anchor or an `$id` may lie anywhere among the definitions, so a change to any of them counts.
@@ -126,7 +126,7 @@ export class SchemaReader {
     for (const factor of factors) {
       conjunctions = conjunctions.flatMap((left) =>
         factor.map((right) => {
-          this.work.spend(((5 + left.length) * (2 + right.length)) / TRIFLES_PER_STEP);
+          this.work.spend(((5 + left.length) * (2 + right.length)) / SMALL_OPERATIONS_PER_STEP);
           return [...left, ...right.filter((part) => !left.some(({ schema }) => schema === part.schema))];
         }),
       );
@@ -156,7 +156,9 @@ export class SchemaReader {
   }
 
   #meet(first: Branch, second: Branch): boolean {
-    this.work.spend(first.values.size + second.values.size + (1 + first.tags.size) / TRIFLES_PER_STEP);
+    this.work.spend(
+      first.values.size + second.values.size + (1 + first.tags.size) / SMALL_OPERATIONS_PER_STEP,
+    );
     const takesListed = (open: Branch, listing: Branch) =>
       [...listing.values.values()].some((value) => takesUnlisted(open, value));
     if (takesListed(first, second) || takesListed(second, first)) return true;

@@ -4,13 +4,13 @@ import type { Part } from './branch.js';
 
 export const MAX_SCHEMA_DEPTH = 64;
 
-/** A step is about the work of reading one keyword. This many characters, or plain look-ups, make one. */
-export const TRIFLES_PER_STEP = 50;
+/** A step is roughly the work of reading one keyword. This many characters or look-ups count as one. */
+export const SMALL_OPERATIONS_PER_STEP = 50;
 
 const MIN_STEPS = 2000;
 const MAX_STEPS = 500_000;
 
-/** Their members are paid for when they are read. */
+/** Keywords that hold subschemas. The work on those is counted when they are read. */
 const NESTING = new Set([
   'properties',
   'items',
@@ -25,7 +25,7 @@ const NESTING = new Set([
 /** The schema is too deep, or has too many combinations, to be read whole. */
 export class SchemaTooComplex extends Error {}
 
-/** Bounds the work done on one schema, in proportion to its text, so that many small ones cost as one large. */
+/** Limits the work on a schema by its size, so many small schemas may cost no more than a large one. */
 export class WorkAllowance {
   readonly #weights = new Map<JsonObject, number>();
   #left: number;
@@ -43,7 +43,7 @@ export class WorkAllowance {
     if (this.#left < 0) throw new SchemaTooComplex();
   }
 
-  /** Pays for one pass over the parts. */
+  /** Counts the work of one pass over the parts. */
   spendOn(parts: readonly Part[]): void {
     this.spend(1);
     for (const { schema } of parts) {
@@ -61,5 +61,5 @@ function weightOf(schema: JsonObject): number {
     if (!NESTING.has(key) || typeof value !== 'object') characters += canonicalJson(value).length;
   }
   const members = countOf(schema) + countOf(schema.properties) + countOf(schema.enum);
-  return members + characters / TRIFLES_PER_STEP;
+  return members + characters / SMALL_OPERATIONS_PER_STEP;
 }

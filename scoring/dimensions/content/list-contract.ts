@@ -13,7 +13,7 @@ interface Contract {
   isDescribed(item: JsonObject): boolean;
 }
 
-/** Prompts and resources are held to one scale. */
+/** Prompts and resources share these outcomes. */
 export function contractOutcomes(
   noun: string,
   fixes: { form: string; description: string },

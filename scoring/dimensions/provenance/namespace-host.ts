@@ -38,7 +38,7 @@ export const namespaceHost = defineDimension({
   },
 });
 
-/** Tenants of one platform are different sites. */
+/** Two customers' subdomains on one hosting platform count as different sites. */
 function siteOf(host: string): string {
   return publicSuffixes().getDomain(host, { allowPrivateDomains: true }) ?? host;
 }

@@ -43,6 +43,6 @@ export const credentialParameters = defineDimension({
 });
 
 function isCredential({ name, parts }: Parameter): boolean {
-  // A switch such as `include_secret` holds no secret.
+  // A boolean such as `include_secret` holds no secret.
   return namesCredential(name) && !typesOf(parts).includes('boolean');
 }

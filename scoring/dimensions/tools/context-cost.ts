@@ -3,7 +3,7 @@ import { defineDimension } from '../../engine/define-dimension.js';
 import { NO_LISTS } from '../zero-points.js';
 
 const CHARACTERS_PER_TOKEN = 4;
-/** Without an allowance, cutting an honest description short would earn points. */
+/** This much of each description is not counted, so that cutting a useful one short earns no points. */
 const FREE_DESCRIPTION_LENGTH = 1000;
 const LIGHT_TOKENS = 2000;
 const MODERATE_TOKENS = 5000;
