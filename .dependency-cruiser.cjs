@@ -1,31 +1,47 @@
-// Each layer may import the layers after it, never those before it or beside it.
-const TOOLS = ['web', 'pipeline', 'audit', 'gate', 'proxy', 'contracts'];
-const LAYERS = [['cli'], TOOLS, ['store', 'probes', 'catalog', 'credentials'], ['mcp'], ['net'], ['common']];
+// A folder may import the layers after its own, and never one before it or beside it, apart from EXCEPTIONS.
+const LAYERS = [
+  ['src/cli', 'src/index.ts'],
+  ['src/web', 'src/pipeline', 'src/audit', 'src/gate', 'src/proxy', 'src/contracts', 'src/spot-check'],
+  ['src/store', 'src/probes', 'src/catalog', 'src/credentials'],
+  ['src/mcp'],
+  ['src/net'],
+  ['src/common'],
+  ['registry', 'labeled-sets', 'migrations'],
+  ['scoring'],
+  ['classifier'],
+  ['json'],
+];
 
-const folders = (names) => `^src/(${names.join('|')})/`;
+const EXCEPTIONS = {
+  // The proxy enforces at run time the lock file and policy that the gate writes and reads.
+  'src/proxy': ['src/gate/index.ts'],
+};
 
-const upwards = LAYERS.slice(1).map((layer, index) => ({
-  name: `${layer[0]}-imports-downwards`,
-  severity: 'error',
-  from: { path: folders(layer) },
-  to: { path: [folders(LAYERS.slice(0, index + 1).flat()), '^src/index\\.ts$'] },
-}));
+const pathOf = (part) => `^${part.replaceAll('.', '\\.')}(/|$)`;
+
+/** Each rule lists what is allowed, so a folder that is missing from LAYERS cannot be imported. */
+const layerRules = LAYERS.flatMap((layer, index) =>
+  layer.map((part) => ({
+    name: `${part.replace(/\W/g, '-')}-imports-only-lower-layers`,
+    severity: 'error',
+    from: { path: pathOf(part) },
+    to: {
+      dependencyTypes: ['local'],
+      pathNot: [part, ...LAYERS.slice(index + 1).flat(), ...(EXCEPTIONS[part] ?? []), 'package.json'].map(
+        pathOf,
+      ),
+    },
+  })),
+);
 
 module.exports = {
   forbidden: [
-    ...upwards,
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    ...layerRules,
     {
-      name: 'classifier-imports-nothing-of-ours',
+      name: 'no-cycles',
       severity: 'error',
-      from: { path: '^classifier/' },
-      to: { path: '^(scoring|registry|labeled-sets|migrations|src)/' },
-    },
-    {
-      name: 'scoring-imports-only-classifier',
-      severity: 'error',
-      from: { path: '^scoring/' },
-      to: { path: '^(registry|labeled-sets|migrations|src)/' },
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     },
     {
       name: 'judging-is-pure',
@@ -60,6 +76,8 @@ module.exports = {
     },
   ],
   options: {
+    // Imports of types count too.
+    tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules' },
     tsConfig: { fileName: 'tsconfig.json' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },

@@ -1,25 +1,36 @@
 // Measures the API on PostgreSQL at two sizes: npx tsx bench/api.ts [--small N] [--large N] [--nights N]
 // [--connections N] [--seconds N] [--rounds N]. Set ASSAY_CORPUS for reports of real tool lists.
-import { fork } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import { openStore } from '../src/store/open-store.js';
 import { searchServers } from '../src/store/queries/index.js';
+import type { Store } from '../src/store/store.js';
 import { postgresPrograms, runSql, startPostgres } from '../test/support/postgres.js';
 import { applyLoad, percentile } from './api/load.js';
 import { seed } from './api/seed.js';
 import { randomSource, randomWord } from './api/vocabulary.js';
+import { reportTarget } from './support/processes.js';
 
 const MAX_SLOWDOWN = 2;
 const MIN_SHARE_OF_BARE = 0.5;
 const DEFAULTS = { small: 10_000, large: 100_000, nights: 30, connections: 50, seconds: 2, rounds: 3 };
 const SETTINGS = ['shared_buffers=512MB', 'wal_level=minimal', 'max_wal_senders=0', 'max_wal_size=2GB'];
 
+interface Site {
+  readonly names: string[];
+  readonly deepCursors: string[];
+  readonly child: ChildProcess;
+  readonly origins: { readonly app: string; readonly bare: string };
+  /** By scenario, the milliseconds of each request of each round. */
+  readonly latencies: Record<string, number[][]>;
+}
+
 const random = randomSource(2);
-const pick = (items) => items[Math.floor(random() * items.length)];
+const pick = (items: string[]) => items[Math.floor(random() * items.length)];
 
 /** Each draws evenly from the whole store, so no cache of answers could help it. */
-const SCENARIOS = {
+const SCENARIOS: Record<string, (site: Site) => string> = {
   bare: ({ names }) => `/${encodeURIComponent(pick(names))}`,
   lookup: ({ names }) => `/v1/servers/${pick(names)}`,
   search: () => `/v1/servers?q=${randomWord(random)}`,
@@ -29,19 +40,21 @@ const SCENARIOS = {
 const flags = readFlags();
 if (!postgresPrograms()) throw new Error('this benchmark needs PostgreSQL installed');
 const postgres = await startPostgres(SETTINGS);
-const sites = [];
+const sites: Site[] = [];
 try {
   for (const [index, size] of [flags.small, flags.large].entries())
     sites.push(await startSite(`site_${index}`, size));
   await measure();
-  process.exitCode = printResults() ? 0 : 1;
+  printResults();
 } finally {
   for (const { child } of sites) child.kill();
   await postgres.close();
 }
 
-function readFlags() {
-  const options = Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, { type: 'string' }]));
+function readFlags(): typeof DEFAULTS {
+  const options = Object.fromEntries(
+    Object.keys(DEFAULTS).map((name) => [name, { type: 'string' as const }]),
+  );
   const given = Object.entries(parseArgs({ options }).values).map(([name, text]) => {
     if (!(Number(text) > 0)) throw new Error(`--${name} must be a number above 0`);
     return [name, Number(text)];
@@ -49,7 +62,7 @@ function readFlags() {
   return { ...DEFAULTS, ...Object.fromEntries(given) };
 }
 
-async function startSite(database, size) {
+async function startSite(database: string, size: number): Promise<Site> {
   const started = Date.now();
   await runSql(postgres.url, `create database ${database}`);
   const databaseUrl = postgres.url.replace(/postgres$/, database);
@@ -65,9 +78,9 @@ async function startSite(database, size) {
   return { names, deepCursors, child, origins, latencies };
 }
 
-async function cursorsOfLastHalf(store) {
+async function cursorsOfLastHalf(store: Store) {
   const cursors = [];
-  for (let cursor = ''; cursor !== null; ) {
+  for (let cursor: string | null = ''; cursor !== null; ) {
     cursors.push(cursor);
     cursor = (await searchServers(store, { limit: 100, cursor })).nextCursor;
   }
@@ -87,7 +100,7 @@ async function measure() {
   }
 }
 
-function figuresOf(site, name) {
+function figuresOf(site: Site, name: string) {
   const all = site.latencies[name].flat();
   return {
     rate: all.length / flags.rounds / flags.seconds,
@@ -96,7 +109,6 @@ function figuresOf(site, name) {
   };
 }
 
-/** Returns whether every target was met. */
 function printResults() {
   console.log('| request | servers | requests/s | median ms | 99th percentile ms |\n|---|--:|--:|--:|--:|');
   for (const name of Object.keys(SCENARIOS)) {
@@ -109,24 +121,10 @@ function printResults() {
   }
 
   const [small, large] = sites;
-  const targets = ['lookup', 'search', 'deep page'].map((name) => {
-    const ratio = figuresOf(large, name).p99 / figuresOf(small, name).p99;
-    return {
-      what: `${name}: 99th percentile, large over small`,
-      ratio,
-      goal: `at most ${MAX_SLOWDOWN}`,
-      met: ratio <= MAX_SLOWDOWN,
-    };
-  });
-  const ratio = figuresOf(large, 'lookup').rate / figuresOf(large, 'bare').rate;
-  targets.push({
-    what: 'lookup: rate over the bare route, large',
-    ratio,
-    goal: `at least ${MIN_SHARE_OF_BARE}`,
-    met: ratio >= MIN_SHARE_OF_BARE,
-  });
-  console.log('\n| ratio | measured | target | |\n|---|--:|---|---|');
-  for (const one of targets)
-    console.log(`| ${one.what} | ${one.ratio.toFixed(2)} | ${one.goal} | ${one.met ? 'met' : 'missed'} |`);
-  return targets.every(({ met }) => met);
+  for (const name of ['lookup', 'search', 'deep page']) {
+    const slowdown = figuresOf(large, name).p99 / figuresOf(small, name).p99;
+    reportTarget(`${name}: 99th percentile, large over small`, slowdown, { atMost: MAX_SLOWDOWN });
+  }
+  const share = figuresOf(large, 'lookup').rate / figuresOf(large, 'bare').rate;
+  reportTarget('lookup: rate over the bare route, large', share, { atLeast: MIN_SHARE_OF_BARE });
 }

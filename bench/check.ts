@@ -18,7 +18,7 @@ const commands = {
   'assay check': [ASSAY, 'check', server.url],
   'Inspector CLI, tools/list': [INSPECTOR, '--cli', server.url, '--method', 'tools/list'],
 };
-const seconds = Object.keys(commands).map(() => []);
+const seconds = Object.keys(commands).map((): number[] => []);
 for (let round = -WARM_UP_ROUNDS; round < Number(flags.rounds); round++) {
   for (const [index, args] of Object.values(commands).entries()) {
     const { stdout, seconds: taken } = await measured(args);

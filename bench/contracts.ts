@@ -21,7 +21,7 @@ const path = join(scratchFolder(), 'contracts.yaml');
 const contracts = names.map((tool) => ({ tool, expect: { types: { id: 'integer' } } }));
 writeFileSync(path, stringify({ server: { url: server.url }, contracts }));
 
-async function secondsWith(...args) {
+async function secondsWith(...args: string[]) {
   const { stdout, seconds } = await measured([ASSAY, 'test', path, '--json', ...args]);
   if (JSON.parse(stdout).passed !== names.length) throw new Error('not every contract passed');
   return seconds;

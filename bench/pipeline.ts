@@ -8,11 +8,19 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { startCensusFleet } from './support/census-fleet.js';
-import { ASSAY, machine, measured, median, reportTarget, scratchFolder } from './support/processes.js';
+import {
+  ASSAY,
+  type Measurement,
+  machine,
+  measured,
+  median,
+  reportTarget,
+  scratchFolder,
+} from './support/processes.js';
 
 const BASELINE = fileURLToPath(new URL('./pipeline/baseline.mjs', import.meta.url));
 const CONCURRENCY = '64';
-const SPEED_TARGETS = { 2000: 0.5, 20000: 0.8 };
+const SPEED_TARGETS: Record<number, number> = { 2000: 0.5, 20000: 0.8 };
 
 const { values: flags } = parseArgs({
   options: {
@@ -24,7 +32,7 @@ const { values: flags } = parseArgs({
 });
 const sizes = flags.sizes.split(',').map(Number);
 
-function runNight(registryUrl, dataDir) {
+function runNight(registryUrl: string, dataDir: string) {
   const options = [
     '--allow-private',
     '--host-rate',
@@ -38,25 +46,26 @@ function runNight(registryUrl, dataDir) {
 }
 
 /** The tables and their indexes, without the write-ahead log. */
-function storedBytes(dataDir) {
+function storedBytes(dataDir: string) {
   const base = join(dataDir, 'db', 'base');
-  return readdirSync(base, { recursive: true }).reduce(
+  return readdirSync(base, { recursive: true, encoding: 'utf8' }).reduce(
     (sum, name) => sum + statSync(join(base, name)).size,
     0,
   );
 }
 
-function describe(title, count, { seconds, cpuSeconds, peakMb }) {
+function describe(title: string, count: number, { seconds, cpuSeconds, peakMb }: Measurement) {
   const rate = `${(count / seconds).toFixed(0)} servers/s`;
   console.log(
     `  ${title}: ${seconds.toFixed(1)} s, ${rate}, ${cpuSeconds.toFixed(1)} s CPU, ${peakMb.toFixed(0)} MB at peak`,
   );
 }
 
-async function measureSize(count, { rounds, nights }) {
+async function measureSize(count: number, { rounds, nights }: { rounds: number; nights: number }) {
   console.log(`\n${count} servers`);
   const fleet = await startCensusFleet({ count });
-  const [runs, ratios] = [[], []];
+  const runs: Measurement[] = [];
+  const ratios: number[] = [];
   let dataDir = '';
   try {
     while (runs.length < rounds) {
@@ -81,7 +90,8 @@ async function measureSize(count, { rounds, nights }) {
     }
     return {
       count,
-      ...Object.fromEntries(['seconds', 'peakMb'].map((key) => [key, median(runs.map((run) => run[key]))])),
+      seconds: median(runs.map((run) => run.seconds)),
+      peakMb: median(runs.map((run) => run.peakMb)),
     };
   } finally {
     fleet.close();
@@ -89,7 +99,7 @@ async function measureSize(count, { rounds, nights }) {
 }
 
 console.log(machine());
-const results = [];
+const results: Awaited<ReturnType<typeof measureSize>>[] = [];
 for (const count of sizes)
   results.push(
     await measureSize(

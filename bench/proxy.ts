@@ -1,9 +1,10 @@
 // Measures the guard proxy, with a lock file and an audit log, beside a plain pass-through proxy:
 // npx tsx bench/proxy.ts [--latency-calls N] [--memory-calls N] [--assay PATH]
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { openAgent } from './proxy/agent.js';
@@ -15,7 +16,10 @@ const MAX_MEMORY_RATIO = 1.1;
 const TURN = 50;
 const MEMORY_SAMPLES = 10;
 const CALLS_AT_ONCE = 8;
-const SERVERS = { sdk: 'a server on the official SDK', bare: 'a server that does nothing' };
+const SERVERS: Record<string, string> = {
+  sdk: 'a server on the official SDK',
+  bare: 'a server that does nothing',
+};
 
 const { values: flags } = parseArgs({
   options: {
@@ -24,13 +28,13 @@ const { values: flags } = parseArgs({
     assay: { type: 'string', default: ASSAY },
   },
 });
-const [latencyCalls, memoryCalls] = ['latency-calls', 'memory-calls'].map((name) => {
+const [latencyCalls, memoryCalls] = (['latency-calls', 'memory-calls'] as const).map((name) => {
   if (!/^[1-9]\d*$/.test(flags[name])) throw new Error(`--${name} must be a whole number above 0`);
   return Number(flags[name]);
 });
-const beside = (name) => fileURLToPath(new URL(`./proxy/${name}`, import.meta.url));
+const beside = (name: string) => fileURLToPath(new URL(`./proxy/${name}`, import.meta.url));
 const folder = scratchFolder();
-const children = [];
+const children: ChildProcess[] = [];
 
 console.log(machine());
 try {
@@ -41,17 +45,18 @@ try {
 }
 
 /** Starts a program that prints its URL. */
-async function start(args) {
+async function start(args: string[]) {
   const child = spawn(process.execPath, args, {
     env: { ...process.env, NO_PROXY: '*' },
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   children.push(child);
-  for await (const line of createInterface(child.stdout)) return { child, url: JSON.parse(line).url };
+  for await (const line of createInterface(child.stdout as Readable))
+    return { child, url: JSON.parse(line).url };
   throw new Error(`${args.join(' ')} did not start`);
 }
 
-async function startGuarded(kind, nodeArgs = []) {
+async function startGuarded(kind: string, nodeArgs: string[] = []) {
   const server = await start(['--import', 'tsx', beside('server.ts'), kind]);
   const [lock, log] = ['lock.json', 'jsonl'].map((ending) => join(folder, `${children.length}.${ending}`));
   await measured([flags.assay, 'lock', server.url, '--lock', lock]);
@@ -70,11 +75,11 @@ async function startGuarded(kind, nodeArgs = []) {
   return { server, guard };
 }
 
-async function measureLatency(kind) {
+async function measureLatency(kind: string) {
   const { server, guard } = await startGuarded(kind);
   const plain = await start([beside('plain-proxy.mjs'), server.url]);
   const agents = await Promise.all([server, plain, guard].map(({ url }) => openAgent(url)));
-  const times = agents.map(() => []);
+  const times = agents.map((): number[] => []);
   // The first half warms the compilers up, and is dropped.
   while (times[0].length < 2 * latencyCalls) {
     for (const [index, agent] of agents.entries()) {
@@ -112,7 +117,7 @@ async function measureMemory() {
   }
   await agent.close();
   // Compiled code is still being added during the first tenth.
-  reportTarget('Memory held at the end, over that after a fifth', samples.at(-1) / samples[1], {
+  reportTarget('Memory held at the end, over that after a fifth', samples[MEMORY_SAMPLES - 1] / samples[1], {
     atMost: MAX_MEMORY_RATIO,
   });
 }

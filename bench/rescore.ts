@@ -5,6 +5,7 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { openStore } from '../src/store/open-store.js';
+import type { Store } from '../src/store/store.js';
 import { addCopies, observeModels } from './rescore/seed.js';
 import { machine, measured, reportTarget, scratchFolder } from './support/processes.js';
 
@@ -28,12 +29,12 @@ if (![...sizes, Number(flags.models)].every((count) => Number.isInteger(count) &
 const dataDir = scratchFolder();
 
 /** The embedded store allows one process at a time. */
-async function whileOpen(work) {
+async function whileOpen<Result>(work: (store: Store) => Promise<Result>) {
   const store = await openStore({ dataDir });
   return work(store).finally(() => store.close());
 }
 
-async function measurePass(kind, count) {
+async function measurePass(kind: string, count: number) {
   const { stdout, peakMb } = await measured([PASS, kind, dataDir]);
   const { seconds, cpuSeconds, examined, changed = 0, errors = 0 } = JSON.parse(stdout);
   if (examined !== count || changed + errors > 0) throw new Error(`the pass was not whole: ${stdout}`);
@@ -56,7 +57,11 @@ for (const [index, count] of sizes.entries()) {
   peaks.push(dryRun.peakMb);
 }
 if (sizes.length > 1) {
-  reportTarget(`\nPeak memory at ${sizes.at(-1)} over that at ${sizes[0]}`, peaks.at(-1) / peaks[0], {
-    atMost: MAX_MEMORY_GROWTH,
-  });
+  reportTarget(
+    `\nPeak memory at ${sizes.at(-1)} over that at ${sizes[0]}`,
+    peaks[peaks.length - 1] / peaks[0],
+    {
+      atMost: MAX_MEMORY_GROWTH,
+    },
+  );
 }

@@ -16,7 +16,7 @@ const count = Number(flags.servers);
 const postgres = await startPostgres();
 const fleet = await startCensusFleet({ count, latencyMs: Number(flags.latency) });
 
-async function startWorker(store) {
+async function startWorker(store: string[]) {
   const worker = startMeasured([ASSAY, 'worker', ...store]);
   await new Promise((resolve, reject) => {
     worker.child.stderr.on('data', (chunk) => String(chunk).includes('worker ready') && resolve(undefined));
@@ -25,7 +25,7 @@ async function startWorker(store) {
   return worker;
 }
 
-async function secondsWith(workerCount) {
+async function secondsWith(workerCount: number) {
   const database = `workers_${workerCount}`;
   await runSql(postgres.url, `create database ${database}`);
   const store = ['--database-url', postgres.url.replace(/postgres$/, database)];

@@ -11,7 +11,10 @@ const JUDGING_THREADS = [
   'dist/src/pipeline/judging/judge-worker.js',
 ];
 
-/** A module finds threads and data beside itself, so it keeps the URL that it has outside the bundle. */
+/**
+ * A module finds threads and data beside itself, so it keeps the URL that it has outside the bundle.
+ * @type {import('esbuild').Plugin}
+ */
 const keepModuleUrls = {
   name: 'keep-module-urls',
   setup(builder) {
@@ -24,6 +27,7 @@ const keepModuleUrls = {
 };
 
 export async function bundleCli() {
+  /** @type {import('esbuild').BuildOptions} */
   const shared = {
     bundle: true,
     format: 'esm',

@@ -1,9 +1,13 @@
 import { Pool } from 'undici';
 
 /** Asks for `nextPath()` on each connection, one request after another, and returns each one's milliseconds. */
-export async function applyLoad(origin, nextPath, { connections, seconds }) {
+export async function applyLoad(
+  origin: string,
+  nextPath: () => string,
+  { connections, seconds }: Record<'connections' | 'seconds', number>,
+) {
   const pool = new Pool(origin, { connections });
-  const latencies = [];
+  const latencies: number[] = [];
   // Opening connections is left out of the figures.
   const start = performance.now() + 200;
   const end = start + seconds * 1000;
@@ -22,6 +26,6 @@ export async function applyLoad(origin, nextPath, { connections, seconds }) {
   return latencies;
 }
 
-export function percentile(values, share) {
+export function percentile(values: number[], share: number) {
   return values.toSorted((one, other) => one - other)[Math.floor((values.length - 1) * share)];
 }

@@ -2,24 +2,28 @@ import { sql } from 'kysely';
 import { insertMany } from '../../src/store/bulk.js';
 import { listReports } from '../../src/store/current-reports.js';
 import { reportColumns } from '../../src/store/current-row.js';
+import type { Store } from '../../src/store/store.js';
 import { hasCorpus, readCorpusLines } from '../../test/support/corpus.js';
 import { censusBehaviour, startFleet } from '../../test/support/fleet.js';
 import { DEFAULT_TOOLS } from '../../test/support/mock-mcp.js';
 import { runTwoNights } from '../support/two-nights.js';
 import { randomSource, randomWord } from './vocabulary.js';
 
+type Database = Store['db'];
+type Model = Awaited<ReturnType<typeof modelsOf>>[number];
+
 const MODELS = 300;
 const REMOTE_SHARE = 0.58;
 const ROWS_AN_INSERT = 2000;
 const PACKAGE = { registryType: 'npm', identifier: 'model', transport: { type: 'stdio' } };
 
-const urlOf = (id) => `https://mcp.host-${id}.example/mcp`;
+const urlOf = (id: number) => `https://mcp.host-${id}.example/mcp`;
 
 /**
  * Fills an empty store with `servers` servers and `nights` of history, and returns their names. The real
  * pipeline judges a few hundred models, and SQL copies those under other names and descriptions.
  */
-export async function seed(store, servers, nights) {
+export async function seed(store: Store, servers: number, nights: number) {
   await judgeModels(store);
   const names = await store.db.connection().execute(async (db) => {
     // Checking the keys of millions of rows would take most of the time.
@@ -33,9 +37,9 @@ export async function seed(store, servers, nights) {
   return names;
 }
 
-async function judgeModels(store) {
+async function judgeModels(store: Store) {
   const lists = hasCorpus ? readCorpusLines('tools.jsonl').map(({ tools }) => tools) : inventedLists();
-  const server = (index) =>
+  const server = (index: number) =>
     index < MODELS * REMOTE_SHARE
       ? { behaviour: censusBehaviour(index), tools: lists[(index * 37) % lists.length] }
       : { listing: { url: undefined, packages: [PACKAGE] } };
@@ -54,17 +58,19 @@ function inventedLists() {
   );
 }
 
-async function modelsOf(store) {
+async function modelsOf(store: Store) {
   const rows = await store.db.selectFrom('current_reports').select(['name', 'server_id', 'memory']).execute();
   const models = [];
-  for await (const report of listReports(store))
-    models.push({ report, ...rows.find(({ name }) => name === report.name) });
+  for await (const report of listReports(store)) {
+    const row = rows.find(({ name }) => name === report.name);
+    if (row && report.listing) models.push({ report: { ...report, listing: report.listing }, ...row });
+  }
   return models;
 }
 
-async function addServers(db, models, count, lastRun) {
+async function addServers(db: Database, models: Model[], count: number, lastRun: number) {
   const random = randomSource(1);
-  const words = (length) => Array.from({ length }, () => randomWord(random));
+  const words = (length: number) => Array.from({ length }, () => randomWord(random));
   const names = models.map(({ name }) => name);
   await sql`create temporary table copies (id integer, model integer, name text)`.execute(db);
   while (names.length < count) {
@@ -87,7 +93,7 @@ async function addServers(db, models, count, lastRun) {
   return names;
 }
 
-function currentRow({ report, memory }, id, name, description) {
+function currentRow({ report, memory }: Model, id: number, name: string, description: string) {
   const remotes = report.listing.remotes.map((remote) => ({ ...remote, url: urlOf(id) }));
   const packages = report.listing.packages.map((one) => ({ ...one, identifier: `package-${id}` }));
   const listing = { ...report.listing, name, description, remotes, packages };
@@ -101,7 +107,7 @@ function currentRow({ report, memory }, id, name, description) {
 }
 
 /** Each copy has a report of its own, and repeats its model's second night. */
-async function addHistory(db, nights) {
+async function addHistory(db: Database, nights: number) {
   const digest = sql`encode(sha256(convert_to(copies.name, 'UTF8')), 'hex')`;
   const eachNight = sql`generate_series(1, ${nights}::integer) as night`;
   const statements = [

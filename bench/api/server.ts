@@ -14,6 +14,6 @@ const bare = new Hono().get('/:name', async (c) => {
   return c.json(await query.executeTakeFirstOrThrow());
 });
 serve({ fetch: bare.fetch, hostname: '127.0.0.1', port: 0 }, ({ port }) => {
-  process.send({ app: app.url, bare: `http://127.0.0.1:${port}` });
+  process.send?.({ app: app.url, bare: `http://127.0.0.1:${port}` });
 });
 process.on('disconnect', () => process.exit());

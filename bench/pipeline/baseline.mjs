@@ -7,7 +7,8 @@ const [registryUrl, concurrency] = process.argv.slice(2);
 const urls = [];
 for (let cursor = ''; cursor !== undefined; ) {
   const query = new URLSearchParams({ limit: '100', ...(cursor && { cursor }) });
-  const page = await (await fetch(`${registryUrl}/v0.1/servers?${query}`)).json();
+  /** @type {{ servers: { server: { remotes: { url: string }[] } }[], metadata: { nextCursor: string } }} */
+  const page = JSON.parse(await (await fetch(`${registryUrl}/v0.1/servers?${query}`)).text());
   urls.push(...page.servers.map(({ server }) => server.remotes[0].url));
   cursor = page.metadata.nextCursor;
 }

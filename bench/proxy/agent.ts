@@ -7,13 +7,16 @@ const CLIENT = {
 };
 
 /** Opens a session with the lightest client there is, so that its own time hides little of a proxy's. */
-export async function openAgent(url) {
+export async function openAgent(url: string) {
   const { origin, pathname: path } = new URL(url);
   const pool = new Pool(origin);
-  const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const headers: Record<string, string | string[] | undefined> = {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  };
   let lastId = 0;
 
-  async function post(message) {
+  async function post(message: object) {
     const response = await pool.request({
       path,
       method: 'POST',

@@ -14,10 +14,11 @@ const server = createServer((incoming, outgoing) => {
     agent,
   };
   const upstream = request(options, (answer) =>
-    answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers)),
   );
   incoming.pipe(upstream.on('error', () => outgoing.destroy()));
 });
-server.listen(0, '127.0.0.1', () =>
-  console.log(JSON.stringify({ url: `http://127.0.0.1:${server.address().port}/mcp` })),
-);
+server.listen(0, '127.0.0.1', () => {
+  const address = /** @type {import('node:net').AddressInfo} */ (server.address());
+  console.log(JSON.stringify({ url: `http://127.0.0.1:${address.port}/mcp` }));
+});

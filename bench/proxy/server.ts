@@ -3,7 +3,7 @@ import { answer } from '../../test/support/mock-mcp.js';
 import { listenOnLoopback } from '../../test/support/mock-server.js';
 import { startLegacySdkServer } from '../../test/support/sdk-servers.js';
 
-const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
+const object = (properties: object) => ({ type: 'object', properties, required: Object.keys(properties) });
 const TOOL = {
   name: 'get_forecast',
   description: 'Returns the forecast for a town.',
@@ -11,7 +11,7 @@ const TOOL = {
   outputSchema: object({ town: { type: 'string' }, sky: { type: 'string' } }),
 };
 
-function forecast({ town }) {
+function forecast({ town }: { town: string }) {
   const structuredContent = { town, sky: 'clear' };
   return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
 }
@@ -19,7 +19,7 @@ function forecast({ town }) {
 async function startBare() {
   const options = { tools: [TOOL], calls: { get_forecast: forecast }, sessions: true };
   const sessions = new Map();
-  const { origin } = await listenOnLoopback('127.0.0.1', 0, (exchange) =>
+  const { origin } = await listenOnLoopback('127.0.0.1', 0, (exchange: unknown) =>
     answer(exchange, options, sessions),
   );
   return { url: `${origin}/mcp` };

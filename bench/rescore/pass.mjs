@@ -3,6 +3,7 @@ import { rescore } from '../../dist/src/pipeline/rescore/rescore.js';
 import { openStore } from '../../dist/src/store/open-store.js';
 import { judgedObservations } from '../../dist/src/store/revisions.js';
 
+/** @param {Awaited<ReturnType<typeof openStore>>} store */
 async function read(store) {
   let examined = 0;
   for await (const page of judgedObservations(store, false)) examined += page.length;
@@ -12,7 +13,7 @@ async function read(store) {
 const [kind, dataDir] = process.argv.slice(2);
 const store = await openStore({ dataDir, access: 'read' });
 const [startedAt, usageBefore] = [performance.now(), process.cpuUsage()];
-const outcome = await { read, rescore }[kind](store);
+const outcome = await (kind === 'read' ? read(store) : rescore(store));
 const { user, system } = process.cpuUsage(usageBefore);
 const seconds = (performance.now() - startedAt) / 1000;
 await store.close();

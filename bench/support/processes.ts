@@ -12,15 +12,23 @@ export const ASSAY = fileURLToPath(new URL('../../bin/assay.js', import.meta.url
 const REPORT_USAGE = new URL('./report-usage.mjs', import.meta.url).href;
 const USAGE_LINE = /^usage (.*)$/m;
 
+export interface Measurement {
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly seconds: number;
+  readonly cpuSeconds: number;
+  readonly peakMb: number;
+}
+
 /** Starts Node on `args`. `done` gives its output, wall time, CPU time and peak memory, or rejects if it fails. */
-export function startMeasured(args, { env = {}, exitCodes = [0] } = {}) {
+export function startMeasured(args: string[], { env = {}, exitCodes = [0] } = {}) {
   const startedAt = performance.now();
   const child = spawn(process.execPath, ['--import', REPORT_USAGE, ...args], {
     env: { ...process.env, DATABASE_URL: undefined, NO_PROXY: '*', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const done = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]).then(
-    ([[code], stdout, stderr]) => {
+    ([[code], stdout, stderr]): Measurement => {
       if (!exitCodes.includes(code)) throw new Error(`${args.join(' ')} ended with ${code}:\n${stderr}`);
       const seconds = (performance.now() - startedAt) / 1000;
       return { stdout, stderr, seconds, ...JSON.parse(USAGE_LINE.exec(stderr)?.[1] ?? '{}') };
@@ -29,7 +37,7 @@ export function startMeasured(args, { env = {}, exitCodes = [0] } = {}) {
   return { child, done };
 }
 
-export function measured(args, options = {}) {
+export function measured(args: string[], options = {}) {
   return startMeasured(args, options).done;
 }
 
@@ -47,7 +55,7 @@ export function machine() {
 }
 
 /** Prints a ratio beside its target, and makes the benchmark exit with 1 when it is missed. */
-export function reportTarget(title, value, { atLeast = -Infinity, atMost = Infinity }) {
+export function reportTarget(title: string, value: number, { atLeast = -Infinity, atMost = Infinity }) {
   const met = value >= atLeast && value <= atMost;
   const target = Number.isFinite(atLeast) ? `at least ${atLeast}` : `at most ${atMost}`;
   console.log(`${title}: ${value.toFixed(value < 100 ? 2 : 0)} (${target}: ${met ? 'met' : 'MISSED'})`);

@@ -21,7 +21,7 @@ export function postgresPrograms() {
 }
 
 /** A throw-away PostgreSQL on loopback. `settings` are `name=value` pairs. */
-export async function startPostgres(settings = []) {
+export async function startPostgres(settings: string[] = []) {
   const programs = postgresPrograms();
   const folder = mkdtempSync(join(tmpdir(), 'assay-postgres-'));
   const port = await freePort();

@@ -30,9 +30,11 @@ export function visibleLine(text: string, maxLength = 500): string {
 // GitHub Actions obeys `::` at the start of a line. It, Azure Pipelines and TeamCity obey `##[`, `##vso[` and
 // `##teamcity[` anywhere in one.
 const BLANK = String.raw`[\t\v\f\u0085\p{Zs}\p{Default_Ignorable_Code_Point}]|\u001B\[[\d;]*[A-Za-z]`;
-const CI_COMMAND = new RegExp(String.raw`((?:^|[\n\r])(?:${BLANK})*:):|(?<=#)#(?=\w*\[)`, 'gu');
+const CI_COMMAND = new RegExp(String.raw`((?:^|[\n\r])(?:${BLANK})*):(?=:)|(?<=#)#(?=\w*\[)`, 'gu');
 
 /** Escapes one character of each CI command in text about to be printed. JSON keeps its value. */
 export function escapeCiCommands(text: string): string {
-  return text.replace(CI_COMMAND, (_, lineStart?: string) => (lineStart ? `${lineStart}\\u003a` : '\\u0023'));
+  return text.replace(CI_COMMAND, (_, lineStart?: string) =>
+    lineStart === undefined ? '\\u0023' : `${lineStart}\\u003a`,
+  );
 }
