@@ -1,4 +1,5 @@
 import type { Schema } from '@cfworker/json-schema';
+import { unicodePattern } from '../../../json/patterns.js';
 import { childPointer, isObject, type JsonObject } from '../../../json/values.js';
 import type { Dialect } from './dialect.js';
 import { ANNOTATIONS, DATA, KEYWORD_SHAPES, NAMED_SCHEMAS } from './keywords.js';
@@ -61,20 +62,4 @@ function nullableType({ nullable, type }: JsonObject): JsonObject {
   return nullable === true && typeof type === 'string' && KEYWORD_SHAPES.get('type')?.(type)
     ? { type: [type, 'null'] }
     : {};
-}
-
-/** The interpreter uses the `u` flag, which refuses needless escapes such as `\_` that other engines allow. */
-function unicodePattern(pattern: string): string | undefined {
-  const respelt = pattern.replace(/\\(.)/g, (sequence, character: string) =>
-    /[-_ !"#%&',:;<=>@`~]/.test(character) ? `\\x${character.charCodeAt(0).toString(16)}` : sequence,
-  );
-  return [pattern, respelt].find(compiles);
-}
-
-function compiles(pattern: string): boolean {
-  try {
-    return new RegExp(pattern, 'u').unicode;
-  } catch {
-    return false;
-  }
 }

@@ -17,6 +17,7 @@ export interface UsableSchema {
   readonly lookup: Lookup;
   /** Its size with every `$ref` written out; infinite where that does not bound the work. */
   readonly weight: number;
+  readonly hasPatterns: boolean;
   /** Why a part of the schema can't be applied, if one can't. */
   readonly gap: string | undefined;
   /** Whether a value that fails the rest of the schema surely fails the whole. */
@@ -61,6 +62,7 @@ function resolve(schema: unknown): PreparedSchema {
     draft: dialect.draft,
     lookup,
     weight: uses(UNBOUNDED) ? Number.POSITIVE_INFINITY : weigh(root, lookup, new Map()),
+    hasPatterns: uses(['pattern', 'patternProperties']),
     gap,
     failureIsSure: gap === undefined || !uses(NON_MONOTONIC),
   };

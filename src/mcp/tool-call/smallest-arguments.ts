@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
+import { withLinearPatterns } from './linear-patterns.js';
 import { describeProblems } from './problems.js';
 import { validateValue } from './validate-value.js';
 import { ValueBuilder } from './value-builder.js';
@@ -18,7 +19,7 @@ const TIME_LIMIT_MS = 2000;
 export function smallestArguments(schema: unknown): SmallestArguments {
   if (schema === undefined || schema === null) return { status: 'built', arguments: {} };
   try {
-    return withinTime(TIME_LIMIT_MS, () => search(schema));
+    return withLinearPatterns(() => withinTime(TIME_LIMIT_MS, () => search(schema)));
   } catch (error) {
     return failed(`the search for arguments was stopped: ${(error as Error).message}`);
   }

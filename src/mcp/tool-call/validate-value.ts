@@ -1,4 +1,5 @@
 import { validate } from '@cfworker/json-schema';
+import { withLinearPatterns } from './linear-patterns.js';
 import { prepareSchema, type UsableSchema } from './prepare-schema.js';
 import { type Problem, problemsOf } from './problems.js';
 import { withinTime } from './within-time.js';
@@ -30,7 +31,9 @@ export function validateValue(
   }
   try {
     const check = () => interpret(prepared, value);
-    return isSmall(value, MAX_UNTIMED_WORK / prepared.weight) ? check() : withinTime(timeLimitMs, check);
+    if (isSmall(value, MAX_UNTIMED_WORK / prepared.weight)) return check();
+    const timed = () => withinTime(timeLimitMs, check);
+    return prepared.hasPatterns ? withLinearPatterns(timed) : timed();
   } catch (error) {
     const cause = error instanceof RangeError ? 'it recursed too deeply' : (error as Error).message;
     return { status: 'unchecked', reason: `the check was stopped: ${cause}` };

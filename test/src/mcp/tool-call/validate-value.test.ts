@@ -61,14 +61,39 @@ describe('validateValue', () => {
     expect(validateValue(schema, 1)).toEqual({ status: 'unchecked', reason: expect.stringMatching(reason) });
   });
 
-  it('stops a backtracking pattern and a $ref blow-up, and works afterwards', () => {
+  const WORDS = '^(\\w+\\s?)+$';
+  const NOT_WORDS = `${'a'.repeat(49)}!`;
+
+  it.each([
+    [{ pattern: WORDS }, NOT_WORDS, 'the value does not match the pattern'],
+    [
+      { propertyNames: { pattern: WORDS } },
+      { [NOT_WORDS]: 1 },
+      'the value has a property name that is not allowed',
+    ],
+    [
+      { patternProperties: { [WORDS]: {} }, additionalProperties: false },
+      { 'a b': 1, [NOT_WORDS]: 1 },
+      `/${NOT_WORDS} is not allowed`,
+    ],
+  ])('refuses a value that would make %j backtrack', (schema, value, words) => {
+    expect(describeProblems(validateValue(schema, value, { timeLimitMs: 20_000 }).problems)).toBe(words);
+    expect(RegExp).toBe(/a/.constructor);
+  });
+
+  it('applies a pattern that the linear engine cannot take', () => {
+    expect(['aa', 'ab'].map((text) => statusOf({ pattern: '^(.)\\1$' }, text))).toEqual(['valid', 'invalid']);
+  });
+
+  it('stops a backtracking look-ahead and a $ref blow-up, and works afterwards', () => {
     const $defs = { d0: {} };
     for (let n = 1; n <= 60; n++) $defs[`d${n}`] = { allOf: Array(2).fill({ $ref: `#/$defs/d${n - 1}` }) };
-    for (const schema of [{ pattern: '^(a+)+$' }, { $ref: '#/$defs/d60', $defs }]) {
+    for (const schema of [{ pattern: '^(?=a)(a+)+$' }, { $ref: '#/$defs/d60', $defs }]) {
       expect(validateValue(schema, `${'a'.repeat(64)}!`, { timeLimitMs: 20 }).reason).toMatch(
         /longer than 20 ms/,
       );
     }
+    expect(RegExp).toBe(/a/.constructor);
     expect(statusOf({ pattern: '^a+$' }, 'aa')).toBe('valid');
   });
 
