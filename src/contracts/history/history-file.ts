@@ -7,6 +7,7 @@ import { withFileLock } from '../../common/files/file-lock.js';
 import { parseJson } from '../../common/files/parse-json.js';
 import { readText } from '../../common/files/read-text.js';
 import { replaceFile } from '../../common/files/write-file.js';
+import { jsonLine } from '../../common/text/json-line.js';
 
 export const HISTORY_FILE_NAME = '.assay-history.json';
 const FORMAT = 1;
@@ -34,7 +35,7 @@ export async function updateHistory(
     const targets = await readTargets(path);
     const past = targets.find((entry) => entry.target === target) ?? { target, times: [], passRates: [] };
     const next = [...targets.filter((entry) => entry !== past), update(past)];
-    await replaceFile(path, `${JSON.stringify({ format: FORMAT, targets: next })}\n`);
+    await replaceFile(path, jsonLine({ format: FORMAT, targets: next }));
     return past;
   });
 }

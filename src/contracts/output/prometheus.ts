@@ -1,5 +1,6 @@
 import { Registry } from 'prom-client';
 import { gaugesIn } from '../../common/process/gauges.js';
+import { visibleText } from '../../common/text/visible-text.js';
 import { OUTCOMES } from '../outcomes.js';
 import type { TestReport } from '../report.js';
 
@@ -7,7 +8,7 @@ import type { TestReport } from '../report.js';
 export function prometheusOf(report: TestReport): Promise<string> {
   const { target, results, trend, uncovered, latency, parity } = report;
   const registry = new Registry();
-  registry.setDefaultLabels({ target });
+  registry.setDefaultLabels({ target: visibleText(target) });
   const { plain, labelled } = gaugesIn(registry);
   plain('test_pass_ratio', 'Healthy results over all results, skipped ones included.', report.passRate);
   if (trend?.change != null) plain('test_pass_ratio_change', 'The change since the last run.', trend.change);

@@ -1,14 +1,28 @@
+import { randomUUID } from 'node:crypto';
 import { applyEdits, modify } from 'jsonc-parser';
 import { isSeq, parseDocument, visit } from 'yaml';
 import { type JsonObject, valueAt } from '../../../json/values.js';
 import { parseJson } from '../../common/files/parse-json.js';
 import { isJsonPath } from '../../common/files/parse-located.js';
+import { visibleText } from '../../common/text/visible-text.js';
 
+/**
+ * The JSON and YAML writers leave C1 controls and invisible characters raw. In new contracts each is replaced
+ * by this mark and its code, and the mark becomes `\u` once they are written. The user's own text is untouched.
+ */
+const ESCAPE_MARK = randomUUID();
 const JSON_LAYOUT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
 /** The text of a contracts file with more contracts at its end. Its comments and variables stay. */
 export function appendContracts(text: string, path: string, contracts: readonly JsonObject[]): string {
-  return isJsonPath(path) ? appendToJson(text, path, contracts) : appendToYaml(text, contracts);
+  const marked: JsonObject[] = JSON.parse(JSON.stringify(contracts).replace(/[^ -~]/gu, markIfHidden));
+  const appended = isJsonPath(path) ? appendToJson(text, path, marked) : appendToYaml(text, marked);
+  return appended.replaceAll(ESCAPE_MARK, '\\u');
+}
+
+function markIfHidden(character: string): string {
+  if (visibleText(character) === character) return character;
+  return character.replace(/./gs, (unit) => ESCAPE_MARK + unit.charCodeAt(0).toString(16).padStart(4, '0'));
 }
 
 function appendToJson(text: string, path: string, contracts: readonly JsonObject[]): string {
@@ -23,6 +37,9 @@ function appendToYaml(text: string, contracts: readonly JsonObject[]): string {
   const document = parseDocument(text, { merge: true });
   const added = document.createNode(contracts, { aliasDuplicateObjects: false });
   visit(added, {
+    Scalar(_, node) {
+      if (String(node.value).includes(ESCAPE_MARK)) node.type = 'QUOTE_DOUBLE';
+    },
     Seq(key, node) {
       node.flow = key === 'value';
     },

@@ -148,6 +148,18 @@ describe.for(['c.yaml', 'c.json'])('--init %s', (name) => {
     expect((await runCli(['test', path])).code).toBe(1);
   });
 
+  it('escapes hidden characters, and reads them back', async () => {
+    const odd = 'get_\u009B2J\u007F\u202E\u{E0041}\u001B';
+    const server = await serve({ [odd]: () => data({ [odd]: 1 }) });
+    const folder = tempDir();
+    const [path, metrics] = [join(folder, name), join(folder, 'metrics.prom')];
+    await runCli(['test', '--init', path, server.url]);
+    expect(parse(readFileSync(path, 'utf8')).contracts[0].tool).toBe(odd);
+    await runCli(['test', path, '--prometheus', metrics]);
+    expect(readFileSync(metrics, 'utf8')).toContain('tool="get_\\\\u{9B}2J');
+    for (const file of [path, metrics]) expect(readFileSync(file, 'utf8')).not.toMatch(/[^\n -~]/);
+  });
+
   it('adds to a file, whose contracts, comments and variables stay', async () => {
     const server = await serve(calls);
     const own = `{"server": {"url": "$${'{URL}'}"}, "contracts": [{"tool": "get_forecast", "expect": {"keys": ["own"]}}]}`;
