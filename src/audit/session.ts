@@ -27,6 +27,7 @@ export class Session {
     if (!client) return DOWN;
     const options = {
       timeoutMs: this.#timeoutMs,
+      longStream: true,
       provoking: kind !== 'valid',
       inputSchema: definition?.inputSchema,
     };

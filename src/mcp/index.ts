@@ -26,5 +26,6 @@ export { EVENT_STREAM, isSuccess, mediaTypeOf, readBody } from './transports/rea
 export { StdioTransport } from './transports/stdio.js';
 export { StreamableHttpTransport } from './transports/streamable-http.js';
 export type * from './transports/transport.js';
+export { whenDrained } from './transports/when-drained.js';
 export type * from './types.js';
 export { parseWwwAuthenticate } from './www-authenticate.js';

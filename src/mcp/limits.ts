@@ -1,4 +1,4 @@
-import { MEBIBYTE } from '../net/index.js';
+import { DEFAULT_MAX_BYTES, MEBIBYTE, type NetError, netError } from '../net/index.js';
 
 export const MAX_LIST_PAGES = 200;
 export const MAX_LIST_ITEMS = 10_000;
@@ -12,3 +12,7 @@ export const BACKOFF_MS = [250, 500] as const;
 export const MAX_RESUMPTIONS = 20;
 /** How much is kept of a body that is not JSON-RPC. */
 export const MAX_EXCERPT_LENGTH = 2_000;
+
+export function messageTooLarge(subject: string): NetError {
+  return netError('too_large', `${subject} is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`);
+}

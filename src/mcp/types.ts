@@ -63,6 +63,8 @@ export interface RequestOptions {
 export interface CallOptions extends RequestOptions {
   /** The tool's input schema, for `Mcp-Param-*` headers. Default: the one last listed under that name. */
   readonly inputSchema?: unknown;
+  /** Limit the size of each message on the answer's stream, and not that of the whole stream. */
+  readonly longStream?: boolean;
 }
 
 export interface RpcError {

@@ -20,10 +20,13 @@ export const MAX_MESSAGE_BYTES = DEFAULT_MAX_BYTES;
 export const MAX_BATCH_SIZE = 100;
 /** What may wait for a reader that has stopped reading. */
 export const MAX_UNREAD_BYTES = 2 * DEFAULT_MAX_BYTES;
+/** How long an agent that is behind in reading may delay other requests on a single channel. */
+export const SLOW_AGENT_WAIT_MS = 2_000;
 /** The server's own messages that are kept until the agent opens a stream. */
 export const MAX_BACKLOG = 100;
-/** With this many unanswered, standard input is read no further. */
+/** With this many requests unanswered, or this many bytes of them, standard input is read no further. */
 export const MAX_STDIO_REQUESTS = 256;
+export const MAX_STDIO_BYTES = 8 * MAX_MESSAGE_BYTES;
 export const MAX_SESSIONS = 1000;
 /** Each session of a command is a process. */
 export const MAX_COMMAND_SESSIONS = 32;

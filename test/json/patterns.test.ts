@@ -53,7 +53,7 @@ it('matches random patterns as RegExp does', () => {
       expectSame(source, texts);
       expectSame(`^(?:${source})$`, texts);
     }),
-    { seed: 12, numRuns: Number(process.env.RUNS ?? 200) },
+    { seed: 12, numRuns: 200 },
   );
 });
 

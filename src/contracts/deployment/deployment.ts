@@ -138,7 +138,7 @@ export class Deployment {
     if ('reply' in state) return state.reply;
     const { client, tools } = state;
     const inputSchema = tools?.get(tool)?.inputSchema;
-    const outcome = await client.callTool(tool, args, { timeoutMs, inputSchema });
+    const outcome = await client.callTool(tool, args, { timeoutMs, inputSchema, longStream: true });
     // Over Streamable HTTP each request has its own connection, so the session outlives a dropped one.
     const isSingleChannel = client.handshake.transport !== 'streamable-http';
     if (isSingleChannel && outcome.kind === 'failed' && isDisconnect(outcome.failure.cause))

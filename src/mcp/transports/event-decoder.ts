@@ -1,5 +1,6 @@
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
-import { DEFAULT_MAX_BYTES, MEBIBYTE, netError } from '../../net/index.js';
+import { DEFAULT_MAX_BYTES } from '../../net/index.js';
+import { messageTooLarge } from '../limits.js';
 
 /** Turns the text of an event stream, cut anywhere, into events. */
 export class EventDecoder {
@@ -20,8 +21,7 @@ export class EventDecoder {
         this.retryMs = retryMs;
       },
       onError: ({ type }) => {
-        if (type !== 'max-buffer-size-exceeded') return;
-        throw netError('too_large', `an event is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`);
+        if (type === 'max-buffer-size-exceeded') throw messageTooLarge('an event');
       },
     });
   }

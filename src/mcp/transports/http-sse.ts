@@ -124,7 +124,11 @@ export class HttpSseTransport implements Transport {
         }
         return false;
       };
-      readBody(stream, { decoder: new EventDecoder(), onEvent }).then(
+      readBody(stream, {
+        decoder: new EventDecoder(),
+        onEvent,
+        whenReady: () => this.#listener.whenReady?.(),
+      }).then(
         ({ text }) => (this.isOpen ? this.#lose(netError('reset', 'the event stream ended')) : resolve(text)),
         (error) => (this.isOpen ? this.#lose(new NetError(failureOfError(error))) : reject(error)),
       );

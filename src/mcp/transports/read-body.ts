@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { EventSourceMessage } from 'eventsource-parser';
-import type { HttpHead, HttpResponse } from '../../net/index.js';
-import { MAX_EXCERPT_LENGTH } from '../limits.js';
+import { DEFAULT_MAX_BYTES, type HttpHead, type HttpResponse } from '../../net/index.js';
+import { MAX_EXCERPT_LENGTH, messageTooLarge } from '../limits.js';
 import type { EventDecoder } from './event-decoder.js';
 
 export const EVENT_STREAM = 'text/event-stream';
@@ -19,6 +19,8 @@ export interface EventReader {
   readonly decoder: EventDecoder;
   /** Returns `true` to stop reading. */
   onEvent(event: EventSourceMessage): boolean;
+  /** Nothing more is read until its promise resolves. */
+  whenReady?(): Promise<void> | undefined;
 }
 
 export function mediaTypeOf({ headers }: HttpHead): string {
@@ -34,13 +36,18 @@ export async function readBody(response: HttpResponse, reader: EventReader): Pro
   const utf8 = new StringDecoder();
   let format: Body['format'] | undefined;
   let text = '';
+  let size = 0;
   const stopsAt = (piece: string) => reader.decoder.feed(piece).some((event) => reader.onEvent(event));
   for await (const chunk of response.chunks()) {
+    await reader.whenReady?.();
     const piece = utf8.write(chunk);
     if (format === 'events') {
       if (stopsAt(piece)) return { format, text: '' };
       continue;
     }
+    // The request may have no cap of its own, but a body that is not a stream is one message.
+    size += chunk.length;
+    if (size > DEFAULT_MAX_BYTES) throw messageTooLarge('the body');
     // Trimming also takes off a byte-order mark.
     text += text === '' ? piece.trimStart() : piece;
     if (text.length >= SNIFF_LENGTH) format ??= formatOf(text, response);

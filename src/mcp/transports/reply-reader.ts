@@ -46,6 +46,10 @@ export class ReplyReader implements EventReader {
     if (this.#found) this.#checkLabel(response, format);
   }
 
+  whenReady(): Promise<void> | undefined {
+    return this.#listener.whenReady?.();
+  }
+
   onEvent({ event = 'message', data }: EventSourceMessage): boolean {
     // The URL is that of an HTTP+SSE stream, which answers a POST as it would a GET. No reply will come.
     if (event === 'endpoint') return true;

@@ -1,13 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
-import {
-  DEFAULT_MAX_BYTES,
-  DEFAULT_TIMEOUT_MS,
-  Deadline,
-  failureOfError,
-  MEBIBYTE,
-  NetError,
-  netError,
-} from '../../net/index.js';
+import { DEFAULT_TIMEOUT_MS, Deadline, failureOfError, NetError, netError } from '../../net/index.js';
+import { messageTooLarge } from '../limits.js';
 import { watchSecrets } from '../target-secrets.js';
 import type { StdioTarget } from '../types.js';
 import { LineSplitter } from './line-splitter.js';
@@ -15,6 +8,7 @@ import { outgoing } from './outgoing.js';
 import { ServerProcess, type StartOptions } from './server-process.js';
 import { SharedChannel } from './shared-channel.js';
 import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
+import { whenDrained } from './when-drained.js';
 
 /** Starts a command and speaks to it in lines of JSON. */
 export class StdioTransport implements Transport {
@@ -40,19 +34,18 @@ export class StdioTransport implements Transport {
     options.signal?.throwIfAborted();
     const sent = outgoing(message, options);
     const { stdin } = this.#process.child;
-    if (stdin.writableLength > DEFAULT_MAX_BYTES)
-      throw netError('timeout', 'the process has stopped reading');
-    stdin.write(`${sent.body.replace(/[\r\n]/g, ' ')}\n`);
-    if (!sent.awaitsReply) return { elapsedMs: 0 };
-    const expected = this.#channel.expect(sent);
     const deadline = new Deadline(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, [options.signal]);
+    const expected = sent.awaitsReply ? this.#channel.expect(sent) : undefined;
     try {
-      return { ...(await expected.within(deadline)), elapsedMs: deadline.elapsedMs() };
+      for (let wait = whenDrained(stdin); wait; wait = whenDrained(stdin)) await deadline.race(wait);
+      stdin.write(`${sent.body.replace(/[\r\n]/g, ' ')}\n`);
+      return { ...(await expected?.within(deadline)), elapsedMs: deadline.elapsedMs() };
     } catch (error) {
       const { cause, detail } = failureOfError(error);
       throw cause === 'timeout' ? netError(cause, this.#process.explain(detail)) : error;
     } finally {
-      expected.forget();
+      deadline.end();
+      expected?.forget();
     }
   }
 
@@ -64,11 +57,14 @@ export class StdioTransport implements Transport {
   #read(chunk: Buffer): void {
     for (const line of this.#lines.feed(chunk)) {
       if (line) this.#receive(line.toString().trim());
-      else
-        this.#channel.failWaiting(
-          netError('too_large', `a line is over the limit of ${DEFAULT_MAX_BYTES / MEBIBYTE} MiB`),
-        );
+      else this.#channel.failWaiting(messageTooLarge('a line'));
     }
+    const { stdout, exitCode, signalCode } = this.#process.child;
+    // The pipe of a process that has exited is closed soon, so its last output is read at once.
+    const ready = (exitCode ?? signalCode) === null ? this.#listener.whenReady?.() : undefined;
+    if (!ready) return;
+    stdout.pause();
+    void ready.then(() => stdout.resume());
   }
 
   #receive(line: string): void {

@@ -47,6 +47,7 @@ export class StreamableHttpTransport implements Transport {
       idempotent: sent.idempotent,
       credentials: this.#target.credentials,
       timeoutMs: options.timeoutMs,
+      maxBytes: maxBytesFor(options),
       signal: options.signal,
     });
     if (!sent.awaitsReply && isSuccess(head)) {
@@ -137,7 +138,7 @@ export class StreamableHttpTransport implements Transport {
         throw netError('timeout', `no complete answer within ${timeoutMs / 1000} s`);
       await sleep(retryMs, undefined, { signal });
       const headers = { 'last-event-id': lastEventId, ...(issued && { 'mcp-session-id': issued }) };
-      const stream = await this.#get(headers, { timeoutMs: timeoutMs - elapsedMs, signal });
+      const stream = await this.#get(headers, { ...options, timeoutMs: timeoutMs - elapsedMs });
       if (!isSuccess(stream)) {
         stream.discard();
         throw cutShort();
@@ -148,13 +149,14 @@ export class StreamableHttpTransport implements Transport {
     return elapsedMs;
   }
 
-  #get(extra: Record<string, string>, { timeoutMs, signal }: SendOptions): Promise<HttpResponse> {
+  #get(extra: Record<string, string>, options: SendOptions): Promise<HttpResponse> {
     const headers = { accept: EVENT_STREAM, ...this.#sessionHeaders(), ...extra };
     return this.#http.request(this.#url, {
       headers,
       credentials: this.#target.credentials,
-      timeoutMs,
-      signal,
+      timeoutMs: options.timeoutMs,
+      maxBytes: maxBytesFor(options),
+      signal: options.signal,
     });
   }
 }
@@ -168,6 +170,10 @@ async function readUntilBreak(reader: ReplyReader, response: HttpResponse): Prom
     const isResumable = error.failure.cause === 'reset' && reader.resumption !== undefined;
     if (!isResumable && !REFUSALS.has(response.status)) throw error;
   }
+}
+
+function maxBytesFor({ longStream }: SendOptions): number | undefined {
+  return longStream ? Number.POSITIVE_INFINITY : undefined;
 }
 
 function cutShort(): NetError {

@@ -7,6 +7,8 @@ export interface TransportListener {
   /** Every message but the replies that `send` awaits. `during` is the method then being served. */
   onMessage(message: JsonObject, during: string | null): void;
   onDeviation?(code: TransportDeviation | EnvelopeDeviation, method: string, detail: string): void;
+  /** Asked after each piece of input. Nothing more is read from the server until its promise resolves. */
+  whenReady?(): Promise<void> | undefined;
   /** What a command writes to standard error. */
   onStderr?(text: string): void;
   /** The process or the event stream ended without being closed by us. */
@@ -20,6 +22,8 @@ export interface SendOptions {
   readonly headers?: Readonly<Record<string, string | null>>;
   /** The message may be malformed: wait for a reply even if it has no id. Implied for text. */
   readonly raw?: boolean;
+  /** Limit the size of each message on the answer's stream, and not that of the whole stream. */
+  readonly longStream?: boolean;
   /** Report no deviation of the answer. */
   readonly provoking?: boolean;
 }

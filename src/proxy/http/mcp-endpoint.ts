@@ -75,6 +75,7 @@ export class McpEndpoint {
       seat.session.listen({
         headers,
         onGone: (listener) => responder.onGone(listener),
+        whenReady: responder.whenReady,
         onOpen: () => responder.openStream(),
         onMessage: (message, eventId) => responder.emit(message, eventId),
       }),

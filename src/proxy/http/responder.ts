@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { JsonObject } from '../../../json/values.js';
-import { EVENT_STREAM } from '../../mcp/index.js';
+import { EVENT_STREAM, whenDrained } from '../../mcp/index.js';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from '../limits.js';
 import { type Answer, replyIn } from '../messages/answer.js';
 import { wireText } from '../messages/wire-text.js';
@@ -36,6 +36,8 @@ export class Responder implements Caller {
       this.#write(eventOf(message, eventId));
     }
   }
+
+  readonly whenReady = (): Promise<void> | undefined => whenDrained(this.#response);
 
   onGone(listener: () => void): void {
     if (this.#response.destroyed) listener();

@@ -4,13 +4,15 @@ import { type Failure, failureOfExchange, failureOfThrow } from '../guard/failur
 import type { Trace } from '../log/session-log.js';
 import { freshId, paramsOf } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';
-import { type AgentHeaders, Cancellation, type Upstream } from '../upstream/upstream.js';
+import { type AgentHeaders, Cancellation, type Upstream, type WhenReady } from '../upstream/upstream.js';
 
 /** The agent's end of one message. */
 export interface Caller {
   readonly headers: AgentHeaders;
   /** Sends the agent a message ahead of the answer. */
   emit(message: JsonObject): void;
+  /** While the agent is behind in reading, a promise that resolves once it has caught up. */
+  readonly whenReady?: WhenReady;
   /** Calls back if the agent hangs up before the answer. */
   onGone?(listener: () => void): void;
 }
@@ -59,7 +61,8 @@ export class PendingRequest implements Trace {
     const controller = new AbortController();
     let timedOut = false;
     const expire = () => {
-      if (isExcused?.()) return this.restartClock();
+      // While we wait for the agent to read, we are not reading the server either.
+      if (isExcused?.() || this.caller.whenReady?.()) return this.restartClock();
       timedOut = true;
       controller.abort(new Cancellation({ reason: 'timed out' }));
     };
@@ -71,6 +74,7 @@ export class PendingRequest implements Trace {
         {
           headers,
           signal: controller.signal,
+          whenReady: this.caller.whenReady,
           onMessage: (message) => {
             onMessage(message);
             this.relay(message);

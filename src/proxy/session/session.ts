@@ -1,11 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
-import { type Exchange, isCall, isId, RPC_CODES } from '../../mcp/index.js';
+import { type Exchange, isCall, isId, jsonTextOf, RPC_CODES } from '../../mcp/index.js';
 import { onAbort } from '../../net/index.js';
 import type { LockedView } from '../guard/locked-view.js';
 import { malformationOf } from '../guard/malformation.js';
 import type { Ruling } from '../guard/verdict.js';
-import { MAX_BACKLOG } from '../limits.js';
+import { MAX_BACKLOG, MAX_UNREAD_BYTES, SLOW_AGENT_WAIT_MS } from '../limits.js';
 import type { EndCause, SessionLog } from '../log/session-log.js';
 import { ACCEPTED, type Answer, explicitError, relayed, rpcError } from '../messages/answer.js';
 import { isModern, paramsOf } from '../messages/fields.js';
@@ -42,7 +43,7 @@ export class Session {
   /** Several agents use it, so a request's id does not say whose it is. */
   isShared = false;
   /** Where the server's own messages go. Until there is such a place, they wait. */
-  onUnasked: ((message: JsonObject) => void) | undefined;
+  listener: Pick<Caller, 'emit' | 'whenReady'> | undefined;
   /** The process or the event stream has gone. */
   onUpstreamClosed: ((reason: string) => void) | undefined;
   readonly upstream: Upstream;
@@ -50,12 +51,14 @@ export class Session {
   readonly #onWarning: ProxySettings['onWarning'];
   readonly #pending = new Map<PendingRequest, Promise<Answer>>();
   readonly #ending = new AbortController();
-  #backlog: JsonObject[] = [];
+  readonly #stalled = new WeakSet<Promise<void>>();
+  readonly #backlog: JsonObject[] = [];
   #ended: Promise<void> | undefined;
 
   constructor({ settings, view, log, openUpstream }: SessionOptions) {
     this.upstream = openUpstream({
       onMessage: (message) => this.#receiveUnasked(message),
+      whenReady: () => this.#whenAgentsReady(),
       onClose: (error) => this.onUpstreamClosed?.(error.message),
     });
     const relay = new Relay(this.upstream, log, settings, (message) => this.#observe(message));
@@ -103,14 +106,15 @@ export class Session {
     const stop = new AbortController();
     const forgetEnding = onAbort(this.signal, () => stop.abort());
     onGone?.(() => stop.abort());
-    const { onMessage } = listening;
+    const { onMessage, whenReady } = listening;
+    const listener = { emit: onMessage, whenReady };
     try {
       return await this.upstream.listen({
         ...listening,
         signal: stop.signal,
         onOpen: () => {
           listening.onOpen();
-          this.onUnasked = onMessage;
+          this.listener = listener;
           for (const message of this.#backlog.splice(0)) onMessage(message);
         },
         onMessage: (message, eventId) => {
@@ -120,7 +124,7 @@ export class Session {
       });
     } finally {
       forgetEnding();
-      if (this.onUnasked === onMessage) this.onUnasked = undefined;
+      if (this.listener === listener) this.listener = undefined;
     }
   }
 
@@ -222,9 +226,33 @@ export class Session {
         isId(id) && method !== undefined && !BEFORE_CONTACT.has(method) && method !== 'subscriptions/listen',
     );
     const isOfARequest = isId(message.id) || message.method === 'notifications/message';
-    if (serving && (isOfARequest || !this.onUnasked)) serving.relay(message);
-    else if (this.onUnasked) this.onUnasked(message);
-    else this.#backlog = [...this.#backlog.slice(1 - MAX_BACKLOG), message];
+    if (serving && (isOfARequest || !this.listener)) serving.relay(message);
+    else if (this.listener) this.listener.emit(message);
+    else this.#keepForListener(message);
+  }
+
+  #keepForListener(message: JsonObject): void {
+    const backlog = this.#backlog;
+    backlog.push(message);
+    const length = () => backlog.reduce((sum, each) => sum + jsonTextOf(each).length, 0);
+    while (backlog.length > MAX_BACKLOG || length() > MAX_UNREAD_BYTES) backlog.shift();
+  }
+
+  /**
+   * Back-pressure on a single channel, where pausing for one agent delays every request. An agent that keeps
+   * another request waiting too long is no longer waited for, and is cut off if it falls too far behind.
+   */
+  #whenAgentsReady(): Promise<void> | undefined {
+    const ofRequests = () => [...this.#pending.keys()].map(({ caller }) => caller.whenReady?.());
+    const wait = [...ofRequests(), this.listener?.whenReady?.()].find(
+      (each) => each && !this.#stalled.has(each),
+    );
+    if (!wait) return undefined;
+    const tooLong = sleep(SLOW_AGENT_WAIT_MS, true, { ref: false });
+    return Promise.race([wait, tooLong]).then((isTooLong) => {
+      if (isTooLong && ofRequests().includes(undefined)) this.#stalled.add(wait);
+      return this.#whenAgentsReady();
+    });
   }
 }
 

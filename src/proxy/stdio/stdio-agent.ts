@@ -1,17 +1,19 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { type Exchange, isCall, isVersionToken, retry } from '../../mcp/index.js';
+import { MAX_STDIO_BYTES, MAX_STDIO_REQUESTS } from '../limits.js';
 import { type Answer, lostSession, replyIn } from '../messages/answer.js';
 import { isModern } from '../messages/fields.js';
 import type { Body } from '../messages/parse-body.js';
 import { wireText } from '../messages/wire-text.js';
 import { isLasting } from '../session/relay.js';
 import type { Session } from '../session/session.js';
-import { type AgentHeaders, SESSION_HEADER, VERSION_HEADER } from '../upstream/upstream.js';
+import { type AgentHeaders, SESSION_HEADER, VERSION_HEADER, type WhenReady } from '../upstream/upstream.js';
 
 const RECONNECT_MS = { least: 250, most: 30_000 };
 
 export interface AgentEvents {
   write(line: string): void;
+  readonly whenReady: WhenReady;
   onExpired(): void;
 }
 
@@ -19,7 +21,7 @@ export interface AgentEvents {
 export class StdioAgent {
   readonly #session: Session;
   readonly #events: AgentEvents;
-  readonly #unanswered = new Set<Promise<void>>();
+  readonly #unanswered = new Map<Promise<void>, number>();
   #headers: AgentHeaders = {};
   /** Later requests wait for the handshake, since a script may send them all at once. */
   #handshake: Promise<unknown> = Promise.resolve();
@@ -29,19 +31,20 @@ export class StdioAgent {
   constructor(session: Session, events: AgentEvents) {
     this.#session = session;
     this.#events = events;
-    session.onUnasked = this.#emit;
+    session.listener = { emit: this.#emit, whenReady: events.whenReady };
   }
 
-  get waiting(): number {
-    return this.#unanswered.size;
+  get isFull(): boolean {
+    const sizes = [...this.#unanswered.values()];
+    return sizes.length >= MAX_STDIO_REQUESTS || sizes.reduce((sum, size) => sum + size, 0) > MAX_STDIO_BYTES;
   }
 
-  receive(body: Body): void {
+  receive(body: Body, size: number): void {
     const answered = this.#answer(body).finally(() => {
       this.#unanswered.delete(answered);
       this.#onAnswer?.();
     });
-    if (body.kind !== 'single' || !isLasting(body.message)) this.#unanswered.add(answered);
+    if (body.kind !== 'single' || !isLasting(body.message)) this.#unanswered.set(answered, size);
   }
 
   nextAnswer(): Promise<void> {
@@ -52,7 +55,7 @@ export class StdioAgent {
 
   /** Resolves once each request that will end by itself has its answer. */
   async finish(): Promise<void> {
-    await Promise.all(this.#unanswered);
+    await Promise.all(this.#unanswered.keys());
   }
 
   /** Tells the server that its session is over. It may refuse, or be gone. */
@@ -86,7 +89,11 @@ export class StdioAgent {
   async #handle(message: unknown): Promise<JsonObject | undefined> {
     const method = isCall(message) ? message.method : undefined;
     const headers = method === 'initialize' || (isObject(message) && isModern(message)) ? {} : this.#headers;
-    const answer = await this.#session.handle(message, { headers, emit: this.#emit });
+    const answer = await this.#session.handle(message, {
+      headers,
+      emit: this.#emit,
+      whenReady: this.#events.whenReady,
+    });
     if (method === 'initialize') this.#learn(answer);
     if (method === 'notifications/initialized' && this.#session.upstream.ownsSession && !this.#isListening)
       void this.#keepListening();
@@ -116,7 +123,9 @@ export class StdioAgent {
     const listen = async () => {
       if (signal.aborted) return undefined;
       const headers = { ...this.#headers, ...resumption };
-      return this.#session.listen({ headers, onOpen: () => undefined, onMessage }).catch(() => undefined);
+      return this.#session
+        .listen({ headers, onOpen: () => undefined, whenReady: this.#events.whenReady, onMessage })
+        .catch(() => undefined);
     };
     const waitAfter = (refusal: Exchange | undefined) => {
       if (signal.aborted || (refusal && !isTemporary(refusal.head?.status))) return undefined;

@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { UnobservableError } from '../../common/errors.js';
-import { LineSplitter } from '../../mcp/index.js';
+import { LineSplitter, whenDrained } from '../../mcp/index.js';
 import { onAbort } from '../../net/index.js';
-import { MAX_STDIO_REQUESTS, MAX_UNREAD_BYTES } from '../limits.js';
 import type { EndCause } from '../log/session-log.js';
 import { parseBody, TOO_LARGE } from '../messages/parse-body.js';
 import { SessionSource } from '../session/session-source.js';
@@ -41,8 +39,8 @@ export async function serveStdioProxy(
     end = resolve;
   });
   const agent = new StdioAgent(session, {
-    write: (line) =>
-      output.writableLength > MAX_UNREAD_BYTES ? end({ cause: 'closed' }) : output.write(`${line}\n`),
+    write: (line) => output.write(`${line}\n`),
+    whenReady: () => whenDrained(output),
     onExpired: () => end({ cause: 'expired', problem: 'the server no longer knows the session' }),
   });
   session.onUpstreamClosed = (problem) => end({ cause: 'upstream_closed', problem });
@@ -69,9 +67,9 @@ async function readLines(input: Readable, output: Writable, agent: StdioAgent): 
   const take = async (chunk: Buffer) => {
     for (const line of splitter.feed(chunk)) {
       if (line && isBlank(line)) continue;
-      agent.receive(line ? parseBody(line) : { kind: 'malformed', ...TOO_LARGE });
-      if (agent.waiting >= MAX_STDIO_REQUESTS) await agent.nextAnswer();
-      if (output.writableNeedDrain) await once(output, 'drain');
+      agent.receive(line ? parseBody(line) : { kind: 'malformed', ...TOO_LARGE }, line?.length ?? 0);
+      while (agent.isFull) await agent.nextAnswer();
+      await whenDrained(output);
     }
   };
   for await (const chunk of input) await take(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);

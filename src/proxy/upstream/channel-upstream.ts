@@ -35,6 +35,7 @@ export class ChannelUpstream<Carrier extends Transport = Transport> implements U
     this.transport = createTransport({
       onMessage: (message) => this.#route(message),
       onClose: events.onClose,
+      whenReady: events.whenReady,
     });
   }
 

@@ -11,8 +11,9 @@ import {
   parseMessages,
   readBody,
   StreamableHttpTransport,
+  type TransportListener,
 } from '../../mcp/index.js';
-import type { Http, HttpResponse } from '../../net/index.js';
+import { Deadline, type Http, type HttpResponse } from '../../net/index.js';
 import { isModern } from '../messages/fields.js';
 import { type AgentHeaders, Cancellation, type Delivery, type Listening, type Upstream } from './upstream.js';
 
@@ -29,12 +30,20 @@ export class StreamableUpstream implements Upstream {
     this.#http = http;
   }
 
-  async send(message: JsonObject, { headers, signal, onMessage }: Delivery): Promise<Exchange> {
+  async send(message: JsonObject, { headers, signal, onMessage, whenReady }: Delivery): Promise<Exchange> {
     const isHandshake = message.method === 'initialize';
-    const isLasting = message.method === 'subscriptions/listen';
+
     try {
-      const transport = this.#transportFor(headers, isLasting, onMessage);
-      return await transport.send(message, { signal, timeoutMs: Number.POSITIVE_INFINITY });
+      const transport = this.#transportFor(headers, {
+        onMessage: (each) => onMessage?.(each),
+        whenReady: () => unlessAborted(whenReady?.(), signal),
+      });
+      // Messages before the answer to a handshake are held in memory, so that stream stays capped as a whole.
+      return await transport.send(message, {
+        signal,
+        timeoutMs: Number.POSITIVE_INFINITY,
+        longStream: !isHandshake,
+      });
     } catch (error) {
       // In the stateless revision, closing the request has cancelled it.
       if (
@@ -43,7 +52,7 @@ export class StreamableUpstream implements Upstream {
         !isHandshake &&
         !isModern(message)
       ) {
-        this.#transportFor(headers, false)
+        this.#transportFor(headers, { onMessage: () => undefined })
           .send(signal.reason.noticeFor(message.id))
           .catch(() => undefined);
       }
@@ -51,7 +60,7 @@ export class StreamableUpstream implements Upstream {
     }
   }
 
-  async listen({ headers, signal, onOpen, onMessage }: Listening): Promise<Exchange | undefined> {
+  async listen({ headers, signal, onOpen, onMessage, whenReady }: Listening): Promise<Exchange | undefined> {
     const stream = await this.#request('GET', { accept: EVENT_STREAM, ...headers }, signal);
     if (!isSuccess(stream) || mediaTypeOf(stream) !== EVENT_STREAM) return exchangeOf(stream);
     stream.keepOpen();
@@ -62,7 +71,11 @@ export class StreamableUpstream implements Upstream {
       // This is HTTP+SSE, whose endpoint would lead the agent past the guard.
       return event === 'endpoint';
     };
-    await readBody(stream, { decoder: new EventDecoder(), onEvent });
+    await readBody(stream, {
+      decoder: new EventDecoder(),
+      onEvent,
+      whenReady: () => unlessAborted(whenReady(), signal),
+    });
     return undefined;
   }
 
@@ -73,21 +86,10 @@ export class StreamableUpstream implements Upstream {
   async close(): Promise<void> {}
 
   /** A transport for each message, so that what comes on its stream is known to belong to it. */
-  #transportFor(headers: AgentHeaders, isLasting: boolean, onMessage?: Delivery['onMessage']) {
-    const request: Http['request'] = async (url, options = {}) => {
-      const response = await this.#http.request(url, {
-        ...options,
-        headers: { ...headers, ...options.headers },
-        sameOrigin: true,
-      });
-      if (isLasting && mediaTypeOf(response) === EVENT_STREAM) response.keepOpen();
-      return response;
-    };
-    return new StreamableHttpTransport(
-      this.#target,
-      { ...this.#http, request },
-      { onMessage: (message) => onMessage?.(message) },
-    );
+  #transportFor(headers: AgentHeaders, listener: TransportListener) {
+    const request: Http['request'] = (url, options = {}) =>
+      this.#http.request(url, { ...options, headers: { ...headers, ...options.headers }, sameOrigin: true });
+    return new StreamableHttpTransport(this.#target, { ...this.#http, request }, listener);
   }
 
   #request(
@@ -103,4 +105,10 @@ export class StreamableUpstream implements Upstream {
 
 async function exchangeOf(head: HttpResponse): Promise<Exchange> {
   return { head, text: await head.text(), elapsedMs: head.elapsedMs() };
+}
+
+function unlessAborted(wait: Promise<void> | undefined, signal: AbortSignal): Promise<void> | undefined {
+  if (!wait) return undefined;
+  const deadline = new Deadline(Number.POSITIVE_INFINITY, [signal]);
+  return deadline.race(wait).finally(() => deadline.end());
 }

@@ -8,17 +8,22 @@ export const VERSION_HEADER = 'mcp-protocol-version';
 /** The agent's HTTP headers that may go on, named in lower case. */
 export type AgentHeaders = Readonly<Record<string, string>>;
 
+/** Back-pressure from the agent: nothing more is read from the server until the promise resolves. */
+export type WhenReady = () => Promise<void> | undefined;
+
 export interface Delivery {
   readonly headers: AgentHeaders;
   /** The only limit on time. With a `Cancellation` as its reason, the server is told to stop. */
   readonly signal: AbortSignal;
   /** What the server says while it serves this request. */
   readonly onMessage?: (message: JsonObject) => void;
+  readonly whenReady?: WhenReady;
 }
 
 export interface Listening {
   readonly headers: AgentHeaders;
   readonly signal: AbortSignal;
+  readonly whenReady: WhenReady;
   onOpen(): void;
   onMessage(message: JsonObject, eventId?: string): void;
 }
@@ -26,6 +31,7 @@ export interface Listening {
 export interface UpstreamEvents {
   /** A request or notification that belongs to no request of ours. */
   onMessage(message: JsonObject): void;
+  readonly whenReady: WhenReady;
   /** The process or the event stream has gone. */
   onClose(error: NetError): void;
 }
