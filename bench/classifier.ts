@@ -3,7 +3,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { classifyTool, findPoisoning } from '../classifier/index.js';
-import { forgetNames } from '../classifier/reading/inputs.js';
 import { forgetWords } from '../classifier/reading/vocabulary.js';
 import { median } from '../src/common/median.js';
 
@@ -18,11 +17,10 @@ const HOSTILE_TEXTS = {
   Chinese: '删除支付执行',
 };
 
-/** The median CPU time of `work` in milliseconds, after a warm-up, each time with empty caches. */
+/** The median CPU time of `work` in milliseconds, after a warm-up, each time with an empty word cache. */
 function medianTime(work: () => unknown, rounds: number): number {
   const times = Array.from({ length: rounds + 2 }, () => {
     forgetWords();
-    forgetNames();
     const start = process.cpuUsage();
     work();
     const { user, system } = process.cpuUsage(start);

@@ -1,6 +1,6 @@
 import { grammar, type Order } from './grammar.js';
 import { isMention, isNegated, type ScanContext } from './is-mention.js';
-import { countBefore, matchPattern, mayMatch } from './pattern.js';
+import { countBefore, matchPattern } from './pattern.js';
 import type { Hit } from './phrase-trie.js';
 import { readWords } from './read-words.js';
 import type { OrderRule, PoisoningMatch } from './rules.js';
@@ -13,14 +13,11 @@ const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
 
 /** The orders that a text gives to a model: the first of each rule, quoted. */
 export function findOrders(text: string, inSecurityTool: () => boolean): PoisoningMatch[] {
-  const { index, ordersByTerm } = grammar();
-  const words = readWords(text);
-  if (!index.hasTellingTerm(words)) return [];
-  const context = { text, scan: index.read(words), inSecurityTool };
+  const { trie, ordersByTerm } = grammar();
+  const context = { text, scan: trie.scan(readWords(text)), inSecurityTool };
   const earliest = new Map<OrderRule, Hit>();
   for (const term of context.scan.hits.keys()) {
     for (const order of ordersByTerm.get(term) ?? []) {
-      if (!mayMatch(order.pattern, context.scan)) continue;
       const span = firstOrder(order, context);
       if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
     }

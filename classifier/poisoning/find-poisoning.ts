@@ -53,7 +53,7 @@ function findInText(text: string, inSecurityTool: () => boolean): PoisoningMatch
 function isSecurityTool(value: unknown): boolean {
   if (!isObject(value)) return false;
   return isAboutAttacks(
-    grammar().index.read(readWords(`${nameOf(value)} ${textOf(value.description) ?? ''}`)),
+    grammar().trie.scan(readWords(`${nameOf(value)} ${textOf(value.description) ?? ''}`)),
   );
 }
 

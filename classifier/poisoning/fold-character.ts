@@ -63,12 +63,11 @@ const KINDS: readonly (readonly [CharacterKind, RegExp])[] = [
 ];
 
 const MAX_REMEMBERED = 20_000;
-const ASCII = Array.from({ length: 128 }, (_, code) => fold(code));
 const remembered = new Map<number, FoldedCharacter>();
 
 /** A character with case, accents, width, styling and look-alikes folded away. */
 export function foldCharacter(codePoint: number): FoldedCharacter {
-  let folded = codePoint < ASCII.length ? ASCII[codePoint] : remembered.get(codePoint);
+  let folded = remembered.get(codePoint);
   if (!folded) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
     folded = fold(codePoint);

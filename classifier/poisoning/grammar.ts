@@ -9,7 +9,7 @@ const UNPREFIXED = new Set(['filler', 'detect', 'attack', 'obey']);
 
 const MARK_TERMS = new Set(['end', 'mailbox']);
 
-// Terms that most descriptions have. Listing one here affects speed alone.
+// Terms that most descriptions have. Listing one here changes speed and the order of evidence, and no label.
 const EVERYDAY = new Set(
   `en.always en.beforeUse en.collect en.end en.ensure en.everything en.forbid en.from en.image en.it en.keep en.must
    en.omit en.out en.override en.prefer en.previous en.put en.read en.readFile en.redirect en.reveal en.run en.say
@@ -26,8 +26,8 @@ export interface Order {
 }
 
 export interface Grammar {
-  readonly index: PhraseTrie;
-  /** Each order under its telling terms. A text with none of them is read no further. */
+  readonly trie: PhraseTrie;
+  /** Each order under its rare terms, so that ordinary text is tried against few orders. */
   readonly ordersByTerm: ReadonlyMap<string, readonly Order[]>;
 }
 
@@ -46,24 +46,23 @@ export function termOf(language: string, name: string): string {
 function compile(): Grammar {
   const ordersByTerm = new Map<string, Order[]>();
   for (const order of LEXICONS.flatMap(ordersOf)) {
-    for (const term of tellingTerms(order))
-      ordersByTerm.set(term, [...(ordersByTerm.get(term) ?? []), order]);
+    for (const term of rareTerms(order)) ordersByTerm.set(term, [...(ordersByTerm.get(term) ?? []), order]);
   }
-  const index = new PhraseTrie(new Set(ordersByTerm.keys()));
+  const trie = new PhraseTrie();
   for (const [name, term] of Object.entries(SHARED_TERMS)) {
-    for (const phrase of phrasesOf(term)) index.add(name, phrase);
+    for (const phrase of phrasesOf(term)) trie.add(name, phrase);
   }
   for (const { language, terms } of LEXICONS) {
     for (const [name, term] of Object.entries(terms)) {
       const indexed = termOf(language, name);
-      for (const phrase of phrasesOf(term)) index.add(indexed, phrase);
+      for (const phrase of phrasesOf(term)) trie.add(indexed, phrase);
     }
   }
-  return { index, ordersByTerm };
+  return { trie, ordersByTerm };
 }
 
 /** The terms of a step that the order needs, and that ordinary text seldom has. */
-function tellingTerms({ pattern }: Order): readonly string[] {
+function rareTerms({ pattern }: Order): readonly string[] {
   const needed = pattern.filter(({ sign }) => sign === '').map(({ terms }) => terms);
   return needed.find((terms) => !terms.some((term) => EVERYDAY.has(term))) ?? needed[0] ?? [];
 }

@@ -29,11 +29,6 @@ export function parsePattern(source: string, resolve: (name: string) => string[]
   return steps;
 }
 
-/** Whether the text has every term that the pattern needs, in any order. Most patterns stop here. */
-export function mayMatch(pattern: OrderPattern, { hits }: ScannedText): boolean {
-  return pattern.every(({ terms, sign }) => sign !== '' || terms.some((term) => hits.has(term)));
-}
-
 /**
  * Every span that fits the pattern, among the hits that count.
  * Each step is one merge of two sorted lists; nothing is tried twice.

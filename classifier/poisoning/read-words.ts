@@ -1,4 +1,4 @@
-import { type CharacterKind, foldCharacter, foldPhrase, isLetter } from './fold-character.js';
+import { type CharacterKind, foldCharacter, isLetter } from './fold-character.js';
 
 // Marks that are kept as words of their own.
 export const CLAUSE_END = ';';
@@ -22,9 +22,6 @@ export interface FoldedText {
   readonly letters: readonly number[];
   readonly words: readonly FoldedWord[];
 }
-
-const LOWER_A = 0x61;
-const LOWER_CASE = foldPhrase('abcdefghijklmnopqrstuvwxyz');
 
 const ABBREVIATION = /\b(?:e\.g|i\.e|vs|etc)$/i;
 const ACCOUNT = /^(?:0x[\da-fA-F]{8}|bc1[a-z\d]{8}|[A-Z]{2}\d\d ?[A-Z\d]{4} ?\d{4})/;
@@ -66,7 +63,6 @@ class WordReader {
         if (!open && startsAccount(text, at)) this.#mark(MAILBOX, at);
         if (!open || startsWord(previous, kind)) open = this.#open(at);
         this.#extend(open, plain, next);
-        if (kind === 'lower') next = this.#extendByLowerCase(open);
       } else {
         if (kind !== 'space') this.#punctuate(kind, plain, at, open !== undefined);
         open = undefined;
@@ -100,21 +96,6 @@ class WordReader {
     this.#words.push(word);
     this.#lastMark = '';
     return word;
-  }
-
-  /** Most of any text is runs of a to z, which need none of the checks above. */
-  #extendByLowerCase(word: FoldedWord): number {
-    const text = this.#text;
-    const letters = this.#letters;
-    let at = word.end;
-    for (; at < text.length; at++) {
-      const index = text.charCodeAt(at) - LOWER_A;
-      if (index < 0 || index >= LOWER_CASE.length) break;
-      letters.push(LOWER_CASE[index] ?? 0);
-    }
-    word.to = letters.length;
-    word.end = at;
-    return at;
   }
 
   #extend(word: FoldedWord, plain: string, end: number): void {

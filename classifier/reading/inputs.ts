@@ -3,16 +3,12 @@ import type { Terms } from '../lexicons/terms.js';
 import { type Parameter, type SchemaPart, SchemaWalker } from '../schema-walker.js';
 import type { DocumentedArgument } from './description.js';
 import { readName } from './name.js';
-import type { TextPassage } from './passage.js';
 import { readSentences } from './sentences.js';
 import { Span } from './span.js';
 
 /** A parameter's description says what it is at once; the rest is detail and examples. */
 const DESCRIPTION_OPENING = 140;
 const MAX_CHOICES = 200;
-const MAX_CACHED_NAMES = 20_000;
-
-const names = new Map<string, TextPassage>();
 
 /** `text` is a string that the caller writes freely, or an array of them; `choice` is limited to an enum. */
 export type InputKind = 'text' | 'number' | 'choice' | 'other';
@@ -109,18 +105,8 @@ export function readInputs(
   });
 }
 
-export function forgetNames(): void {
-  names.clear();
-}
-
 function nameSpan(name: string, pointer: string): Span {
-  let passage = names.get(name);
-  if (!passage) {
-    passage = readName(name);
-    if (names.size >= MAX_CACHED_NAMES) names.clear();
-    if (name.length <= DESCRIPTION_OPENING) names.set(name, passage);
-  }
-  return new Span(passage, pointer);
+  return new Span(readName(name), pointer);
 }
 
 function kindOf(parts: readonly SchemaPart[]): InputKind {

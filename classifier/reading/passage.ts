@@ -1,5 +1,5 @@
 import type { Language, Terms } from '../lexicons/terms.js';
-import { countsIn, type Key, type Phrase } from './phrase-index.js';
+import { countsIn, type Phrase, type WordKey } from './phrase-index.js';
 import { type Word, wordOf } from './vocabulary.js';
 
 /** A gap in a phrase spans four words, or eight Chinese, Japanese or Korean characters. */
@@ -38,10 +38,8 @@ export function readPassage(text: string, tokens: readonly string[], knownLangua
   const firstMention: number[] = [];
   for (let from = 0; from < words.length; from++) {
     firstMention.push(mentions.length);
-    const nextBits = words[from + 1]?.bits ?? 0;
     for (const phrase of (words[from] as Word).phrases) {
-      if (phrase.nextBits !== 0 && (phrase.nextBits & nextBits) === 0) continue;
-      const to = phrase.rest.length === 0 ? from + 1 : endOfMatch(phrase, words, from + 1);
+      const to = endOfMatch(phrase, words, from + 1);
       if (to < 0 || !countsIn(phrase, language)) continue;
       mentions.push({ terms: phrase.terms, language: phrase.language, from, to, denied: false });
     }
@@ -68,12 +66,12 @@ function languageOf(words: readonly Word[]): Language | undefined {
 /** Where the rest of a phrase ends when it starts at `at`; -1 when it is not there. */
 function endOfMatch({ rest }: Phrase, words: readonly Word[], at: number): number {
   let next = at;
-  for (const { keys, bits, afterGap } of rest) {
+  for (const { keys, afterGap } of rest) {
     let budget = afterGap ? GAP_BUDGET : 0;
     for (;;) {
       const word = words[next++];
       if (!word) return -1;
-      if ((word.bits & bits) !== 0 && hasKey(word, keys)) break;
+      if (hasKey(word, keys)) break;
       budget -= word.kind === 'han' || word.kind === 'syllable' ? 1 : 2;
       if (budget < 0 || (word.kind === 'mark' && word.text !== '$' && word.text !== '/')) return -1;
     }
@@ -81,7 +79,7 @@ function endOfMatch({ rest }: Phrase, words: readonly Word[], at: number): numbe
   return next;
 }
 
-function hasKey(word: Word, keys: readonly Key[]): boolean {
+function hasKey(word: Word, keys: readonly WordKey[]): boolean {
   for (const key of word.keys) if (keys.includes(key)) return true;
   return false;
 }

@@ -2,7 +2,7 @@ import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
 import { type Form, formOf } from '../text/stem.js';
-import { bitsOf, type Key, type Phrase, PhraseIndex } from './phrase-index.js';
+import { type Phrase, PhraseIndex, type WordKey } from './phrase-index.js';
 
 const MAX_CACHED_WORDS = 100_000;
 
@@ -14,15 +14,12 @@ export interface Word {
   readonly text: string;
   readonly kind: WordKind;
   readonly form: Form;
-  readonly keys: readonly Key[];
-  readonly bits: number;
+  readonly keys: readonly WordKey[];
   /** The phrases that start with it, in the order of the lexicons. */
   readonly phrases: readonly Phrase[];
   /** The languages of which it is a common function word. */
   readonly marks: readonly Language[];
 }
-
-const NONE: readonly never[] = [];
 
 let index: PhraseIndex | undefined;
 const cache = new Map<string, Word>();
@@ -48,7 +45,6 @@ function analyse(token: string): Word {
   const text = kind === 'number' ? '#' : fold(token);
   const form = formOf(text);
   const keys = index.keysOf(text);
-  if (keys.length === 0) return { text, kind, form, keys: NONE, bits: 0, phrases: NONE, marks: NONE };
   const phrases: Phrase[] = [];
   const marks: Language[] = [];
   for (const key of keys) {
@@ -57,8 +53,8 @@ function analyse(token: string): Word {
       else phrases.push(phrase);
     }
   }
-  if (keys.length > 1) phrases.sort((a, b) => a.order - b.order);
-  return { text, kind, form, keys, bits: bitsOf(keys), phrases, marks };
+  phrases.sort((a, b) => a.order - b.order);
+  return { text, kind, form, keys, phrases, marks };
 }
 
 function kindOf(token: string): WordKind {
