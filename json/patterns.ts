@@ -35,7 +35,9 @@ export function linearMatcher(pattern: string): PatternMatcher | undefined {
   const source = unicodePattern(pattern);
   if (source === undefined) return undefined;
   try {
-    return RE2JS.compile(toRe2(parser.parsePattern(source, 0, source.length, { unicode: true })));
+    const re2 = toRe2(parser.parsePattern(source, 0, source.length, { unicode: true }));
+    // A leading group makes re2js use its DFA for anchored patterns too, which is much faster on long texts.
+    return RE2JS.compile(`()${re2}`);
   } catch {
     return undefined;
   }
