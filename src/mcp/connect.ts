@@ -4,6 +4,7 @@ import { ConnectError } from './connect-error.js';
 import type { ConversationOptions } from './conversation.js';
 import { greetHttp } from './greet-http.js';
 import { greetStdio } from './greet-stdio.js';
+import { Reconnector } from './reconnect.js';
 import { watchSecrets } from './target-secrets.js';
 import type { ConnectOptions, HttpTarget, McpClient, StdioTarget, Target } from './types.js';
 
@@ -34,4 +35,17 @@ async function connectStdio(target: StdioTarget, options: ConversationOptions): 
   const attempt = await greetStdio(target, options);
   if (attempt instanceof ConnectError) throw attempt;
   return new Client(attempt);
+}
+
+/** Holds a client, and reconnects with the transport and era that its handshake found. */
+export function reconnectorOf(
+  client: McpClient,
+  target: Target,
+  options: ConnectOptions,
+): Reconnector<McpClient> {
+  const { transport, era } = client.handshake;
+  return new Reconnector(
+    () => connect(target.kind === 'http' ? { ...target, transport } : target, { ...options, era }),
+    client,
+  );
 }

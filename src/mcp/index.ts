@@ -1,5 +1,5 @@
 export { demandsCredentials } from './challenge.js';
-export { connect } from './connect.js';
+export { connect, reconnectorOf } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
 export { hasError, isCall, isId, isReply, parseMessages } from './json-rpc.js';

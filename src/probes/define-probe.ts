@@ -1,8 +1,8 @@
 import { NOT_ATTEMPTED, type ProbeResult } from '../../scoring/observation/probe-result.js';
 import type { Probes } from '../../scoring/observation/probes.js';
 import { isGated } from '../../scoring/status.js';
-import { ConnectError, type McpClient, type Target } from '../mcp/index.js';
-import type { Connection } from './connection.js';
+import { ConnectError, type McpClient, type Reconnector, type Target } from '../mcp/index.js';
+
 import type { Documents } from './documents/fetch-documents.js';
 
 /** One endpoint while it is being probed. */
@@ -11,7 +11,7 @@ export interface Visit {
   /** The client after its handshake, or why there is none. */
   readonly client: McpClient | ConnectError;
   /** Reconnects for a probe that may meet a broken session. Absent without a handshake. */
-  readonly connection?: Connection;
+  readonly connection?: Reconnector<McpClient>;
   readonly documents: Documents;
   /** The results so far. */
   readonly probes: Probes;
@@ -27,7 +27,7 @@ export interface Probe<Value> {
 
 export interface ConnectedVisit extends Visit {
   readonly client: McpClient;
-  readonly connection: Connection;
+  readonly connection: Reconnector<McpClient>;
 }
 
 /** Runs only after a handshake. */

@@ -3,8 +3,8 @@ import { isObject, type JsonObject } from '../../../json/values.js';
 import type { ProbeFailure, ProbeResult } from '../../../scoring/observation/probe-result.js';
 import { ok, voidsObservation } from '../../../scoring/observation/probe-result.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
+import { withSecondTry } from '../../mcp/index.js';
 import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../../net/index.js';
-import { withSecondTry } from '../second-try.js';
 
 const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
 const CACHE_BYTES = 32 * MEBIBYTE;

@@ -2,8 +2,8 @@ import { NOT_ATTEMPTED } from '../../../scoring/observation/probe-result.js';
 import type { ProbeValue } from '../../../scoring/observation/probes.js';
 import { isGated } from '../../../scoring/status.js';
 import { type ConnectedVisit, type Probe, whenConnected } from '../define-probe.js';
-import type { Reaction } from '../reaction.js';
 import { maskVolatile } from '../running/mask-volatile.js';
+import type { Reaction } from './reaction.js';
 
 /** A probe that sends what a server ought to refuse. One that keeps its tools behind a sign-in is not sent it. */
 export function refusalProbe(

@@ -1,8 +1,8 @@
-import { reactionBehindGate } from '../reaction.js';
+import { provoke, reactionBehindGate } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
 export const unknownMethod = refusalProbe(({ connection }) =>
-  connection.provoke(async (client) =>
+  provoke(connection, async (client) =>
     reactionBehindGate(await client.request('assay/no_such_method', {}, { provoking: true }), client),
   ),
 );

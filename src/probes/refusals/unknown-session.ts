@@ -1,5 +1,5 @@
 import { NOT_APPLICABLE, NOT_CLAIMED } from '../../../scoring/observation/probe-result.js';
-import { askWithHeaders, reactionOf } from '../reaction.js';
+import { askWithHeaders, reactionOf } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
 /** A well-formed UUID, so that it is refused as unknown and not as unreadable. */

@@ -1,7 +1,7 @@
 import { nameOf } from '../../../json/values.js';
 import { NOT_ATTEMPTED } from '../../../scoring/observation/probe-result.js';
-import { reactionBehindGate } from '../reaction.js';
-import { withSecondTry } from '../second-try.js';
+import { withSecondTry } from '../../mcp/index.js';
+import { reactionBehindGate } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
 /** Fixed, so that an error which quotes it is the same every night. */

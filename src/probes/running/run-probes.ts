@@ -1,9 +1,9 @@
 import { ok, type ProbeResult, voidsObservation } from '../../../scoring/observation/probe-result.js';
 import { PROBES, type ProbeId, type Probes, unattemptedProbes } from '../../../scoring/observation/probes.js';
 import { isGated } from '../../../scoring/status.js';
-import { ConnectError, type ConnectOptions, connect, type Target } from '../../mcp/index.js';
+import { ConnectError, type ConnectOptions, connect, reconnectorOf, type Target } from '../../mcp/index.js';
 import { DEFAULT_TIMEOUT_MS, failureOfError, type Http } from '../../net/index.js';
-import { Connection } from '../connection.js';
+
 import type { Probe, Visit } from '../define-probe.js';
 import { type Documents, fetchDocument, type SharedDocuments } from '../documents/fetch-documents.js';
 import { PROBE_TABLE } from '../probe-table.js';
@@ -41,7 +41,7 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
   const options = { http, signal, env, startCommand, timeoutMs: setting.timeoutMs };
   const probes = unattemptedProbes(overHttp);
   const client = await connect(target, options).catch((error: ConnectError) => error);
-  const connection = client instanceof ConnectError ? undefined : new Connection(client, target, options);
+  const connection = client instanceof ConnectError ? undefined : reconnectorOf(client, target, options);
   try {
     await runInOrder({ target, client, connection, documents, probes }, signal);
   } finally {
