@@ -122,7 +122,13 @@ class GuardedClient {
     const forwarded = isForwarded(connection.route);
     const path = (forwarded ? url.origin : '') + url.pathname + url.search;
     const headers = forwarded ? { ...hop.headers, ...connection.route.proxy?.headers } : hop.headers;
-    const exchange = new Exchange(connection, { url, pool: this.#pool, deadline, maxBytes });
+    const exchange = new Exchange(connection, {
+      url,
+      pool: this.#pool,
+      deadline,
+      maxBytes,
+      onBytes: request.onBytes,
+    });
     return exchange.start({ path, method, headers, body });
   }
 

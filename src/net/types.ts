@@ -67,6 +67,8 @@ export interface HttpRequest {
   readonly timeoutMs?: number;
   /** `Infinity` for no limit. */
   readonly maxBytes?: number;
+  /** Told of each piece of the body as it is read, after decompression. What it throws fails the reading. */
+  readonly onBytes?: (bytes: number) => void;
   /** Default 5. With 0 a redirect is returned as it came. */
   readonly maxRedirects?: number;
   /** A redirect to another origin is returned as it came. For a body that holds a secret. */

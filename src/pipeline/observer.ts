@@ -1,4 +1,5 @@
 import type { Endpoint } from '../../scoring/observation/observation.js';
+import { MEBIBYTE } from '../net/index.js';
 import { createProber, type Prober, skippingProber } from '../probes/index.js';
 import { chunksOf } from '../store/bulk.js';
 import { withRetries } from '../store/errors.js';
@@ -7,12 +8,16 @@ import type { Run } from '../store/runs/runs.js';
 import type { Attempt, RunTarget } from '../store/runs/targets.js';
 import { readSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
+import { ByteBudget } from './byte-budget.js';
 import { HostQueues } from './host-queues.js';
 import { OptOuts } from './opt-outs.js';
 import { hasPassingFailure } from './passing-failure.js';
 import { Recorder } from './recorder.js';
 import { type ProbingOptions, queueLimitsOf } from './run-options.js';
 import { byFirstUrl, SharedProbes } from './shared-probes.js';
+
+/** As sent. Parsed, judged and packed, they take several times the memory. */
+const MAX_BYTES_IN_FLIGHT = 32 * MEBIBYTE;
 
 export type RunIdentity = Pick<Run, 'id' | 'sourceId' | 'scope'>;
 
@@ -25,6 +30,7 @@ export interface ObserverOptions extends ProbingOptions {
 export class Observer {
   readonly queues: HostQueues;
   readonly #prober: Prober;
+  readonly #budget: ByteBudget;
   readonly #recorder: Recorder;
   readonly #optedOut: ReadonlySet<number>;
   readonly #signal: AbortSignal | undefined;
@@ -55,7 +61,9 @@ export class Observer {
     optedOut: ReadonlySet<number>,
     options: ProbingOptions,
   ) {
-    this.queues = new HostQueues(queueLimitsOf(options));
+    const limits = queueLimitsOf(options);
+    this.queues = new HostQueues(limits);
+    this.#budget = new ByteBudget(MAX_BYTES_IN_FLIGHT, limits.concurrency);
     this.#prober = prober;
     this.#recorder = recorder;
     this.#optedOut = optedOut;
@@ -85,12 +93,18 @@ export class Observer {
     const isAllowed = ({ serverId }: RunTarget) => !this.#optedOut.has(serverId);
     const probes = new SharedProbes(this.#prober, groups.flat().filter(isAllowed));
     const observeOne = async (target: RunTarget) => {
-      const endpoints = isAllowed(target) ? await probes.endpointsOf(target) : optedOutEndpoints(target);
+      const { serverId } = target;
+      const { value: endpoints, release } = await this.#budget.hold(async (meter) =>
+        isAllowed(target) ? probes.endpointsOf(target, meter) : optedOutEndpoints(target),
+      );
       // A probe that we cut short says nothing of the server.
-      if (signal?.aborted) return;
-      if (attempt === 'first' && hasPassingFailure(endpoints))
-        return recorder.deferToSecondTry(target.serverId);
-      await recorder.record({ serverId: target.serverId, observedAt: new Date().toISOString(), endpoints });
+      if (signal?.aborted) return release();
+      if (attempt === 'first' && hasPassingFailure(endpoints)) {
+        release();
+        return recorder.deferToSecondTry(serverId);
+      }
+      await recorder.record({ serverId, observedAt: new Date().toISOString(), endpoints }, release);
+      if (this.#budget.isFull) await recorder.flush();
     };
 
     try {

@@ -1,9 +1,11 @@
 import type { LabelOverride } from '../../scoring/report.js';
-import { readBlobs } from '../store/blobs.js';
+import { readBlobs, splitByBytes } from '../store/blobs.js';
 import { withRetries } from '../store/errors.js';
+import { historyDigests } from '../store/packing/history.js';
 import type { Run } from '../store/runs/runs.js';
 import { serverContexts, stageResults } from '../store/runs/staging.js';
 import { markFailedOnce } from '../store/runs/targets.js';
+import type { ServerMemory } from '../store/server-memory.js';
 import type { Store } from '../store/store.js';
 import type { Probed } from './assess.js';
 import { type JudgedBatch, judgeResults, type Outcome, prepareToJudgeMany } from './judging/index.js';
@@ -19,20 +21,28 @@ export interface RecorderOptions {
   readonly onSaved?: (outcomes: readonly Outcome[]) => void;
 }
 
+interface WaitingResult {
+  readonly serverId: number;
+  /** A `Probed`, as JSON. */
+  readonly probed: string;
+  readonly release: () => void;
+}
+
 /** Judges and saves a run's results in batches, as they come. When it falls behind, probing waits. */
 export class Recorder {
   readonly #store: Store;
   readonly #run: Pick<Run, 'id' | 'sourceId'>;
   readonly #options: RecorderOptions;
-  readonly #probed: Probed[] = [];
+  readonly #waiting: WaitingResult[] = [];
   readonly #failedOnce: number[] = [];
   #recorded = 0;
   #timer: NodeJS.Timeout | undefined;
-  /** The next batch is judged while the last is saved. Once one has failed for good, so does all after it. */
-  #judged: Promise<JudgedBatch | null> = Promise.resolve(null);
+  /** The next results are judged while the last are saved. Neither promise rejects. */
+  #judged: Promise<void> = Promise.resolve();
   #saved: Promise<void> = Promise.resolve();
   /** Set while a batch waits its turn. It will take every result that has come by then. */
-  #nextTurn: Promise<unknown> | undefined;
+  #nextTurn: Promise<void> | undefined;
+  /** After the first failure, nothing more is judged or saved. */
   #failure: { readonly error: unknown } | undefined;
 
   constructor(store: Store, run: Pick<Run, 'id' | 'sourceId'>, options: RecorderOptions) {
@@ -41,11 +51,12 @@ export class Recorder {
     this.#options = options;
   }
 
-  async record(probed: Probed): Promise<void> {
+  /** Calls `release` when the result is saved, or never will be. */
+  async record(probed: Probed, release: () => void): Promise<void> {
     if (++this.#recorded % MANY_RESULTS === 0) prepareToJudgeMany();
-    this.#probed.push(probed);
+    this.#waiting.push({ serverId: probed.serverId, probed: JSON.stringify(probed), release });
     this.#saveSoon();
-    if (this.#probed.length < BATCH_SIZE) return;
+    if (this.#waiting.length < BATCH_SIZE) return;
     this.#saveNow();
     await this.#nextTurn;
   }
@@ -56,54 +67,70 @@ export class Recorder {
   }
 
   /** Resolves when everything so far is saved. */
-  flush(): Promise<void> {
+  async flush(): Promise<void> {
     this.#saveNow();
-    return this.#saved;
+    await this.#judged;
+    await this.#saved;
+    if (this.#failure) throw this.#failure.error;
   }
 
   #saveSoon(): void {
-    if (this.#failure) throw this.#failure.error;
     this.#timer ??= setTimeout(() => this.#saveNow(), GATHER_MS);
+    if (this.#failure) throw this.#failure.error;
   }
 
   #saveNow(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#nextTurn) return;
-    const earlier = this.#saved;
     this.#nextTurn = this.#judged;
     this.#judged = this.#judged.then(async () => {
       this.#nextTurn = undefined;
-      const batch = await this.#judge(this.#probed.splice(0));
-      await earlier;
-      return batch;
-    });
-    this.#saved = this.#judged.then((batch) => this.#save(batch));
-    this.#saved.catch((error: unknown) => {
-      this.#failure = { error };
+      const [results, failedOnce] = [this.#waiting.splice(0), this.#failedOnce.splice(0)];
+      await this.#unlessFailed(async () => {
+        await withRetries(() => markFailedOnce(this.#store, this.#run.id, failedOnce));
+        if (results.length > 0) await this.#judgeAndSave(results);
+      });
+      const releases = results.map(({ release }) => release);
+      void this.#saved.then(() => {
+        for (const release of releases) release();
+      });
     });
   }
 
-  async #judge(batch: readonly Probed[]): Promise<JudgedBatch | null> {
-    if (batch.length === 0) return null;
+  async #unlessFailed(work: () => Promise<void>): Promise<void> {
+    if (this.#failure) return;
+    await work().catch((error: unknown) => (this.#failure ??= { error }));
+  }
+
+  /** Resolves when the last of the results is being saved. */
+  async #judgeAndSave(results: readonly WaitingResult[]): Promise<void> {
     const store = this.#store;
-    const ids = batch.map(({ serverId }) => serverId);
+    const ids = results.map(({ serverId }) => serverId);
     const contexts = await withRetries(() => serverContexts(store, this.#run, ids));
-    const servers = batch.map((probed) => {
-      const context = contexts.get(probed.serverId);
-      if (!context) throw new Error(`server ${probed.serverId} has no listing in the run's source`);
-      return { ...context, probed: JSON.stringify(probed) };
+    const servers = results.map(({ serverId, probed }) => {
+      const context = contexts.get(serverId);
+      if (!context) throw new Error(`server ${serverId} has no listing in the run's source`);
+      return { ...context, probed };
     });
-    return judgeResults({ runId: this.#run.id, overrides: this.#options.overrides, servers }, (digests) =>
-      withRetries(() => readBlobs(store.db, digests)),
+    // A server that is small tonight may have a large past, which judging reads.
+    const parts = await withRetries(() =>
+      splitByBytes(store.db, servers, ({ listing, memory, probed }) => ({
+        bytes: listing.length + probed.length,
+        digests: memory === null ? [] : historyDigests((JSON.parse(memory) as ServerMemory).history),
+      })),
     );
+    for (const part of parts) {
+      const batch = { runId: this.#run.id, overrides: this.#options.overrides, servers: part };
+      const judged = await judgeResults(batch, (digests) => withRetries(() => readBlobs(store.db, digests)));
+      await this.#saved;
+      if (this.#failure) return;
+      this.#saved = this.#unlessFailed(() => this.#save(judged));
+    }
   }
 
-  async #save(batch: JudgedBatch | null): Promise<void> {
-    const failedOnce = this.#failedOnce.splice(0);
-    await withRetries(() => markFailedOnce(this.#store, this.#run.id, failedOnce));
-    if (!batch) return;
-    const saved = await withRetries(() => stageResults(this.#store, this.#run.id, batch.rows));
-    this.#options.onSaved?.(batch.outcomes.filter(({ serverId }) => saved.has(serverId)));
+  async #save({ rows, outcomes }: JudgedBatch): Promise<void> {
+    const saved = await withRetries(() => stageResults(this.#store, this.#run.id, rows));
+    this.#options.onSaved?.(outcomes.filter(({ serverId }) => saved.has(serverId)));
   }
 }

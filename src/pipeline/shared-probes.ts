@@ -1,38 +1,69 @@
+import { LRUCache } from 'lru-cache';
 import type { Endpoint } from '../../scoring/observation/observation.js';
+import { MEBIBYTE } from '../net/index.js';
 import type { Prober } from '../probes/index.js';
 import type { RunTarget, TargetRemote } from '../store/runs/targets.js';
+import type { ByteMeter } from './byte-budget.js';
+
+/** A result that is pushed out is probed again. */
+const MAX_KEPT_BYTES = 32 * MEBIBYTE;
+
+/** `undefined` when the probe was dropped for lack of room. */
+type SharedResult = { readonly endpoint: Endpoint; readonly bytes: number } | undefined;
 
 /** Probes a remote that several listings share once, and keeps the result only until the last has had it. */
 export class SharedProbes {
   readonly #prober: Pick<Prober, 'probeRemote'>;
-  readonly #shared = new Map<string, { waiting: number; result?: Promise<Endpoint> }>();
+  /** The ids of the servers that still need each shared remote. */
+  readonly #waiting = new Map<string, Set<number>>();
+  readonly #results = new LRUCache<string, Promise<SharedResult>>({ maxSize: MAX_KEPT_BYTES });
 
   constructor(prober: Pick<Prober, 'probeRemote'>, targets: readonly RunTarget[]) {
     this.#prober = prober;
-    const users = new Map<string, number>();
-    for (const remote of targets.flatMap(({ remotes }) => remotes)) {
-      if (remote.sharedOrigin) users.set(keyOf(remote), (users.get(keyOf(remote)) ?? 0) + 1);
+    for (const { serverId, remotes } of targets) {
+      for (const key of remotes.filter(({ sharedOrigin }) => sharedOrigin).map(keyOf)) {
+        this.#waiting.set(key, (this.#waiting.get(key) ?? new Set<number>()).add(serverId));
+      }
     }
-    for (const [key, waiting] of users) if (waiting > 1) this.#shared.set(key, { waiting });
   }
 
-  async endpointsOf({ remotes }: RunTarget): Promise<Endpoint[]> {
+  async endpointsOf({ serverId, remotes }: RunTarget, meter: ByteMeter): Promise<Endpoint[]> {
     const endpoints: Endpoint[] = [];
     for (const remote of remotes) {
-      const endpoint = await this.#probeOnce(remote);
+      const endpoint = await this.#probeOnce(remote, meter);
+      if (meter.refused) return [];
       endpoints.push(endpoint.probed ? { ...endpoint, sharedOrigin: remote.sharedOrigin } : endpoint);
+    }
+    for (const key of remotes.map(keyOf)) {
+      const waiting = this.#waiting.get(key);
+      if (!waiting?.delete(serverId) || waiting.size > 0) continue;
+      this.#waiting.delete(key);
+      this.#results.delete(key);
     }
     return endpoints;
   }
 
-  #probeOnce(remote: TargetRemote): Promise<Endpoint> {
-    const probe = () =>
-      this.#prober.probeRemote({ type: remote.type, url: remote.url, headers: [], variables: [] });
-    const entry = this.#shared.get(keyOf(remote));
-    if (!entry) return probe();
-    if (--entry.waiting === 0) this.#shared.delete(keyOf(remote));
-    entry.result ??= probe();
-    return entry.result;
+  async #probeOnce(remote: TargetRemote, meter: ByteMeter): Promise<Endpoint> {
+    const key = keyOf(remote);
+    const earlier = this.#results.get(key);
+    const shared = earlier && (await earlier);
+    if (shared) {
+      // Each listing's observation holds a copy.
+      meter.add(shared.bytes);
+      return shared.endpoint;
+    }
+
+    const before = meter.bytes;
+    const listed = { type: remote.type, url: remote.url, headers: [], variables: [] };
+    const probing = this.#prober.probeRemote(listed, (bytes) => meter.add(bytes));
+    if (!this.#waiting.has(key)) return probing;
+    const result = probing.then((endpoint) => {
+      const measured = meter.refused ? undefined : { endpoint, bytes: meter.bytes - before };
+      this.#results.set(key, Promise.resolve(measured), { size: 1 + (measured?.bytes ?? 0) });
+      return measured;
+    });
+    this.#results.set(key, result, { size: 1 });
+    return probing;
   }
 }
 

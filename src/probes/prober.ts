@@ -2,7 +2,14 @@ import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import { type Probes, unattemptedProbes } from '../../scoring/observation/probes.js';
 import { isHttpUrl } from '../common/text/http-url.js';
-import { createHttp, failureOfError, type HttpOptions, isPlainlyPrivate } from '../net/index.js';
+import {
+  createHttp,
+  failureOfError,
+  type Http,
+  type HttpOptions,
+  type HttpRequest,
+  isPlainlyPrivate,
+} from '../net/index.js';
 import { type DocumentSharer, SharedDocuments } from './documents/fetch-documents.js';
 import { runProbes, withoutVolatile } from './running/run-probes.js';
 
@@ -29,8 +36,8 @@ export interface ProberOptions
 
 /** Probes strangers' remotes. It sends no credential, and fetches an origin's shared documents once. */
 export interface Prober {
-  /** Never rejects: whatever goes wrong is in the result. */
-  probeRemote(remote: Remote): Promise<Endpoint>;
+  /** Never rejects: whatever goes wrong is in the result. `onBytes` hears of this remote's own replies. */
+  probeRemote(remote: Remote, onBytes?: HttpRequest['onBytes']): Promise<Endpoint>;
   /** Ends every probe and closes every socket. */
   close(): Promise<void>;
 }
@@ -41,14 +48,14 @@ export function createProber(options: ProberOptions = {}): Prober {
   const http = createHttp({ ...options, signal });
   const { timeoutMs, env } = options;
   const setting = {
-    http,
     sharedDocuments: new SharedDocuments(http, options.shareDocument),
     timeoutMs,
     env,
     signal,
   };
 
-  async function probeRemote({ url, type }: Remote): Promise<Endpoint> {
+  async function probeRemote({ url, type }: Remote, onBytes?: HttpRequest['onBytes']): Promise<Endpoint> {
+    const counted: Http = { ...http, request: (to, request) => http.request(to, { ...request, onBytes }) };
     const listed = { kind: 'remote', url, declaredTransport: type } as const;
     const probed = (probes: Probes, sharedOrigin: boolean): Endpoint => ({
       probed: true,
@@ -63,7 +70,10 @@ export function createProber(options: ProberOptions = {}): Prober {
       // A password in a listed URL is somebody's credential, and we send none.
       const address = Object.assign(new URL(url), { username: '', password: '' });
       const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
-      const probes = await runProbes({ kind: 'http', url: address.href, transport: type }, setting);
+      const probes = await runProbes(
+        { kind: 'http', url: address.href, transport: type },
+        { ...setting, http: counted },
+      );
       return probed(withoutVolatile(probes), sharedOrigin);
     } catch (error) {
       return probed({ ...unattemptedProbes(true), handshake: failureOfError(error) }, false);

@@ -1,5 +1,6 @@
+import { sql } from 'kysely';
 import { digestText } from '../../scoring/digest.js';
-import { anyOf, chunksOf } from './bulk.js';
+import { anyOf, chunksOf, PAGE_BYTES } from './bulk.js';
 import { StoreError } from './errors.js';
 import type { Database } from './schema.js';
 
@@ -59,6 +60,38 @@ export class Blobs {
 
 export function readBlobs(db: Database, digests: readonly string[]): Promise<BlobRow[]> {
   return db.selectFrom('blobs').selectAll().where('digest', '=', anyOf(digests)).execute();
+}
+
+/** Cuts `items` into parts that each fit in `PAGE_BYTES`, counting their own bytes and the blobs they need. */
+export async function splitByBytes<Item>(
+  db: Database,
+  items: readonly Item[],
+  needsOf: (item: Item) => { readonly bytes?: number; readonly digests: readonly string[] },
+): Promise<Item[][]> {
+  const needs = items.map((item) => ({ item, ...needsOf(item) }));
+  const sizes = await blobSizes(db, items.length > 1 ? needs.flatMap(({ digests }) => digests) : []);
+  const parts: Item[][] = [];
+  let total = Number.POSITIVE_INFINITY;
+  for (const { item, bytes = 0, digests } of needs) {
+    const size = [...new Set(digests)].reduce((sum, digest) => sum + (sizes.get(digest) ?? 0), bytes);
+    total += size;
+    if (total > PAGE_BYTES) {
+      parts.push([]);
+      total = size;
+    }
+    parts.at(-1)?.push(item);
+  }
+  return parts;
+}
+
+async function blobSizes(db: Database, digests: readonly string[]): Promise<Map<string, number>> {
+  if (digests.length === 0) return new Map();
+  const rows = await db
+    .selectFrom('blobs')
+    .select(['digest', sql<number>`octet_length(body)`.as('bytes')])
+    .where('digest', '=', anyOf(digests))
+    .execute();
+  return new Map(rows.map(({ digest, bytes }) => [digest, bytes]));
 }
 
 /** Asks first which are stored: on most nights all are, and need not be sent. */

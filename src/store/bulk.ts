@@ -1,6 +1,8 @@
-import { type Insertable, sql } from 'kysely';
-import { columnList } from './columns.js';
+import { type Expression, type Insertable, type RawBuilder, sql } from 'kysely';
 import type { Database, Tables } from './schema.js';
+
+/** The most text that is read, judged or written at once, unless a single item has more. */
+export const PAGE_BYTES = 8 * 1024 * 1024;
 
 /** Text that a `text` column accepts: PostgreSQL refuses NUL, and its JSON reader lone surrogates. */
 export function storable(text: string): string {
@@ -38,4 +40,27 @@ export async function* pagesOf<Row>(
   readPage: (last: Row | undefined) => Promise<Row[]>,
 ): AsyncGenerator<Row[]> {
   for (let page = await readPage(undefined); page.length > 0; page = await readPage(page.at(-1))) yield page;
+}
+
+/**
+ * The first rows of `page` that fit in `PAGE_BYTES`, by their column `bytes`; at least one. `octet_length`
+ * does not read a long text, so the rows that are left out cost little.
+ */
+export function firstThatFit<Row>(page: Expression<unknown>, order: RawBuilder<unknown>): RawBuilder<Row> {
+  return sql<Row>`select * from (
+      select *, sum(bytes) over (order by ${order}) as total, row_number() over (order by ${order}) as place
+      from ${page} as page) as page
+    where total <= ${PAGE_BYTES} or place = 1 order by ${order}`;
+}
+
+/** The columns of a table that take a value; none if there is no such table. */
+export async function writableColumns(db: Database, table: string): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`select attname::text as name from pg_attribute
+    where attrelid = to_regclass(${table}) and attnum > 0 and not attisdropped and attgenerated = ''
+    order by attnum`.execute(db);
+  return rows.map(({ name }) => name);
+}
+
+export function columnList(columns: readonly string[], prefix = '') {
+  return sql.join(columns.map((column) => sql.ref(prefix + column)));
 }

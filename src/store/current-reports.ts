@@ -1,15 +1,15 @@
 import { sql } from 'kysely';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../scoring/report.js';
-import { pagesOf, storable } from './bulk.js';
+import { firstThatFit, pagesOf, storable } from './bulk.js';
 import { unpackObservations } from './packing/observation.js';
 import { unpackReport } from './packing/report.js';
-import { asPublished, type Standing } from './staleness.js';
+import { asPublished, type PublishedState } from './staleness.js';
 import type { Store } from './store.js';
 
 const REPORTS_A_PAGE = 200;
 
-type PublishedRow = Standing & Parameters<typeof unpackReport>[0];
+type PublishedRow = PublishedState & Parameters<typeof unpackReport>[0];
 
 /** What `assay replay` needs to recompute a published report. */
 export interface ReplayBundle {
@@ -30,13 +30,16 @@ export async function getReport(store: Store, name: string, now = new Date()): P
 /** The published report of each listed server, by name. */
 export async function* listReports(store: Store, now = new Date()): AsyncGenerator<Report> {
   const query = selectCurrentReports(store)
+    .select(sql`octet_length(blobs.body)`.as('bytes'))
     .where('delisted_at', 'is', null)
     .orderBy('name')
     .limit(REPORTS_A_PAGE);
-  type Row = Awaited<ReturnType<typeof query.execute>>[number];
-  for await (const page of pagesOf<Row>((last) => query.where('name', '>', last?.name ?? '').execute())) {
-    for (const row of page) yield asPublished(unpackReport(row), row, now);
-  }
+  type Row = PublishedRow & { name: string };
+  const pages = pagesOf<Row>(async (last) => {
+    const page = firstThatFit<Row>(query.where('name', '>', last?.name ?? ''), sql`name`);
+    return (await page.execute(store.db)).rows;
+  });
+  for await (const page of pages) for (const row of page) yield asPublished(unpackReport(row), row, now);
 }
 
 /** The observation behind a server's published score, with the overrides that were applied to it. */
@@ -51,11 +54,12 @@ export async function getReplayBundle(store: Store, name: string): Promise<Repla
     .where('name', '=', storable(name))
     .executeTakeFirst();
   if (!row) return null;
-  const [observation] = await unpackObservations(store.db, [
-    { digest: row.digest, nightly: row.observationNightly },
-  ]);
   const overrides = unpackReport(row).overrides.map(({ tool: _tool, ...override }) => override);
-  return observation ? { method: row.method, observation, overrides } : null;
+  const packed = { digest: row.digest, nightly: row.observationNightly };
+  for await (const [unpacked] of unpackObservations(store.db, [packed])) {
+    if (unpacked) return { method: row.method, observation: unpacked.observation, overrides };
+  }
+  return null;
 }
 
 /** Rows for `asPublished(unpackReport(row), row, now)`. */

@@ -2,8 +2,7 @@ import { sql } from 'kysely';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { Report } from '../../scoring/report.js';
 import { Blobs, readBlobs, saveBlobs } from './blobs.js';
-import { anyOf, insertMany, pagesOf, storable } from './bulk.js';
-import { columnList } from './columns.js';
+import { anyOf, columnList, insertMany, pagesOf, storable } from './bulk.js';
 import type { NewCorrection } from './corrections.js';
 import { reportColumns } from './current-row.js';
 import { unpackObservations } from './packing/observation.js';
@@ -59,13 +58,12 @@ export async function* judgedObservations(store: Store, history: boolean): Async
   });
 
   for await (const rows of pages) {
-    const observations = await unpackObservations(store.db, rows);
-    yield observations.flatMap((observation, index) => {
-      const row = rows[index];
-      if (!row) return [];
-      const stored = { method: row.method, digest: row.report_digest, nightly: row.report_nightly };
-      return { serverId: row.server_id, runId: row.run_id, revision: row.revision, observation, stored };
-    });
+    for await (const part of unpackObservations(store.db, rows)) {
+      yield part.map(({ row, observation }) => {
+        const stored = { method: row.method, digest: row.report_digest, nightly: row.report_nightly };
+        return { serverId: row.server_id, runId: row.run_id, revision: row.revision, observation, stored };
+      });
+    }
   }
 }
 

@@ -31,14 +31,14 @@ export async function withdrawExpiredScores(db: Database, now: Date): Promise<vo
     .execute();
 }
 
-export type Standing = Pick<
+export type PublishedState = Pick<
   CurrentReportTable,
   'status' | 'stale' | 'last_attempt_at' | 'last_attempt_cause' | 'delisted_at'
 >;
 
 /** A stored report with what has happened since it was made: attempts that told us nothing, and delisting. */
-export function asPublished(report: Report, standing: Standing, now: Date): Report {
-  const { status, stale, last_attempt_at: at, last_attempt_cause: cause, delisted_at: delistedAt } = standing;
+export function asPublished(report: Report, state: PublishedState, now: Date): Report {
+  const { status, stale, last_attempt_at: at, last_attempt_cause: cause, delisted_at: delistedAt } = state;
   return withdrawIfExpired(
     {
       ...report,

@@ -21,6 +21,7 @@ export interface ExchangeContext {
   readonly pool: ConnectionPool;
   readonly deadline: Deadline;
   readonly maxBytes: number;
+  readonly onBytes?: (bytes: number) => void;
 }
 
 /** One request on one connection: undici's handler, and then the response that the caller reads. */
@@ -106,15 +107,18 @@ export class Exchange implements Dispatcher.DispatchHandler, HttpResponse {
   async *chunks(): AsyncIterable<Buffer> {
     try {
       const encoding = this.headers['content-encoding'];
-      if (encoding) yield* decompress(this.#rawChunks(), encoding, (size) => this.#checkSize(size));
-      else yield* this.#rawChunks();
+      const raw = this.#rawChunks();
+      for await (const chunk of encoding ? decompress(raw, encoding, (size) => this.#checkSize(size)) : raw) {
+        yield this.#counted(chunk);
+      }
     } finally {
       this.discard();
     }
   }
 
   async bytes(): Promise<Buffer> {
-    if (this.#ended && !this.#failure && !this.headers['content-encoding']) return this.#unread.take();
+    if (this.#ended && !this.#failure && !this.headers['content-encoding'])
+      return this.#counted(this.#unread.take());
     const whole = new ByteQueue();
     for await (const chunk of this.chunks()) whole.push(chunk);
     return whole.take();
@@ -154,6 +158,11 @@ export class Exchange implements Dispatcher.DispatchHandler, HttpResponse {
       }
     }
     if (this.#failure) throw this.#failure.reason;
+  }
+
+  #counted(chunk: Buffer): Buffer {
+    this.#context.onBytes?.(chunk.length);
+    return chunk;
   }
 
   #change(): Promise<void> {

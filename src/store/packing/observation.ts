@@ -6,7 +6,7 @@ import {
 import { NOT_ATTEMPTED } from '../../../scoring/observation/probe-result.js';
 import type { Probes } from '../../../scoring/observation/probes.js';
 import { LIST_PROBES } from '../../../scoring/observation/read-list.js';
-import { Blobs } from '../blobs.js';
+import { Blobs, splitByBytes } from '../blobs.js';
 import type { Database } from '../schema.js';
 import { historyDigests, type PackedHistory, packHistory, unpackHistory } from './history.js';
 import type { Packed } from './packed.js';
@@ -39,33 +39,43 @@ export function putLists(endpoints: readonly Endpoint[], blobs: Blobs): Endpoint
   return endpoints.map((endpoint) => mapLists(endpoint, (items) => [blobs.put(items)]));
 }
 
-export async function unpackObservations(db: Database, rows: readonly Packed[]): Promise<Observation[]> {
-  const blobs = new Blobs();
-  await blobs.load(
-    db,
-    rows.map(({ digest }) => digest),
-  );
-  const halves = rows.map((row) => ({
-    body: blobs.get<Body>(row.digest),
-    nightly: JSON.parse(row.nightly) as Nightly,
-  }));
-  await blobs.load(
-    db,
-    halves.flatMap(({ body, nightly }) => [
-      ...body.endpoints.flatMap(listDigests),
-      ...historyDigests(nightly.history),
-    ]),
-  );
-  return halves.map(({ body, nightly }) =>
-    upgradeObservation({
-      ...body,
-      observedAt: nightly.observedAt,
-      endpoints: body.endpoints
-        .map((endpoint) => mapLists(endpoint, ([digest]) => blobs.get(String(digest))))
-        .map((endpoint, index) => withTiming(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED)),
-      history: nightly.history && unpackHistory(nightly.history, blobs),
-    }),
-  );
+/** Each row with its observation, in order, and in parts that fit in memory. */
+export async function* unpackObservations<Row extends Packed>(
+  db: Database,
+  rows: readonly Row[],
+): AsyncGenerator<{ row: Row; observation: Observation }[]> {
+  for (const some of await splitByBytes(db, rows, ({ digest }) => ({ digests: [digest] }))) {
+    const bodies = new Blobs();
+    await bodies.load(
+      db,
+      some.map(({ digest }) => digest),
+    );
+    const halves = some.map((row) => {
+      const body = bodies.get<Body>(row.digest);
+      const nightly: Nightly = JSON.parse(row.nightly);
+      const digests = [...body.endpoints.flatMap(listDigests), ...historyDigests(nightly.history)];
+      return { row, body, nightly, digests };
+    });
+    for (const part of await splitByBytes(db, halves, ({ digests }) => ({ digests }))) {
+      const lists = new Blobs();
+      await lists.load(
+        db,
+        part.flatMap(({ digests }) => digests),
+      );
+      yield part.map(({ row, body, nightly }) => ({ row, observation: observationOf(body, nightly, lists) }));
+    }
+  }
+}
+
+function observationOf(body: Body, nightly: Nightly, lists: Blobs): Observation {
+  return upgradeObservation({
+    ...body,
+    observedAt: nightly.observedAt,
+    endpoints: body.endpoints
+      .map((endpoint) => mapLists(endpoint, ([digest]) => lists.get(String(digest))))
+      .map((endpoint, index) => withTiming(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED)),
+    history: nightly.history && unpackHistory(nightly.history, lists),
+  });
 }
 
 function listDigests(endpoint: Endpoint): string[] {

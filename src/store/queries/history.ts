@@ -1,6 +1,6 @@
 import type { Level } from '../../../scoring/diff/change.js';
 import type { Report } from '../../../scoring/report.js';
-import { Blobs } from '../blobs.js';
+import { Blobs, splitByBytes } from '../blobs.js';
 import { restoreReport } from '../packing/report.js';
 import type { Store } from '../store.js';
 import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
@@ -52,19 +52,24 @@ export async function getHistory(
     .execute();
 
   const page = pageOf(rows, limit, (row) => row.run_id);
-  const blobs = new Blobs();
-  await blobs.load(
-    store.db,
-    page.items.map(({ digest }) => digest),
-  );
-  const items = page.items.map((row) => ({
-    runId: row.run_id,
-    revision: row.revision,
-    observedAt: row.observed_at.toISOString(),
-    method: row.method,
-    setAside: row.set_aside,
-    ...outlineOf(restoreReport(blobs.get(row.digest), row)),
-  }));
+  const items: HistoryEntry[] = [];
+  for (const part of await splitByBytes(store.db, page.items, ({ digest }) => ({ digests: [digest] }))) {
+    const blobs = new Blobs();
+    await blobs.load(
+      store.db,
+      part.map(({ digest }) => digest),
+    );
+    for (const row of part) {
+      items.push({
+        runId: row.run_id,
+        revision: row.revision,
+        observedAt: row.observed_at.toISOString(),
+        method: row.method,
+        setAside: row.set_aside,
+        ...outlineOf(restoreReport(blobs.get(row.digest), row)),
+      });
+    }
+  }
   return { ...page, items };
 }
 

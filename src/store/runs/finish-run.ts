@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { columnList, writableColumns } from '../columns.js';
+import { columnList, writableColumns } from '../bulk.js';
 import type { Database, RunState } from '../schema.js';
 import { withdrawExpiredScores } from '../staleness.js';
 import type { Store } from '../store.js';

@@ -1,15 +1,13 @@
 import { sql } from 'kysely';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { VERSION } from '../../common/process/version.js';
-import { pagesOf } from '../bulk.js';
-import { columnList, writableColumns } from '../columns.js';
+import { columnList, firstThatFit, pagesOf, writableColumns } from '../bulk.js';
 import { StoreError } from '../errors.js';
 import type { Database } from '../schema.js';
 import type { Store } from '../store.js';
 import { EXPORT_FORMAT, EXPORTED_TABLES, type ExportedTable, TABLE_NAMES } from './format.js';
 
 const ROWS_A_PAGE = 2000;
-const BLOBS_A_PAGE = 100;
 
 /** The whole store as it stood at one moment, as pieces of a JSON-lines file. */
 export async function* exportStore(store: Store): AsyncGenerator<string> {
@@ -60,10 +58,16 @@ function rowPages(db: Database, table: ExportedTable, columns: readonly string[]
     const after = last
       ? sql`where (${columnList(key)}) > (${sql.join(key.map((column) => last[column]))})`
       : sql``;
-    const { rows } = await sql<{ json: string }>`select ${columnList(key)}, row_to_json(page)::text as json
-      from (select ${columnList(columns)} from ${sql.table(table)} ${after}
-        order by ${columnList(key)} limit ${table === 'blobs' ? BLOBS_A_PAGE : ROWS_A_PAGE}) as page
-      order by ${columnList(key)}`.execute(db);
+    const order = columnList(key);
+    const bytes = sql.join(
+      columns.map((column) => sql`coalesce(octet_length(${sql.ref(column)}::text), 0)`),
+      sql` + `,
+    );
+    const page = sql`(select ${columnList(columns)}, ${bytes} as bytes from ${sql.table(table)} ${after}
+      order by ${order} limit ${ROWS_A_PAGE})`;
+    const { rows } = await sql<{ json: string }>`select ${order},
+        (select row_to_json(exported)::text from (select ${columnList(columns)}) as exported) as json
+      from (${firstThatFit(page, order)}) as page order by ${order}`.execute(db);
     return rows;
   });
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { MIGRATIONS, SCHEMA_VERSION } from '../../../migrations/index.js';
 import { InputError, messageOf } from '../../common/errors.js';
-import { columnList, writableColumns } from '../columns.js';
+import { columnList, writableColumns } from '../bulk.js';
 import { isDatabaseError, StoreError } from '../errors.js';
 import type { Database } from '../schema.js';
 import type { Store } from '../store.js';
