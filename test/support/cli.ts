@@ -3,8 +3,8 @@ import { PassThrough, Readable, Writable } from 'node:stream';
 import { main } from '../../src/cli/main.js';
 import { compiledPath } from './compiled-product.js';
 
-/** Node's arguments for running a source file of the product. */
-export const nodeArgsFor = (path) => [compiledPath(path)];
+/** Node's arguments for running a source file of the product. Optimising PGlite would outlast the test. */
+export const nodeArgsFor = (path) => ['--liftoff-only', '--wasm-lazy-compilation', compiledPath(path)];
 
 function collector(isTTY) {
   const stream = new Writable({

@@ -35,6 +35,7 @@ export async function startPostgres(settings: string[] = []) {
     `port=${port}`,
     'unix_socket_directories=',
     'fsync=off',
+    'full_page_writes=off',
     ...settings,
   ];
   let server = null;
