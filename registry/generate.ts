@@ -2,6 +2,7 @@
 // `npm run components -- --repin` pins the current version again; see docs/scoring.md.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { METHOD, METHOD_VERSIONS } from '../scoring/method.js';
 import { generatedFiles, PACKAGE_ROOT } from './check.js';
@@ -13,11 +14,13 @@ import { PINS, type Pin, type PinnedOutcomes } from './pins.js';
 
 const { repin } = parseArgs({ options: { repin: { type: 'boolean', default: false } } }).values;
 const corpus = process.env.ASSAY_CORPUS;
+// Tests are not type-checked, so their cases are loaded and validated like any other data.
+const cases = await import(pathToFileURL(join(PACKAGE_ROOT, 'test/scoring/outcome-cases.ts')).href);
 const old = PINS[METHOD];
 const now: Pin = {
   fingerprint: sourceFingerprint(PACKAGE_ROOT),
   definitions: definitionsDigest(buildComponents()),
-  samples: await sampleOutcomes(),
+  samples: sampleOutcomes(cases.sampleObservations()),
   corpus: corpus ? corpusOutcomes(corpus) : null,
 };
 

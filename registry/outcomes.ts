@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { isObject } from '../json/values.js';
 import { digestJson } from '../scoring/digest.js';
@@ -21,9 +20,7 @@ export function corpusOutcomes(corpus: string): PinnedOutcomes {
 }
 
 /** Judges what the repository holds: a case of each outcome of each dimension, and each labelled tool alone. */
-export async function sampleOutcomes(): Promise<PinnedOutcomes> {
-  // Tests are not type-checked, so their cases are loaded and validated like any other data.
-  const cases = await import(pathToFileURL(join(PACKAGE_ROOT, 'test/scoring/outcome-cases.ts')).href);
+export function sampleOutcomes(cases: unknown): PinnedOutcomes {
   const sets = join(PACKAGE_ROOT, 'labeled-sets');
   const tools = readdirSync(sets, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.jsonl'))
@@ -31,7 +28,7 @@ export async function sampleOutcomes(): Promise<PinnedOutcomes> {
     .flatMap((name) => rowsOf(join(sets, name)))
     .flatMap((row) => (isObject(row) && row.tool !== undefined ? [row.tool] : []));
   return outcomesOf([
-    ...z.array(observationSchema).parse(cases.sampleObservations()),
+    ...z.array(observationSchema).parse(cases),
     ...tools.map((tool) => observationOfTools({ server: 'sample', tools: [tool] })),
   ]);
 }

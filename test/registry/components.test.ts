@@ -10,6 +10,7 @@ import { corpusOutcomes, sampleOutcomes } from '../../registry/outcomes.js';
 import { PINS } from '../../registry/pins.js';
 import { DIMENSIONS } from '../../scoring/dimensions/index.js';
 import { METHOD } from '../../scoring/index.js';
+import { sampleObservations } from '../scoring/outcome-cases.js';
 import { runCli } from '../support/cli.js';
 import { corpusPath, hasCorpus } from '../support/corpus.js';
 import { tempDir } from '../support/files.js';
@@ -30,8 +31,8 @@ describe('the committed registry', () => {
     expect(validator.validate(registry).valid).toBe(false);
   });
 
-  it('has the pinned outcomes on its samples, which reach every outcome of every dimension', async () => {
-    const samples = await sampleOutcomes();
+  it('has the pinned outcomes on its samples, which reach every outcome of every dimension', () => {
+    const samples = sampleOutcomes(sampleObservations());
     expect(samples).toEqual(PINS[METHOD].samples);
     for (const { id, outcomes } of DIMENSIONS) {
       for (const outcome of Object.keys(outcomes))
