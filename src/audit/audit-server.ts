@@ -1,9 +1,7 @@
 import { UnobservableError } from '../common/errors.js';
-
 import { redactSecrets } from '../common/secrets/index.js';
-import { connect, type McpClient, Reconnector, type Target } from '../mcp/index.js';
+import { connect, type McpClient, Reconnector, RPC_CODES, type Target } from '../mcp/index.js';
 import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
-
 import {
   createHttp,
   DEFAULT_TIMEOUT_MS,
@@ -13,17 +11,23 @@ import {
   NetError,
 } from '../net/index.js';
 import { httpTarget } from '../probes/index.js';
-import { Budget } from './budget.js';
+import { TimeBudget } from './budget.js';
 import { chooseTools, type ToolChoices } from './choose-tools.js';
-import { gather } from './gather.js';
-import { judgeTrials, skipAll } from './judge-trials.js';
+import { gather, type RequestRecord } from './gather.js';
+import { judgeRequests, skipAll } from './judge-requests.js';
 import { AUDIT_BUDGET_MS, LONGEST_TIMEOUT_MS, PLANNING_MS } from './limits.js';
-import { listTools, type ToolListing } from './list-tools.js';
-import { adviceOn, obstacleIn } from './obstacle.js';
 import { planCalls } from './plan-calls.js';
-import { Session } from './session.js';
+import { RequestSender } from './request-sender.js';
 import { trustScore } from './trust-score.js';
-import type { AuditPlan, AuditReport, Findings, Obstacle } from './types.js';
+import type { AuditFailure, AuditPlan, AuditReport, AuditResult } from './types.js';
+import { adviceOn, preventsObserving, unobservableReason } from './unobservable.js';
+
+interface ToolListing {
+  /** `null` when they could not be read, for the reason in `failure`. */
+  readonly tools: readonly unknown[] | null;
+  readonly failure?: AuditFailure;
+  readonly record: RequestRecord;
+}
 
 export interface AuditOptions extends ToolChoices {
   /** Lists the tools and makes the plan, and sends nothing more. */
@@ -50,7 +54,7 @@ export async function auditServer(given: Target | string, options: AuditOptions 
   const { shown, secrets: known } = secretsOfTarget(typed);
   const secrets = [...known];
   const onPlan = (plan: AuditPlan) => options.onPlan?.(redactPlan(plan, secrets));
-  const budget = new Budget(options.budgetMs ?? AUDIT_BUDGET_MS, options.signal);
+  const budget = new TimeBudget(options.budgetMs ?? AUDIT_BUDGET_MS, options.signal);
   const run = async () => {
     const target = (await options.authorize?.(typed, budget.signal)) ?? typed;
     const noted = target.kind === 'http' ? notingTokens(target, secrets) : target;
@@ -62,7 +66,7 @@ export async function auditServer(given: Target | string, options: AuditOptions 
   return { target: shown, auditedAt, ...redactFindings(findings, secrets) };
 }
 
-async function reach(target: Target, budget: Budget, options: AuditOptions): Promise<Findings> {
+async function reach(target: Target, budget: TimeBudget, options: AuditOptions): Promise<AuditResult> {
   const http = httpFor(target, options);
   const open = () =>
     connect(target, { http, env: options.env, timeoutMs: options.timeoutMs, signal: budget.signal });
@@ -81,46 +85,46 @@ function httpFor(target: Target, { allowPrivate, env }: AuditOptions): Http | un
 
 async function examine(
   open: () => Promise<McpClient>,
-  budget: Budget,
+  budget: TimeBudget,
   options: AuditOptions,
-): Promise<Findings> {
+): Promise<AuditResult> {
   const timeoutMs = Math.min(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, LONGEST_TIMEOUT_MS);
   const client = await open();
   const connection = new Reconnector(open, client);
-  const session = new Session(connection, budget, timeoutMs);
+  const sender = new RequestSender(connection, budget, timeoutMs);
   try {
     const listing = await listTools(client, budget, timeoutMs);
     const { tools, plan } = makePlan(listing.tools, options, budget);
     if (options.dryRun) return dryRun(plan, listing);
     options.onPlan?.(plan);
-    const trials = [listing.trial, ...(await gather(session, plan.calls, { tools, budget, timeoutMs }))];
-    const obstacle = obstacleIn(trials);
+    const records = [listing.record, ...(await gather(sender, plan.calls, { tools, budget, timeoutMs }))];
+    const obstacle = unobservableReason(records);
     if (obstacle) return unobserved(obstacle, plan);
-    const probes = judgeTrials(trials);
-    return { status: 'audited', ...trustScore(probes, trials), probes, plan };
+    const probes = judgeRequests(records);
+    return { status: 'audited', ...trustScore(probes, records), probes, plan };
   } finally {
     await connection.close();
   }
 }
 
-function makePlan(listed: readonly unknown[] | null, choices: ToolChoices, budget: Budget) {
-  const forAWhile = () => {
+function makePlan(listed: readonly unknown[] | null, choices: ToolChoices, budget: TimeBudget) {
+  const startPlanningClock = () => {
     const until = Math.max(0, budget.remainingMs - PLANNING_MS);
     return () => budget.remainingMs > until;
   };
   const { chosen, leftOut } = listed
-    ? chooseTools(listed, choices, forAWhile())
+    ? chooseTools(listed, choices, startPlanningClock())
     : { chosen: [], leftOut: [] };
-  return { tools: chosen, plan: { calls: planCalls(chosen, forAWhile()), leftOut } };
+  return { tools: chosen, plan: { calls: planCalls(chosen, startPlanningClock()), leftOut } };
 }
 
-function dryRun(plan: AuditPlan, { failure }: ToolListing): Findings {
+function dryRun(plan: AuditPlan, { failure }: ToolListing): AuditResult {
   if (failure) return unobserved(failure, null);
   const probes = skipAll({ detail: 'this is a dry run', howToRun: 'Run it without --dry-run.' });
   return { status: 'dry_run', ...NO_SCORE, probes, plan };
 }
 
-function asUnobserved(error: unknown): Findings {
+function asUnobserved(error: unknown): AuditResult {
   if (error instanceof NetError) return unobserved(error.failure, null);
   if (!(error instanceof UnobservableError)) throw error;
   const obstacle = { cause: 'auth_required', detail: error.message } as const;
@@ -128,16 +132,16 @@ function asUnobserved(error: unknown): Findings {
 }
 
 function unobserved(
-  { cause, detail }: Obstacle,
+  { cause, detail }: AuditFailure,
   plan: AuditPlan | null,
   howToRun = adviceOn(cause),
-): Findings {
+): AuditResult {
   const probes = skipAll({ detail: 'the server could not be audited', howToRun });
   return { status: 'unobserved', ...NO_SCORE, obstacle: { cause, detail }, probes, plan };
 }
 
 /** Redacts what a server may have echoed, and not our own tags, which a secret such as `timeout` would corrupt. */
-function redactFindings(findings: Findings, secrets: readonly string[]): Findings {
+function redactFindings(findings: AuditResult, secrets: readonly string[]): AuditResult {
   const probes = findings.probes.map((probe) => ({
     ...probe,
     detail: redactSecrets(probe.detail, secrets),
@@ -155,5 +159,24 @@ function redactPlan({ calls, leftOut }: AuditPlan, secrets: readonly string[]): 
   return {
     calls: calls.map(({ kind, ...call }) => ({ kind, ...redactSecrets(call, secrets) })),
     leftOut: redactSecrets(leftOut, secrets),
+  };
+}
+
+/** Throws a `NetError` when we had no access or the time ran out. */
+async function listTools(client: McpClient, budget: TimeBudget, timeoutMs: number): Promise<ToolListing> {
+  const startedAt = performance.now();
+  const list = await client.list('tools', { timeoutMs });
+  const elapsedMs = performance.now() - startedAt;
+  if (list.state === 'ok' || list.rpcCode === RPC_CODES.methodNotFound) {
+    const seen = { detail: 'listed', elapsedMs: client.latencies().at(-1) ?? elapsedMs };
+    const reply = { ...seen, kind: 'success', substance: 'something', faults: [] } as const;
+    return { tools: list.state === 'ok' ? list.value.items : [], record: { kind: 'list', reply } };
+  }
+  if (preventsObserving(list.cause) || budget.remainingMs === 0) throw new NetError(list);
+  const kind = list.cause === 'timeout' ? 'timeout' : 'unseen';
+  return {
+    tools: null,
+    failure: list,
+    record: { kind: 'list', reply: { kind, detail: `tools/list: ${list.detail}`, elapsedMs } },
   };
 }

@@ -1,7 +1,7 @@
 import { netError } from '../net/index.js';
 
 /** The wall-clock time that a whole audit may take. */
-export class Budget {
+export class TimeBudget {
   /** Aborts when the time is up, or the caller's signal does. */
   readonly signal: AbortSignal;
   readonly #endsAt: number;

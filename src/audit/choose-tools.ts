@@ -25,7 +25,7 @@ const WAITS_BY_DESCRIPTION =
 
 type Listed = ReadonlyMap<string, readonly JsonObject[]>;
 
-/** Decides which tools are called, and with what. No other code clears a tool. */
+/** Decides which tools are called, and with what. No other code allows a call. */
 export function chooseTools(
   tools: readonly unknown[],
   choices: ToolChoices,
@@ -35,7 +35,7 @@ export function chooseTools(
   const named = new Set([...(choices.allow ?? []), ...(choices.arguments?.keys() ?? [])]);
   const chosen = [...named].map((name) => chooseNamed(name, listed, choices));
   const leftOut: LeftOut[] = [];
-  for (const [name, definitions] of inOrderOfPromise(listed)) {
+  for (const [name, definitions] of alternatingByRequired(listed)) {
     if (named.has(name)) continue;
     const isFull = chosen.length - named.size >= MAX_TOOLS;
     const choice = hasTime() ? consider(name, definitions, isFull) : 'there was no time to examine it';
@@ -49,9 +49,9 @@ function byName(tools: readonly unknown[]): Listed {
   const listed = new Map<string, JsonObject[]>();
   for (const tool of tools.filter(isObject)) {
     if (typeof tool.name !== 'string') continue;
-    const namesakes = listed.get(tool.name) ?? [];
-    namesakes.push(tool);
-    listed.set(tool.name, namesakes);
+    const sameName = listed.get(tool.name) ?? [];
+    sameName.push(tool);
+    listed.set(tool.name, sameName);
   }
   return listed;
 }
@@ -60,12 +60,12 @@ function byName(tools: readonly unknown[]): Listed {
  * Tools that need no arguments give the surest answers, and only those that need some can be sent too few.
  * They take turns, so that both kinds are among the first.
  */
-function inOrderOfPromise(listed: Listed) {
-  const turns = { bare: 0, needy: 0.5 };
+function alternatingByRequired(listed: Listed) {
+  const turns = { withoutRequired: 0, withRequired: 0.5 };
   return [...listed]
     .map((entry) => {
       const required = requiredOf(new SchemaWalker(entry[1][0]?.inputSchema).partsOf());
-      return { entry, turn: turns[required.size === 0 ? 'bare' : 'needy']++ };
+      return { entry, turn: turns[required.size === 0 ? 'withoutRequired' : 'withRequired']++ };
     })
     .sort((a, b) => a.turn - b.turn)
     .map(({ entry }) => entry);
@@ -93,8 +93,8 @@ function saysItWaits({ name, description }: JsonObject): boolean {
   );
 }
 
-function objectionTo([definition, namesake]: readonly JsonObject[]): string | undefined {
-  if (namesake) return 'several tools have this name, and any of them might run';
+function objectionTo([definition, duplicate]: readonly JsonObject[]): string | undefined {
+  if (duplicate) return 'several tools have this name, and any of them might run';
   const verdict = isPlainRead(definition);
   return verdict.plain ? undefined : verdict.reason;
 }

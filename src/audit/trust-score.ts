@@ -1,8 +1,8 @@
 import { bandOf } from '../../scoring/engine/formula.js';
 import { median } from '../common/median.js';
 import { DEFAULT_TIMEOUT_MS } from '../net/index.js';
-import type { Trial } from './gather.js';
-import type { Reply } from './read-reply.js';
+import type { Behaviour } from './behaviour.js';
+import type { RequestRecord } from './gather.js';
 import { type AuditProbe, FAILURE_MODES, type ScoreParts, type TrustScore } from './types.js';
 
 /** In per cent. */
@@ -16,16 +16,16 @@ const LATENCY_STEPS = [
 ] as const;
 /** By the number of failure modes. */
 const SPREAD_POINTS = [100, 100, 80, 60, 40, 20] as const;
-/** Such a server is quick, and fails in one way only, so the sum alone would flatter it. */
-const HOLLOW_CAP = 49;
+/** A server that returns only empty results is quick and fails in one way only, so the sum would be too high. */
+const EMPTY_RESULTS_CAP = 49;
 
-export function trustScore(probes: readonly AuditProbe[], trials: readonly Trial[]): TrustScore {
-  const parts = { passRate: passRateOf(probes), latency: latencyOf(trials), spread: spreadOf(probes) };
+export function trustScore(probes: readonly AuditProbe[], records: readonly RequestRecord[]): TrustScore {
+  const parts = { passRate: passRateOf(probes), latency: latencyOf(records), spread: spreadOf(probes) };
   const sum =
     parts.passRate.points * WEIGHTS.passRate +
     parts.latency.points * WEIGHTS.latency +
     parts.spread.points * WEIGHTS.spread;
-  const cap = isHollow(repliesTo('valid', trials)) ? HOLLOW_CAP : null;
+  const cap = isEmpty(repliesTo('valid', records)) ? EMPTY_RESULTS_CAP : null;
   const score = Math.min(Math.round(sum / 100), cap ?? 100);
   return { trustScore: score, band: bandOf(score), parts, cap };
 }
@@ -36,15 +36,15 @@ function passRateOf(probes: readonly AuditProbe[]): ScoreParts['passRate'] {
 }
 
 /** Of the valid calls, which are what an agent waits for. Refusals of bad requests are quick anywhere. */
-function latencyOf(trials: readonly Trial[]): ScoreParts['latency'] {
-  const calls = repliesTo('valid', trials).filter(({ kind }) => kind !== 'unseen');
-  const timed = calls.length > 0 ? calls : repliesTo('list', trials);
+function latencyOf(records: readonly RequestRecord[]): ScoreParts['latency'] {
+  const calls = repliesTo('valid', records).filter(({ kind }) => kind !== 'unseen');
+  const timed = calls.length > 0 ? calls : repliesTo('list', records);
   const medianMs = Math.round(median(timed.map(waitOf)));
   return { medianMs, points: LATENCY_STEPS.find(({ upToMs }) => medianMs <= upToMs)?.points ?? 0 };
 }
 
 /** An answer that never came is not made quick by a short `--timeout`, or by a crash. */
-function waitOf({ kind, elapsedMs }: Reply): number {
+function waitOf({ kind, elapsedMs }: Behaviour): number {
   return kind === 'timeout' || kind === 'crash' ? Math.max(elapsedMs, DEFAULT_TIMEOUT_MS) : elapsedMs;
 }
 
@@ -55,13 +55,13 @@ function spreadOf(probes: readonly AuditProbe[]): ScoreParts['spread'] {
 }
 
 /** An error on made-up arguments is inconclusive, so it neither brings the cap nor lifts it. */
-function isHollow(replies: readonly Reply[]): boolean {
+function isEmpty(replies: readonly Behaviour[]): boolean {
   const successes = replies.filter((reply) => reply.kind === 'success');
   return (
     successes.length > 0 && successes.every(({ substance }) => substance === 'null' || substance === 'empty')
   );
 }
 
-function repliesTo(kind: Trial['kind'], trials: readonly Trial[]): Reply[] {
-  return trials.filter((trial) => trial.kind === kind).map(({ reply }) => reply);
+function repliesTo(kind: RequestRecord['kind'], records: readonly RequestRecord[]): Behaviour[] {
+  return records.filter((record) => record.kind === kind).map(({ reply }) => reply);
 }

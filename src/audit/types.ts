@@ -28,7 +28,7 @@ export interface AuditPlan {
 }
 
 /** What one request showed. `inconclusive` is neither a pass nor an accusation. */
-export interface Sighting {
+export interface AuditEvidence {
   readonly status: 'passed' | 'failed' | 'inconclusive';
   readonly detail: string;
   /** Absent for a request that calls no tool. */
@@ -40,12 +40,12 @@ export interface AuditProbe {
   readonly id: string;
   readonly mode: FailureMode;
   readonly checks: string;
-  readonly status: Sighting['status'] | 'skipped';
-  /** The sighting that decided it, or why there is none. */
+  readonly status: AuditEvidence['status'] | 'skipped';
+  /** The evidence that decided it, or why there is none. */
   readonly detail: string;
   /** For a probe that was skipped or inconclusive. */
   readonly howToRun?: string;
-  readonly evidence: readonly Sighting[];
+  readonly evidence: readonly AuditEvidence[];
 }
 
 /** The three parts of the score, each with its `points` from 0 to 100. */
@@ -69,7 +69,7 @@ interface NoScore {
 }
 
 /** Why a server could not be audited. */
-export interface Obstacle {
+export interface AuditFailure {
   readonly cause: FailureCause;
   readonly detail: string;
 }
@@ -77,13 +77,13 @@ export interface Obstacle {
 export type AuditOutcome =
   | ({ readonly status: 'audited' } & TrustScore)
   | ({ readonly status: 'dry_run' } & NoScore)
-  | ({ readonly status: 'unobserved'; readonly obstacle: Obstacle } & NoScore);
+  | ({ readonly status: 'unobserved'; readonly obstacle: AuditFailure } & NoScore);
 
-export type Findings = AuditOutcome & {
+export type AuditResult = AuditOutcome & {
   readonly probes: readonly AuditProbe[];
   /** `null` when the server was not reached. */
   readonly plan: AuditPlan | null;
 };
 
 /** Holds none of the target's secrets. */
-export type AuditReport = Findings & { readonly target: string; readonly auditedAt: string };
+export type AuditReport = AuditResult & { readonly target: string; readonly auditedAt: string };

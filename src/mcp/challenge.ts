@@ -2,7 +2,7 @@ import { isObject } from '../../json/values.js';
 import type { HttpHead } from '../net/index.js';
 import { MAX_EXCERPT_LENGTH } from './limits.js';
 import { RPC_CODES } from './protocol.js';
-import type { Answer, Challenge } from './types.js';
+import type { Challenge, ServerAnswer } from './types.js';
 import { parseWwwAuthenticate } from './www-authenticate.js';
 
 const SECRET =
@@ -21,7 +21,7 @@ const WANTS_PAYMENT = /\bpayment (?:is )?required\b|\bx402/i;
 /** A 403 for who we are or where we come from, which no token would change. */
 const NOT_ABOUT_CREDENTIALS =
   /\b(?:origin|host|firewall|waf|captcha|blocked|bots?|country|region|error code: 1\d{3})\b/i;
-const COMPLAINT_KEYS = [
+const ERROR_KEYS = [
   'error',
   'errors',
   'error_description',
@@ -32,22 +32,22 @@ const COMPLAINT_KEYS = [
   'msg',
   'x402Version',
 ];
-const MAX_COMPLAINT_LENGTH = 500;
+const MAX_ERROR_LENGTH = 500;
 
 /** Whether the words of an error ask for credentials. */
 export function demandsCredentials(text: string): boolean {
-  const words = text.slice(0, MAX_COMPLAINT_LENGTH).replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ');
+  const words = text.slice(0, MAX_ERROR_LENGTH).replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, ' ');
   return WANTS_CREDENTIALS.test(words);
 }
 
-export function demandsPayment(answer: Answer, status: number | undefined): boolean {
+export function demandsPayment(answer: ServerAnswer, status: number | undefined): boolean {
   const code = answer.kind === 'rpc_error' ? answer.error.code : undefined;
-  return status === 402 || code === 402 || WANTS_PAYMENT.test(complaintOf(answer));
+  return status === 402 || code === 402 || WANTS_PAYMENT.test(errorTextOf(answer));
 }
 
 /** The challenge in an answer, judged by its body before its status. */
-export function challengeOf(answer: Answer, head: HttpHead, method: string): Challenge | undefined {
-  if (!turnsAway(answer, head) || isAboutArguments(answer, head, method)) return undefined;
+export function challengeOf(answer: ServerAnswer, head: HttpHead, method: string): Challenge | undefined {
+  if (!isRefusal(answer, head) || isAboutArguments(answer, head, method)) return undefined;
   const offered = parseWwwAuthenticate(head.headers['www-authenticate'] ?? '');
   const chosen = offered.find(({ scheme }) => scheme === 'bearer') ?? offered[0];
   return {
@@ -58,32 +58,32 @@ export function challengeOf(answer: Answer, head: HttpHead, method: string): Cha
   };
 }
 
-/** What an answer says is wrong. A page or a long document says nothing: it may merely offer a sign-in. */
-export function complaintOf(answer: Answer): string {
-  if (answer.kind === 'rpc_error') return answer.error.message.slice(0, MAX_COMPLAINT_LENGTH);
+/** What an answer says is wrong. A page or a long document is ignored, as it may only mention a sign-in. */
+export function errorTextOf(answer: ServerAnswer): string {
+  if (answer.kind === 'rpc_error') return answer.error.message.slice(0, MAX_ERROR_LENGTH);
   if (answer.kind !== 'not_json_rpc' || isMarkup(answer) || answer.text.length >= MAX_EXCERPT_LENGTH)
     return '';
-  return (errorFields(answer.text) ?? answer.text).slice(0, MAX_COMPLAINT_LENGTH);
+  return (errorFields(answer.text) ?? answer.text).slice(0, MAX_ERROR_LENGTH);
 }
 
-export function isMarkup(answer: Answer): boolean {
+export function isMarkup(answer: ServerAnswer): boolean {
   return answer.kind === 'not_json_rpc' && answer.text.trimStart().startsWith('<');
 }
 
-function turnsAway(answer: Answer, { status, headers }: HttpHead): boolean {
+function isRefusal(answer: ServerAnswer, { status, headers }: HttpHead): boolean {
   if (answer.kind === 'result' && isObject(answer.result) && answer.result.isError !== true) return false;
   if (status === 401 || status === 402) return true;
   if (status === 429 || status >= 500) return false;
   if (headers['www-authenticate'] !== undefined && (status >= 400 || answer.kind === 'not_json_rpc'))
     return true;
   if (answer.kind === 'rpc_error' && answer.error.code === 401) return true;
-  const complaint = complaintOf(answer);
-  if (demandsCredentials(complaint) || demandsPayment(answer, status)) return true;
-  return status === 403 && !isMarkup(answer) && !NOT_ABOUT_CREDENTIALS.test(complaint);
+  const errorText = errorTextOf(answer);
+  if (demandsCredentials(errorText) || demandsPayment(answer, status)) return true;
+  return status === 403 && !isMarkup(answer) && !NOT_ABOUT_CREDENTIALS.test(errorText);
 }
 
 /** A tool may well have a parameter named `token`, and say that it is missing. */
-function isAboutArguments(answer: Answer, { status }: HttpHead, method: string): boolean {
+function isAboutArguments(answer: ServerAnswer, { status }: HttpHead, method: string): boolean {
   const isInvalidParams = answer.kind === 'rpc_error' && answer.error.code === RPC_CODES.invalidParams;
   return isInvalidParams && method === 'tools/call' && status <= 400;
 }
@@ -93,7 +93,7 @@ function errorFields(text: string): string | undefined {
   try {
     const body: unknown = JSON.parse(text);
     if (!isObject(body)) return undefined;
-    const present = COMPLAINT_KEYS.filter((key) => key in body);
+    const present = ERROR_KEYS.filter((key) => key in body);
     return present
       .map((key) => (typeof body[key] === 'string' ? body[key] : `${key} ${JSON.stringify(body[key])}`))
       .join('; ');

@@ -3,7 +3,7 @@ import type { EnvelopeDeviation, TransportDeviation } from './deviations.js';
 import { hasError, lacksId } from './json-rpc.js';
 import { modernVersionOf } from './protocol.js';
 import { isSuccess } from './transports/read-body.js';
-import type { Exchange } from './transports/transport.js';
+import type { MessageExchange } from './transports/transport.js';
 
 type Report = (code: TransportDeviation | EnvelopeDeviation, detail: string) => void;
 
@@ -11,12 +11,12 @@ const MAY_REQUIRE_INPUT = new Set<unknown>(['tools/call', 'prompts/get', 'resour
 const CACHEABLE = /^server\/discover$|\/list$|^resources\/read$/;
 
 /** Reports each way in which the answer to a well-formed request breaks the rules. */
-export function checkReply(request: JsonObject, { reply, head }: Exchange, report: Report): void {
+export function checkReply(request: JsonObject, { reply, head }: MessageExchange, report: Report): void {
   if (!reply) return;
 
-  const turnedAwayUnread = hasError(reply) && lacksId(reply) && head !== undefined && !isSuccess(head);
+  const isRefusedUnread = hasError(reply) && lacksId(reply) && head !== undefined && !isSuccess(head);
   if (reply.jsonrpc !== '2.0') report('missing_jsonrpc', `jsonrpc is ${shown(reply.jsonrpc)}`);
-  if (reply.id !== request.id && !turnedAwayUnread) report('wrong_id', `the id is ${shown(reply.id)}`);
+  if (reply.id !== request.id && !isRefusedUnread) report('wrong_id', `the id is ${shown(reply.id)}`);
   if ('result' in reply && 'error' in reply) report('result_and_error', 'both keys are present');
 
   if (hasError(reply)) checkError(reply.error, report);

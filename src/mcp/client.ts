@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { ConnectError } from './connect-error.js';
-import type { Conversation, Turn } from './conversation.js';
-import { type Greeting, initialize } from './handshake.js';
+import type { Conversation, SentRequest } from './conversation.js';
+import { type CompletedHandshake, initialize } from './handshake.js';
 import { LIST_TIMEOUTS } from './limits.js';
 import { paramHeaders } from './mcp-headers.js';
 import { RPC_CODES, withModernMeta } from './protocol.js';
@@ -15,15 +15,15 @@ import type {
   ListKind,
   ListResult,
   McpClient,
-  Outcome,
   RequestOptions,
+  RequestOutcome,
   Traffic,
 } from './types.js';
 
 const MIN_LINE_WAIT_MS = 300;
 const LINE_WAIT_IN_LATENCIES = 10;
 
-export class Client implements McpClient {
+export class ConnectedClient implements McpClient {
   readonly handshake: Handshake;
   readonly handshakeMs: number;
   readonly tlsProtocol: string | null;
@@ -34,10 +34,10 @@ export class Client implements McpClient {
   #closing: Promise<void> | undefined;
 
   /** `release` frees what was made for this client alone. */
-  constructor({ conversation, handshake, turn }: Greeting, release?: () => Promise<void>) {
+  constructor({ conversation, handshake, request }: CompletedHandshake, release?: () => Promise<void>) {
     this.handshake = handshake;
-    this.handshakeMs = turn.outcome.elapsedMs;
-    this.tlsProtocol = turn.exchange?.head?.tlsProtocol ?? null;
+    this.handshakeMs = request.outcome.elapsedMs;
+    this.tlsProtocol = request.exchange?.head?.tlsProtocol ?? null;
     this.#conversation = conversation;
     this.#release = release;
   }
@@ -65,11 +65,11 @@ export class Client implements McpClient {
     return list;
   }
 
-  async request(method: string, params?: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
+  async request(method: string, params?: JsonObject, options: RequestOptions = {}): Promise<RequestOutcome> {
     return (await this.#ask(method, params, options)).outcome;
   }
 
-  async callTool(name: string, args: unknown, options: CallOptions = {}): Promise<Outcome> {
+  async callTool(name: string, args: unknown, options: CallOptions = {}): Promise<RequestOutcome> {
     const mirrored = this.#isModern ? paramHeaders(options.inputSchema ?? this.#schemaOf(name), args) : {};
     const headers = { ...mirrored, ...options.headers };
     const { sent, outcome } = await this.#ask(
@@ -81,7 +81,7 @@ export class Client implements McpClient {
       outcome.kind === 'failed' && (outcome.failure.cause === 'timeout' || options.signal?.aborted);
     // Over stateless HTTP, closing the request has cancelled it already.
     if (wasAbandoned && (!this.#isModern || this.handshake.transport === 'stdio')) {
-      this.#conversation.tell('notifications/cancelled', { requestId: sent.id });
+      this.#conversation.notify('notifications/cancelled', { requestId: sent.id });
     }
     return outcome;
   }
@@ -90,7 +90,7 @@ export class Client implements McpClient {
     return this.#conversation.envelope(method, this.#isModern ? withModernMeta(params) : params);
   }
 
-  async sendRaw(message: JsonObject | string, options: RequestOptions = {}): Promise<Outcome> {
+  async sendRaw(message: JsonObject | string, options: RequestOptions = {}): Promise<RequestOutcome> {
     return (await this.#conversation.send(message, { ...options, raw: true, provoking: true })).outcome;
   }
 
@@ -112,21 +112,21 @@ export class Client implements McpClient {
     return isObject(tool) ? tool.inputSchema : undefined;
   }
 
-  async #ask(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Turn> {
+  async #ask(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<SentRequest> {
     const send = () => this.#conversation.send(this.envelope(method, params), options);
-    let turn = await send();
-    if (!options.provoking && this.#lostSession(turn.outcome) && (await this.#renewSession())) {
-      if (method !== 'tools/call') turn = await send();
-      // A 404 that a new session does not cure was about the method.
-      if (!this.#lostSession(turn.outcome))
+    let request = await send();
+    if (!options.provoking && this.#lostSession(request.outcome) && (await this.#renewSession())) {
+      if (method !== 'tools/call') request = await send();
+      // If a new session also gets a 404, the method was the cause.
+      if (!this.#lostSession(request.outcome))
         this.#conversation.onDeviation('session_lost', method, 'HTTP 404');
     }
-    this.#conversation.record.addAsks(turn.outcome);
-    if (!options.provoking) this.#conversation.note(turn);
-    return turn;
+    this.#conversation.record.addAsks(request.outcome);
+    if (!options.provoking) this.#conversation.note(request);
+    return request;
   }
 
-  #lostSession(outcome: Outcome): boolean {
+  #lostSession(outcome: RequestOutcome): boolean {
     if (!this.handshake.sessionIssued || this.#isModern || this.#closing) return false;
     const { kind, httpStatus, rpcCode } = readReply(outcome);
     const isError = kind === 'rpc_error' || outcome.kind === 'not_json_rpc';

@@ -16,8 +16,8 @@ export class ConnectError extends NetError {
   }
 }
 
-/** From the causes that say most of a server to those that say least. Any other stands at the `undefined`. */
-const TELLING_CAUSES: readonly (FailureCause | undefined)[] = [
+/** Most informative first. `undefined` marks the rank of every cause that is not listed. */
+const CAUSES_BY_DETAIL: readonly (FailureCause | undefined)[] = [
   'internal',
   'local_network',
   'throttled',
@@ -30,11 +30,11 @@ const TELLING_CAUSES: readonly (FailureCause | undefined)[] = [
   'not_mcp',
 ];
 
-/** The error to report when several ways in have failed. Among equals it is the first. */
-export function mostTelling(first: ConnectError, other: ConnectError | undefined): ConnectError {
+/** The error to report when several attempts have failed. On a tie it is the first. */
+export function mostInformative(first: ConnectError, other: ConnectError | undefined): ConnectError {
   return other && rankOf(other) < rankOf(first) ? other : first;
 }
 
 function rankOf({ failure: { cause } }: ConnectError): number {
-  return TELLING_CAUSES.indexOf(TELLING_CAUSES.includes(cause) ? cause : undefined);
+  return CAUSES_BY_DETAIL.indexOf(CAUSES_BY_DETAIL.includes(cause) ? cause : undefined);
 }

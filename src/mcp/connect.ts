@@ -1,9 +1,9 @@
 import { createHttp, failureOfError } from '../net/index.js';
-import { Client } from './client.js';
+import { ConnectedClient } from './client.js';
 import { ConnectError } from './connect-error.js';
 import type { ConversationOptions } from './conversation.js';
-import { greetHttp } from './greet-http.js';
-import { greetStdio } from './greet-stdio.js';
+import { handshakeOverHttp } from './handshake-http.js';
+import { handshakeOverStdio } from './handshake-stdio.js';
 import { Reconnector } from './reconnect.js';
 import { watchSecrets } from './target-secrets.js';
 import type { ConnectOptions, HttpTarget, McpClient, StdioTarget, Target } from './types.js';
@@ -25,16 +25,16 @@ async function connectHttp(target: HttpTarget, options: ConversationOptions): Pr
   const http =
     options.http ?? createHttp({ allowedOrigins: [target.url], hostRate: 0, obeyRetryAfter: false, env });
   const release = options.http ? undefined : () => http.close();
-  const attempt = await greetHttp(target, http, options);
-  if (!(attempt instanceof ConnectError)) return new Client(attempt, release);
+  const attempt = await handshakeOverHttp(target, http, options);
+  if (!(attempt instanceof ConnectError)) return new ConnectedClient(attempt, release);
   await release?.();
   throw attempt;
 }
 
 async function connectStdio(target: StdioTarget, options: ConversationOptions): Promise<McpClient> {
-  const attempt = await greetStdio(target, options);
+  const attempt = await handshakeOverStdio(target, options);
   if (attempt instanceof ConnectError) throw attempt;
-  return new Client(attempt);
+  return new ConnectedClient(attempt);
 }
 
 /** Holds a client, and reconnects with the transport and era that its handshake found. */

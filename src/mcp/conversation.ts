@@ -6,8 +6,8 @@ import { outcomeOf } from './outcome.js';
 import { RPC_CODES } from './protocol.js';
 import { withBackOff } from './retry.js';
 import { TrafficRecord } from './traffic-record.js';
-import type { Exchange, SendOptions, Transport, TransportListener } from './transports/transport.js';
-import type { ConnectOptions, Outcome } from './types.js';
+import type { MessageExchange, SendOptions, Transport, TransportListener } from './transports/transport.js';
+import type { ConnectOptions, RequestOutcome } from './types.js';
 
 /** A server that floods us with requests gets no more answers at once than this. */
 const MAX_ANSWERS_IN_FLIGHT = 8;
@@ -17,22 +17,22 @@ export interface ConversationOptions extends ConnectOptions {
 }
 
 /** One message sent, and what came of it. */
-export interface Turn {
+export interface SentRequest {
   readonly sent: JsonObject;
-  readonly outcome: Outcome;
-  readonly exchange?: Exchange;
+  readonly outcome: RequestOutcome;
+  readonly exchange?: MessageExchange;
 }
 
 /** JSON-RPC over one transport: ids, backing off, answers to the server's requests, and the record of it all. */
-export class Conversation<Carrier extends Transport = Transport> implements TransportListener {
-  readonly transport: Carrier;
+export class Conversation<Kind extends Transport = Transport> implements TransportListener {
+  readonly transport: Kind;
   readonly record: TrafficRecord;
   readonly timeoutMs: number;
   readonly #options: ConversationOptions;
   #lastId = 0;
   #answersInFlight = 0;
 
-  constructor(createTransport: (listener: TransportListener) => Carrier, options: ConversationOptions) {
+  constructor(createTransport: (listener: TransportListener) => Kind, options: ConversationOptions) {
     this.#options = options;
     this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     this.record = new TrafficRecord(options.redact);
@@ -44,7 +44,7 @@ export class Conversation<Carrier extends Transport = Transport> implements Tran
   }
 
   /** Sends a message and reads the answer. Never rejects. */
-  send(message: JsonObject | string, options: SendOptions = {}): Promise<Turn> {
+  send(message: JsonObject | string, options: SendOptions = {}): Promise<SentRequest> {
     const sent = typeof message === 'string' ? {} : message;
     return this.perform(sent, (settings) => this.transport.send(message, settings), options);
   }
@@ -52,9 +52,9 @@ export class Conversation<Carrier extends Transport = Transport> implements Tran
   /** Like `send`, for any step on behalf of a message. */
   async perform(
     sent: JsonObject,
-    step: (options: SendOptions) => Promise<Exchange>,
+    step: (options: SendOptions) => Promise<MessageExchange>,
     options: SendOptions = {},
-  ): Promise<Turn> {
+  ): Promise<SentRequest> {
     const method = typeof sent.method === 'string' ? sent.method : '';
     const settings = {
       ...options,
@@ -74,13 +74,13 @@ export class Conversation<Carrier extends Transport = Transport> implements Tran
     }
   }
 
-  /** Sends a notification whose fate does not matter. */
-  tell(method: string, params: JsonObject): void {
+  /** Sends a notification, and ignores any failure. */
+  notify(method: string, params: JsonObject): void {
     this.#sendAndForget({ jsonrpc: '2.0', method, params });
   }
 
   /** Enters an ordinary request in the record. */
-  note({ sent, outcome, exchange }: Turn): void {
+  note({ sent, outcome, exchange }: SentRequest): void {
     this.record.addOutcome(outcome);
     // A refusal often comes from a gateway in front of the server, and says nothing of the server's envelopes.
     if (!exchange || outcome.challenge || outcome.kind === 'failed') return;

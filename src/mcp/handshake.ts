@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed } from '../net/index.js';
 import { ConnectError } from './connect-error.js';
-import type { Conversation, Turn } from './conversation.js';
+import type { Conversation, SentRequest } from './conversation.js';
 import { asFailure, resultOf } from './outcome.js';
 import {
   CLIENT_INFO,
@@ -14,21 +14,21 @@ import {
   withModernMeta,
 } from './protocol.js';
 import { isSuccess } from './transports/read-body.js';
-import type { Handshake, Outcome } from './types.js';
+import type { Handshake, RequestOutcome } from './types.js';
 
 /** A handshake that succeeded. */
-export interface Greeting {
+export interface CompletedHandshake {
   readonly conversation: Conversation;
   readonly handshake: Handshake;
-  readonly turn: Turn;
+  readonly request: SentRequest;
 }
 
-export function askDiscover(conversation: Conversation, timeoutMs?: number): Promise<Turn> {
+export function askDiscover(conversation: Conversation, timeoutMs?: number): Promise<SentRequest> {
   return conversation.send(conversation.envelope('server/discover', withModernMeta()), { timeoutMs });
 }
 
 /** Whether an answer to `server/discover` shows a server of the stateless revision. */
-export function isModern({ outcome }: Turn): boolean {
+export function isModern({ outcome }: SentRequest): boolean {
   const result = resultOf(outcome);
   const offered = offeredVersions(outcome);
   return (
@@ -37,20 +37,23 @@ export function isModern({ outcome }: Turn): boolean {
   );
 }
 
-export function modernGreeting(conversation: Conversation, turn: Turn): Greeting | undefined {
-  const result = resultOf(turn.outcome);
-  if (!result || !isModern(turn)) return undefined;
-  const offered = offeredVersions(turn.outcome);
-  conversation.note(turn);
+export function modernHandshake(
+  conversation: Conversation,
+  request: SentRequest,
+): CompletedHandshake | undefined {
+  const result = resultOf(request.outcome);
+  if (!result || !isModern(request)) return undefined;
+  const offered = offeredVersions(request.outcome);
+  conversation.note(request);
   const serverInfo =
     (isObject(result._meta) ? result._meta[SERVER_INFO_KEY] : undefined) ?? result.serverInfo;
   const handshake = describe(
     conversation,
-    turn,
+    request,
     { ...result, serverInfo },
     { era: 'modern', protocolVersion: MODERN_VERSION },
   );
-  noteGaps(conversation, turn, {
+  noteGaps(conversation, request, {
     supportedVersions: Array.isArray(result.supportedVersions),
     capabilities: isObject(result.capabilities),
   });
@@ -58,7 +61,7 @@ export function modernGreeting(conversation: Conversation, turn: Turn): Greeting
     conversation.onDeviation('session_in_stateless_revision', 'server/discover', 'Mcp-Session-Id is set');
   return {
     conversation,
-    turn,
+    request,
     handshake: { ...handshake, ...(offered.length > 0 && { supportedVersions: offered }) },
   };
 }
@@ -66,44 +69,44 @@ export function modernGreeting(conversation: Conversation, turn: Turn): Greeting
 /** Runs the handshake of the `initialize` era. `discovery` may have named the revisions to choose from. */
 export async function initialize(
   conversation: Conversation,
-  { discovery, timeoutMs }: { readonly discovery?: Turn; readonly timeoutMs?: number } = {},
-): Promise<Greeting | ConnectError> {
+  { discovery, timeoutMs }: { readonly discovery?: SentRequest; readonly timeoutMs?: number } = {},
+): Promise<CompletedHandshake | ConnectError> {
   const ask = (protocolVersion: string) => {
     const params = { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO };
     return conversation.send(conversation.envelope('initialize', params), { timeoutMs });
   };
   const asked = sharedLegacyVersion(discovery) ?? LEGACY_VERSIONS[0];
-  let turn = await ask(asked);
-  const counteroffer = turn.outcome.kind === 'rpc_error' ? sharedLegacyVersion(turn) : undefined;
-  if (counteroffer && counteroffer !== asked) turn = await ask(counteroffer);
+  let request = await ask(asked);
+  const counteroffer = request.outcome.kind === 'rpc_error' ? sharedLegacyVersion(request) : undefined;
+  if (counteroffer && counteroffer !== asked) request = await ask(counteroffer);
 
-  const result = resultOf(turn.outcome);
+  const result = resultOf(request.outcome);
   if (
     !result ||
     !(isVersionToken(result.protocolVersion) || isObject(result.capabilities) || isObject(result.serverInfo))
   ) {
-    return connectErrorOf(turn);
+    return connectErrorOf(request);
   }
-  conversation.note(turn);
+  conversation.note(request);
   const { protocolVersion, capabilities, serverInfo } = result;
-  noteGaps(conversation, turn, {
+  noteGaps(conversation, request, {
     protocolVersion: isVersionToken(protocolVersion),
     capabilities: isObject(capabilities),
     serverInfo: isObject(serverInfo),
   });
   const version = isVersionToken(protocolVersion) ? protocolVersion : 'unknown';
-  const handshake = describe(conversation, turn, result, { era: 'legacy', protocolVersion: version });
-  return (await confirm(conversation)) ?? { conversation, turn, handshake };
+  const handshake = describe(conversation, request, result, { era: 'legacy', protocolVersion: version });
+  return (await confirm(conversation)) ?? { conversation, request, handshake };
 }
 
 /** Why a step of a handshake failed. An answer that is not the protocol's means that there is no MCP here. */
-export function connectErrorOf({ outcome, exchange }: Turn): ConnectError {
+export function connectErrorOf({ outcome, exchange }: SentRequest): ConnectError {
   const head = exchange?.head;
   const answer = head && { url: head.url, tlsProtocol: head.tlsProtocol };
   return new ConnectError(handshakeFailure(outcome), { challenge: outcome.challenge, answer });
 }
 
-function handshakeFailure(outcome: Outcome): ProbeFailure {
+function handshakeFailure(outcome: RequestOutcome): ProbeFailure {
   const failure = asFailure(outcome);
   if (outcome.kind === 'failed') return failure;
   if (failure.cause === 'unsupported_version') {
@@ -124,14 +127,14 @@ function handshakeFailure(outcome: Outcome): ProbeFailure {
 /** Sends `notifications/initialized`. Only throttling or a fault of ours ends the handshake here. */
 async function confirm(conversation: Conversation): Promise<ConnectError | undefined> {
   const method = 'notifications/initialized';
-  const turn = await conversation.send({ jsonrpc: '2.0', method });
-  const { outcome, exchange } = turn;
+  const request = await conversation.send({ jsonrpc: '2.0', method });
+  const { outcome, exchange } = request;
   const head = exchange?.head;
   if (
     outcome.kind === 'failed' &&
     (outcome.failure.cause === 'throttled' || outcome.failure.fault === 'ours')
   ) {
-    return connectErrorOf(turn);
+    return connectErrorOf(request);
   }
   if (outcome.kind === 'failed' || (head && !isSuccess(head))) {
     if (!outcome.challenge)
@@ -151,7 +154,7 @@ async function confirm(conversation: Conversation): Promise<ConnectError | undef
 
 function describe(
   conversation: Conversation,
-  { outcome, exchange }: Turn,
+  { outcome, exchange }: SentRequest,
   { serverInfo, capabilities, instructions }: JsonObject,
   revision: Pick<Handshake, 'era' | 'protocolVersion'>,
 ): Handshake {
@@ -174,26 +177,30 @@ function describe(
   };
 }
 
-function noteGaps(conversation: Conversation, { outcome }: Turn, fields: Record<string, boolean>): void {
+function noteGaps(
+  conversation: Conversation,
+  { outcome }: SentRequest,
+  fields: Record<string, boolean>,
+): void {
   const missing = Object.keys(fields).filter((name) => !fields[name]);
   if (missing.length > 0)
     conversation.onDeviation('incomplete_handshake', outcome.method, `no ${missing.join(', ')}`);
 }
 
-function sharedLegacyVersion(turn: Turn | undefined): string | undefined {
-  const offered = turn ? offeredVersions(turn.outcome) : [];
+function sharedLegacyVersion(request: SentRequest | undefined): string | undefined {
+  const offered = request ? offeredVersions(request.outcome) : [];
   return LEGACY_VERSIONS.find((version) => offered.includes(version));
 }
 
-function offeredVersions(outcome: Outcome): string[] {
+function offeredVersions(outcome: RequestOutcome): string[] {
   const result = resultOf(outcome);
   const data = outcome.kind === 'rpc_error' && isObject(outcome.error.data) ? outcome.error.data : undefined;
   const offered = result ? (result.supportedVersions ?? [result.protocolVersion]) : data?.supported;
   return Array.isArray(offered) ? offered.filter(isVersionToken).slice(0, 32) : [];
 }
 
-/** What a failed `server/discover` shows that a failed `initialize` may not: a gate, or a modern server. */
-export function evidenceOf(discovery: Turn | undefined): ConnectError | undefined {
+/** What a failed `server/discover` shows that a failed `initialize` may not: a demand for credentials, or a modern server. */
+export function evidenceOf(discovery: SentRequest | undefined): ConnectError | undefined {
   if (!discovery) return undefined;
   const error = connectErrorOf(discovery);
   const offered = offeredVersions(discovery.outcome);

@@ -2,10 +2,10 @@ export { demandsCredentials } from './challenge.js';
 export { connect, reconnectorOf } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
-export { hasError, isCall, isId, isReply, parseMessages } from './json-rpc.js';
+export { hasError, isCall, isId, isReply, jsonTextOf, keepSource, parseMessages } from './json-rpc.js';
 export * from './limits.js';
 export { paramHeaders, routingHeaders } from './mcp-headers.js';
-export { failureOf, outcomeOf, resultOf } from './outcome.js';
+export { outcomeOf } from './outcome.js';
 export {
   isVersionToken,
   LEGACY_VERSIONS,
@@ -18,7 +18,7 @@ export { LIST_METHODS, readList } from './read-list.js';
 export { excerpt, readReply } from './read-reply.js';
 export { isDisconnect, isSessionLost, Reconnector } from './reconnect.js';
 export { retry, withSecondTry } from './retry.js';
-export { jsonTextOf, keepSource } from './source-text.js';
+
 export { EventDecoder } from './transports/event-decoder.js';
 export { HttpSseTransport } from './transports/http-sse.js';
 export { LineSplitter } from './transports/line-splitter.js';

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import { parseCappedJson } from '../net/index.js';
-import { keepSource } from './source-text.js';
+
+const sources = new WeakMap<JsonObject, string>();
 
 /** Whether a value is a request or a notification. */
 export function isCall(value: unknown): value is JsonObject & { readonly method: string } {
@@ -38,4 +39,14 @@ export function parseMessages(text: string): { messages: JsonObject[]; batched: 
 
 export function hasError({ error }: JsonObject): boolean {
   return error !== undefined && error !== null;
+}
+
+/** Notes the text that a message was parsed from. A relay needs it: parsing rounds integers past 2^53. */
+export function keepSource(message: JsonObject, text: string): void {
+  sources.set(message, text);
+}
+
+/** A message as it was written, if that is known. */
+export function jsonTextOf(message: JsonObject): string {
+  return sources.get(message) ?? JSON.stringify(message);
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed, MEBIBYTE } from '../net/index.js';
-import type { Turn } from './conversation.js';
+import type { SentRequest } from './conversation.js';
 import { isId } from './json-rpc.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';
 import { asFailure, resultOf } from './outcome.js';
@@ -15,7 +15,7 @@ export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
 };
 
 export interface PageSource {
-  ask(method: string, params: JsonObject | undefined): Promise<Turn>;
+  ask(method: string, params: JsonObject | undefined): Promise<SentRequest>;
   onInvalidCursor(method: string, cursor: unknown): void;
   /** For all the pages together. */
   readonly timeoutMs: number;
@@ -48,14 +48,14 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
     const isLast = cursor === undefined || cursor === null || cursor === false;
     if (cursor === false || (!isLast && typeof cursor !== 'string')) source.onInvalidCursor(method, cursor);
     if (isLast || cursorLoop) return { state: 'ok', value: { items, pages: total.pages, cursorLoop } };
-    const obstacle = obstacleToNextPage(method, cursor, total, source.timeoutMs);
-    if (obstacle) return obstacle;
+    const failure = nextPageFailure(method, cursor, total, source.timeoutMs);
+    if (failure) return failure;
     cursors.add(cursor);
     params = { cursor };
   }
 }
 
-function obstacleToNextPage(
+function nextPageFailure(
   method: string,
   cursor: unknown,
   total: { readonly pages: number; readonly elapsedMs: number },

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { asFailure, resultOf } from './outcome.js';
 import { resultText } from './tool-call/result-value.js';
-import type { Outcome } from './types.js';
+import type { RequestOutcome } from './types.js';
 
 const MAX_QUOTE_LENGTH = 200;
 
@@ -26,7 +26,7 @@ export type ServerReply = {
     }
 );
 
-export function readReply(outcome: Outcome): ServerReply {
+export function readReply(outcome: RequestOutcome): ServerReply {
   const { httpStatus } = outcome;
   const result = resultOf(outcome);
   if (result) {

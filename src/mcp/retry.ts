@@ -2,7 +2,7 @@ import type { ProbeResult } from '../../scoring/observation/probe-result.js';
 import { pause } from '../common/process/pause.js';
 import { parseRetryAfter } from '../net/index.js';
 import { BACKOFF_MS } from './limits.js';
-import type { Exchange } from './transports/transport.js';
+import type { MessageExchange } from './transports/transport.js';
 
 /**
  * Repeats `attempt` for as long as `waitAfter` gives a wait in milliseconds, and returns the last result.
@@ -23,11 +23,11 @@ export async function retry<Result>(
 
 /** Sends again after a 429, as long as the waits fit in the time-out. */
 export function withBackOff(
-  send: () => Promise<Exchange>,
+  send: () => Promise<MessageExchange>,
   { timeoutMs, signal }: { readonly timeoutMs: number; readonly signal?: AbortSignal },
-): Promise<Exchange> {
+): Promise<MessageExchange> {
   let spentMs = 0;
-  const waitAfter = ({ head, reply, elapsedMs }: Exchange, attempts: number) => {
+  const waitAfter = ({ head, reply, elapsedMs }: MessageExchange, attempts: number) => {
     const defaultMs = BACKOFF_MS[attempts - 1];
     if (defaultMs === undefined || head?.status !== 429 || reply?.result !== undefined) return undefined;
     const waitMs = Math.max(defaultMs, parseRetryAfter(head.headers['retry-after']) ?? 0);

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import { type EnvelopeDeviation, TRANSPORT_DEVIATIONS, type TransportDeviation } from './deviations.js';
 import { RPC_CODES } from './protocol.js';
 import { excerpt } from './read-reply.js';
-import type { Challenge, Outcome, Traffic } from './types.js';
+import type { Challenge, RequestOutcome, Traffic } from './types.js';
 
 const MAX_SERVER_REQUESTS = 20;
 const MAX_PARAMS_LENGTH = 16_384;
@@ -16,7 +16,7 @@ const METHOD_OF_CAPABILITY = new Map([
 
 type ServerRequest = Traffic['serverRequests'][number];
 
-/** What went by on one connection, in bounded memory. */
+/** What was seen on one connection, in bounded memory. */
 export class TrafficRecord {
   readonly latencies: number[] = [];
   challenge: Challenge | null = null;
@@ -42,14 +42,14 @@ export class TrafficRecord {
   }
 
   /** Notes the time and the challenge of an ordinary request. */
-  addOutcome(outcome: Outcome): void {
+  addOutcome(outcome: RequestOutcome): void {
     this.challenge ??= outcome.challenge ?? null;
     if (outcome.kind !== 'failed' && this.latencies.length < MAX_LATENCIES)
       this.latencies.push(outcome.elapsedMs);
   }
 
   /** Notes what a result or an error asks of the client. */
-  addAsks(outcome: Outcome): void {
+  addAsks(outcome: RequestOutcome): void {
     const during = outcome.method;
     if (
       outcome.kind === 'result' &&

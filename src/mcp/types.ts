@@ -74,7 +74,7 @@ export interface RpcError {
   readonly data?: unknown;
 }
 
-export type Answer =
+export type ServerAnswer =
   /** `result` is as it came, and may be `null`. */
   | { readonly kind: 'result'; readonly result: unknown }
   | { readonly kind: 'rpc_error'; readonly error: RpcError }
@@ -85,7 +85,7 @@ export type Answer =
   /** No answer, or still 429 after backing off. */
   | { readonly kind: 'failed'; readonly failure: ProbeFailure };
 
-export type Outcome = Answer & {
+export type RequestOutcome = ServerAnswer & {
   readonly method: string;
   /** Absent on stdio, and when nothing came back. */
   readonly httpStatus?: number;
@@ -109,13 +109,13 @@ export interface McpClient {
   traffic(): Traffic;
   /** Reads a list to its last page. A list that broke off or passed a cap is a failure, never a part. */
   list(kind: ListKind, options?: RequestOptions): Promise<ListResult>;
-  request(method: string, params?: JsonObject, options?: RequestOptions): Promise<Outcome>;
+  request(method: string, params?: JsonObject, options?: RequestOptions): Promise<RequestOutcome>;
   /** Never sent twice, not even after a 429. `args` goes as given; `undefined` leaves the key out. */
-  callTool(name: string, args: unknown, options?: CallOptions): Promise<Outcome>;
-  /** A well-formed request with a fresh id, to be spoilt and given to `sendRaw`. */
+  callTool(name: string, args: unknown, options?: CallOptions): Promise<RequestOutcome>;
+  /** A well-formed request with a fresh id, to be altered and given to `sendRaw`. */
   envelope(method: string, params?: JsonObject): JsonObject;
   /** Sends a message or any text as it is, once. The answer is the reply with its id, or with none. */
-  sendRaw(message: JsonObject | string, options?: RequestOptions): Promise<Outcome>;
+  sendRaw(message: JsonObject | string, options?: RequestOptions): Promise<RequestOutcome>;
   /** How long to wait for a process to refuse a malformed line. Many ignore it, as the official SDKs do. */
   malformedLineWaitMs(): number;
   /** Ends the session, or the process and its children. */

@@ -3,5 +3,5 @@ export { DEFAULT_CHECK_INTERVAL_MS, DEFAULT_PORT, DEFAULT_RETRIES, DEFAULT_SILEN
 export { loadRules, type RuleOptions } from './load-rules.js';
 export { fileSink, type LogSink, streamSink } from './log/log-sink.js';
 export { type LogSummary, summarizeLog, type ToolSummary } from './log/summarize-log.js';
-export { DRIFT_POLICIES, type DriftPolicy, type ProxySettings, type Rules } from './settings.js';
+export { DRIFT_POLICIES, type DriftPolicy, type ProxyRules, type ProxySettings } from './settings.js';
 export { type StdioFrontOptions, serveStdioProxy } from './stdio/stdio-front.js';

@@ -13,7 +13,7 @@ export const RETRY_WAIT_MS = 100;
 /** A call waits for the check, so a page of it gets no longer than this. */
 export const CHECK_TIMEOUT_MS = 10_000;
 /** How long a time-out is held off while the agent owes the server an answer. */
-export const QUESTION_PATIENCE_MS = 10 * MINUTE_MS;
+export const AGENT_ANSWER_WAIT_MS = 10 * MINUTE_MS;
 export const HEARTBEAT_MS = 15_000;
 
 export const MAX_MESSAGE_BYTES = DEFAULT_MAX_BYTES;

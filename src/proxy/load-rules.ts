@@ -11,7 +11,7 @@ import {
   readPolicy,
 } from '../gate/index.js';
 import type { Target } from '../mcp/index.js';
-import type { DriftPolicy, Rules } from './settings.js';
+import type { DriftPolicy, ProxyRules } from './settings.js';
 
 export interface RuleOptions {
   /** The lock file. By default `assay.lock.json`, if there is one and it knows the upstream. */
@@ -25,7 +25,7 @@ export interface RuleOptions {
 }
 
 /** Reads the lock file and the policy. Whatever was asked for by name must be there. */
-export async function loadRules(target: Target, options: RuleOptions): Promise<Rules> {
+export async function loadRules(target: Target, options: RuleOptions): Promise<ProxyRules> {
   const lockPath = options.lock ?? DEFAULT_LOCK_PATH;
   const lock = options.lock !== undefined || existsSync(lockPath) ? await readLockFile(lockPath) : undefined;
   const locked = lock && serverIn(lock, options.server ?? target);

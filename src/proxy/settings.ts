@@ -8,7 +8,7 @@ export const DRIFT_POLICIES = ['fail_closed', 'warn_only'] as const;
 export type DriftPolicy = (typeof DRIFT_POLICIES)[number];
 
 /** What the guard holds a server to. */
-export interface Rules {
+export interface ProxyRules {
   /** Without it, drift is not checked. */
   readonly locked?: LockedServer;
   readonly policy: Policy;
@@ -23,7 +23,7 @@ export interface Rules {
 
 export interface ProxySettings {
   readonly target: Target;
-  readonly rules: Rules;
+  readonly rules: ProxyRules;
   readonly logSink: LogSink;
   readonly logArguments: boolean;
   /** The longest silence of the server on one request. */

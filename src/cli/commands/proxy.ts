@@ -14,9 +14,9 @@ import {
   DRIFT_POLICIES,
   fileSink,
   loadRules,
+  type ProxyRules,
   type ProxySettings,
   type RuleOptions,
-  type Rules,
   serveStdioProxy,
   startHttpProxy,
   streamSink,
@@ -163,7 +163,7 @@ async function settingsOf(target: Target, flags: Flags, context: Context): Promi
   };
 }
 
-function describeRules({ locked, driftPolicy, failOn }: Rules): string {
+function describeRules({ locked, driftPolicy, failOn }: ProxyRules): string {
   if (!locked) return 'drift is not being checked: no lock file has this server (`assay lock` makes one)';
   const refused =
     failOn === undefined

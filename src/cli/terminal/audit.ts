@@ -1,7 +1,7 @@
 import {
+  type AuditEvidence,
   type AuditProbe,
   type AuditReport,
-  type Sighting,
   type TrustScore,
   WEIGHTS,
 } from '../../audit/index.js';
@@ -85,7 +85,7 @@ function renderProbes(probes: readonly AuditProbe[], style: Style): string {
 }
 
 /** Each failure is spelt out with its arguments, so that it can be tried again. */
-function linesOf({ status, detail, checks }: AuditProbe, alike: readonly Sighting[]): string[] {
+function linesOf({ status, detail, checks }: AuditProbe, alike: readonly AuditEvidence[]): string[] {
   if (status !== 'failed') return [status === 'passed' ? checks : visibleLine(detail)];
   const more = alike.length - MAX_FAILURES;
   return [
@@ -102,7 +102,7 @@ function renderUnanswered(probes: readonly AuditProbe[], style: Style): string {
   return sightings.map((sighting) => paragraph(describe(sighting), style, INDENT)).join('\n');
 }
 
-function describe({ tool, arguments: args, detail }: Sighting): string {
+function describe({ tool, arguments: args, detail }: AuditEvidence): string {
   const call = tool === undefined ? '' : `${visibleLine(tool, 128)} ${quoted(args, 120)}: `;
   return call + visibleLine(detail);
 }

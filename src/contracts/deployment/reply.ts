@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { ProbeFailure } from '../../../scoring/observation/probe-result.js';
-import { type Outcome, readReply } from '../../mcp/index.js';
+import { type RequestOutcome, readReply } from '../../mcp/index.js';
 import { resultText, resultValue } from '../../mcp/tool-call/index.js';
 import type { Problem } from '../outcomes.js';
 import { errorInside, remarkIn } from './error-inside.js';
@@ -45,7 +45,7 @@ export function silence(outcome: Problem['outcome'], message: string, refusedBy?
 }
 
 /** `refusals` are the server's own words for turning a caller away. */
-export function replyOf(outcome: Outcome, refusals: readonly string[]): Reply {
+export function replyOf(outcome: RequestOutcome, refusals: readonly string[]): Reply {
   const { elapsedMs } = outcome;
   const reply = readReply(outcome);
   const { httpStatus, rpcCode } = reply;

@@ -81,7 +81,7 @@ function weigh(node: unknown, lookup: Lookup, known: Map<object, number>): numbe
   if (typeof node !== 'object' || node === null) return 1;
   let weight = known.get(node);
   if (weight === undefined) {
-    // To meet this node again before it is weighed is to find a cycle.
+    // If this node is reached again before it is weighed, there is a cycle.
     known.set(node, Number.POSITIVE_INFINITY);
     const children = [...Object.values(node), targetOf(node, lookup)];
     weight = children.reduce((sum: number, child) => sum + weigh(child, lookup, known), 0);

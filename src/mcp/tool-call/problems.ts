@@ -1,7 +1,7 @@
 import type { OutputUnit } from '@cfworker/json-schema';
 import { childPointer } from '../../../json/values.js';
 
-export interface Problem {
+export interface SchemaProblem {
   /** Where in the value (RFC 6901); for a missing property, where it should be. */
   readonly pointer: string;
   /** The keyword that failed. */
@@ -14,8 +14,8 @@ export const MAX_PROBLEMS = 20;
 const MAX_MESSAGE_LENGTH = 300;
 const MAX_DESCRIBED = 3;
 
-/** Keywords that only announce the errors that follow them. */
-const ANNOUNCERS = new Set([
+/** Keywords whose error only wraps the errors that follow it. */
+const WRAPPER_KEYWORDS = new Set([
   '$recursiveRef',
   '$ref',
   'additionalItems',
@@ -69,9 +69,9 @@ const WORDING: Readonly<Record<string, (error: string) => string>> = {
 };
 
 /** The interpreter's flat list of errors as problems that a person or an agent can act on. */
-export function problemsOf(errors: readonly OutputUnit[]): Problem[] {
-  const causes = errors.filter((unit) => !isAnnouncer(unit));
-  const problems: Problem[] = [];
+export function problemsOf(errors: readonly OutputUnit[]): SchemaProblem[] {
+  const causes = errors.filter((unit) => !isWrapper(unit));
+  const problems: SchemaProblem[] = [];
   let index = 0;
   for (let unit = causes[0]; unit && problems.length < MAX_PROBLEMS; unit = causes[index]) {
     const start = ++index;
@@ -82,15 +82,15 @@ export function problemsOf(errors: readonly OutputUnit[]): Problem[] {
 }
 
 /** The first few problems as one line. `subject` names the value as a whole. */
-export function describeProblems(problems: readonly Problem[], subject = 'the value'): string {
+export function describeProblems(problems: readonly SchemaProblem[], subject = 'the value'): string {
   const lines = problems
     .slice(0, MAX_DESCRIBED)
     .map(({ pointer, message }) => `${pointer || subject} ${message}`);
   return [...lines, ...(problems.length > MAX_DESCRIBED ? ['and more'] : [])].join('; ');
 }
 
-function isAnnouncer({ keyword, error }: OutputUnit): boolean {
-  return ANNOUNCERS.has(keyword) || (keyword === 'dependencies' && error.endsWith('dependant schema.'));
+function isWrapper({ keyword, error }: OutputUnit): boolean {
+  return WRAPPER_KEYWORDS.has(keyword) || (keyword === 'dependencies' && error.endsWith('dependant schema.'));
 }
 
 function isInside(unit: OutputUnit | undefined, outer: OutputUnit): boolean {
@@ -102,7 +102,7 @@ function isInside(unit: OutputUnit | undefined, outer: OutputUnit): boolean {
   return unit.keywordLocation.startsWith(`${outer.keywordLocation}/`) && outer.keyword !== 'false';
 }
 
-function problemOf({ keyword, instanceLocation, error }: OutputUnit): Problem {
+function problemOf({ keyword, instanceLocation, error }: OutputUnit): SchemaProblem {
   const at = decodeURIComponent(instanceLocation.slice(1));
   const missing = /^(?:required|depend)/.test(keyword) ? missingName(error) : undefined;
   const message = (WORDING[keyword]?.(error) ?? `breaks ${keyword}`).slice(0, MAX_MESSAGE_LENGTH);
@@ -113,7 +113,7 @@ function missingName(error: string): string {
   return error.slice(error.indexOf('"', error.indexOf('does not have')) + 1, -'".'.length);
 }
 
-function withReasons(problem: Problem, inner: readonly OutputUnit[]): Problem {
+function withReasons(problem: SchemaProblem, inner: readonly OutputUnit[]): SchemaProblem {
   if (!problem.message.startsWith('fits none') || inner.length === 0) return problem;
   const reasons = inner
     .map(problemOf)

@@ -1,12 +1,12 @@
 import { validate } from '@cfworker/json-schema';
 import { withLinearPatterns } from './linear-patterns.js';
 import { prepareSchema, type UsableSchema } from './prepare-schema.js';
-import { type Problem, problemsOf } from './problems.js';
+import { problemsOf, type SchemaProblem } from './problems.js';
 import { withinTime } from './within-time.js';
 
 export type Validation =
   | { readonly status: 'valid' }
-  | { readonly status: 'invalid'; readonly problems: Problem[] }
+  | { readonly status: 'invalid'; readonly problems: SchemaProblem[] }
   | { readonly status: 'unchecked'; readonly reason: string };
 
 export const TIME_LIMIT_MS = 500;

@@ -7,7 +7,7 @@ import {
   typesOf,
 } from '../../../classifier/schema-walker.js';
 import { childPointer, isObject, type JsonObject, pointerKeys } from '../../../json/values.js';
-import type { Problem } from './problems.js';
+import type { SchemaProblem } from './problems.js';
 import { numbersAt, sampleNumbers, sampleStrings } from './sample-scalars.js';
 
 const MAX_VALUES = 2000;
@@ -40,7 +40,7 @@ export class ValueBuilder {
   }
 
   /** Changes what the next `build` gives at each problem's place. False when there is nothing left to try. */
-  revise(problems: readonly Problem[]): boolean {
+  revise(problems: readonly SchemaProblem[]): boolean {
     const places = new Map(problems.map(({ pointer, keyword }) => [pointer, keyword]));
     const revised = [...places].map(([pointer, keyword]) => {
       const isMissing = /^(?:required|depend)/.test(keyword) && !this.#needed.has(pointer);

@@ -18,7 +18,7 @@ import { listenerFor, type Outgoing, outgoing, withOverrides } from './outgoing.
 import { EVENT_STREAM, isSuccess, readBody } from './read-body.js';
 import { ReplyReader } from './reply-reader.js';
 import { SharedChannel } from './shared-channel.js';
-import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
+import type { MessageExchange, SendOptions, Transport, TransportListener } from './transport.js';
 
 export interface OpenOptions extends SendOptions {
   /** How long an open stream may take to name its endpoint, if less than the time-out. */
@@ -48,7 +48,7 @@ export class HttpSseTransport implements Transport {
   }
 
   /** Opens the stream. If `isOpen` is then false, the exchange tells what came instead. */
-  async open({ timeoutMs, signal, headers, endpointWaitMs }: OpenOptions = {}): Promise<Exchange> {
+  async open({ timeoutMs, signal, headers, endpointWaitMs }: OpenOptions = {}): Promise<MessageExchange> {
     const head = await this.#http.request(this.#target.url, {
       headers: withOverrides({ accept: EVENT_STREAM }, headers),
       credentials: this.#target.credentials,
@@ -56,9 +56,9 @@ export class HttpSseTransport implements Transport {
       signal,
     });
     this.#stream = head;
-    const patience = new Deadline(endpointWaitMs ?? Number.POSITIVE_INFINITY, []);
+    const waitLimit = new Deadline(endpointWaitMs ?? Number.POSITIVE_INFINITY, []);
     try {
-      const text = await patience.race(this.#readUntilEndpoint(head));
+      const text = await waitLimit.race(this.#readUntilEndpoint(head));
       const reply = parseMessages(text).messages.find(isReply);
       return { head, reply, text: text.slice(0, MAX_EXCERPT_LENGTH), elapsedMs: head.elapsedMs() };
     } catch (error) {
@@ -66,11 +66,11 @@ export class HttpSseTransport implements Transport {
       if (failureOfError(error).cause !== 'timeout' || !isSuccess(head)) throw error;
       return { head, text: 'the event stream named no endpoint', elapsedMs: head.elapsedMs() };
     } finally {
-      patience.end();
+      waitLimit.end();
     }
   }
 
-  async send(message: JsonObject | string, options: SendOptions = {}): Promise<Exchange> {
+  async send(message: JsonObject | string, options: SendOptions = {}): Promise<MessageExchange> {
     this.#channel.throwIfClosed();
     const sent = outgoing(message, options);
     if (!sent.awaitsReply) return this.#post(sent, options);
@@ -94,13 +94,13 @@ export class HttpSseTransport implements Transport {
     this.#stream?.discard();
   }
 
-  async #post(sent: Outgoing, options: SendOptions): Promise<Exchange & { head: HttpResponse }> {
+  async #post(sent: Outgoing, options: SendOptions): Promise<MessageExchange & { head: HttpResponse }> {
     if (this.#endpoint === undefined) throw netError('internal', 'the event stream has not been opened');
     const headers = withOverrides({ 'content-type': 'application/json' }, options.headers);
-    const isHome = new URL(this.#endpoint).origin === new URL(this.#target.url).origin;
+    const isSameOrigin = new URL(this.#endpoint).origin === new URL(this.#target.url).origin;
     const head = await this.#http.request(this.#endpoint, {
       method: 'POST',
-      headers: isHome ? headers : withoutCredentials(headers),
+      headers: isSameOrigin ? headers : withoutCredentials(headers),
       body: sent.body,
       idempotent: sent.idempotent,
       credentials: this.#target.credentials,

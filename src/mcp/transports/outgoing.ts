@@ -1,7 +1,6 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { parseCappedJson } from '../../net/index.js';
-import { isCall, isId } from '../json-rpc.js';
-import { jsonTextOf } from '../source-text.js';
+import { isCall, isId, jsonTextOf } from '../json-rpc.js';
 import type { SendOptions, TransportListener } from './transport.js';
 
 const REPEATABLE =
@@ -56,7 +55,7 @@ function readLeniently(text: string): JsonObject {
   }
 }
 
-/** The listener for one exchange: a provoked answer shows no deviation. */
+/** The listener for one exchange. The answer to a deliberately bad request records no deviation. */
 export function listenerFor(listener: TransportListener, { provoking }: SendOptions): TransportListener {
   return provoking ? { onMessage: (message, during) => listener.onMessage(message, during) } : listener;
 }

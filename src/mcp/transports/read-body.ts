@@ -9,7 +9,7 @@ const EVENT_FIELD = /^(?:event|data|id|retry)?:/;
 /** Enough to tell `retry:` from other text. */
 const SNIFF_LENGTH = 6;
 
-export interface Body {
+export interface ResponseBody {
   readonly format: 'json' | 'events' | 'other';
   /** All of a JSON body; the beginning of any other. */
   readonly text: string;
@@ -32,9 +32,9 @@ export function isSuccess({ status }: HttpHead): boolean {
 }
 
 /** Reads a body as what it is, whatever it is labelled. Of a page or other text it reads only the start. */
-export async function readBody(response: HttpResponse, reader: EventReader): Promise<Body> {
+export async function readBody(response: HttpResponse, reader: EventReader): Promise<ResponseBody> {
   const utf8 = new StringDecoder();
-  let format: Body['format'] | undefined;
+  let format: ResponseBody['format'] | undefined;
   let text = '';
   let size = 0;
   const stopsAt = (piece: string) => reader.decoder.feed(piece).some((event) => reader.onEvent(event));
@@ -60,7 +60,7 @@ export async function readBody(response: HttpResponse, reader: EventReader): Pro
   return { format, text: format === 'json' ? text : text.slice(0, MAX_EXCERPT_LENGTH) };
 }
 
-function formatOf(start: string, head: HttpHead): Body['format'] {
+function formatOf(start: string, head: HttpHead): ResponseBody['format'] {
   if (start.startsWith('{') || start.startsWith('[')) return 'json';
   if (start.startsWith('<')) return 'other';
   return mediaTypeOf(head) === EVENT_STREAM || EVENT_FIELD.test(start) ? 'events' : 'other';

@@ -5,8 +5,8 @@ import { isReply, lacksId, parseMessages, repeatsId } from '../json-rpc.js';
 import { MAX_EXCERPT_LENGTH } from '../limits.js';
 import { EventDecoder } from './event-decoder.js';
 import type { Outgoing } from './outgoing.js';
-import { type Body, EVENT_STREAM, type EventReader, mediaTypeOf, readBody } from './read-body.js';
-import type { Exchange, TransportListener } from './transport.js';
+import { EVENT_STREAM, type EventReader, mediaTypeOf, type ResponseBody, readBody } from './read-body.js';
+import type { MessageExchange, TransportListener } from './transport.js';
 
 /** Finds the reply to one POST in its body, and in the streams that resume it. */
 export class ReplyReader implements EventReader {
@@ -34,7 +34,7 @@ export class ReplyReader implements EventReader {
     return { lastEventId: this.#decoder.lastEventId, retryMs: this.#decoder.retryMs };
   }
 
-  get answer(): Pick<Exchange, 'reply' | 'size' | 'text'> {
+  get answer(): Pick<MessageExchange, 'reply' | 'size' | 'text'> {
     return this.#found ?? this.#misnumbered ?? { text: this.#text.slice(0, MAX_EXCERPT_LENGTH) };
   }
 
@@ -74,7 +74,7 @@ export class ReplyReader implements EventReader {
     return messages.length > 0;
   }
 
-  #checkLabel(response: HttpResponse, format: Body['format']): void {
+  #checkLabel(response: HttpResponse, format: ResponseBody['format']): void {
     const [label, expected] = [
       mediaTypeOf(response),
       format === 'events' ? EVENT_STREAM : 'application/json',

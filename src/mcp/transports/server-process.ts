@@ -23,10 +23,10 @@ export const INHERITED_VARIABLES: readonly string[] = ON_WINDOWS
       'USERPROFILE',
     ]
   : ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'];
-/** How long a process has to leave after its input ends, and again after SIGTERM. */
+/** How long a process has to exit after its input ends, and again after SIGTERM. */
 const GRACE_MS = [200, 1_000] as const;
-/** How long to wait for last words on pipes that a child of the process still holds open. */
-const LAST_WORDS_MS = 100;
+/** How long to wait for final output on pipes that a child of the process still holds open. */
+const FINAL_OUTPUT_MS = 100;
 const STDERR_KEPT = 8_192;
 const STDERR_QUOTED = 200;
 
@@ -62,7 +62,7 @@ export class ServerProcess {
       const report = () => resolve(this.#exitError());
       this.child.on('error', (error) => resolve(startError(error, target)));
       this.child.once('close', report);
-      this.child.once('exit', () => setTimeout(report, LAST_WORDS_MS).unref());
+      this.child.once('exit', () => setTimeout(report, FINAL_OUTPUT_MS).unref());
     });
     if (running.size === 0) process.on('exit', killAll);
     running.add(this);
@@ -80,7 +80,7 @@ export class ServerProcess {
     return tail ? `${problem}; it wrote: ${tail}` : problem;
   }
 
-  /** Ends its input, then asks it to stop, then makes it. */
+  /** Closes its input, then sends SIGTERM, then SIGKILL. */
   async stop(): Promise<void> {
     this.child.stdin.end();
     const [asked, made] = GRACE_MS;

@@ -81,7 +81,7 @@ export class SharedChannel {
       const exact = waiters.find(({ sent }) => sent.message.id === reply.id);
       return exact ?? waiters.find(({ sent }) => repeatsId(reply, sent.message.id));
     }
-    // Without an id it may as well answer a notification, so it is given only to a message that was spoilt.
+    // Without an id it may as well answer a notification, so it is matched only to a malformed message.
     return waiters.find(({ sent }) => sent.raw);
   }
 }

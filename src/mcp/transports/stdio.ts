@@ -7,7 +7,7 @@ import { LineSplitter } from './line-splitter.js';
 import { outgoing } from './outgoing.js';
 import { ServerProcess, type StartOptions } from './server-process.js';
 import { SharedChannel } from './shared-channel.js';
-import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
+import type { MessageExchange, SendOptions, Transport, TransportListener } from './transport.js';
 import { whenDrained } from './when-drained.js';
 
 /** Starts a command and speaks to it in lines of JSON. */
@@ -29,7 +29,7 @@ export class StdioTransport implements Transport {
     });
   }
 
-  async send(message: JsonObject | string, options: SendOptions = {}): Promise<Exchange> {
+  async send(message: JsonObject | string, options: SendOptions = {}): Promise<MessageExchange> {
     this.#channel.throwIfClosed();
     options.signal?.throwIfAborted();
     const sent = outgoing(message, options);

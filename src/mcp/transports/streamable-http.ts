@@ -1,21 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { DEFAULT_TIMEOUT_MS, type Http, type HttpResponse, NetError, netError } from '../../net/index.js';
-import { parseMessages } from '../json-rpc.js';
 import { MAX_RESUMPTIONS } from '../limits.js';
 import { routingHeaders } from '../mcp-headers.js';
 import { isVersionToken, modernVersionOf } from '../protocol.js';
 import type { HttpTarget } from '../types.js';
-import { EventDecoder } from './event-decoder.js';
 import { listenerFor, type Outgoing, outgoing, withOverrides } from './outgoing.js';
-import { EVENT_STREAM, isSuccess, mediaTypeOf, readBody } from './read-body.js';
+import { EVENT_STREAM, isSuccess } from './read-body.js';
 import { ReplyReader } from './reply-reader.js';
-import type { Exchange, SendOptions, Transport, TransportListener } from './transport.js';
+import type { MessageExchange, SendOptions, Transport, TransportListener } from './transport.js';
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` };
 const REFUSALS = new Set([401, 402, 429]);
 const DEFAULT_RETRY_MS = 100;
-const GOODBYE_MS = 2_000;
+const END_SESSION_TIMEOUT_MS = 2_000;
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]+$/;
 
 /** Streamable HTTP of both eras. It learns the session and the revision from the handshake that it carries. */
@@ -28,7 +26,6 @@ export class StreamableHttpTransport implements Transport {
   #url: string;
   #version: string | undefined;
   #stateless = false;
-  #idleStream: HttpResponse | undefined;
 
   constructor(target: HttpTarget, http: Http, listener: TransportListener) {
     this.#target = target;
@@ -37,7 +34,7 @@ export class StreamableHttpTransport implements Transport {
     this.#url = target.url;
   }
 
-  async send(message: JsonObject | string, options: SendOptions = {}): Promise<Exchange> {
+  async send(message: JsonObject | string, options: SendOptions = {}): Promise<MessageExchange> {
     const sent = outgoing(message, options);
     const listener = listenerFor(this.#listener, options);
     const head = await this.#http.request(this.#url, {
@@ -62,32 +59,17 @@ export class StreamableHttpTransport implements Transport {
     return exchange;
   }
 
-  /** Opens the stream on which a server of the `initialize` era speaks unasked. `false` if it offers none. */
-  async listen(): Promise<boolean> {
-    const stream = await this.#get({}, {});
-    if (!isSuccess(stream) || mediaTypeOf(stream) !== EVENT_STREAM) {
-      stream.discard();
-      return false;
-    }
-    stream.keepOpen();
-    this.#idleStream?.discard();
-    this.#idleStream = stream;
-    const onEvent = ({ data }: { data: string }) => {
-      for (const message of parseMessages(data).messages) this.#listener.onMessage(message, null);
-      return false;
-    };
-    // The stream is optional, and requests go on without it.
-    readBody(stream, { decoder: new EventDecoder(), onEvent }).catch(() => undefined);
-    return true;
-  }
-
   async close(): Promise<void> {
-    this.#idleStream?.discard();
     if (this.sessionId === undefined) return;
     const { credentials } = this.#target;
-    const request = { method: 'DELETE', headers: this.#sessionHeaders(), credentials, timeoutMs: GOODBYE_MS };
+    const request = {
+      method: 'DELETE',
+      headers: this.#sessionHeaders(),
+      credentials,
+      timeoutMs: END_SESSION_TIMEOUT_MS,
+    };
     this.sessionId = undefined;
-    // Ending the session is a courtesy: the server may refuse, or be gone.
+    // A failure is ignored: the server may refuse, or be gone.
     const response = await this.#http.request(this.#url, request).catch(() => undefined);
     response?.discard();
   }

@@ -29,7 +29,7 @@ export interface SendOptions {
 }
 
 /** What came of sending one message. */
-export interface Exchange {
+export interface MessageExchange {
   readonly reply?: JsonObject;
   /** The beginning of a body that held no reply. */
   readonly text?: string;
@@ -47,6 +47,6 @@ export interface Transport {
    * Resolves once a request has its answer, or any other message is delivered. Rejects with a `NetError`
    * or the signal's reason.
    */
-  send(message: JsonObject | string, options?: SendOptions): Promise<Exchange>;
+  send(message: JsonObject | string, options?: SendOptions): Promise<MessageExchange>;
   close(): Promise<void>;
 }

@@ -6,8 +6,8 @@ import {
   isDisconnect,
   isSessionLost,
   type McpClient,
-  type Outcome,
   type Reconnector,
+  type RequestOutcome,
   RPC_CODES,
   readReply,
 } from '../../mcp/index.js';
@@ -23,7 +23,7 @@ const ABOUT_THE_REQUEST = new Set<unknown>([
 export type Reaction = ProbeResult<ProbeValue<'unknownTool'>>;
 
 /** How the server answered a request that it ought to refuse. */
-export function reactionOf(outcome: Outcome): Reaction {
+export function reactionOf(outcome: RequestOutcome): Reaction {
   const reply = readReply(outcome);
   // Some servers throttle with a JSON-RPC error under 200.
   if (reply.failure && (reply.kind === 'no_answer' || reply.failure.cause === 'throttled'))
@@ -62,7 +62,7 @@ function suggestsLostSession(reaction: Reaction): boolean {
 }
 
 /** A server that lists openly but gates all else has turned the request away unread: that shows nothing. */
-export function reactionBehindGate(outcome: Outcome, client: McpClient): Reaction {
+export function reactionBehindGate(outcome: RequestOutcome, client: McpClient): Reaction {
   const turnedAway = outcome.challenge !== undefined && client.challenge() !== null;
   return turnedAway && outcome.kind !== 'failed' ? NOT_ATTEMPTED : reactionOf(outcome);
 }
@@ -76,7 +76,7 @@ export function lightestMethod(client: McpClient): string {
 export async function askWithHeaders(
   client: McpClient,
   headers: Readonly<Record<string, string>>,
-): Promise<Outcome> {
+): Promise<RequestOutcome> {
   const ask = (method: string) => client.request(method, {}, { headers, provoking: true });
   // Where some methods are gated, only one that is known to be open shows what the headers do.
   if (client.challenge()) return ask('tools/list');

@@ -3,12 +3,12 @@ import { refusedByProxy, type ToolMismatch } from '../../gate/index.js';
 import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
 import { explicitError } from '../messages/answer.js';
 import { paramsOf } from '../messages/fields.js';
-import type { Rules } from '../settings.js';
+import type { ProxyRules } from '../settings.js';
 import { ToolProfile } from './tool-profile.js';
 import type { Ruling } from './verdict.js';
 
-/** Where one tool stands at the time of a call. */
-export interface Standing {
+/** What is known of one tool at the time of a call. */
+export interface ToolStatus {
   readonly name: string;
   readonly locked: ToolProfile | undefined;
   /** Its live definition, where that is not the locked one. */
@@ -34,27 +34,27 @@ const DRIFT_WORDS: Readonly<Record<ToolMismatch['kind'], string>> = {
   added: 'it is not in the lock file',
 };
 
-/** Decides whether a well-formed `tools/call` goes up. */
-export function admitCall(request: JsonObject, standing: Standing, rules: Rules): Admission {
+/** Decides whether a well-formed `tools/call` is forwarded. */
+export function admitCall(request: JsonObject, toolStatus: ToolStatus, rules: ProxyRules): Admission {
   const warnings: string[] = [];
   const refusal =
-    driftRefusal(standing, rules, warnings) ??
-    policyRefusal(standing, rules) ??
-    argumentRefusal(paramsOf(request).arguments ?? {}, standing.locked ?? standing.live, warnings);
+    driftRefusal(toolStatus, rules, warnings) ??
+    policyRefusal(toolStatus, rules) ??
+    argumentRefusal(paramsOf(request).arguments ?? {}, toolStatus.locked ?? toolStatus.live, warnings);
   if (!refusal) return { warnings };
   const { reason, words, detail } = refusal;
-  const answer = explicitError(request, `the call to "${standing.name}" was not sent: ${words}.`);
+  const answer = explicitError(request, `the call to "${toolStatus.name}" was not sent: ${words}.`);
   return { refused: { decision: 'block', reason, detail, answer } };
 }
 
 /** Whether a mismatch fails its tool's calls. */
-export function refuses(rules: Rules, mismatch: ToolMismatch): boolean {
+export function refuses(rules: ProxyRules, mismatch: ToolMismatch): boolean {
   return rules.driftPolicy === 'fail_closed' && refusedByProxy(mismatch, rules.failOn);
 }
 
 function driftRefusal(
-  { locked, mismatch, checked }: Standing,
-  rules: Rules,
+  { locked, mismatch, checked }: ToolStatus,
+  rules: ProxyRules,
   warnings: string[],
 ): Refusal | undefined {
   if (!rules.locked) return undefined;
@@ -78,7 +78,7 @@ function driftRefusal(
   return undefined;
 }
 
-function policyRefusal({ name, locked, live, checked }: Standing, rules: Rules): Refusal | undefined {
+function policyRefusal({ name, locked, live, checked }: ToolStatus, rules: ProxyRules): Refusal | undefined {
   if (rules.policy.forbiddenCapabilities.length === 0) return undefined;
   const known = [locked, live].filter((profile) => profile !== undefined);
   if (known.length === 0 && checked) {

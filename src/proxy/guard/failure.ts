@@ -1,13 +1,13 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { FailureCause } from '../../../scoring/observation/probe-result.js';
-import { type Exchange, excerpt, outcomeOf, readReply } from '../../mcp/index.js';
+import { excerpt, type MessageExchange, outcomeOf, readReply } from '../../mcp/index.js';
 import { failureOfError } from '../../net/index.js';
 import { explicitError } from '../messages/answer.js';
 import { OUTCOME_UNKNOWN } from './judge-result.js';
 import type { Ruling } from './verdict.js';
 
 /** An attempt that brought no answer of the server's own. */
-export interface Failure {
+export interface AttemptFailure {
   readonly cause: FailureCause;
   /** For the agent. It may quote the server. */
   readonly words: string;
@@ -18,13 +18,13 @@ export interface Failure {
 const TRANSIENT: ReadonlySet<FailureCause> = new Set(['timeout', 'server_error', 'reset', 'refused']);
 const MAX_QUOTE_LENGTH = 300;
 
-export function failureOfThrow(error: unknown): Failure {
+export function failureOfThrow(error: unknown): AttemptFailure {
   const { cause, detail } = failureOfError(error);
   return { cause, words: detail };
 }
 
 /** A 5xx, or a redirect to another origin, which the agent would follow past the guard. */
-export function failureOfExchange(exchange: Exchange): Failure | undefined {
+export function failureOfExchange(exchange: MessageExchange): AttemptFailure | undefined {
   const status = exchange.head?.status ?? 200;
   // Real servers send a good result under a bad status.
   if (status < 300 || (status >= 400 && status < 500) || isObject(exchange.reply?.result)) return undefined;
@@ -36,14 +36,14 @@ export function failureOfExchange(exchange: Exchange): Failure | undefined {
   return { cause: 'server_error', words: detail + quote, detail };
 }
 
-export function isTransient({ cause }: Failure): boolean {
+export function isTransient({ cause }: AttemptFailure): boolean {
   return TRANSIENT.has(cause);
 }
 
 /** The explicit error for a request whose last attempt failed. */
 export function ruleOnFailure(
   request: JsonObject,
-  { cause, words, detail }: Failure,
+  { cause, words, detail }: AttemptFailure,
   { attempts, isRead }: { readonly attempts: number; readonly isRead: boolean },
 ): Ruling {
   const wasNotSent = cause === 'refused' || cause === 'dns';

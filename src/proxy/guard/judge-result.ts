@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
 import { inspectToolResult, type ResultFault } from '../../mcp/tool-call/index.js';
-import { type Answer, explicitError } from '../messages/answer.js';
+import { type AgentResponse, explicitError } from '../messages/answer.js';
 import { withValue } from '../messages/wire-text.js';
 import type { ToolProfile } from './tool-profile.js';
 import type { Ruling } from './verdict.js';
@@ -9,7 +9,11 @@ export const OUTCOME_UNKNOWN =
   'The outcome is unknown: the call may have taken effect, and it was not sent again. Check before you repeat it.';
 
 /** Decides what the agent gets for the server's answer to a `tools/call`, unless that is a protocol error. */
-export function judgeResult(request: JsonObject, answer: Answer, profile: ToolProfile | undefined): Ruling {
+export function judgeResult(
+  request: JsonObject,
+  answer: AgentResponse,
+  profile: ToolProfile | undefined,
+): Ruling {
   const { reply } = answer;
   const { faults, repaired, isError, unchecked } = inspectToolResult(reply?.result, profile?.definitions[0]);
   const isRead = profile?.isRead ?? false;
@@ -28,10 +32,10 @@ export function judgeResult(request: JsonObject, answer: Answer, profile: ToolPr
     ...faults.filter(isTolerated).map(({ code }) => code),
     ...(unchecked ? ['output_unchecked'] : []),
   ];
-  const mended = faults.find(({ repairable }) => repairable);
-  if (reply && repaired && mended) {
+  const repairedFault = faults.find(({ repairable }) => repairable);
+  if (reply && repaired && repairedFault) {
     const rewritten = { ...answer, reply: withValue(reply, ['result', 'content'], repaired.content) };
-    return { decision: 'rewrite', reason: mended.code, warnings, answer: rewritten };
+    return { decision: 'rewrite', reason: repairedFault.code, warnings, answer: rewritten };
   }
   const plainReason = faults.some(isTolerated) ? 'empty_content' : 'ok';
   return { decision: 'allow', reason: isError ? 'tool_error' : plainReason, warnings, answer };

@@ -5,7 +5,7 @@ import { type LockedServer, type ToolMismatch, toolMismatches } from '../../gate
 import { profilesByName, type ToolProfile } from './tool-profile.js';
 
 /** How one list of the server's differs from the lock file. */
-export interface Comparison {
+export interface ListComparison {
   readonly mismatches: ReadonlyMap<string, ToolMismatch>;
   /** The live definitions of the tools that differ. */
   readonly live: ReadonlyMap<string, ToolProfile>;
@@ -22,7 +22,7 @@ export interface Drift {
 export class LockedView {
   readonly tools: ReadonlyMap<string, ToolProfile>;
   readonly #server: LockedServer;
-  #last: { readonly digest: string; readonly comparison: Comparison } | undefined;
+  #last: { readonly digest: string; readonly comparison: ListComparison } | undefined;
 
   constructor(server: LockedServer) {
     this.#server = server;
@@ -38,7 +38,7 @@ export class LockedView {
     return this.#server.instructions?.text;
   }
 
-  compare(liveTools: readonly unknown[]): Comparison {
+  compare(liveTools: readonly unknown[]): ListComparison {
     const digest = digestJson(liveTools);
     if (this.#last?.digest === digest) return this.#last.comparison;
     const mismatches = new Map(

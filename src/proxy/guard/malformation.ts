@@ -15,7 +15,7 @@ const GUARDED_METHODS = new Set([
 ]);
 const ENCODED = /^=\?base64\?(.*)\?=$/;
 
-/** Why a message of the agent must not go up, if it must not. */
+/** Why a message of the agent must not be forwarded; `undefined` if it may be. */
 export function malformationOf(message: JsonObject, headers: AgentHeaders): Malformation | undefined {
   return (
     under(RPC_CODES.invalidRequest, envelopeProblem(message)) ??

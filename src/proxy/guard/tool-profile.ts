@@ -3,7 +3,7 @@ import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import { withProtocolSpelling } from '../../../scoring/digest.js';
 import { forbiddenBy } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';
-import type { Rules } from '../settings.js';
+import type { ProxyRules } from '../settings.js';
 
 interface Reading {
   readonly classifications: readonly Classification[];
@@ -20,7 +20,7 @@ export class ToolProfile {
     this.definitions = definitions.map(withProtocolSpelling).filter(isObject);
   }
 
-  /** Its purpose is to return something. */
+  /** It only reads, so an empty result is a fault. */
   get isRead(): boolean {
     return this.#read().isRead;
   }
@@ -31,7 +31,7 @@ export class ToolProfile {
   }
 
   /** The labels that the policy forbids in it at this moment, since exceptions expire. */
-  forbiddenUnder({ policy, serverName }: Rules): string[] {
+  forbiddenUnder({ policy, serverName }: ProxyRules): string[] {
     if (policy.forbiddenCapabilities.length === 0) return [];
     const found = this.#read().classifications.flatMap((each) =>
       forbiddenBy(policy, serverName, each, Date.now()),

@@ -1,15 +1,27 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from 'node:http';
 import { messageOf } from '../../common/errors.js';
 import { listen } from '../../common/process/listen.js';
 import { RPC_CODES } from '../../mcp/index.js';
+import { isLoopbackHost, MEBIBYTE } from '../../net/index.js';
 import { DEFAULT_PORT, MCP_PATH } from '../limits.js';
-import { GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
+import { type AgentResponse, GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
 import { SessionSource } from '../session/session-source.js';
 import type { ProxySettings } from '../settings.js';
-import { authMetadata } from './auth-metadata.js';
-import { callerProblem } from './caller-check.js';
 import { McpEndpoint } from './mcp-endpoint.js';
 import { Responder } from './responder.js';
+
+const DOCUMENT = new RegExp(
+  `^(/\\.well-known/(?:oauth-protected-resource|oauth-authorization-server|openid-configuration))(${MCP_PATH})?$`,
+);
+const NOT_FOUND: AgentResponse = { status: 404, text: `MCP is served at ${MCP_PATH}` };
+
+const HOST_HEADER = /^([\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/i;
 
 /** The proxy asks for no credentials and may hold the user's, so it serves this machine alone. */
 const HOST = '127.0.0.1';
@@ -47,7 +59,7 @@ export async function startHttpProxy(
   }
 }
 
-/** Gives the means to stop. */
+/** Returns the function that stops the proxy. */
 function serveOn(
   server: Server,
   source: SessionSource,
@@ -63,7 +75,7 @@ function serveOn(
   ): Promise<void> {
     const header = callerProblem(request.headers, allowedOrigins);
     if (header) {
-      source.doorLog.refused(undefined, `forbidden_${header.toLowerCase()}`);
+      source.sessionlessLog.refused(undefined, `forbidden_${header.toLowerCase()}`);
       return responder.answer(rpcError(null, GUARD_ERROR_CODE, `this ${header} is not allowed`, 403));
     }
     const isShared = shareWithPage(request, response, allowedOrigins);
@@ -109,4 +121,42 @@ function shareWithPage(
   response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
   response.setHeader('access-control-expose-headers', '*');
   return true;
+}
+
+/**
+ * Why a request may come from a web page that is not the user's own. A page that rebinds its name to this
+ * machine still sends that name as `Host`.
+ */
+function callerProblem(
+  { host = '', origin }: IncomingHttpHeaders,
+  allowedOrigins: readonly string[],
+): 'Host' | 'Origin' | undefined {
+  if (!namesThisMachine(host)) return 'Host';
+  if (origin === undefined || allowedOrigins.includes(origin)) return undefined;
+  return namesThisMachine(/^https?:\/\/(.*)$/.exec(origin)?.[1] ?? '') ? undefined : 'Origin';
+}
+
+function namesThisMachine(host: string): boolean {
+  const name = HOST_HEADER.exec(host)?.[1];
+  return name !== undefined && isLoopbackHost(name);
+}
+
+/** Relays the documents that a challenged client looks for at the server's origin. Any other path is not found. */
+async function authMetadata(
+  path: string,
+  { settings: { target }, http }: SessionSource,
+): Promise<AgentResponse> {
+  const [, document, ofEndpoint] = DOCUMENT.exec(path) ?? [];
+  if (document === undefined || target.kind !== 'http') return NOT_FOUND;
+  const { origin, pathname } = new URL(target.url);
+  const url = origin + document + (ofEndpoint ? pathname.replace(/\/$/, '') : '');
+  try {
+    const response = await http.request(url, { credentials: target.credentials, maxBytes: MEBIBYTE });
+    const text = await response.text();
+    return response.status === 200
+      ? { status: 200, headers: { 'content-type': 'application/json' }, text }
+      : NOT_FOUND;
+  } catch {
+    return { status: 502 };
+  }
 }

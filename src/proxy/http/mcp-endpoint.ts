@@ -1,19 +1,19 @@
 import type { IncomingMessage } from 'node:http';
 import { isObject, type JsonObject } from '../../../json/values.js';
-import { type Exchange, RPC_CODES } from '../../mcp/index.js';
+import { type MessageExchange, RPC_CODES } from '../../mcp/index.js';
 import { ByteQueue, failureOfError } from '../../net/index.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
-import { type Answer, GUARD_ERROR_CODE, relayed, rpcError } from '../messages/answer.js';
+import { type AgentResponse, GUARD_ERROR_CODE, relayed, rpcError } from '../messages/answer.js';
 import { type Malformation, parseBody, TOO_LARGE } from '../messages/parse-body.js';
 import { refuseMalformed } from '../session/session.js';
 import type { SessionSource } from '../session/session-source.js';
 import { SESSION_HEADER } from '../upstream/upstream.js';
 import type { Responder } from './responder.js';
-import { type Seat, SessionTable } from './session-table.js';
+import { type SessionEntry, SessionTable } from './session-table.js';
 
 const JSON_BODY = /^application\/json\s*(?:;|$)/i;
 const NOT_JSON = { code: RPC_CODES.invalidRequest, problem: 'Content-Type must be application/json' };
-const NO_SEAT = {
+const NO_SESSION = {
   unknown: { status: 404, reason: 'unknown_session', words: 'the session has ended; initialize again' },
   full: { status: 503, reason: 'too_many_sessions', words: 'no session is free' },
 } as const;
@@ -33,9 +33,9 @@ export class McpEndpoint {
     // A command has no stream or session to offer until it has been initialized.
     const mayExist = this.#source.settings.target.kind === 'http' || SESSION_HEADER in responder.headers;
     if (mayExist && request.method === 'GET')
-      return this.#seated(responder, {}, (seat) => this.#listen(seat, responder));
+      return this.#inSession(responder, {}, (entry) => this.#listen(entry, responder));
     if (mayExist && request.method === 'DELETE')
-      return this.#seated(responder, {}, (seat) => this.#delete(seat, responder));
+      return this.#inSession(responder, {}, (entry) => this.#delete(entry, responder));
     responder.answer({ status: 405, headers: { allow: mayExist ? 'GET, POST, DELETE' : 'POST' } });
   }
 
@@ -52,10 +52,10 @@ export class McpEndpoint {
     if (body.kind === 'single') return this.#postOne(body.message, responder);
 
     const { values } = body;
-    return this.#seated(responder, values.find(isObject) ?? {}, async (seat) => {
-      const answers = await Promise.all(values.map((value) => seat.session.handle(value, responder)));
+    return this.#inSession(responder, values.find(isObject) ?? {}, async (entry) => {
+      const answers = await Promise.all(values.map((value) => entry.session.handle(value, responder)));
       responder.answerBatch(
-        answers.map((answer) => this.#table.settle(seat, responder.headers, {}, answer)),
+        answers.map((answer) => this.#table.settle(entry, responder.headers, {}, answer)),
         values,
       );
     });
@@ -63,16 +63,16 @@ export class McpEndpoint {
 
   #postOne(message: JsonObject, responder: Responder): Promise<void> {
     if (message.method === 'initialize') responder.holdMessages();
-    return this.#seated(responder, message, async (seat) => {
-      const answer = await seat.session.handle(message, responder);
-      responder.answer(this.#table.settle(seat, responder.headers, message, answer), message);
+    return this.#inSession(responder, message, async (entry) => {
+      const answer = await entry.session.handle(message, responder);
+      responder.answer(this.#table.settle(entry, responder.headers, message, answer), message);
     });
   }
 
-  async #listen(seat: Seat, responder: Responder): Promise<void> {
+  async #listen(entry: SessionEntry, responder: Responder): Promise<void> {
     const { headers } = responder;
     const answer = await answerOf(
-      seat.session.listen({
+      entry.session.listen({
         headers,
         onGone: (listener) => responder.onGone(listener),
         whenReady: responder.whenReady,
@@ -84,40 +84,40 @@ export class McpEndpoint {
     responder.answer(answer);
   }
 
-  async #delete(seat: Seat, responder: Responder): Promise<void> {
+  async #delete(entry: SessionEntry, responder: Responder): Promise<void> {
     const { headers } = responder;
-    const answer = await answerOf(seat.session.upstream.endSession(headers));
+    const answer = await answerOf(entry.session.upstream.endSession(headers));
     // If the server keeps the session and the agent comes back to it, it is taken up again.
     if (SESSION_HEADER in headers && answer.status !== 401 && answer.status !== 403)
-      await this.#table.end(seat, 'closed');
+      await this.#table.end(entry, 'closed');
     responder.answer(answer);
   }
 
-  async #seated(
+  async #inSession(
     responder: Responder,
     message: JsonObject,
-    serve: (seat: Seat) => Promise<void>,
+    serve: (entry: SessionEntry) => Promise<void>,
   ): Promise<void> {
-    const seat = this.#table.enter(responder.headers, message);
-    if (typeof seat === 'string') {
-      const { status, reason, words } = NO_SEAT[seat];
-      this.#source.doorLog.refused(message, reason);
+    const entry = this.#table.enter(responder.headers, message);
+    if (typeof entry === 'string') {
+      const { status, reason, words } = NO_SESSION[entry];
+      this.#source.sessionlessLog.refused(message, reason);
       return responder.answer(rpcError(message.id, GUARD_ERROR_CODE, words, status));
     }
     try {
-      await serve(seat);
+      await serve(entry);
     } finally {
-      this.#table.leave(seat);
+      this.#table.leave(entry);
     }
   }
 
   #refuse(responder: Responder, malformation: Malformation, status: number, value?: unknown): void {
-    responder.answer({ ...refuseMalformed(this.#source.doorLog, value, malformation), status });
+    responder.answer({ ...refuseMalformed(this.#source.sessionlessLog, value, malformation), status });
   }
 }
 
 /** The server's answer to a GET or a DELETE. It may hold an error, but no result, which would pass unjudged. */
-async function answerOf(asked: Promise<Exchange | undefined>): Promise<Answer> {
+async function answerOf(asked: Promise<MessageExchange | undefined>): Promise<AgentResponse> {
   try {
     const exchange = await asked;
     const answer = exchange ? relayed({}, exchange) : { status: 200 };

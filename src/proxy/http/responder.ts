@@ -1,12 +1,19 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { JsonObject } from '../../../json/values.js';
 import { EVENT_STREAM, whenDrained } from '../../mcp/index.js';
+import type { HttpHeaders } from '../../net/index.js';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from '../limits.js';
-import { type Answer, replyIn } from '../messages/answer.js';
+import { type AgentResponse, replyIn } from '../messages/answer.js';
 import { wireText } from '../messages/wire-text.js';
 import type { Caller } from '../session/pending-request.js';
 import type { AgentHeaders } from '../upstream/upstream.js';
-import { downwardHeaders, upwardHeaders } from './passed-headers.js';
+
+/** Headers about the connection to the proxy, or about a body that the proxy encodes again. */
+const NOT_UPWARDS =
+  /^(?:host|origin|referer|connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|accept|accept-encoding|(?:content|proxy|sec)-.*)$/;
+/** A list of what may pass, since the server must set no policy for the proxy's own origin. */
+const DOWNWARDS = /^(?:(?:mcp|x|payment)-.*|ratelimit.*|www-authenticate|retry-after|allow|set-cookie)$/;
+const NEXT_COOKIE = /, (?=[^;,=\s]+=)/;
 
 const JSON_TYPE = 'application/json';
 const STREAM_HEADERS = { 'content-type': EVENT_STREAM, 'cache-control': 'no-cache, no-transform' };
@@ -54,7 +61,7 @@ export class Responder implements Caller {
   }
 
   /** Ends the response, in the form that the server chose. */
-  answer(answer: Answer, request: unknown = undefined): void {
+  answer(answer: AgentResponse, request: unknown = undefined): void {
     const { status, headers, reply, text = '' } = answer;
     if (this.#response.headersSent) this.#endStream([replyIn(request, answer)]);
     else if (!reply)
@@ -72,7 +79,7 @@ export class Responder implements Caller {
     } else this.#send(answer, JSON_TYPE, wireText(reply));
   }
 
-  answerBatch(answers: readonly Answer[], requests: readonly unknown[]): void {
+  answerBatch(answers: readonly AgentResponse[], requests: readonly unknown[]): void {
     const replies = answers
       .map((answer, index) => replyIn(requests[index], answer))
       .filter((reply) => reply !== undefined);
@@ -83,7 +90,7 @@ export class Responder implements Caller {
     else this.#send({ status: 200 }, JSON_TYPE, `[${replies.map(wireText).join(',')}]`);
   }
 
-  #send({ status, headers }: Answer, type: string, body: string): void {
+  #send({ status, headers }: AgentResponse, type: string, body: string): void {
     const all = downwardHeaders(headers);
     if (body !== '') all['content-type'] = type;
     all['content-length'] = String(Buffer.byteLength(body));
@@ -102,4 +109,23 @@ export class Responder implements Caller {
 
 function eventOf(message: JsonObject, id?: string): string {
   return `event: message\n${id === undefined ? '' : `id: ${id}\n`}data: ${wireText(message)}\n\n`;
+}
+
+function upwardHeaders(headers: IncomingHttpHeaders): AgentHeaders {
+  const passed: Record<string, string> = {};
+  for (const name in headers) {
+    const value = headers[name];
+    if (typeof value === 'string' && !NOT_UPWARDS.test(name)) passed[name] = value;
+  }
+  return passed;
+}
+
+function downwardHeaders(headers: HttpHeaders = {}): Record<string, string | string[]> {
+  const passed: Record<string, string | string[]> = {};
+  for (const name in headers) {
+    const value = headers[name];
+    if (value !== undefined && DOWNWARDS.test(name))
+      passed[name] = name === 'set-cookie' ? value.split(NEXT_COOKIE) : value;
+  }
+  return passed;
 }

@@ -4,8 +4,8 @@ import { credentialsIn } from '../../common/secrets/index.js';
 import { MODERN_VERSION } from '../../mcp/index.js';
 import { IDLE_SESSION_MS, MAX_COMMAND_SESSIONS, MAX_SESSIONS } from '../limits.js';
 import type { EndCause } from '../log/session-log.js';
-import { type Answer, lostSession } from '../messages/answer.js';
-import { isGreeting, isModern } from '../messages/fields.js';
+import { type AgentResponse, lostSession } from '../messages/answer.js';
+import { isHandshake, isModern } from '../messages/fields.js';
 import type { Session } from '../session/session.js';
 import type { SessionSource } from '../session/session-source.js';
 import { type AgentHeaders, SESSION_HEADER, VERSION_HEADER } from '../upstream/upstream.js';
@@ -15,7 +15,7 @@ const OWN_ID = 'assay-';
 const SWEEP_MS = 60_000;
 
 /** A session, and how the table holds it. */
-export interface Seat {
+export interface SessionEntry {
   readonly session: Session;
   key?: string;
   /** The requests and streams under way. */
@@ -26,7 +26,7 @@ export interface Seat {
   /** Its `initialize` brought no session id, so the next is not expected to. */
   isStateless: boolean;
   /** Set once it takes no more requests. */
-  leaving?: EndCause;
+  endCause?: EndCause;
 }
 
 /**
@@ -36,8 +36,8 @@ export interface Seat {
 export class SessionTable {
   readonly #source: SessionSource;
   readonly #isCommand: boolean;
-  readonly #seats = new Set<Seat>();
-  readonly #byKey = new Map<string, Seat>();
+  readonly #entries = new Set<SessionEntry>();
+  readonly #byKey = new Map<string, SessionEntry>();
   readonly #endings = new Set<Promise<void>>();
   readonly #sweeper = setInterval(() => this.#endIdle(), SWEEP_MS).unref();
   #isClosed = false;
@@ -48,42 +48,47 @@ export class SessionTable {
   }
 
   /** The request's session, which the caller must `leave`; or why it has none. */
-  enter(headers: AgentHeaders, message: JsonObject): Seat | 'unknown' | 'full' {
-    const seat = this.#find(headers, message);
-    if (typeof seat !== 'string') seat.users++;
-    return seat;
+  enter(headers: AgentHeaders, message: JsonObject): SessionEntry | 'unknown' | 'full' {
+    const entry = this.#find(headers, message);
+    if (typeof entry !== 'string') entry.users++;
+    return entry;
   }
 
   /** Learns from an answer what became of the session, and gives the answer that the agent gets. */
-  settle(seat: Seat, headers: AgentHeaders, message: JsonObject, answer: Answer): Answer {
-    const isAccepted = isGreeting(message) ? isObject(answer.reply?.result) : answer.status < 400;
-    seat.isEstablished ||= isAccepted;
-    if (lostSession(headers, answer)) this.retire(seat, 'expired');
-    if (message.method !== 'initialize' || !isAccepted || seat.key !== undefined || seat.leaving)
+  settle(
+    entry: SessionEntry,
+    headers: AgentHeaders,
+    message: JsonObject,
+    answer: AgentResponse,
+  ): AgentResponse {
+    const isAccepted = isHandshake(message) ? isObject(answer.reply?.result) : answer.status < 400;
+    entry.isEstablished ||= isAccepted;
+    if (lostSession(headers, answer)) this.retire(entry, 'expired');
+    if (message.method !== 'initialize' || !isAccepted || entry.key !== undefined || entry.endCause)
       return answer;
 
-    const id = seat.session.upstream.ownsSession ? answer.headers?.[SESSION_HEADER] : OWN_ID + randomUUID();
-    seat.isStateless = seat.session.isShared = id === undefined;
-    this.#hold(seat, id === undefined ? this.#sharedKey(headers, message) : `id ${id}`);
+    const id = entry.session.upstream.ownsSession ? answer.headers?.[SESSION_HEADER] : OWN_ID + randomUUID();
+    entry.isStateless = entry.session.isShared = id === undefined;
+    this.#hold(entry, id === undefined ? this.#sharedKey(headers, message) : `id ${id}`);
     return { ...answer, headers: { ...answer.headers, [SESSION_HEADER]: id } };
   }
 
-  leave(seat: Seat): void {
-    seat.users--;
-    seat.lastUsedAt = performance.now();
-    if (seat.users === 0 && !seat.isEstablished) void this.end(seat, seat.leaving ?? 'no_handshake');
+  leave(entry: SessionEntry): void {
+    entry.users--;
+    entry.lastUsedAt = performance.now();
+    if (entry.users === 0 && !entry.isEstablished) void this.end(entry, entry.endCause ?? 'no_handshake');
   }
 
   /** Ends a session once the requests under way have their answers. */
-  retire(seat: Seat, cause: EndCause): void {
-    this.#release(seat, cause);
-    void seat.session.drain().then(() => this.end(seat, cause));
+  retire(entry: SessionEntry, cause: EndCause): void {
+    this.#release(entry, cause);
+    void entry.session.drain().then(() => this.end(entry, cause));
   }
 
-  async end(seat: Seat, cause: EndCause): Promise<void> {
-    if (!this.#seats.delete(seat)) return;
-    this.#release(seat, cause);
-    const ending = seat.session.end(cause).finally(() => this.#endings.delete(ending));
+  async end(entry: SessionEntry, cause: EndCause): Promise<void> {
+    if (!this.#entries.delete(entry)) return;
+    this.#release(entry, cause);
+    const ending = entry.session.end(cause).finally(() => this.#endings.delete(ending));
     this.#endings.add(ending);
     await ending;
   }
@@ -91,11 +96,11 @@ export class SessionTable {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#sweeper);
-    for (const seat of this.#seats) void this.end(seat, 'shutdown');
+    for (const entry of this.#entries) void this.end(entry, 'shutdown');
     await Promise.all(this.#endings);
   }
 
-  #find(headers: AgentHeaders, message: JsonObject): Seat | 'unknown' | 'full' {
+  #find(headers: AgentHeaders, message: JsonObject): SessionEntry | 'unknown' | 'full' {
     if (message.method === 'initialize') {
       const shared = this.#byKey.get(this.#sharedKey(headers, message));
       return shared?.isStateless ? shared : this.#open();
@@ -106,11 +111,11 @@ export class SessionTable {
     if (known) return known;
     if (id !== undefined && (this.#isCommand || id.startsWith(OWN_ID))) return 'unknown';
     // An id that is new to the proxy may be good at the server, as after a restart.
-    const seat = this.#open();
-    if (seat === 'full') return seat;
-    seat.session.isShared = id === undefined;
-    this.#hold(seat, key);
-    return seat;
+    const entry = this.#open();
+    if (entry === 'full') return entry;
+    entry.session.isShared = id === undefined;
+    this.#hold(entry, key);
+    return entry;
   }
 
   #sharedKey(headers: AgentHeaders, message: JsonObject): string {
@@ -118,20 +123,26 @@ export class SessionTable {
     return this.#isCommand ? era : `${era} ${credentialsIn(headers)}`;
   }
 
-  #open(): Seat | 'full' {
+  #open(): SessionEntry | 'full' {
     if (this.#isClosed || !this.#makeRoom()) return 'full';
     const session = this.#source.open();
-    const seat: Seat = { session, users: 0, lastUsedAt: 0, isEstablished: false, isStateless: false };
+    const entry: SessionEntry = {
+      session,
+      users: 0,
+      lastUsedAt: 0,
+      isEstablished: false,
+      isStateless: false,
+    };
     session.onUpstreamClosed = (reason) => {
       this.#source.settings.onWarning(`a session ended: ${reason}`);
-      void this.end(seat, 'upstream_closed');
+      void this.end(entry, 'upstream_closed');
     };
-    this.#seats.add(seat);
-    return seat;
+    this.#entries.add(entry);
+    return entry;
   }
 
   #makeRoom(): boolean {
-    if (this.#seats.size < (this.#isCommand ? MAX_COMMAND_SESSIONS : MAX_SESSIONS)) return true;
+    if (this.#entries.size < (this.#isCommand ? MAX_COMMAND_SESSIONS : MAX_SESSIONS)) return true;
     const [stalest] = this.#unused().sort((one, other) => one.lastUsedAt - other.lastUsedAt);
     if (stalest) void this.end(stalest, 'evicted');
     return stalest !== undefined;
@@ -139,22 +150,22 @@ export class SessionTable {
 
   #endIdle(): void {
     const since = performance.now() - IDLE_SESSION_MS;
-    for (const seat of this.#unused()) if (seat.lastUsedAt <= since) void this.end(seat, 'idle');
+    for (const entry of this.#unused()) if (entry.lastUsedAt <= since) void this.end(entry, 'idle');
   }
 
-  #unused(): Seat[] {
-    return [...this.#seats].filter(({ users }) => users === 0);
+  #unused(): SessionEntry[] {
+    return [...this.#entries].filter(({ users }) => users === 0);
   }
 
-  #hold(seat: Seat, key: string): void {
+  #hold(entry: SessionEntry, key: string): void {
     const earlier = this.#byKey.get(key);
     if (earlier) this.retire(earlier, 'replaced');
-    seat.key = key;
-    this.#byKey.set(key, seat);
+    entry.key = key;
+    this.#byKey.set(key, entry);
   }
 
-  #release(seat: Seat, cause: EndCause): void {
-    seat.leaving ??= cause;
-    if (seat.key !== undefined && this.#byKey.get(seat.key) === seat) this.#byKey.delete(seat.key);
+  #release(entry: SessionEntry, cause: EndCause): void {
+    entry.endCause ??= cause;
+    if (entry.key !== undefined && this.#byKey.get(entry.key) === entry) this.#byKey.delete(entry.key);
   }
 }

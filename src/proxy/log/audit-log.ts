@@ -22,7 +22,7 @@ export class AuditLog {
       sink.write(lineOf(first));
     } catch (error) {
       sink.close();
-      throw new InputError(this.#complaint(error), { cause: error });
+      throw new InputError(this.#failureMessage(error), { cause: error });
     }
   }
 
@@ -33,7 +33,8 @@ export class AuditLog {
       this.#sink.write(lineOf(entry));
       this.#isFailing = false;
     } catch (error) {
-      if (!this.#isFailing) this.#onWarning(`${this.#complaint(error)}; calls are refused until it can be`);
+      if (!this.#isFailing)
+        this.#onWarning(`${this.#failureMessage(error)}; calls are refused until it can be`);
       this.#isFailing = true;
     }
     return !this.#isFailing;
@@ -43,7 +44,7 @@ export class AuditLog {
     this.#sink.close();
   }
 
-  #complaint(error: unknown): string {
+  #failureMessage(error: unknown): string {
     return `the audit log ${this.#sink.name} cannot be written: ${fileProblem(error)}`;
   }
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { isObject, type JsonObject } from '../../../json/values.js';
 import type { Drift } from '../guard/locked-view.js';
-import type { Decision, Verdict } from '../guard/verdict.js';
+import type { Decision, LoggedDecision } from '../guard/verdict.js';
 import { MAX_LOGGED_NAME_LENGTH } from '../limits.js';
 import { paramsOf } from '../messages/fields.js';
 import type { AuditLog } from './audit-log.js';
@@ -52,7 +52,7 @@ export class SessionLog {
     return { message, serial: ++this.#serial, startedAt: performance.now(), attempt: 1 };
   }
 
-  /** Records that a call is let up. Unless this succeeds, it must not go. */
+  /** Records that a call is being forwarded. If this fails, the call must not be sent. */
   forward({ message, serial, attempt }: Trace): boolean {
     const { tool, args } = this.#partsOf(message);
     const entry = {
@@ -68,7 +68,7 @@ export class SessionLog {
 
   decide(
     { message, serial, startedAt, attempt }: Trace,
-    { decision, reason, detail, warnings }: Verdict,
+    { decision, reason, detail, warnings }: LoggedDecision,
   ): void {
     const { method, tool, args } = this.#partsOf(message);
     this.#decisions[decision]++;
@@ -120,7 +120,7 @@ export class SessionLog {
   }
 
   end(cause: EndCause): void {
-    // No drift is a finding only if the server was looked at, to the last, and every call was covered.
+    // A session is clean only if its last check succeeded and no call went unchecked.
     const wasWatched = this.#checks.completed > 0 && !this.#lastCheckFailed && this.#uncheckedCalls === 0;
     const withoutDrift = wasWatched
       ? { detected: false, status: 'clean' }

@@ -1,5 +1,5 @@
 import { type JsonObject, valueAt } from '../../../json/values.js';
-import { type Exchange, hasError, isCall, isId, isSessionLost } from '../../mcp/index.js';
+import { hasError, isCall, isId, isSessionLost, type MessageExchange } from '../../mcp/index.js';
 import type { HttpHeaders } from '../../net/index.js';
 import { type AgentHeaders, SESSION_HEADER } from '../upstream/upstream.js';
 import { isModern, paramsOf } from './fields.js';
@@ -7,10 +7,10 @@ import { withValue } from './wire-text.js';
 
 /** In the range that JSON-RPC leaves to implementations, and that MCP does not use. */
 export const GUARD_ERROR_CODE = -32090;
-const SPEAKER = 'assay proxy: ';
+const MESSAGE_PREFIX = 'assay proxy: ';
 
 /** What goes back to the agent for one message. */
-export interface Answer {
+export interface AgentResponse {
   readonly status: number;
   /** The server's, of which a front passes some on. */
   readonly headers?: HttpHeaders;
@@ -19,34 +19,34 @@ export interface Answer {
   readonly text?: string;
 }
 
-export const ACCEPTED: Answer = { status: 202 };
+export const ACCEPTED: AgentResponse = { status: 202 };
 
 /** The server's answer, under the agent's own id. */
-export function relayed(request: JsonObject, { head, reply, text }: Exchange): Answer {
+export function relayed(request: JsonObject, { head, reply, text }: MessageExchange): AgentResponse {
   const status = head === undefined || (reply && head.status === 202) ? 200 : head.status;
   return { status, headers: head?.headers, reply: reply && addressedTo(request, reply), text };
 }
 
-export function rpcError(id: unknown, code: number, message: string, status = 200): Answer {
-  const error = { code, message: SPEAKER + message };
+export function rpcError(id: unknown, code: number, message: string, status = 200): AgentResponse {
+  const error = { code, message: MESSAGE_PREFIX + message };
   return { status, reply: { jsonrpc: '2.0', id: isId(id) ? id : null, error } };
 }
 
 /** A failure in the form that reaches the model: for a tool call that is a result, not a protocol error. */
-export function explicitError(request: JsonObject, message: string, status = 200): Answer {
+export function explicitError(request: JsonObject, message: string, status = 200): AgentResponse {
   if (request.method !== 'tools/call') return rpcError(request.id, GUARD_ERROR_CODE, message, status);
   // A caller that asked for a task can read only a task, or an error.
   if (paramsOf(request).task !== undefined) return rpcError(request.id, GUARD_ERROR_CODE, message);
   const result = {
     ...(isModern(request) && { resultType: 'complete' }),
-    content: [{ type: 'text', text: SPEAKER + message }],
+    content: [{ type: 'text', text: MESSAGE_PREFIX + message }],
     isError: true,
   };
   return { status: 200, reply: { jsonrpc: '2.0', id: request.id, result } };
 }
 
 /** The reply in an answer, or one made from its status for a channel that has no statuses. */
-export function replyIn(request: unknown, { reply, status }: Answer): JsonObject | undefined {
+export function replyIn(request: unknown, { reply, status }: AgentResponse): JsonObject | undefined {
   if (reply || !isCall(request) || !isId(request.id) || status < 400) return reply;
   const hint = status === 401 || status === 403 ? '; sign in with `assay login URL`, or give --header' : '';
   return rpcError(request.id, GUARD_ERROR_CODE, `the server answered HTTP ${status}${hint}`).reply;
@@ -60,6 +60,6 @@ function addressedTo({ id }: JsonObject, reply: JsonObject): JsonObject {
 }
 
 /** Whether an answer says that the server no longer knows the session. */
-export function lostSession(headers: AgentHeaders, { status, reply }: Answer): boolean {
+export function lostSession(headers: AgentHeaders, { status, reply }: AgentResponse): boolean {
   return headers[SESSION_HEADER] !== undefined && isSessionLost(status, valueAt(reply, '/error/code'));
 }

@@ -19,7 +19,7 @@ export function isModern(message: JsonObject): boolean {
   return modernVersionOf(message) !== undefined;
 }
 
-export function isGreeting({ method }: JsonObject): boolean {
+export function isHandshake({ method }: JsonObject): boolean {
   return method === 'initialize' || method === 'server/discover';
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors.js';
 import { keepSource, RPC_CODES } from '../../mcp/index.js';
 import { MEBIBYTE, parseCappedJson } from '../../net/index.js';
 import { MAX_BATCH_SIZE, MAX_MESSAGE_BYTES } from '../limits.js';
-import { repeatsKey } from './repeats-key.js';
+import { repeatsKey } from './wire-text.js';
 
 /** Why a message is refused unread. `problem` quotes nothing of it, so it may go in the log. */
 export interface Malformation {
@@ -11,7 +11,7 @@ export interface Malformation {
   readonly problem: string;
 }
 
-export type Body =
+export type AgentInput =
   | { readonly kind: 'single'; readonly message: JsonObject }
   | { readonly kind: 'batch'; readonly values: readonly unknown[] }
   | ({ readonly kind: 'malformed'; readonly value?: unknown } & Malformation);
@@ -28,7 +28,7 @@ export const TOO_LARGE: Malformation = {
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads one HTTP body or one line from the agent. */
-export function parseBody(bytes: Uint8Array): Body {
+export function parseBody(bytes: Uint8Array): AgentInput {
   let text: string;
   let value: unknown;
   try {
@@ -47,13 +47,13 @@ export function parseBody(bytes: Uint8Array): Body {
   return { kind: 'single', message: value };
 }
 
-function batchOf(values: readonly unknown[]): Body {
+function batchOf(values: readonly unknown[]): AgentInput {
   if (values.length === 0 || values.length > MAX_BATCH_SIZE)
     return invalid(`a batch must hold 1 to ${MAX_BATCH_SIZE} messages`);
-  const greets = values.some((value) => isObject(value) && value.method === 'initialize');
-  return greets ? invalid('initialize cannot be part of a batch') : { kind: 'batch', values };
+  const hasInitialize = values.some((value) => isObject(value) && value.method === 'initialize');
+  return hasInitialize ? invalid('initialize cannot be part of a batch') : { kind: 'batch', values };
 }
 
-function invalid(problem: string, value?: unknown): Body {
+function invalid(problem: string, value?: unknown): AgentInput {
   return { kind: 'malformed', code: RPC_CODES.invalidRequest, problem, value };
 }

@@ -1,7 +1,6 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import type { JsonObject } from '../../../json/values.js';
 import { jsonTextOf, keepSource } from '../../mcp/index.js';
-import { repeatsKey } from './repeats-key.js';
 
 /** A message on one line: as it was written, unless another parser could read that differently. */
 export function wireText(message: JsonObject): string {
@@ -16,4 +15,30 @@ export function withValue(message: JsonObject, path: readonly string[], value: u
   const edited: JsonObject = JSON.parse(text);
   keepSource(edited, text);
   return edited;
+}
+
+/** Whether JSON text gives a key twice in one object. Parsers differ on which of the two counts. */
+export function repeatsKey(text: string, parsed: unknown): boolean {
+  return keysWritten(text) !== keysHeld(parsed);
+}
+
+function keysWritten(text: string): number {
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (character === '\\') index++;
+    else if (character === ':' && !inString) count++;
+  }
+  return count;
+}
+
+function keysHeld(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children: unknown[] = Object.values(value);
+  return children.reduce(
+    (sum: number, child) => sum + keysHeld(child),
+    Array.isArray(value) ? 0 : children.length,
+  );
 }

@@ -6,10 +6,10 @@ import type { SessionLog } from '../log/session-log.js';
 import { freshId, isModern, metaOf } from '../messages/fields.js';
 import type { AgentHeaders } from '../upstream/upstream.js';
 import { PendingRequest } from './pending-request.js';
-import type { Passed, Relay } from './relay.js';
+import type { ForwardResult, Relay } from './relay.js';
 
 /** Who the agent last was. The proxy's own listings are made as that agent, so the server shows the same list. */
-export interface Identity {
+export interface AgentIdentity {
   readonly message: JsonObject;
   readonly headers: AgentHeaders;
 }
@@ -17,7 +17,7 @@ export interface Identity {
 export interface ListReading {
   readonly list: ListResult;
   /** What came of the last page that was asked for. */
-  readonly last: Passed | undefined;
+  readonly last: ForwardResult | undefined;
 }
 
 const OF_ONE_MESSAGE = /^(?:mcp-method|mcp-name|mcp-param-.*|last-event-id)$/;
@@ -38,16 +38,20 @@ export class ListReader {
   }
 
   /** With `first`, the first page is the answer to the agent's own request. */
-  async read(kind: 'tools' | 'prompts', identity: Identity, first?: PendingRequest): Promise<ListReading> {
+  async read(
+    kind: 'tools' | 'prompts',
+    identity: AgentIdentity,
+    first?: PendingRequest,
+  ): Promise<ListReading> {
     const silenceMs = first ? this.#timeoutMs : Math.min(this.#timeoutMs, CHECK_TIMEOUT_MS);
-    let last: Passed | undefined;
+    let last: ForwardResult | undefined;
     const ask = async (method: string, params: JsonObject | undefined) => {
       const request = first && !last ? first : this.#ownRequest(method, params, identity);
       this.#underWay.add(request);
       request.isCancelled ||= this.#isStopped;
       last = await this.#relay.pass(request, { silenceMs });
       this.#underWay.delete(request);
-      return turnOf(request.message, last);
+      return sentRequestOf(request.message, last);
     };
     const list = await readList(kind, {
       ask,
@@ -62,7 +66,11 @@ export class ListReader {
     for (const request of this.#underWay) request.abandon(reason);
   }
 
-  #ownRequest(method: string, page: JsonObject | undefined, { message, headers }: Identity): PendingRequest {
+  #ownRequest(
+    method: string,
+    page: JsonObject | undefined,
+    { message, headers }: AgentIdentity,
+  ): PendingRequest {
     const _meta = Object.fromEntries(
       Object.entries(metaOf(message)).filter(([key]) => OF_THE_CLIENT.test(key)),
     );
@@ -75,7 +83,7 @@ export class ListReader {
   }
 }
 
-function turnOf(sent: JsonObject, passed: Passed) {
+function sentRequestOf(sent: JsonObject, passed: ForwardResult) {
   const method = String(sent.method);
   if ('exchange' in passed) return { sent, ...passed, outcome: outcomeOf(passed.exchange, method) };
   const failure = failed(

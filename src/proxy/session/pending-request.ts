@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, isId } from '../../mcp/index.js';
-import { type Failure, failureOfExchange, failureOfThrow } from '../guard/failure.js';
+import { isId, type MessageExchange } from '../../mcp/index.js';
+import { type AttemptFailure, failureOfExchange, failureOfThrow } from '../guard/failure.js';
 import type { Trace } from '../log/session-log.js';
 import { freshId, paramsOf } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';
@@ -23,12 +23,12 @@ export interface AttemptOptions {
   /** `Infinity` for no limit. */
   readonly silenceMs: number;
   /** The server is waiting for the agent, so its silence is not its fault. */
-  readonly isExcused?: () => boolean;
+  readonly isWaitingForAgent?: () => boolean;
   /** Sees each message of the server's before the agent does. */
   readonly onMessage: (message: JsonObject) => void;
 }
 
-export type AttemptResult = { readonly exchange: Exchange } | { readonly failure: Failure };
+export type AttemptResult = { readonly exchange: MessageExchange } | { readonly failure: AttemptFailure };
 
 /** One request on its way, over all its attempts. */
 export class PendingRequest implements Trace {
@@ -57,12 +57,18 @@ export class PendingRequest implements Trace {
   }
 
   /** Sends it once. A later attempt has a new id, as a session may use each only once. */
-  async send({ upstream, headers, silenceMs, isExcused, onMessage }: AttemptOptions): Promise<AttemptResult> {
+  async send({
+    upstream,
+    headers,
+    silenceMs,
+    isWaitingForAgent,
+    onMessage,
+  }: AttemptOptions): Promise<AttemptResult> {
     const controller = new AbortController();
     let timedOut = false;
     const expire = () => {
       // While we wait for the agent to read, we are not reading the server either.
-      if (isExcused?.() || this.caller.whenReady?.()) return this.restartClock();
+      if (isWaitingForAgent?.() || this.caller.whenReady?.()) return this.restartClock();
       timedOut = true;
       controller.abort(new Cancellation({ reason: 'timed out' }));
     };

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, hasError, isId, retry, START_TIMEOUT_MS } from '../../mcp/index.js';
-import { type Failure, isTransient, ruleOnFailure } from '../guard/failure.js';
+import { hasError, isId, type MessageExchange, retry, START_TIMEOUT_MS } from '../../mcp/index.js';
+import { type AttemptFailure, isTransient, ruleOnFailure } from '../guard/failure.js';
 import type { Ruling } from '../guard/verdict.js';
-import { QUESTION_PATIENCE_MS, RETRY_WAIT_MS } from '../limits.js';
+import { AGENT_ANSWER_WAIT_MS, RETRY_WAIT_MS } from '../limits.js';
 import type { SessionLog } from '../log/session-log.js';
-import { ACCEPTED, type Answer, explicitError, relayed } from '../messages/answer.js';
+import { ACCEPTED, type AgentResponse, explicitError, relayed } from '../messages/answer.js';
 import { paramsOf } from '../messages/fields.js';
 import type { ProxySettings } from '../settings.js';
 import type { AgentHeaders, Upstream } from '../upstream/upstream.js';
@@ -16,7 +16,7 @@ const READING_METHODS = /\/list$|^(?:resources\/read|prompts\/get|completion\/co
 const LASTING_METHODS = new Set<unknown>(['subscriptions/listen', 'tasks/result']);
 const MAX_QUESTIONS = 100;
 
-export interface Passage {
+export interface ForwardOptions {
   /** Whether it may be sent again. By default that depends on the method. */
   readonly isRepeatable?: boolean;
   /** It changes nothing, so a failure leaves no doubt. */
@@ -27,16 +27,16 @@ export interface Passage {
 }
 
 /** The server's answer, or the ruling on a request that came to none. */
-export type Passed =
-  { readonly exchange: Exchange } | { readonly ruling: Ruling; readonly failure?: Failure };
+export type ForwardResult =
+  { readonly exchange: MessageExchange } | { readonly ruling: Ruling; readonly failure?: AttemptFailure };
 
-const CANCELLED: Passed = { ruling: { decision: 'allow', reason: 'cancelled', answer: ACCEPTED } };
+const CANCELLED: ForwardResult = { ruling: { decision: 'allow', reason: 'cancelled', answer: ACCEPTED } };
 
 export function isLasting({ method }: JsonObject): boolean {
   return LASTING_METHODS.has(method);
 }
 
-/** Takes a session's requests up: the clock, the retries, and the log's line before each call. */
+/** Forwards a session's requests, with the time-out, the retries and the log line before each call. */
 export class Relay {
   readonly #upstream: Upstream;
   readonly #log: SessionLog;
@@ -45,7 +45,7 @@ export class Relay {
   /** The server's requests that the agent has yet to answer. */
   readonly #questions = new LRUCache<string | number, true>({
     max: MAX_QUESTIONS,
-    ttl: QUESTION_PATIENCE_MS,
+    ttl: AGENT_ANSWER_WAIT_MS,
   });
   #isStarting: boolean;
 
@@ -62,20 +62,20 @@ export class Relay {
     this.#isStarting = settings.target.kind === 'stdio';
   }
 
-  pass(request: PendingRequest, passage: Passage = {}): Promise<Passed> {
+  pass(request: PendingRequest, options: ForwardOptions = {}): Promise<ForwardResult> {
     const { message } = request;
-    const { isRepeatable = READING_METHODS.test(String(message.method)), isRead = false } = passage;
+    const { isRepeatable = READING_METHODS.test(String(message.method)), isRead = false } = options;
     let attempts = 0;
-    const send = async (): Promise<Passed> => {
+    const send = async (): Promise<ForwardResult> => {
       if (request.isCancelled) return CANCELLED;
       request.attempt = ++attempts;
       if (message.method === 'tools/call' && !this.#log.forward(request))
         return { ruling: unlogged(message) };
       const result = await request.send({
         upstream: this.#upstream,
-        headers: passage.headers ?? request.caller.headers,
-        silenceMs: this.#silenceFor(message, passage),
-        isExcused: this.#awaitsAgent,
+        headers: options.headers ?? request.caller.headers,
+        silenceMs: this.#silenceFor(message, options),
+        isWaitingForAgent: this.#awaitsAgent,
         onMessage: this.#onMessage,
       });
       this.#isStarting = false;
@@ -107,14 +107,14 @@ export class Relay {
     return this.#questions.size > 0;
   };
 
-  #silenceFor(message: JsonObject, { silenceMs = this.#settings.timeoutMs }: Passage): number {
+  #silenceFor(message: JsonObject, { silenceMs = this.#settings.timeoutMs }: ForwardOptions): number {
     if (isLasting(message)) return Number.POSITIVE_INFINITY;
     return this.#isStarting ? Math.max(silenceMs, START_TIMEOUT_MS) : silenceMs;
   }
 }
 
-/** The ruling on an answer that is the server's to give: a protocol error, a challenge, or any other 4xx. */
-export function passedRefusal(answer: Answer): Ruling | undefined {
+/** The ruling on an answer that is passed on unchanged: a protocol error, a challenge, or any other 4xx. */
+export function passedRefusal(answer: AgentResponse): Ruling | undefined {
   const { status, reply } = answer;
   if (reply ? !hasError(reply) && ('result' in reply || status < 400) : status < 400) return undefined;
   if (status < 400) return { decision: 'allow', reason: 'rpc_error', answer };
@@ -122,8 +122,8 @@ export function passedRefusal(answer: Answer): Ruling | undefined {
   return { decision: 'allow', reason, detail: `HTTP ${status}`, answer };
 }
 
-/** The ruling on a request of which the guard asks only that it be answered. */
-export function plainRuling(request: JsonObject, passed: Passed): Ruling {
+/** The ruling on a request that is only checked for having an answer. */
+export function plainRuling(request: JsonObject, passed: ForwardResult): Ruling {
   if ('ruling' in passed) return passed.ruling;
   const answer = relayed(request, passed.exchange);
   const refusal = passedRefusal(answer);

@@ -12,13 +12,13 @@ import type { SessionParts } from './session-parts.js';
 export async function serveCall(request: PendingRequest, parts: SessionParts): Promise<Ruling> {
   const { message, caller } = request;
   const params = paramsOf(message);
-  const standing = await parts.watch.standingOf(String(params.name));
-  const admission = admitCall(message, standing, parts.rules);
+  const toolStatus = await parts.watch.statusOf(String(params.name));
+  const admission = admitCall(message, toolStatus, parts.rules);
   if ('refused' in admission) return withChallenge(admission.refused, request, parts);
 
-  const profile = standing.locked ?? standing.live;
+  const profile = toolStatus.locked ?? toolStatus.live;
   // A read in the lock file may have become a write since.
-  const profiles = [standing.locked, standing.live].filter((each) => each !== undefined);
+  const profiles = [toolStatus.locked, toolStatus.live].filter((each) => each !== undefined);
   const mirrored = isModern(message)
     ? paramHeaders(profile?.definitions[0]?.inputSchema, params.arguments)
     : undefined;

@@ -44,7 +44,7 @@ export async function servePrompts(request: PendingRequest, parts: SessionParts)
 }
 
 /** Answers `initialize` or `server/discover` with the locked instructions. */
-export async function serveGreeting(request: PendingRequest, parts: SessionParts): Promise<Ruling> {
+export async function serveHandshake(request: PendingRequest, parts: SessionParts): Promise<Ruling> {
   const ruling = plainRuling(request.message, await parts.relay.pass(request));
   return parts.view ? withLockedInstructions(ruling, parts.view, parts) : ruling;
 }

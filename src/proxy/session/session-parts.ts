@@ -1,13 +1,13 @@
 import type { LockedView } from '../guard/locked-view.js';
 import type { SessionLog } from '../log/session-log.js';
-import type { Rules } from '../settings.js';
+import type { ProxyRules } from '../settings.js';
 import type { ListReader } from './list-reader.js';
 import type { Relay } from './relay.js';
 import type { ToolWatch } from './tool-watch.js';
 
 /** What serves the requests of one session. */
 export interface SessionParts {
-  readonly rules: Rules;
+  readonly rules: ProxyRules;
   /** `undefined` without a lock file. */
   readonly view: LockedView | undefined;
   readonly log: SessionLog;

@@ -15,7 +15,7 @@ export class SessionSource {
   readonly settings: ProxySettings;
   readonly http: Http;
   /** For what is refused before it reaches a session. */
-  readonly doorLog: SessionLog;
+  readonly sessionlessLog: SessionLog;
   readonly #log: AuditLog;
   readonly #view: LockedView | undefined;
 
@@ -25,8 +25,8 @@ export class SessionSource {
     this.settings = settings;
     this.#log = new AuditLog(settings.logSink, { event: 'start', ...describe(settings) }, settings.onWarning);
     this.#view = rules.locked && new LockedView(rules.locked);
-    this.doorLog = new SessionLog(this.#log, settings.logArguments, null);
-    // The agent sets the pace, and is the one to hear a 429.
+    this.sessionlessLog = new SessionLog(this.#log, settings.logArguments, null);
+    // Requests are not paced, and a 429 is passed to the agent.
     const allowedOrigins = target.kind === 'http' ? [target.url] : [];
     this.http = createHttp({ allowedOrigins, hostRate: 0, obeyRetryAfter: false, env });
   }

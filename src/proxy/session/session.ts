@@ -1,23 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
-import { type Exchange, isCall, isId, jsonTextOf, RPC_CODES } from '../../mcp/index.js';
+import { isCall, isId, jsonTextOf, type MessageExchange, RPC_CODES } from '../../mcp/index.js';
 import { onAbort } from '../../net/index.js';
 import type { LockedView } from '../guard/locked-view.js';
 import { malformationOf } from '../guard/malformation.js';
 import type { Ruling } from '../guard/verdict.js';
 import { MAX_BACKLOG, MAX_UNREAD_BYTES, SLOW_AGENT_WAIT_MS } from '../limits.js';
 import type { EndCause, SessionLog } from '../log/session-log.js';
-import { ACCEPTED, type Answer, explicitError, relayed, rpcError } from '../messages/answer.js';
+import { ACCEPTED, type AgentResponse, explicitError, relayed, rpcError } from '../messages/answer.js';
 import { isModern, paramsOf } from '../messages/fields.js';
 import { type Malformation, NOT_AN_OBJECT } from '../messages/parse-body.js';
 import type { ProxySettings } from '../settings.js';
-import { Cancellation, type Listening, type Upstream, type UpstreamEvents } from '../upstream/upstream.js';
+import {
+  Cancellation,
+  type ListenOptions,
+  type Upstream,
+  type UpstreamEvents,
+} from '../upstream/upstream.js';
 import { ListReader } from './list-reader.js';
 import { type Caller, PendingRequest } from './pending-request.js';
 import { isLasting, plainRuling, Relay } from './relay.js';
 import { serveCall } from './serve-call.js';
-import { serveGreeting, servePrompts, serveTools } from './serve-definitions.js';
+import { serveHandshake, servePrompts, serveTools } from './serve-definitions.js';
 import type { SessionParts } from './session-parts.js';
 import { ToolWatch } from './tool-watch.js';
 
@@ -25,8 +30,8 @@ const GUARDED = new Map<unknown, (request: PendingRequest, parts: SessionParts) 
   ['tools/call', serveCall],
   ['tools/list', serveTools],
   ['prompts/list', servePrompts],
-  ['initialize', serveGreeting],
-  ['server/discover', serveGreeting],
+  ['initialize', serveHandshake],
+  ['server/discover', serveHandshake],
 ]);
 /** A server of the `initialize` era may be sent these before it can be asked for its tools. */
 const BEFORE_CONTACT = new Set<unknown>(['initialize', 'server/discover', 'ping']);
@@ -49,7 +54,7 @@ export class Session {
   readonly upstream: Upstream;
   readonly #parts: SessionParts;
   readonly #onWarning: ProxySettings['onWarning'];
-  readonly #pending = new Map<PendingRequest, Promise<Answer>>();
+  readonly #pending = new Map<PendingRequest, Promise<AgentResponse>>();
   readonly #ending = new AbortController();
   readonly #stalled = new WeakSet<Promise<void>>();
   readonly #backlog: JsonObject[] = [];
@@ -73,8 +78,8 @@ export class Session {
     return this.#ending.signal;
   }
 
-  /** Judges one message of the agent, takes it up if it may go, and gives the answer. Never rejects. */
-  async handle(message: unknown, caller: Caller): Promise<Answer> {
+  /** Judges one message of the agent, forwards it if it is allowed, and gives the answer. Never rejects. */
+  async handle(message: unknown, caller: Caller): Promise<AgentResponse> {
     if (!isObject(message)) return this.refuse(message, NOT_AN_OBJECT);
     if (this.signal.aborted)
       return isCall(message) && isId(message.id)
@@ -94,7 +99,7 @@ export class Session {
     return answer.finally(() => this.#pending.delete(request));
   }
 
-  refuse(message: unknown, malformation: Malformation): Answer {
+  refuse(message: unknown, malformation: Malformation): AgentResponse {
     return refuseMalformed(this.#parts.log, message, malformation);
   }
 
@@ -102,7 +107,7 @@ export class Session {
   async listen({
     onGone,
     ...listening
-  }: Omit<Listening, 'signal'> & Pick<Caller, 'onGone'>): Promise<Exchange | undefined> {
+  }: Omit<ListenOptions, 'signal'> & Pick<Caller, 'onGone'>): Promise<MessageExchange | undefined> {
     const stop = new AbortController();
     const forgetEnding = onAbort(this.signal, () => stop.abort());
     onGone?.(() => stop.abort());
@@ -156,11 +161,11 @@ export class Session {
     await this.upstream.close();
   }
 
-  async #serve(request: PendingRequest): Promise<Answer> {
+  async #serve(request: PendingRequest): Promise<AgentResponse> {
     const { message, caller } = request;
     const { watch, log } = this.#parts;
     const identity = { message, headers: caller.headers };
-    if (!BEFORE_CONTACT.has(message.method)) watch.meet(identity);
+    if (!BEFORE_CONTACT.has(message.method)) watch.noteAgent(identity);
     const ruled = await this.#rule(request).catch((error): Ruling => {
       this.#onWarning(`a request failed in the proxy itself: ${messageOf(error)}`);
       return {
@@ -173,7 +178,7 @@ export class Session {
     const ruling = wasCutOff ? cutOff(message) : ruled;
     log.decide(request, ruling);
     if (message.method === 'server/discover' && isObject(ruling.answer.reply?.result))
-      watch.meet(identity, { isNew: true });
+      watch.noteAgent(identity, { isNew: true });
     return ruling.answer;
   }
 
@@ -184,8 +189,8 @@ export class Session {
       : plainRuling(request.message, await this.#parts.relay.pass(request));
   }
 
-  /** Takes up a notification, or the agent's answer to a request of the server's. */
-  async #deliver(request: PendingRequest): Promise<Answer> {
+  /** Forwards a notification, or the agent's answer to a request of the server's. */
+  async #deliver(request: PendingRequest): Promise<AgentResponse> {
     const { message, caller } = request;
     const { relay, watch } = this.#parts;
     if (message.method === undefined) {
@@ -197,11 +202,11 @@ export class Session {
     const answer = relayed({}, passed.exchange);
     if (answer.status >= 400) return answer;
     if (message.method === 'notifications/initialized')
-      watch.meet({ message, headers: caller.headers }, { isNew: true });
+      watch.noteAgent({ message, headers: caller.headers }, { isNew: true });
     return ACCEPTED;
   }
 
-  /** Whether the cancellation has been dealt with, and so need not go up as it is. */
+  /** Whether the cancellation has been dealt with, and so need not be forwarded. */
   #cancel(params: JsonObject): boolean {
     const named = [...this.#pending.keys()].filter(
       ({ message }) => isCall(message) && isId(message.id) && message.id === params.requestId,
@@ -261,8 +266,12 @@ function cutOff(request: JsonObject): Ruling {
   return { decision: 'block', reason: 'session_ended', warnings: ['outcome_unknown'], answer };
 }
 
-/** Logs the refusal of a message that never goes up, and gives its answer. */
-export function refuseMalformed(log: SessionLog, message: unknown, { code, problem }: Malformation): Answer {
+/** Logs the refusal of a message that is not forwarded, and gives its answer. */
+export function refuseMalformed(
+  log: SessionLog,
+  message: unknown,
+  { code, problem }: Malformation,
+): AgentResponse {
   log.refused(message, 'malformed_request', problem);
   const isWellAddressed = code === RPC_CODES.invalidParams;
   return rpcError(isObject(message) ? message.id : null, code, problem, isWellAddressed ? 200 : 400);

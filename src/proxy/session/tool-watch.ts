@@ -1,17 +1,17 @@
 import { isAtLeast } from '../../../scoring/diff/index.js';
 import { credentialsIn } from '../../common/secrets/index.js';
 import { MAX_LIST_ITEMS } from '../../mcp/index.js';
-import { refuses, type Standing } from '../guard/admit-call.js';
-import type { Comparison, LockedView } from '../guard/locked-view.js';
+import { refuses, type ToolStatus } from '../guard/admit-call.js';
+import type { ListComparison, LockedView } from '../guard/locked-view.js';
 import { profilesByName, type ToolProfile } from '../guard/tool-profile.js';
 import type { CheckTrigger, SessionLog } from '../log/session-log.js';
 import type { ProxySettings } from '../settings.js';
-import type { Identity, ListReader, ListReading } from './list-reader.js';
+import type { AgentIdentity, ListReader, ListReading } from './list-reader.js';
 
 /** A server that announces changes without end is listed no more often than this. */
 const LEAST_GAP_MS = 200;
 /** After a failed check, calls wait for another only once this many times its length has passed. */
-const REST_AFTER_FAILURE = 10;
+const WAIT_FACTOR_AFTER_FAILURE = 10;
 
 /**
  * What one session knows of the server's tools. A server may show one list to the agent and another to the
@@ -24,11 +24,11 @@ export class ToolWatch {
   readonly #reader: ListReader;
   readonly #log: SessionLog;
   readonly #settings: ProxySettings;
-  #identity: Identity | undefined;
+  #identity: AgentIdentity | undefined;
   #credentials = '';
-  #ofCheck: Comparison | undefined;
-  #ofListing: Comparison | undefined;
-  #lastLogged: Comparison | undefined;
+  #ofCheck: ListComparison | undefined;
+  #ofListing: ListComparison | undefined;
+  #lastLogged: ListComparison | undefined;
   /** Without a lock file: the live tools, for their schemas. */
   #live = new Map<string, ToolProfile>();
   /** Why calls must wait for a check that has not begun. */
@@ -36,7 +36,7 @@ export class ToolWatch {
   #running: { readonly done: Promise<void>; readonly holdsCalls: boolean } | undefined;
   #timer: NodeJS.Timeout | undefined;
   #lastStartedAt = Number.NEGATIVE_INFINITY;
-  #restsUntil = 0;
+  #nextCheckAfter = 0;
   #isStopped = false;
 
   constructor(view: LockedView | undefined, reader: ListReader, log: SessionLog, settings: ProxySettings) {
@@ -47,13 +47,13 @@ export class ToolWatch {
   }
 
   /** Notes who the agent is, once the server can be asked. Other credentials may be shown other tools. */
-  meet(identity: Identity, { isNew = false } = {}): void {
+  noteAgent(identity: AgentIdentity, { isNew = false } = {}): void {
     const credentials = credentialsIn(identity.headers);
-    const isStranger = isNew || this.#identity === undefined || credentials !== this.#credentials;
-    if (isStranger) this.#due ??= 'first_contact';
+    const isOtherAgent = isNew || this.#identity === undefined || credentials !== this.#credentials;
+    if (isOtherAgent) this.#due ??= 'first_contact';
     this.#identity = identity;
     this.#credentials = credentials;
-    if (isStranger) this.#schedule();
+    if (isOtherAgent) this.#schedule();
   }
 
   listChanged(): void {
@@ -63,16 +63,16 @@ export class ToolWatch {
     this.#schedule();
   }
 
-  /** Waits for whatever check is owed, and tells where a tool then stands. */
-  async standingOf(name: string): Promise<Standing> {
+  /** Waits for any check that is due, and gives the tool's status. */
+  async statusOf(name: string): Promise<ToolStatus> {
     if (this.#wantsCheckFor(name)) this.#due ??= 'call';
-    // The check under way may predate the news. One more is enough, or a server could hold calls for ever.
+    // The running check may have begun before the change. One more is enough, or a server could hold calls for ever.
     for (let round = 0; round < 2 && this.#holdsCallsTo(name); round++) await this.#check();
     const checked = this.failure === undefined;
     const locked = this.#view?.tools.get(name);
-    const graver = graverFor(name, this.#ofCheck, this.#ofListing);
-    const live = this.#view ? graver?.live.get(name) : this.#live.get(name);
-    return { name, locked, live, mismatch: graver?.mismatches.get(name), checked };
+    const worse = worseFor(name, this.#ofCheck, this.#ofListing);
+    const live = this.#view ? worse?.live.get(name) : this.#live.get(name);
+    return { name, locked, live, mismatch: worse?.mismatches.get(name), checked };
   }
 
   /** Takes in the whole list that the agent's own request brought. */
@@ -80,7 +80,7 @@ export class ToolWatch {
     const comparison = this.#compare(reading, 'listing');
     if (!comparison) return;
     this.#ofListing = comparison;
-    // What the last check held against the server may have been put right.
+    // The mismatches that the last check found may have been fixed.
     if (comparison !== this.#ofCheck && this.#ofCheck?.mismatches.size) this.#due ??= 'listing';
   }
 
@@ -98,7 +98,7 @@ export class ToolWatch {
   #wantsCheckFor(name: string): boolean {
     if (this.#running) return false;
     const now = performance.now();
-    if (this.failure) return this.#settings.rules.requireCheck || now >= this.#restsUntil;
+    if (this.failure) return this.#settings.rules.requireCheck || now >= this.#nextCheckAfter;
     return !this.#view && !this.#live.has(name) && now - this.#lastStartedAt >= LEAST_GAP_MS;
   }
 
@@ -118,8 +118,9 @@ export class ToolWatch {
     try {
       const reading = await this.#reader.read('tools', this.#identity ?? { message: {}, headers: {} });
       const now = performance.now();
-      this.#restsUntil =
-        now + Math.min(REST_AFTER_FAILURE * (now - this.#lastStartedAt), this.#settings.checkIntervalMs);
+      this.#nextCheckAfter =
+        now +
+        Math.min(WAIT_FACTOR_AFTER_FAILURE * (now - this.#lastStartedAt), this.#settings.checkIntervalMs);
       // Until the comparison is made, and if it throws, the server is unchecked.
       this.failure = reading;
       this.#ofCheck = this.#compare(reading, trigger) ?? this.#ofCheck;
@@ -130,7 +131,7 @@ export class ToolWatch {
   }
 
   /** A list that could not be read clears no mismatch. */
-  #compare(reading: ListReading, trigger: CheckTrigger): Comparison | undefined {
+  #compare(reading: ListReading, trigger: CheckTrigger): ListComparison | undefined {
     if (this.#isStopped) return undefined;
     const { list } = reading;
     if (list.state === 'failed') {
@@ -147,7 +148,7 @@ export class ToolWatch {
   }
 
   /** Mismatches are logged when they are first seen, not at each check that finds the same list. */
-  #report(comparison: Comparison, trigger: CheckTrigger, toolCount: number): void {
+  #report(comparison: ListComparison, trigger: CheckTrigger, toolCount: number): void {
     this.#log.checked(trigger, toolCount, comparison.mismatches.size);
     if (comparison === this.#lastLogged) return;
     this.#lastLogged = comparison;
@@ -169,8 +170,8 @@ export class ToolWatch {
   }
 }
 
-/** The comparison that holds more against a tool. */
-function graverFor(name: string, one?: Comparison, other?: Comparison): Comparison | undefined {
+/** The comparison with the worse mismatch for a tool. */
+function worseFor(name: string, one?: ListComparison, other?: ListComparison): ListComparison | undefined {
   const [first, second] = [one?.mismatches.get(name), other?.mismatches.get(name)];
   return first && (!second || isAtLeast(first.level, second.level)) ? one : other;
 }

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
-import { type Exchange, isCall, isVersionToken, retry } from '../../mcp/index.js';
+import { isCall, isVersionToken, type MessageExchange, retry } from '../../mcp/index.js';
 import { MAX_STDIO_BYTES, MAX_STDIO_REQUESTS } from '../limits.js';
-import { type Answer, lostSession, replyIn } from '../messages/answer.js';
+import { type AgentResponse, lostSession, replyIn } from '../messages/answer.js';
 import { isModern } from '../messages/fields.js';
-import type { Body } from '../messages/parse-body.js';
+import type { AgentInput } from '../messages/parse-body.js';
 import { wireText } from '../messages/wire-text.js';
 import { isLasting } from '../session/relay.js';
 import type { Session } from '../session/session.js';
@@ -39,7 +39,7 @@ export class StdioAgent {
     return sizes.length >= MAX_STDIO_REQUESTS || sizes.reduce((sum, size) => sum + size, 0) > MAX_STDIO_BYTES;
   }
 
-  receive(body: Body, size: number): void {
+  receive(body: AgentInput, size: number): void {
     const answered = this.#answer(body).finally(() => {
       this.#unanswered.delete(answered);
       this.#onAnswer?.();
@@ -69,7 +69,7 @@ export class StdioAgent {
     if (message) this.#events.write(wireText(message));
   };
 
-  async #answer(body: Body): Promise<void> {
+  async #answer(body: AgentInput): Promise<void> {
     if (body.kind === 'malformed') return this.#emit(this.#session.refuse(body.value, body).reply);
     if (body.kind === 'single') return this.#emit(await this.#inTurn(body.message));
     const replies = await Promise.all(body.values.map((value) => this.#inTurn(value)));
@@ -101,7 +101,7 @@ export class StdioAgent {
     return replyIn(message, answer);
   }
 
-  #learn({ reply, headers }: Answer): void {
+  #learn({ reply, headers }: AgentResponse): void {
     if (!isObject(reply?.result)) return;
     const [version, id] = [reply.result.protocolVersion, headers?.[SESSION_HEADER]];
     this.#headers = {
@@ -127,7 +127,7 @@ export class StdioAgent {
         .listen({ headers, onOpen: () => undefined, whenReady: this.#events.whenReady, onMessage })
         .catch(() => undefined);
     };
-    const waitAfter = (refusal: Exchange | undefined) => {
+    const waitAfter = (refusal: MessageExchange | undefined) => {
       if (signal.aborted || (refusal && !isTemporary(refusal.head?.status))) return undefined;
       return Math.min(RECONNECT_MS.least * 2 ** silentStreams++, RECONNECT_MS.most);
     };

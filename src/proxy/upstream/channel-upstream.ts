@@ -1,36 +1,42 @@
 import { once } from 'node:events';
 import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, isCall, isId, type Transport, type TransportListener } from '../../mcp/index.js';
+import {
+  isCall,
+  isId,
+  type MessageExchange,
+  type Transport,
+  type TransportListener,
+} from '../../mcp/index.js';
 import { freshId, metaOf, paramsOf, SUBSCRIPTION_KEY } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';
 import {
   Cancellation,
-  type Delivery,
-  type Listening,
+  type ListenOptions,
   type Upstream,
   type UpstreamEvents,
+  type UpstreamSendOptions,
 } from './upstream.js';
 
 interface Route {
   /** As the agent wrote it. */
   readonly request: JsonObject;
-  readonly onMessage: Delivery['onMessage'];
+  readonly onMessage: UpstreamSendOptions['onMessage'];
 }
 
 /**
  * A command, or HTTP+SSE: every answer comes on one stream. Stateless agents share that stream and all count
  * their ids from the same place, so an id or a progress token that is in use is swapped for another.
  */
-export class ChannelUpstream<Carrier extends Transport = Transport> implements Upstream {
+export class ChannelUpstream<Kind extends Transport = Transport> implements Upstream {
   readonly ownsSession = false;
-  readonly transport: Carrier;
+  readonly transport: Kind;
   readonly #events: UpstreamEvents;
   readonly #byId = new Map<unknown, Route>();
   readonly #byToken = new Map<unknown, Route>();
   /** A request was given up. Its answer may yet come, and must reach no later request with the same id. */
   #hasLateAnswers = false;
 
-  constructor(createTransport: (listener: TransportListener) => Carrier, events: UpstreamEvents) {
+  constructor(createTransport: (listener: TransportListener) => Kind, events: UpstreamEvents) {
     this.#events = events;
     this.transport = createTransport({
       onMessage: (message) => this.#route(message),
@@ -39,7 +45,10 @@ export class ChannelUpstream<Carrier extends Transport = Transport> implements U
     });
   }
 
-  async send(request: JsonObject, { headers, signal, onMessage }: Delivery): Promise<Exchange> {
+  async send(
+    request: JsonObject,
+    { headers, signal, onMessage }: UpstreamSendOptions,
+  ): Promise<MessageExchange> {
     const options = { headers, signal, timeoutMs: Number.POSITIVE_INFINITY };
     if (!isCall(request) || !isId(request.id)) return this.transport.send(request, options);
     const sent = this.#withoutClashes(request);
@@ -63,7 +72,7 @@ export class ChannelUpstream<Carrier extends Transport = Transport> implements U
   }
 
   /** The one stream is open already, and its messages go to `UpstreamEvents`. */
-  async listen({ signal, onOpen }: Listening): Promise<undefined> {
+  async listen({ signal, onOpen }: ListenOptions): Promise<undefined> {
     onOpen();
     if (!signal.aborted) await once(signal, 'abort');
   }

@@ -3,10 +3,10 @@ import type { JsonObject } from '../../../json/values.js';
 import {
   EVENT_STREAM,
   EventDecoder,
-  type Exchange,
   type HttpTarget,
   isCall,
   isSuccess,
+  type MessageExchange,
   mediaTypeOf,
   parseMessages,
   readBody,
@@ -15,9 +15,15 @@ import {
 } from '../../mcp/index.js';
 import { Deadline, type Http, type HttpResponse } from '../../net/index.js';
 import { isModern } from '../messages/fields.js';
-import { type AgentHeaders, Cancellation, type Delivery, type Listening, type Upstream } from './upstream.js';
+import {
+  type AgentHeaders,
+  Cancellation,
+  type ListenOptions,
+  type Upstream,
+  type UpstreamSendOptions,
+} from './upstream.js';
 
-const GOODBYE_MS = 2_000;
+const END_SESSION_TIMEOUT_MS = 2_000;
 
 /** Streamable HTTP of either era. Each message goes with the headers that the agent gave it. */
 export class StreamableUpstream implements Upstream {
@@ -30,7 +36,10 @@ export class StreamableUpstream implements Upstream {
     this.#http = http;
   }
 
-  async send(message: JsonObject, { headers, signal, onMessage, whenReady }: Delivery): Promise<Exchange> {
+  async send(
+    message: JsonObject,
+    { headers, signal, onMessage, whenReady }: UpstreamSendOptions,
+  ): Promise<MessageExchange> {
     const isHandshake = message.method === 'initialize';
 
     try {
@@ -60,7 +69,13 @@ export class StreamableUpstream implements Upstream {
     }
   }
 
-  async listen({ headers, signal, onOpen, onMessage, whenReady }: Listening): Promise<Exchange | undefined> {
+  async listen({
+    headers,
+    signal,
+    onOpen,
+    onMessage,
+    whenReady,
+  }: ListenOptions): Promise<MessageExchange | undefined> {
     const stream = await this.#request('GET', { accept: EVENT_STREAM, ...headers }, signal);
     if (!isSuccess(stream) || mediaTypeOf(stream) !== EVENT_STREAM) return exchangeOf(stream);
     stream.keepOpen();
@@ -79,8 +94,8 @@ export class StreamableUpstream implements Upstream {
     return undefined;
   }
 
-  async endSession(headers: AgentHeaders): Promise<Exchange | undefined> {
-    return exchangeOf(await this.#request('DELETE', headers, undefined, GOODBYE_MS));
+  async endSession(headers: AgentHeaders): Promise<MessageExchange | undefined> {
+    return exchangeOf(await this.#request('DELETE', headers, undefined, END_SESSION_TIMEOUT_MS));
   }
 
   async close(): Promise<void> {}
@@ -103,7 +118,7 @@ export class StreamableUpstream implements Upstream {
   }
 }
 
-async function exchangeOf(head: HttpResponse): Promise<Exchange> {
+async function exchangeOf(head: HttpResponse): Promise<MessageExchange> {
   return { head, text: await head.text(), elapsedMs: head.elapsedMs() };
 }
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../json/values.js';
-import type { Exchange } from '../../mcp/index.js';
+import type { MessageExchange } from '../../mcp/index.js';
 import type { NetError } from '../../net/index.js';
 
 export const SESSION_HEADER = 'mcp-session-id';
@@ -11,7 +11,7 @@ export type AgentHeaders = Readonly<Record<string, string>>;
 /** Back-pressure from the agent: nothing more is read from the server until the promise resolves. */
 export type WhenReady = () => Promise<void> | undefined;
 
-export interface Delivery {
+export interface UpstreamSendOptions {
   readonly headers: AgentHeaders;
   /** The only limit on time. With a `Cancellation` as its reason, the server is told to stop. */
   readonly signal: AbortSignal;
@@ -20,7 +20,7 @@ export interface Delivery {
   readonly whenReady?: WhenReady;
 }
 
-export interface Listening {
+export interface ListenOptions {
   readonly headers: AgentHeaders;
   readonly signal: AbortSignal;
   readonly whenReady: WhenReady;
@@ -41,11 +41,11 @@ export interface Upstream {
   /** The server holds the session and names it. Otherwise the session is this connection, and the front names it. */
   readonly ownsSession: boolean;
   /** Resolves at a request's answer, or once any other message is delivered. Sends once. */
-  send(message: JsonObject, delivery: Delivery): Promise<Exchange>;
+  send(message: JsonObject, sendOptions: UpstreamSendOptions): Promise<MessageExchange>;
   /** Relays the stream on which the server speaks unasked, until it ends. Gives the answer of a server that opens none. */
-  listen(listening: Listening): Promise<Exchange | undefined>;
+  listen(listening: ListenOptions): Promise<MessageExchange | undefined>;
   /** Asks the server to end its session. */
-  endSession(headers: AgentHeaders): Promise<Exchange | undefined>;
+  endSession(headers: AgentHeaders): Promise<MessageExchange | undefined>;
   close(): Promise<void>;
 }
 

@@ -1,12 +1,18 @@
 import type { JsonObject } from '../../../json/values.js';
-import { type Exchange, HttpSseTransport, type HttpTarget } from '../../mcp/index.js';
+import { HttpSseTransport, type HttpTarget, type MessageExchange } from '../../mcp/index.js';
 import type { Http } from '../../net/index.js';
 import { ChannelUpstream } from './channel-upstream.js';
 import { StreamableUpstream } from './streamable-upstream.js';
-import type { AgentHeaders, Delivery, Listening, Upstream, UpstreamEvents } from './upstream.js';
+import type {
+  AgentHeaders,
+  ListenOptions,
+  Upstream,
+  UpstreamEvents,
+  UpstreamSendOptions,
+} from './upstream.js';
 
 /** How an HTTP+SSE server answers a POST to its stream's URL. Under 200, it opens the stream. */
-const MAY_BE_THE_TRANSPORT = new Set([200, 400, 404, 405]);
+const SSE_SERVER_STATUSES = new Set([200, 400, 404, 405]);
 const ENDPOINT_WAIT_MS = 2_000;
 
 /** A server at a URL. It speaks Streamable HTTP, unless its answer to `initialize` shows HTTP+SSE. */
@@ -27,19 +33,19 @@ export class UrlUpstream implements Upstream {
     return this.#current.ownsSession;
   }
 
-  send(message: JsonObject, delivery: Delivery): Promise<Exchange> {
-    const headers = this.#withoutOverridden(delivery.headers);
-    const ours = headers === delivery.headers ? delivery : { ...delivery, headers };
+  send(message: JsonObject, sendOptions: UpstreamSendOptions): Promise<MessageExchange> {
+    const headers = this.#withoutOverridden(sendOptions.headers);
+    const ours = headers === sendOptions.headers ? sendOptions : { ...sendOptions, headers };
     return message.method === 'initialize' && this.ownsSession
-      ? this.#greet(message, ours)
+      ? this.#initialize(message, ours)
       : this.#current.send(message, ours);
   }
 
-  listen(listening: Listening): Promise<Exchange | undefined> {
+  listen(listening: ListenOptions): Promise<MessageExchange | undefined> {
     return this.#current.listen({ ...listening, headers: this.#withoutOverridden(listening.headers) });
   }
 
-  endSession(headers: AgentHeaders): Promise<Exchange | undefined> {
+  endSession(headers: AgentHeaders): Promise<MessageExchange | undefined> {
     return this.#current.endSession(this.#withoutOverridden(headers));
   }
 
@@ -47,10 +53,10 @@ export class UrlUpstream implements Upstream {
     return this.#current.close();
   }
 
-  async #greet(message: JsonObject, delivery: Delivery): Promise<Exchange> {
-    const posted = await this.#current.send(message, delivery);
+  async #initialize(message: JsonObject, sendOptions: UpstreamSendOptions): Promise<MessageExchange> {
+    const posted = await this.#current.send(message, sendOptions);
     const status = posted.head?.status ?? 0;
-    if (!MAY_BE_THE_TRANSPORT.has(status) || (posted.reply && status < 404)) return posted;
+    if (!SSE_SERVER_STATUSES.has(status) || (posted.reply && status < 404)) return posted;
 
     // No redirect may carry the agent's headers to another origin.
     const request: Http['request'] = (url, options) =>
@@ -60,7 +66,7 @@ export class UrlUpstream implements Upstream {
       (listener) => new HttpSseTransport(this.#target, http, listener),
       this.#events,
     );
-    const { headers, signal } = delivery;
+    const { headers, signal } = sendOptions;
     const opening = await older.transport
       .open({ headers, signal, endpointWaitMs: ENDPOINT_WAIT_MS })
       .catch(() => undefined);
@@ -69,7 +75,7 @@ export class UrlUpstream implements Upstream {
       return opening?.head?.status === 401 ? opening : posted;
     }
     this.#current = older;
-    return older.send(message, delivery);
+    return older.send(message, sendOptions);
   }
 
   /** A header that the operator gave wins over the agent's of the same name. */

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Budget } from '../../../src/audit/budget.js';
+import { TimeBudget } from '../../../src/audit/budget.js';
 import { gather } from '../../../src/audit/gather.js';
 import { auditServer } from '../../../src/audit/index.js';
 import { AUDIT_BUDGET_MS, budgetAfter } from '../../../src/audit/limits.js';
@@ -14,14 +14,14 @@ const CALLS = ['valid', 'missing_parameter', 'wrong_type'].flatMap((kind) =>
 async function gatherFrom(waitOf) {
   vi.useFakeTimers({ now: 0 });
   onTestFinished(() => vi.useRealTimers());
-  const budget = new Budget(AUDIT_BUDGET_MS);
+  const budget = new TimeBudget(AUDIT_BUDGET_MS);
   const answer = (call) => {
     const elapsedMs = Math.min(waitOf(call), TIMEOUT_MS, budget.remainingMs);
     const isLate = elapsedMs === budget.remainingMs;
     const kind = isLate ? 'unseen' : elapsedMs === TIMEOUT_MS ? 'timeout' : 'success';
     return new Promise((resolve) => setTimeout(resolve, elapsedMs, { kind, elapsedMs }));
   };
-  const done = gather({ call: answer, sendSpoilt: answer }, CALLS, {
+  const done = gather({ call: answer, sendMalformed: answer }, CALLS, {
     tools: [],
     budget,
     timeoutMs: TIMEOUT_MS,

@@ -68,8 +68,8 @@ describe('the trust score', () => {
     ['valid calls, not quick refusals', [after(3000), after(1, 'wrong_type'), after(1, 'list')], 3000],
     ['the tool list, when nothing was called', [after(1200, 'list'), after(1, 'broken_json')], 1200],
     ['a whole wait for a call that timed out early', [call({ kind: 'timeout', elapsedMs: 50 })], 10_000],
-  ])('takes as latency %s', (_name, trials, medianMs) => {
-    expect(trustScore(probes(), trials).parts.latency.medianMs).toBe(medianMs);
+  ])('takes as latency %s', (_name, records, medianMs) => {
+    expect(trustScore(probes(), records).parts.latency.medianMs).toBe(medianMs);
   });
 
   const [nulled, empty] = [call({ substance: 'null' }), call({ substance: 'empty' })];
@@ -80,8 +80,8 @@ describe('the trust score', () => {
     ['empty but for one', [nulled, empty, call()], 95],
     ['all errors', [call({ kind: 'refusal' })], 95],
     ['never made', [call({}, 'list')], 95],
-  ])('with valid calls that were %s', (_name, trials, score) => {
-    expect(trustScore(times(1, 'failed'), trials).trustScore).toBe(score);
+  ])('with valid calls that were %s', (_name, records, score) => {
+    expect(trustScore(times(1, 'failed'), records).trustScore).toBe(score);
   });
 
   it('is not raised by the cap', () => {

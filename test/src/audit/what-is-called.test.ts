@@ -93,8 +93,10 @@ describe('the tools that an audit calls', () => {
   });
 
   it('are ten at most, with and without parameters', async () => {
-    const bare = Array.from({ length: 20 }, (_, index) => tool(`list_towns_${index}`, 'Lists the towns.'));
-    const server = await plantedServer({ tools: [...bare, FORECAST] });
+    const withoutRequired = Array.from({ length: 20 }, (_, index) =>
+      tool(`list_towns_${index}`, 'Lists the towns.'),
+    );
+    const server = await plantedServer({ tools: [...withoutRequired, FORECAST] });
     await auditServer(server.url);
     expect(calledOn(server)).toHaveLength(10);
     expect(calledOn(server)).toContain('get_forecast');
@@ -125,8 +127,8 @@ describe('spoilt arguments', () => {
       [{ all: 'wrong type' }],
     ],
     ['mistype the whole when no part has a type', { properties: { any: {} } }, {}, ['wrong type']],
-  ])('%s', (_name, inputSchema, valid, spoilt) => {
+  ])('%s', (_name, inputSchema, valid, invalid) => {
     const calls = planCalls([{ name: 'get', definition: { inputSchema }, arguments: valid }], () => true);
-    expect(calls.map((call) => call.arguments)).toEqual([valid, ...spoilt]);
+    expect(calls.map((call) => call.arguments)).toEqual([valid, ...invalid]);
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { failureOf, MAX_LIST_PAGES, StreamableHttpTransport } from '../../../src/mcp/index.js';
+import { MAX_LIST_PAGES, readReply, StreamableHttpTransport } from '../../../src/mcp/index.js';
 import { failure, client as httpClient } from '../net/servers.js';
 import { clientOf, deviationsOf, event, GREETING, JSON_TYPE, scripted } from './scripted-server.js';
 
@@ -146,7 +146,7 @@ describe('calls', () => {
     const server = await scripted({ 'tools/call': handler });
     const outcome = await (await clientOf(server)).callTool('pay', {});
     expect(outcome).toMatchObject(expected);
-    expect(failureOf(outcome).cause).toBe(cause);
+    expect(readReply(outcome).failure.cause).toBe(cause);
     expect(server.sent('tools/call')).toHaveLength(1);
   });
 
@@ -247,15 +247,16 @@ describe('sessions and streams', () => {
 
   it('relays through a bare transport, which answers nothing itself', async () => {
     const server = await scripted({
-      GET: ({ stream }) => stream().write(event({ id: 'p', method: 'ping' })),
+      ping: ({ stream }) =>
+        stream().end(event({ id: 'p', method: 'ping' }) + event({ id: 'mine', result: {} })),
     });
     const received = [];
     const listener = { onMessage: (...arrival) => received.push(arrival) };
     const transport = new StreamableHttpTransport({ kind: 'http', url: server.url }, httpClient(), listener);
-    const { reply } = await transport.send({ jsonrpc: '2.0', id: 'mine', method: 'initialize' });
-    expect([reply.id, await transport.listen()]).toEqual(['mine', true]);
-    await expect.poll(() => received).toMatchObject([[{ method: 'ping' }, null]]);
+    const { reply } = await transport.send({ jsonrpc: '2.0', id: 'mine', method: 'ping' });
+    expect(reply.id).toBe('mine');
+    expect(received).toMatchObject([[{ id: 'p', method: 'ping' }, 'ping']]);
     await transport.close();
-    expect(server.messages).toHaveLength(2);
+    expect(server.messages).toHaveLength(1);
   });
 });

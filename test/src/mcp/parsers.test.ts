@@ -5,9 +5,9 @@ import { checkReply } from '../../../src/mcp/check-reply.js';
 import {
   demandsCredentials,
   EventDecoder,
-  failureOf,
   paramHeaders,
   parseWwwAuthenticate,
+  readReply,
   routingHeaders,
   withModernMeta,
 } from '../../../src/mcp/index.js';
@@ -114,7 +114,7 @@ it('makes a storable failure or a result of any answer', () => {
       checkReply({ id: 1, method: 'tools/list', params: withModernMeta() }, exchange, (code, detail) =>
         record.addDeviation(code, '', detail),
       );
-      const found = failureOf(outcome);
+      const found = readReply(outcome).failure;
       if (found) expect(probeFailureSchema.parse(found).fault).toBe('theirs');
       else expect(outcome.result).toBe(exchange.reply.result);
     }),

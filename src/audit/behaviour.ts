@@ -1,19 +1,19 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
-import { excerpt, isDisconnect, type Outcome, RPC_CODES, readReply } from '../mcp/index.js';
+import { excerpt, isDisconnect, type RequestOutcome, RPC_CODES, readReply } from '../mcp/index.js';
 import { inspectToolResult, type ResultFault, resultValue } from '../mcp/tool-call/index.js';
 
 const WORDS_FOR_NULL = new Set(['undefined', 'None', 'nil']);
 
 /** `no_rows` is an empty list, which may well be the right answer to made-up arguments. */
-export type Substance = 'null' | 'empty' | 'no_rows' | 'something';
+export type ContentLevel = 'null' | 'empty' | 'no_rows' | 'something';
 
-/** What came of one request. It keeps the server's complaints, and never the data that a tool returned. */
-export type Reply = { readonly detail: string; readonly elapsedMs: number } & (
+/** What came of one request. It keeps the server's error messages, and never the data that a tool returned. */
+export type Behaviour = { readonly detail: string; readonly elapsedMs: number } & (
   | {
       /** The server presents it as a success. */
       readonly kind: 'success';
-      readonly substance: Substance;
+      readonly substance: ContentLevel;
       readonly faults: readonly ResultFault[];
       /** Why the output schema could not be applied. */
       readonly unchecked?: string;
@@ -27,12 +27,12 @@ export type Reply = { readonly detail: string; readonly elapsedMs: number } & (
   | { readonly kind: 'timeout' }
   /** A process passed over a line and went on serving. */
   | { readonly kind: 'ignored' }
-  /** It shows nothing of the server's behaviour: a gate, a limit, a request for input. */
+  /** It shows nothing of the server's behaviour: a demand for credentials, a rate limit, a request for input. */
   | { readonly kind: 'unseen'; readonly cause?: FailureCause }
 );
 
 /** With `tool`, the result is also checked against its output schema. */
-export function behaviourOf(outcome: Outcome, tool?: JsonObject): Reply {
+export function behaviourOf(outcome: RequestOutcome, tool?: JsonObject): Behaviour {
   const { elapsedMs, httpStatus = 200 } = outcome;
   const { kind, message, rpcCode, failure } = readReply(outcome);
   if (outcome.kind === 'result' && !outcome.challenge && (httpStatus < 400 || !failure)) {
@@ -41,7 +41,7 @@ export function behaviourOf(outcome: Outcome, tool?: JsonObject): Reply {
     const { faults, unchecked } = inspectToolResult(outcome.result, tool);
     return kind === 'tool_error'
       ? { kind: 'refusal', faults, detail: `isError: ${excerpt(message) || 'no text'}`, elapsedMs }
-      : { kind: 'success', ...substanceOf(outcome.result, faults), faults, unchecked, elapsedMs };
+      : { kind: 'success', ...contentLevelOf(outcome.result, faults), faults, unchecked, elapsedMs };
   }
   const { cause, detail } = failure ?? { cause: 'auth_required', detail: `HTTP ${httpStatus}` };
   const seen = { detail, elapsedMs };
@@ -60,7 +60,7 @@ export function behaviourOf(outcome: Outcome, tool?: JsonObject): Reply {
   return readOddSuccess(outcome, detail);
 }
 
-function readOddSuccess(outcome: Outcome, detail: string): Reply {
+function readOddSuccess(outcome: RequestOutcome, detail: string): Behaviour {
   const { elapsedMs, httpStatus } = outcome;
   if (outcome.kind !== 'not_json_rpc' || outcome.text.trim() === '') {
     return { kind: 'success', substance: 'null', faults: [], detail, elapsedMs };
@@ -70,12 +70,12 @@ function readOddSuccess(outcome: Outcome, detail: string): Reply {
   return { kind: 'success', substance: 'something', faults: [fault], detail: message, elapsedMs };
 }
 
-function substanceOf(
+function contentLevelOf(
   result: unknown,
   faults: readonly ResultFault[],
-): { substance: Substance; detail: string } {
+): { substance: ContentLevel; detail: string } {
   if (result === null || result === undefined) return { substance: 'null', detail: 'the result is null' };
-  if (faults.some(({ code }) => code === 'empty_content') || isHollow(result)) {
+  if (faults.some(({ code }) => code === 'empty_content') || isEmpty(result)) {
     return { substance: 'empty', detail: 'the result has no content' };
   }
   const values = valuesOf(result);
@@ -84,7 +84,7 @@ function substanceOf(
   if (all((value) => Array.isArray(value) && value.length === 0)) {
     return { substance: 'no_rows', detail: 'the content is an empty list, which may be the right answer' };
   }
-  if (all((value) => isNull(value) || isHollow(value)))
+  if (all((value) => isNull(value) || isEmpty(value)))
     return { substance: 'empty', detail: 'the content is empty' };
   return { substance: 'something', detail: 'the result has content' };
 }
@@ -109,7 +109,7 @@ function isNull(value: unknown): boolean {
   return value === null || (typeof value === 'string' && WORDS_FOR_NULL.has(value.trim()));
 }
 
-function isHollow(value: unknown): boolean {
+function isEmpty(value: unknown): boolean {
   if (typeof value === 'string') return value.trim() === '';
   return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
 }

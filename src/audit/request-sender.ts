@@ -1,19 +1,19 @@
 import type { JsonObject } from '../../json/values.js';
-import type { McpClient, Outcome, Reconnector } from '../mcp/index.js';
-import type { Budget } from './budget.js';
-import { behaviourOf, type Reply } from './read-reply.js';
+import type { McpClient, Reconnector, RequestOutcome } from '../mcp/index.js';
+import { type Behaviour, behaviourOf } from './behaviour.js';
+import type { TimeBudget } from './budget.js';
 import type { PlannedCall } from './types.js';
 
 /** Turns a well-formed request into what is sent. */
-export type Spoiler = (request: JsonObject) => JsonObject | string;
+export type Corruption = (request: JsonObject) => JsonObject | string;
 
 /** Sends the audit's requests, and reconnects after a crash. */
-export class Session {
+export class RequestSender {
   readonly #connection: Reconnector<McpClient>;
-  readonly #budget: Budget;
+  readonly #budget: TimeBudget;
   readonly #timeoutMs: number;
 
-  constructor(connection: Reconnector<McpClient>, budget: Budget, timeoutMs: number) {
+  constructor(connection: Reconnector<McpClient>, budget: TimeBudget, timeoutMs: number) {
     this.#connection = connection;
     this.#budget = budget;
     this.#timeoutMs = timeoutMs;
@@ -22,8 +22,8 @@ export class Session {
   async call(
     { kind, tool, arguments: args }: PlannedCall,
     definition: JsonObject | undefined,
-  ): Promise<Reply> {
-    const client = await this.#working();
+  ): Promise<Behaviour> {
+    const client = await this.#client();
     if (!client) return DOWN;
     const options = {
       timeoutMs: this.#timeoutMs,
@@ -38,11 +38,11 @@ export class Session {
     );
   }
 
-  /** Spoils a `tools/list`, which is harmless however the server takes it. */
-  async sendSpoilt(spoil: Spoiler): Promise<Reply> {
-    const client = await this.#working();
+  /** Sends a malformed `tools/list`, which is harmless however the server takes it. */
+  async sendMalformed(corrupt: Corruption): Promise<Behaviour> {
+    const client = await this.#client();
     if (!client) return DOWN;
-    const message = spoil(client.envelope('tools/list', {}));
+    const message = corrupt(client.envelope('tools/list', {}));
     const timeoutMs = this.#timeoutMs;
     if (client.handshake.transport !== 'stdio')
       return this.#read(client, await client.sendRaw(message, { timeoutMs }));
@@ -61,7 +61,7 @@ export class Session {
     };
   }
 
-  #read(client: McpClient, outcome: Outcome, definition?: JsonObject): Reply {
+  #read(client: McpClient, outcome: RequestOutcome, definition?: JsonObject): Behaviour {
     if (this.#budget.remainingMs === 0)
       return { kind: 'unseen', detail: 'the audit’s time ran out', elapsedMs: 0 };
     const reply = behaviourOf(outcome, definition);
@@ -69,12 +69,12 @@ export class Session {
     return reply;
   }
 
-  #working(): Promise<McpClient | undefined> {
+  #client(): Promise<McpClient | undefined> {
     return this.#connection.current().catch(() => undefined);
   }
 }
 
-const DOWN: Reply = {
+const DOWN: Behaviour = {
   kind: 'unseen',
   detail: 'the server did not come back after an earlier request',
   elapsedMs: 0,
