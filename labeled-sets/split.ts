@@ -5,7 +5,7 @@ export function publisherOf(server: string): string {
   return (server.split('/')[0] ?? '').toLowerCase();
 }
 
-/** A fixed third of all publishers, whose tools are never read or tuned on. Changing this spends the test set. */
+/** A fixed third of all publishers, whose tools are never read or tuned on. A change would put tools that were tuned on in the test set. */
 export function isHeldOut(server: string): boolean {
   return createHash('sha256').update(publisherOf(server)).digest().readUInt32BE(0) % 3 === 0;
 }

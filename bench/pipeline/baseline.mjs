@@ -16,7 +16,7 @@ for (let cursor = ''; cursor !== undefined; ) {
 const counts = { servers: urls.length, listed: 0 };
 const queue = urls.values();
 
-async function takeTurns() {
+async function listTools() {
   for (const url of queue) {
     const client = new Client({ name: 'baseline', version: '1' });
     try {
@@ -30,6 +30,6 @@ async function takeTurns() {
   }
 }
 
-await Promise.all(Array.from({ length: Number(concurrency) }, takeTurns));
+await Promise.all(Array.from({ length: Number(concurrency) }, listTools));
 console.log(JSON.stringify(counts));
 process.exit();

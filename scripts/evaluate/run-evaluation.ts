@@ -1,6 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { measure, type SetFigures } from '../../labeled-sets/measure.js';
+import { HIGH_RISK_CAPABILITIES } from '../../classifier/index.js';
+import { nameOf } from '../../json/values.js';
+import { type Misclassification, measure, type SetFigures } from '../../labeled-sets/measure.js';
 import type { Evaluation, SetName } from '../../labeled-sets/published.js';
 import { Context, EXIT, type ExitCode, type Io } from '../../src/cli/context.js';
 import { InputError, messageOf } from '../../src/common/errors.js';
@@ -9,7 +11,6 @@ import { readText } from '../../src/common/files/read-text.js';
 import { replaceFile } from '../../src/common/files/write-file.js';
 import { visibleLine } from '../../src/common/text/visible-text.js';
 import { OWN_TOOLS_FOLDER, readCorpusSets, readOwnSet } from './read-sets.js';
-import { droppedFigures, falseAccusations } from './regressions.js';
 import { renderFigures, renderMistakes } from './render-figures.js';
 
 const TITLES: Readonly<Record<SetName, string>> = {
@@ -77,7 +78,7 @@ async function evaluate(args: string[], context: Context): Promise<ExitCode> {
     const { figures, mistakes } = measure(rows);
     measured[name] = figures;
     context.print(`${renderFigures(TITLES[name], figures, context.style)}\n`);
-    // Whoever reads a held-out mistake will fix it, and the figures would then flatter the classifier.
+    // Held-out mistakes stay hidden: fixing them would make the figures too good.
     if (name === 'heldOut') context.print('  Its mistakes are never shown.\n');
     else if (mistakes.length > 0) context.print(`${renderMistakes(mistakes)}\n`);
     if (published) failures.push(...droppedFigures(name, published[name], figures));
@@ -93,4 +94,23 @@ async function evaluate(args: string[], context: Context): Promise<ExitCode> {
     );
   }
   return EXIT.ok;
+}
+
+/** Each precision or recall that is lower than the published one, in words. */
+function droppedFigures(setName: string, published: SetFigures, measured: SetFigures): string[] {
+  return published.labels.flatMap((before) => {
+    const after = measured.labels.find(({ label }) => label === before.label);
+    return (['precision', 'recall'] as const).flatMap((figure) => {
+      const [was, is] = [before[figure]?.value, after?.[figure]?.value];
+      if (was === undefined || (is ?? 0) >= was) return [];
+      return `${setName}: ${figure} of ${before.label} fell from ${was} to ${is ?? 'nothing'}`;
+    });
+  });
+}
+
+/** Each wrong `exec` or `financial`, in words. Our own set allows none, whatever the figures. */
+function falseAccusations(mistakes: readonly Misclassification[]): string[] {
+  return mistakes
+    .filter(({ kind, label }) => kind === 'false' && HIGH_RISK_CAPABILITIES.some((id) => id === label))
+    .map(({ label, row }) => `false ${label} on ${nameOf(row.tool)} of ${row.server}`);
 }

@@ -21,9 +21,9 @@ export interface Io {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Starts listening for Ctrl-C and SIGTERM. Until a command calls it, they end the process at once. */
   readonly interrupted: () => AbortSignal;
-  /** Time since the process began, for a command that promises when it ends. */
+  /** Time since the process began. The audit's time limit includes start-up. */
   readonly uptimeMs?: () => number;
-  /** Only a command that has the process to itself gets these. */
+  /** Absent when a command runs inside another program, such as a test. */
   readonly tuneEngine?: (workload: Workload) => void;
   readonly earlyJudge?: EarlyJudge;
 }

@@ -59,6 +59,6 @@ function reportFailure(error: unknown, context: Context): ExitCode {
   const hint = expected ? '' : ' (a fault of assay itself; ASSAY_DEBUG=1 shows where)';
   context.note(`assay: ${visibleLine(messageOf(error), 1000)}${hint}`);
   if (context.io.env.ASSAY_DEBUG && error instanceof Error) context.note(error.stack ?? '');
-  // Our own fault must not read as a verdict on a server, or as the user's mistake.
+  // A bug of ours exits with 3: 1 would blame the server, and 2 the user.
   return error instanceof InputError ? EXIT.badInput : EXIT.unobserved;
 }

@@ -18,7 +18,7 @@ export interface AppOptions {
   /** Where `ASSAY_COMMIT` is read. Default `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   readonly now?: () => Date;
-  /** Hears of each failure that a client was told of only as a 500 or 503. */
+  /** Called with the error behind each 500 or 503. */
   readonly onError?: (error: unknown) => void;
 }
 

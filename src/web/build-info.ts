@@ -11,7 +11,7 @@ import type { AppOptions } from './app-options.js';
 /** The checkout, or `dist/` once built. */
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
-/** What is running. */
+/** The version, commit, method and schema of this build. */
 export function readBuildInfo(env: AppOptions['env'] = process.env, root = ROOT) {
   const commit = env.ASSAY_COMMIT?.trim() || builtCommit(root) || checkedOutCommit(root);
   return { version: VERSION, commit, method: METHOD, schema: SCHEMA_VERSION };

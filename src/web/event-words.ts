@@ -6,7 +6,7 @@ import type { ServerEvent } from '../store/queries/index.js';
 const MAX_DETAILS = 10;
 
 export interface EventWords {
-  /** It follows the server's name. */
+  /** A clause that follows the server's name. */
   readonly headline: string;
   /** A line each. They may quote the server. */
   readonly details: string[];

@@ -21,7 +21,7 @@ export interface ServerOptions extends AppOptions {
   readonly host?: string;
   /** Default 8080; 0 takes any free one. */
   readonly port?: number;
-  /** Hears of each request once it is answered. */
+  /** Called after each request is answered. */
   readonly onServed?: (request: ServedRequest) => void;
 }
 

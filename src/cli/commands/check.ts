@@ -6,8 +6,8 @@ import { InputError, UnobservableError } from '../../common/errors.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
-import { addGateOptions, formatOf, namesFile, refuseOptions } from '../flags/gate.js';
-import { examples, numberBetween } from '../flags/parsers.js';
+import { addGateOptions, formatOf, namesFile } from '../flags/gate.js';
+import { examples, numberBetween, refuseOptions } from '../flags/parsers.js';
 import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../flags/target.js';
 import type { ClientCheckFlags } from './check/config-files.js';
 
@@ -44,15 +44,15 @@ export function define(command: Command, context: Context): void {
 async function check(command: Command, options: CheckOptions, context: Context): Promise<void> {
   const [operand] = splitOperands(command).operands;
   if (command.args.length === 0 && options.listing === undefined) {
-    // In a script whose $URL is empty, a list of files must not pass for a check.
+    // A script with an empty $URL must fail, and not succeed by listing config files.
     const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';
-    refuseOptions(command, reason, (flag) => flag !== 'json' && flag !== 'verbose');
+    refuseOptions(command, reason, ({ long }) => long !== '--json' && long !== '--verbose');
     const { listClientFiles } = await import('./check/config-files.js');
     return listClientFiles(options, context);
   }
   if (operand !== undefined && command.args.length === 1 && namesFile(operand)) {
-    refuseOptions(command, 'is for one server, not a config file', (flag) =>
-      FLAGS_FOR_ONE_SERVER.includes(flag),
+    refuseOptions(command, 'is for one server, not a config file', (option) =>
+      FLAGS_FOR_ONE_SERVER.includes(option.name()),
     );
     const { checkClientFile } = await import('./check/config-files.js');
     return checkClientFile(operand, options, context);
@@ -61,7 +61,7 @@ async function check(command: Command, options: CheckOptions, context: Context):
   refuseOptions(
     command,
     "needs a client's config file",
-    (flag) => FLAGS_FOR_A_FILE.includes(flag) || (flag === 'format' && isSummary),
+    (option) => FLAGS_FOR_A_FILE.includes(option.name()) || (option.name() === 'format' && isSummary),
   );
   context.io.tuneEngine?.('brief');
   const observation = await observe(command, options, context);
@@ -86,7 +86,7 @@ async function observe(command: Command, options: CheckOptions, context: Context
   return observation;
 }
 
-// What only some runs need is loaded only by them, since `check` is mostly start-up.
+// Most of the time of `check` is start-up, so what a flag needs is imported when it is given.
 async function readListing(path: string) {
   const { readListingFile } = await import('../../catalog/index.js');
   return readListingFile(path);

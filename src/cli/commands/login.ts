@@ -1,12 +1,18 @@
 import type { Command } from 'commander';
-import { type AccountOptions, login, logout } from '../../credentials/login.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import {
+  type AccountOptions,
+  login,
+  logout,
+  type SignedIn,
+  type SignedOut,
+} from '../../credentials/login.js';
 import { openBrowser } from '../../credentials/open-browser.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import { httpTarget } from '../../probes/http-target.js';
 import type { Context } from '../context.js';
 import { examples, integerBetween, numberBetween } from '../flags/parsers.js';
 import { addCredentialOptions, type CredentialFlags, clientSecretOf, parseHeaders } from '../flags/target.js';
-import { renderSignedIn, renderSignedOut } from '../terminal/login.js';
 
 interface LoginFlags extends CredentialFlags {
   readonly browser: boolean;
@@ -84,4 +90,23 @@ function signIn(url: string, account: AccountOptions, flags: LoginFlags, context
     timeoutMs: flags.timeout * 1000,
     visit,
   });
+}
+
+function renderSignedIn(url: string, { issuer, scopes, renewable, file }: SignedIn): string {
+  const renewal = renewable
+    ? 'It is renewed as needed.'
+    : 'It cannot be renewed: sign in again when it expires.';
+  return [
+    `Signed in to ${url} through ${visibleLine(issuer)}.`,
+    `Scopes: ${visibleLine(scopes.join(' ')) || 'none named'}`,
+    `The token is in ${file}. ${renewal}`,
+  ].join('\n');
+}
+
+function renderSignedOut(url: string, { removed, revoked }: SignedOut): string {
+  if (!removed) return `There was no sign-in to ${url}.`;
+  const fate = revoked
+    ? 'The issuer has revoked the token.'
+    : 'The token is deleted here, but was not revoked.';
+  return `Signed out of ${url}. ${fate}`;
 }

@@ -48,7 +48,7 @@ export function define(command: Command, context: Context): void {
     });
 }
 
-/** An operator's file holds other servers' overrides too, and those are no mistake. */
+/** Warns of this server's overrides that matched no tool. The file may hold other servers' too. */
 function noteUnused(overrides: readonly LabelOverride[], report: Report, context: Context): void {
   const own = overrides.filter(({ server }) => server === report.name);
   const unused = own.filter((one) => !report.overrides.some((used) => used.toolDigest === one.toolDigest));

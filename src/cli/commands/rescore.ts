@@ -49,15 +49,17 @@ async function run(flags: Flags, context: Context): Promise<void> {
 
   if (!flags.apply || !flags.yes) {
     const preview = await replay(flags, options, context);
-    const hasNews = preview.changed + preview.restamped > 0;
+    const hasChanges = preview.changed + preview.restamped > 0;
     if (!flags.apply) {
       print(preview);
-      if (hasNews && !flags.json) context.note('\nNothing was written: --apply publishes these reports.');
+      if (hasChanges && !flags.json) context.note('\nNothing was written: --apply publishes these reports.');
       return;
     }
-    if (hasNews || options.overrides) {
+    if (hasChanges || options.overrides) {
       context.note(`${renderRescoreOutcome(preview, context.style)}\n`);
-      if (!(await confirm(hasNews ? 'Publish these reports?' : 'Replace the stored overrides?', context))) {
+      if (
+        !(await confirm(hasChanges ? 'Publish these reports?' : 'Replace the stored overrides?', context))
+      ) {
         return flags.json ? print(preview) : context.note('Nothing was written.');
       }
     }

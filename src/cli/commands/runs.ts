@@ -19,10 +19,8 @@ export function define(command: Command, context: Context): void {
     .action((flags: Flags) =>
       withStore(flags, 'read', context, async (store) => {
         const rows: RunRow[] = [];
-        for (const { id, source, state, scope, startedAt, finishedAt, summary } of await listRuns(
-          store,
-          flags.limit,
-        )) {
+        const runs = await listRuns(store, flags.limit);
+        for (const { id, source, state, scope, startedAt, finishedAt, summary } of runs) {
           const progress = state === 'running' ? await runProgress(store, id) : undefined;
           rows.push({ runId: id, source, state, scope, startedAt, finishedAt, ...summary, progress });
         }

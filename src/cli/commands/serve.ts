@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { InputError, messageOf } from '../../common/errors.js';
+import { messageOf } from '../../common/errors.js';
 import type { Log } from '../../common/process/log.js';
 import { searchServers } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
@@ -8,7 +8,7 @@ import { startServer } from '../../web/index.js';
 import { createMetrics } from '../../web/metrics.js';
 import type { Context } from '../context.js';
 import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
-import { examples } from '../flags/parsers.js';
+import { examples, refuseOptions } from '../flags/parsers.js';
 import { addRunFlags, type RunFlags, runOptionsOf } from '../flags/run.js';
 import { addServeFlags, type ServeFlags, serverOptionsOf } from '../flags/serve.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
@@ -21,8 +21,8 @@ interface Flags extends StoreFlags, ServeFlags, RunFlags {
   readonly json?: boolean;
 }
 
-/** What the process does beside serving, until the signal aborts. */
-type Nightly = (store: Store, signal: AbortSignal, log: Log) => Promise<void>;
+/** Starts runs on a schedule until the signal aborts. */
+type Scheduler = (store: Store, signal: AbortSignal, log: Log) => Promise<void>;
 
 export function define(command: Command, context: Context): void {
   addServeFlags(addStoreOptions(command))
@@ -40,35 +40,32 @@ export function define(command: Command, context: Context): void {
       ),
     )
     .action(async (flags: Flags) => {
-      if (flags.schedule === undefined) refuseRunFlags(command);
-      const nightly =
-        flags.schedule === undefined ? undefined : await nightlyOf(flags.schedule, flags, context);
-      // As the writer, so that a `run` on the same embedded folder is refused at once.
-      await withStore(flags, 'write', context, (store) => serve(store, nightly, flags, context));
+      if (flags.schedule === undefined) {
+        refuseOptions(
+          command,
+          'is for scheduled runs: give --schedule too',
+          (option) => option.helpGroupHeading === SCHEDULED_RUNS,
+        );
+      }
+      const scheduler =
+        flags.schedule === undefined ? undefined : await schedulerOf(flags.schedule, flags, context);
+      // Opened for writing, so that a `run` on the same embedded folder is refused at once.
+      await withStore(flags, 'write', context, (store) => serve(store, scheduler, flags, context));
     });
 }
 
-function refuseRunFlags(command: Command): void {
-  const given = command.options.find(
-    (option) =>
-      option.helpGroupHeading === SCHEDULED_RUNS &&
-      command.getOptionValueSource(option.attributeName()) === 'cli',
-  );
-  if (given) throw new InputError(`${given.long} is for scheduled runs: give --schedule too`);
-}
-
-async function nightlyOf(pattern: string, flags: Flags, context: Context): Promise<Nightly> {
+async function schedulerOf(pattern: string, flags: Flags, context: Context): Promise<Scheduler> {
   const { keepSchedule, parseSchedule } = await import('../../pipeline/schedule.js');
   const schedule = parseSchedule(pattern);
   const runOptions = () => runOptionsOf(flags, context);
-  // A mistake is refused now, not at three in the morning.
+  // Checks the options now, long before the first scheduled run needs them.
   await runOptions();
   return (store, signal, log) => keepSchedule(store, schedule, { runOptions, signal, log });
 }
 
 async function serve(
   store: Store,
-  nightly: Nightly | undefined,
+  scheduler: Scheduler | undefined,
   flags: Flags,
   context: Context,
 ): Promise<void> {
@@ -89,14 +86,14 @@ async function serve(
   if (items.length === 0) {
     log.warn(
       {},
-      `${store.location} holds no server yet; ${nightly ? 'the first run' : '`assay run`'} fills it`,
+      `${store.location} holds no server yet; ${scheduler ? 'the first run' : '`assay run`'} fills it`,
     );
   }
   if (flags.json) context.printJson({ url: server.url });
   else context.print(`Serving at ${server.url} (Ctrl-C stops it)`);
 
   try {
-    await nightly?.(store, interrupted, log);
+    await scheduler?.(store, interrupted, log);
     if (!interrupted.aborted) await once(interrupted, 'abort');
   } finally {
     await server.close();

@@ -31,7 +31,7 @@ export function define(command: Command, context: Context): void {
       ),
     )
     .action((flags: Flags) => work(flags, context));
-  // Still read, so that it can be refused with the reason.
+  // `--data-dir` is still parsed, so that the error can say that workers need PostgreSQL.
   command.options.find(({ long }) => long === '--data-dir')?.hideHelp();
 }
 

@@ -38,7 +38,7 @@ export function addAuditFlags(command: Command): Command {
     .option('--json', 'print the report as JSON');
 }
 
-/** How a command tells people of an audit. */
+/** How a command prints an audit as text. */
 export interface AuditView {
   /** For stderr, before the first call. */
   readonly announce: (plan: AuditPlan) => string;

@@ -1,7 +1,6 @@
 // `check` loads this for every run, so it declares flags and imports nothing of the gate.
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { InputError } from '../../common/errors.js';
 import { repeated } from './parsers.js';
 import { addTargetOptions, type TargetOptions } from './target.js';
 
@@ -44,12 +43,4 @@ export function formatOf({ json, format = 'terminal' }: OutputFlags): (typeof FO
 export function namesFile(operand: string): boolean {
   if (operand.includes('://')) return false;
   return operand === '-' || existsSync(operand) || /^[^?@]*\.(?:json[cl]?|toml)$|^[.~/]/i.test(operand);
-}
-
-/** Refuses each of these options that was given, since it would do nothing. */
-export function refuseOptions(command: Command, reason: string, applies: (flag: string) => boolean): void {
-  const given = command.options.find(
-    (option) => command.getOptionValueSource(option.attributeName()) === 'cli' && applies(option.name()),
-  );
-  if (given) throw new InputError(`${given.long} ${reason}`);
 }

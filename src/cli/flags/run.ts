@@ -1,9 +1,8 @@
-import { access } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { openCatalog } from '../../catalog/index.js';
 import { InputError } from '../../common/errors.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
-import { fileProblem } from '../../common/files/read-text.js';
+import { assertReadable } from '../../common/files/read-text.js';
 import { checkWebhookUrl, type Webhook } from '../../pipeline/alerts/webhook.js';
 import { readOptOuts } from '../../pipeline/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
@@ -80,7 +79,8 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     flags;
   const { env } = context.io;
   if (flags.workers && !namesPostgres(flags, context)) throw needsPostgresError();
-  if (registry !== undefined) await checkSource(registry);
+  // Checked first, so that a mistyped path leaves no empty store behind.
+  if (registry !== undefined && openCatalog(registry).kind === 'file') await assertReadable(registry);
   return {
     ...{ registry, limit, probe, allowPrivate, concurrency, hostConcurrency, hostRate, contact, hold },
     timeoutMs: flags.timeout === undefined ? undefined : Math.round(flags.timeout * 1000),
@@ -99,12 +99,4 @@ function webhookOf(url: string | undefined, secret: string | undefined): Webhook
   if (!secret?.trim())
     throw new InputError('a webhook needs a secret to sign with: set ASSAY_WEBHOOK_SECRET');
   return { url, secret: secret.trim() };
-}
-
-/** A mistyped source is refused before a store is made for it. */
-async function checkSource(registry: string): Promise<void> {
-  if (openCatalog(registry).kind !== 'file') return;
-  await access(registry).catch((error: unknown) => {
-    throw new InputError(`cannot read ${registry}: ${fileProblem(error)}`);
-  });
 }

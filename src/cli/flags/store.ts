@@ -14,7 +14,7 @@ export function addStoreOptions(command: Command): Command {
     .option('--database-url <url>', 'use PostgreSQL (default: DATABASE_URL, unless --data-dir is given)');
 }
 
-/** Known before the store is opened, so that no folder is made for a command that needs PostgreSQL. */
+/** Whether the flags select PostgreSQL. It opens nothing, so no folder is made. */
 export function namesPostgres({ dataDir, databaseUrl }: StoreFlags, context: Context): boolean {
   return Boolean(databaseUrl ?? (dataDir === undefined && context.io.env.DATABASE_URL));
 }

@@ -3,7 +3,7 @@ import type { Observation } from '../../../scoring/observation/observation.js';
 import type { Report } from '../../../scoring/report.js';
 import { startWorker } from '../../common/process/start-worker.js';
 
-/** Judges one observation; `undefined` if its thread failed, and the caller must. */
+/** Judges one observation. Gives `undefined` if the thread failed; the caller then judges it. */
 export type EarlyJudge = (observation: Observation) => Promise<Report | undefined>;
 
 /** Indexing the lexicons takes as long as probing a near server, so a thread does it meanwhile. */

@@ -2,9 +2,8 @@ import type { AuditPlan, PlannedCall } from '../../audit/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { counted, listed, quoted } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
-import { paragraph, table } from './layout.js';
+import { INDENT, paragraph, table } from './layout.js';
 
-const INDENT = '  ';
 const MAX_LEFT_OUT = 20;
 const KINDS: Readonly<Record<PlannedCall['kind'], string>> = {
   valid: 'valid',

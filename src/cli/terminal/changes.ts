@@ -1,4 +1,5 @@
 import type { Change, Level } from '../../../scoring/diff/change.js';
+import { groupedBy } from '../../common/grouped-by.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';
@@ -22,16 +23,11 @@ export function renderLevel(level: Level, { colors }: Style): string {
 
 /** The changes under the name of their tool or prompt, each with its level, place, before and after. */
 export function renderChanges(changes: readonly Change[], style: Style): string {
-  const groups = new Map<string, Change[]>();
-  for (const change of changes) {
-    const heading = headingOf(change);
-    const group = groups.get(heading) ?? [];
-    group.push(change);
-    groups.set(heading, group);
-  }
-  return [...groups]
-    .map(([heading, group]) =>
-      [style.colors.bold(heading), ...group.map((change) => renderChange(change, style))].join('\n'),
+  return groupedBy(changes, headingOf)
+    .map((group) =>
+      [style.colors.bold(headingOf(group[0])), ...group.map((change) => renderChange(change, style))].join(
+        '\n',
+      ),
     )
     .join('\n\n');
 }

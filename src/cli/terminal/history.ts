@@ -1,10 +1,11 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import { moment, percent, spelledOut } from '../../common/text/wording.js';
+import { moment, spelledOut } from '../../common/text/wording.js';
 import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';
 import { paragraph, table } from './layout.js';
 import { riskMark, statusMark } from './marks.js';
+import { scoreCells } from './report-list.js';
 
 export interface ServerHistory {
   readonly name: string;
@@ -37,9 +38,7 @@ function entryCells(entry: HistoryEntry, style: Style): string[] {
   return [
     moment(entry.observedAt),
     statusMark(entry.status, style, entry.reason),
-    String(entry.score ?? '-'),
-    String(entry.ceiling ?? '-'),
-    entry.coverage === null ? '-' : percent(entry.coverage),
+    ...scoreCells(entry),
     riskMark(entry.risk, style),
     String(entry.toolCount ?? 'not seen'),
     setAside === null ? change : unassessed(setAside),

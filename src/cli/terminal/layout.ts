@@ -1,6 +1,7 @@
 import type { Style } from '../context.js';
 import { widthOf, wrap } from './text-width.js';
 
+export const INDENT = '  ';
 const GAP = '  ';
 /** A wider cell pushes its own row along, rather than every row. */
 const MAX_COLUMN_WIDTH = 60;

@@ -13,7 +13,6 @@ export type ReportRow = Readonly<
 > & { readonly reason?: string | null | undefined };
 
 const HEADER = ['Server', 'Status', 'Score', 'Ceiling', 'Coverage', 'Band', 'Risk'];
-const NONE = '-';
 
 /** One line a server, in the order given. It never wraps, so that `grep` finds whole rows. */
 export function renderReportList(rows: readonly ReportRow[], style: Style): string {
@@ -31,12 +30,18 @@ function cellsOf(row: ReportRow, style: Style): string[] {
   return [
     visibleLine(row.name),
     statusMark(row.status, style, row.reason) + (row.stale ? style.colors.yellow(' (stale)') : ''),
-    String(row.score ?? NONE),
-    String(row.ceiling ?? NONE),
-    row.coverage === null ? NONE : percent(row.coverage),
+    ...scoreCells(row),
     row.band ? bandMark(row.band, style) : style.colors.dim(unbanded),
     riskMark(row.risk, style) + capabilitiesOf(row),
   ];
+}
+
+export function scoreCells({
+  score,
+  ceiling,
+  coverage,
+}: Pick<Report, 'score' | 'ceiling' | 'coverage'>): string[] {
+  return [String(score ?? '-'), String(ceiling ?? '-'), coverage === null ? '-' : percent(coverage)];
 }
 
 function capabilitiesOf({ capabilities }: ReportRow): string {

@@ -33,7 +33,7 @@ export interface ReportOptions {
   readonly verbose?: boolean | undefined;
 }
 
-/** A report for people: the answer first, then what it rests on. */
+/** A report as text: the summary first, then the evidence. */
 export function renderReport(report: Report, style: Style, { verbose = false }: ReportOptions = {}): string {
   const view = { ...style, width: Math.min(style.width, MAX_WIDTH), verbose };
   return SECTIONS.map((render) => render(report, view))

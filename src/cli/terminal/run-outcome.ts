@@ -1,4 +1,5 @@
 import { STATUSES } from '../../../scoring/report.js';
+import { FUNNEL_STEPS } from '../../common/text/report-words.js';
 import { statusWords } from '../../common/text/status-words.js';
 import { counted, figure } from '../../common/text/wording.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
@@ -10,16 +11,7 @@ import { duration } from './run-progress.js';
 
 const BAR_WIDTH = 30;
 
-const FUNNEL_STEPS: Readonly<Record<keyof Funnel, string>> = {
-  discovered: 'discovered',
-  hasRemote: 'has a remote',
-  probed: 'probed',
-  answersMcp: 'answers MCP',
-  toolsListed: 'tools listed',
-  strong: 'strong',
-};
-
-/** What a run closes with: the funnel, the statuses, and anything that the operator should know. */
+/** The summary printed at the end of a run. */
 export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: Style): string {
   const { bold, yellow } = style.colors;
   const ending = outcome.state === 'held' ? yellow('held') : 'published';
@@ -33,9 +25,13 @@ export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: 
 }
 
 function funnelTable(funnel: Funnel, style: Style): string {
-  const rows = (Object.keys(FUNNEL_STEPS) as (keyof Funnel)[]).map((step) => {
+  const rows = FUNNEL_STEPS.map(([step, title]) => {
     const length = Math.ceil((BAR_WIDTH * funnel[step]) / Math.max(funnel.discovered, 1));
-    return [FUNNEL_STEPS[step], figure(funnel[step]), style.colors.cyan('█'.repeat(length))];
+    return [
+      title.charAt(0).toLowerCase() + title.slice(1),
+      figure(funnel[step]),
+      style.colors.cyan('█'.repeat(length)),
+    ];
   });
   return table(rows, style, { indent: '  ', alignRight: [1] });
 }

@@ -3,7 +3,7 @@ import { counted, figure } from '../../common/text/wording.js';
 import type { RunProgress } from '../../pipeline/run-options.js';
 import type { Context, OutputStream } from '../context.js';
 
-/** A log gets a line this often, where a terminal gets a bar. */
+/** How often progress is printed when stderr is not a terminal. */
 const LOG_INTERVAL_MS = 15_000;
 const CLEAR_LINE = '\r\u001B[K';
 

@@ -4,11 +4,10 @@ import { OUTCOMES } from '../../contracts/outcomes.js';
 import type { ContractResult, TestReport } from '../../contracts/report.js';
 import type { InitOutcome } from '../../contracts/starter/init-contracts.js';
 import type { Style } from '../context.js';
-import { paragraph, section, table } from './layout.js';
+import { INDENT, paragraph, section, table } from './layout.js';
 
 const TONES = { passed: 'green', failed: 'red', skipped: 'yellow' } as const;
 const MAX_NAMES = 30;
-const INDENT = '  ';
 
 export function renderTestReport(report: TestReport, style: Style): string {
   const { results, uncovered, latency, warnings } = report;
@@ -66,7 +65,7 @@ function rowOf(
   return [colors[TONES[OUTCOMES[outcome]]](outcome), visibleLine(name, 100), colors.dim(asides.join(', '))];
 }
 
-/** When the server is down, that is said once. */
+/** An unreachable server is reported once, and not for each contract. */
 function failuresOf({ results, file, reachable }: TestReport, style: Style): string[] {
   const failures = results.filter(({ problems, outcome }) => problems.length > 0 && outcome !== 'uncovered');
   if (!reachable)

@@ -1,7 +1,7 @@
 import { Gauge, type Registry } from 'prom-client';
 import { visibleText } from '../text/visible-text.js';
 
-/** The means to add gauges that are set once, under our prefix. */
+/** Functions that add a gauge named `assay_…` to a registry, and set its value. */
 export function gaugesIn(registry: Registry) {
   function labelled(name: string, help: string, samples: readonly [Record<string, string>, number][]): void {
     const labelNames = Object.keys(samples[0]?.[0] ?? {});

@@ -1,8 +1,10 @@
-import { definitionOf, HIGH_RISK_CAPABILITIES } from '../../../classifier/capabilities/index.js';
 // What the terminal and the site both say of a report.
+
+import { definitionOf, HIGH_RISK_CAPABILITIES } from '../../../classifier/capabilities/index.js';
 import type { Classification, Risk } from '../../../classifier/types.js';
 import { CAPS } from '../../../scoring/engine/caps.js';
-import type { CardComparison, Provenance, Report } from '../../../scoring/report.js';
+import type { CardComparison, Provenance, Report, Severity } from '../../../scoring/report.js';
+import { SEVERITIES } from '../../../scoring/report-terms.js';
 import { causeWords, statusWords } from './status-words.js';
 import { visibleLine } from './visible-text.js';
 import { counted, listed, moment, sentence, spelledOut } from './wording.js';
@@ -86,3 +88,17 @@ export function provenanceSentence({ status, comparedFields }: Provenance): stri
     warning: `Compared on ${fields}. These disagree:`,
   }[status];
 }
+
+/** Orders findings from errors to notices. */
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}
+
+export const FUNNEL_STEPS = [
+  ['discovered', 'Discovered'],
+  ['hasRemote', 'Has a remote'],
+  ['probed', 'Probed'],
+  ['answersMcp', 'Answers MCP'],
+  ['toolsListed', 'Tools listed'],
+  ['strong', 'Strong'],
+] as const;

@@ -1,6 +1,6 @@
 import { visibleLine } from './visible-text.js';
 
-/** A share from 0 to 1. Only the whole is ever called 100%. */
+/** A share from 0 to 1. Anything below 1 is at most 99%. */
 export function percent(share: number): string {
   return `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
 }
@@ -22,7 +22,7 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
-/** A stranger's text or value, on one line and visibly not ours. */
+/** A stranger's text in quotes, or their value as JSON, on one line. */
 export function quoted(value: unknown, maxLength = 200): string {
   if (typeof value === 'string') return `"${visibleLine(value, maxLength)}"`;
   return visibleLine(JSON.stringify(value) ?? 'nothing', maxLength);

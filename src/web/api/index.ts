@@ -30,7 +30,7 @@ export function addApi(app: OpenAPIHono, store: Store, options: SiteOptions): vo
   app.get(documentRoute.path, (c) => send(c, 'application/json', JSON.stringify(options.openApi())));
 }
 
-/** The answer to a request that no route took, if it is not for the pages to give. */
+/** The 405 or 404 for a request that matched no API route; `undefined` if it may be for a page. */
 export function unrouted(method: string, path: string): Response | undefined {
   if (method !== 'GET' && method !== 'HEAD') {
     return problem(405, 'this service is read-only', {

@@ -4,7 +4,7 @@ import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../store/queries/index.js';
 const MAX_VALUE_LENGTH = 2048;
 const MAX_LIST_LENGTH = 50;
 
-/** A form sends its empty fields too. They mean nothing, and above all not zero. */
+/** An optional parameter. A blank value, as a form sends, counts as absent and not as zero. */
 export function optional<Schema extends z.ZodType>(schema: Schema, description: string) {
   return z
     .preprocess((value) => (isBlank(value) ? undefined : value), schema.optional())
@@ -23,7 +23,7 @@ export function listOf<Item extends z.ZodType>(item: Item, description: string) 
   return z.preprocess(split, z.array(item).max(MAX_LIST_LENGTH)).optional().describe(description);
 }
 
-/** An object that refuses other keys, and names its own: a misspelt filter must not pass for no filter. */
+/** An object that refuses unknown keys and lists the known ones, so a misspelt filter is an error. */
 export function exactly<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape).join(', ');
   return z.strictObject(shape, {

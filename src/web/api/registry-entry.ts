@@ -48,7 +48,7 @@ export function registryEntryOf(row: RegistryRow, origin: string): z.infer<typeo
   };
 }
 
-/** The official API has no other word than `deleted` to make a client drop a server. */
+/** In the official API, only the status `deleted` makes a client drop a server. */
 function statusOf({ offered, listing, summary }: RegistryRow) {
   if (offered) return { status: listing.status, statusMessage: listing.statusMessage };
   const why = summary.delistedAt
@@ -57,7 +57,7 @@ function statusOf({ offered, listing, summary }: RegistryRow) {
   return { status: 'deleted' as const, statusMessage: why };
 }
 
-/** A publisher writes the inner `_meta`, and could award itself a result there. */
+/** The inner `_meta` is the publisher's own, and could hold a forged result of ours. */
 function withoutOurMeta(serverJson: RegistryRow['serverJson']) {
   if (!isObject(serverJson._meta)) return serverJson;
   const { [ASSAY_META]: _forged, ...meta } = serverJson._meta;

@@ -15,7 +15,7 @@ export const LOCAL_PROXIES = [
 ];
 
 /**
- * Makes the function that says whose request it is. `X-Forwarded-For` is read from its end, and only through
+ * Makes the function that identifies a client. `X-Forwarded-For` is read from its end, and only through
  * trusted proxies, because a client writes what it likes at the start.
  */
 export function clientKeyReader(trustProxy: AppOptions['trustProxy'] = 0) {

@@ -10,7 +10,7 @@ export const DEFAULT_RATE_LIMIT = 6000;
 const MINUTE_MS = 60_000;
 const MAX_CLIENTS = 50_000;
 
-/** Lets each client spend a minute's requests at once, and earn them back evenly. */
+/** A token bucket for each client, which holds a minute's requests and refills evenly. */
 export function rateLimit({
   rateLimit: perMinute = DEFAULT_RATE_LIMIT,
   trustProxy,

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Context, TypedResponse } from 'hono';
 import type { JSONParsed } from 'hono/utils/types';
 
-/** Results change once a night; a minute keeps a correction from waiting long. */
+/** Short, so that a correction shows within a minute. */
 export const CACHE_BRIEFLY = 'public, max-age=60';
 
 /** A 200 with an ETag, or a 304 if the client has this body already. */

@@ -7,7 +7,7 @@ import { HTML_TYPE, renderPage } from './layout.js';
 
 const FOR_PROGRAMS = /^\/(?:v1|v0|v0\.1|openapi\.json|healthz|metrics)(?:\/|$)/;
 
-/** Turns a problem into a page, wherever it arose, if it was a page that was asked for. */
+/** Turns an error response into an HTML page when the request was for a page. */
 export const errorPages: MiddlewareHandler = async (c, next) => {
   await next();
   if (c.res.status < 400 || c.res.headers.get('content-type') !== PROBLEM_TYPE) return;

@@ -28,7 +28,7 @@ export function sendPage(c: Context, page: SitePage): Response {
   return send(c, HTML_TYPE, renderPage(page));
 }
 
-/** JSX escapes markup. Hidden characters are spelt out here, over the whole page, so that no part can forget. */
+/** JSX escapes markup. Hidden characters are escaped here, once for the whole page. */
 export function renderPage(page: SitePage): string {
   return visibleText(`<!doctype html>${<Layout {...page} />}`);
 }

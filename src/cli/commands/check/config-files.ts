@@ -1,13 +1,14 @@
 import { visibleLine } from '../../../common/text/visible-text.js';
+import { counted } from '../../../common/text/wording.js';
 import { type ConfigCheck, checkConfig } from '../../../gate/clients/check-config.js';
-import { findClientConfigs } from '../../../gate/clients/find-client-configs.js';
+import { type FoundConfig, findClientConfigs } from '../../../gate/clients/find-client-configs.js';
 import { readClientConfig } from '../../../gate/clients/read-client-config.js';
 import { summarizeConfigCheck } from '../../../gate/output/summarize.js';
-import { type Context, EXIT, type ExitCode } from '../../context.js';
+import { type Context, EXIT, type ExitCode, type Style } from '../../context.js';
 import { formatOf, type GateFlags } from '../../flags/gate.js';
 import { lookOptionsOf } from '../../flags/gate-target.js';
 import { deliver } from '../../output/gate-result.js';
-import { renderFoundConfigs } from '../../terminal/found-configs.js';
+import { paragraph } from '../../terminal/layout.js';
 import { renderReport } from '../../terminal/report.js';
 
 export interface ClientCheckFlags extends GateFlags {
@@ -49,4 +50,22 @@ function conclude({ servers }: ConfigCheck, { failBelow = 0 }: ClientCheckFlags,
   return servers.every(({ state, report }) => state === 'disabled' || report?.status === 'live')
     ? EXIT.ok
     : EXIT.unobserved;
+}
+
+function renderFoundConfigs(found: readonly FoundConfig[], style: Style): string {
+  if (found.length === 0) {
+    return "No client's config file is in the usual places. Give `assay check` a URL, a file, or a command after --.";
+  }
+  const files = found.map((config) => {
+    const title = `${style.colors.bold(visibleLine(config.path))} (${config.client})`;
+    return `${title}\n${paragraph(contentOf(config, style), style, '  ')}`;
+  });
+  return `${files.join('\n')}\n\nNothing was contacted or started. \`assay check FILE\` checks the servers of one.`;
+}
+
+function contentOf({ servers, problem = '' }: FoundConfig, { colors }: Style): string {
+  if (servers === null) return `${colors.yellow('not read:')} ${visibleLine(problem)}`;
+  return servers.length === 0
+    ? 'no servers'
+    : `${counted(servers.length, 'server')}: ${visibleLine(servers.join(', '))}`;
 }

@@ -1,8 +1,8 @@
 import type { Report } from '../../../../scoring/report.js';
 import { CATEGORIES } from '../../../../scoring/weights.js';
 import { spelledOut } from '../../../common/text/wording.js';
-import { section, table } from '../layout.js';
-import { INDENT, type View } from './view.js';
+import { INDENT, section, table } from '../layout.js';
+import type { View } from './view.js';
 
 const BAR_WIDTH = 20;
 const KNOWN = new Map(Object.entries(CATEGORIES));
@@ -17,7 +17,7 @@ export function categoriesSection(report: Report, view: View): string {
   return section('Categories', [table(rows, view, { indent: INDENT, alignRight: [1] })], view);
 }
 
-/** A zero for what we could not see must not look like a zero that was earned. */
+/** A category that was not observed says so, in place of an empty bar. */
 function gaugeOf(category: string, score: number, { dimensions }: Report, view: View): string {
   const weights = KNOWN.get(category)?.weights ?? {};
   const states = dimensions.filter(({ id }) => id in weights).map(({ state }) => state);

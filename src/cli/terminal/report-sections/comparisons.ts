@@ -1,18 +1,17 @@
 import type { CardComparison, Report } from '../../../../scoring/report.js';
-import { cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
+import { bySeverity, cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
 import { quoted, spelledOut } from '../../../common/text/wording.js';
-import { paragraph, section, table } from '../layout.js';
+import { INDENT, paragraph, section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
-import { INDENT, shortened, type View } from './view.js';
+import { shortened, type View } from './view.js';
 
 const MAX_DIFFERENCES = 15;
 const SOURCES = ['listing', 'card', 'handshake'] as const;
 
 export function cardSection({ card, server }: Report, view: View): string {
   if (card.status === 'missing' && server === null && card.url === undefined) return '';
-  const errorsFirst = card.differences.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  const [shown, rest] = shortened(errorsFirst, MAX_DIFFERENCES, view);
+  const [shown, rest] = shortened(card.differences.toSorted(bySeverity), MAX_DIFFERENCES, view);
   const rows = shown.map((difference) => [
     severityMark(difference.severity, view),
     visibleLine(difference.tool, 128),

@@ -1,10 +1,11 @@
 import { DIMENSIONS } from '../../../../scoring/dimensions/index.js';
 import { MAX_POINTS } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
+import { groupedBy } from '../../../common/grouped-by.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
 import { quoted, sentence, spelledOut } from '../../../common/text/wording.js';
-import { paragraph, section, table } from '../layout.js';
-import { INDENT, type View } from './view.js';
+import { INDENT, paragraph, section, table } from '../layout.js';
+import type { View } from './view.js';
 
 const UNJUDGED_TITLES: Readonly<Record<Exclude<DimensionState, 'judged'>, string>> = {
   unobserved: 'Unobserved: not failed, but earning nothing until we can see it',
@@ -48,14 +49,12 @@ function pointsMark(points: number, { colors }: View): string {
   return points === 0 ? colors.red(text) : colors.yellow(text);
 }
 
-/** Dimensions that share a reason share a line, since one closed door hides many. */
+/** One line for each reason, as many dimensions often have the same one. */
 function unjudgedGroup(title: string, dimensions: readonly DimensionResult[], view: View): string {
-  const idsByReason = new Map<string, string[]>();
-  for (const { id, reason = 'no reason given' } of dimensions) {
-    idsByReason.set(reason, [...(idsByReason.get(reason) ?? []), visibleLine(id)]);
-  }
-  const lines = [...idsByReason].map(([reason, ids]) =>
-    paragraph(`${sentence(spelledOut(reason))} ${view.colors.dim(`(${ids.join(', ')})`)}`, view, INDENT),
-  );
+  const lines = groupedBy(dimensions, ({ reason }) => reason).map((group) => {
+    const reason = sentence(spelledOut(group[0].reason ?? 'no reason given'));
+    const ids = group.map(({ id }) => visibleLine(id)).join(', ');
+    return paragraph(`${reason} ${view.colors.dim(`(${ids})`)}`, view, INDENT);
+  });
   return section(title, lines, view);
 }

@@ -2,8 +2,8 @@ import { LEVELS } from '../../../../scoring/diff/change.js';
 import type { Report } from '../../../../scoring/report.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
 import { moment, sentence, spelledOut } from '../../../common/text/wording.js';
-import { paragraph, section, table } from '../layout.js';
-import { INDENT, shortened, type View } from './view.js';
+import { INDENT, paragraph, section, table } from '../layout.js';
+import { shortened, type View } from './view.js';
 
 const MAX_CHANGES = 10;
 

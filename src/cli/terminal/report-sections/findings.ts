@@ -1,19 +1,16 @@
 import type { Report } from '../../../../scoring/report.js';
-import { SEVERITIES } from '../../../../scoring/report-terms.js';
+import { bySeverity } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
-import { section, table } from '../layout.js';
+import { INDENT, section, table } from '../layout.js';
 import { severityMark } from '../marks.js';
-import { INDENT, shortened, type View } from './view.js';
+import { shortened, type View } from './view.js';
 
 const MAX_FINDINGS = 15;
 const MAX_FIXES = 8;
 const MAX_MESSAGE_LENGTH = 1500;
 
 export function findingsSection({ findings }: Report, view: View): string {
-  const gravestFirst = findings.toSorted(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-  );
-  const [shown, rest] = shortened(gravestFirst, MAX_FINDINGS, view);
+  const [shown, rest] = shortened(findings.toSorted(bySeverity), MAX_FINDINGS, view);
   const rows = shown.map(({ code, severity, message, remediation }) => [
     severityMark(severity, view),
     [

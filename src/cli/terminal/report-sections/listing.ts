@@ -1,9 +1,9 @@
 import type { ListingInput } from '../../../../scoring/observation/listing.js';
 import type { Report } from '../../../../scoring/report.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
-import { section, table } from '../layout.js';
+import { INDENT, section, table } from '../layout.js';
 import { statusMark } from '../marks.js';
-import { INDENT, shortened, type View } from './view.js';
+import { shortened, type View } from './view.js';
 
 const MAX_LISTING_ROWS = 12;
 
@@ -25,7 +25,7 @@ export function remotesSection({ remotes }: Report, view: View): string {
   );
 }
 
-/** For a server that we could not look into, this is all there is to go by. */
+/** The registry's listing, which is all that is known of a server that was not probed. */
 export function listingSection({ listing }: Report, view: View): string {
   if (!listing) return '';
   const inputs = [

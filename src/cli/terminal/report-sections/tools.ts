@@ -3,9 +3,9 @@ import type { Report } from '../../../../scoring/report.js';
 import { ACCUSATIONS, byRisk } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
 import { quoted, spelledOut } from '../../../common/text/wording.js';
-import { paragraph, section, tableRows } from '../layout.js';
+import { INDENT, paragraph, section, tableRows } from '../layout.js';
 import { riskMark } from '../marks.js';
-import { INDENT, shortened, type View } from './view.js';
+import { shortened, type View } from './view.js';
 
 const MAX_TOOLS = 25;
 const MAX_QUOTES_A_LABEL = 2;

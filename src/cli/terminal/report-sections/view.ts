@@ -1,6 +1,5 @@
 import type { Style } from '../../context.js';
-
-export const INDENT = '  ';
+import { INDENT } from '../layout.js';
 
 export interface View extends Style {
   readonly verbose: boolean;

@@ -1,9 +1,11 @@
 import { bandOf, MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import { BANDS, STATUSES } from '../../../../scoring/report.js';
+import { BAND_COLORS } from '../../../common/text/colors.js';
+import { figure } from '../../../common/text/wording.js';
 import type { ServerEvent, Stats } from '../../../store/queries/index.js';
-import { Funnel, figure } from '../parts/bars.js';
+import { Funnel } from '../parts/bars.js';
 import { EventList } from '../parts/event-list.js';
-import { BAND_TONES, StatusMark } from '../parts/marks.js';
+import { StatusMark } from '../parts/marks.js';
 import { Time } from '../parts/text.js';
 
 const CHART = { step: 30, gap: 4, top: 16, floor: 92, height: 108 };
@@ -67,7 +69,7 @@ function ScoreChart({ stats: { scores } }: { stats: Stats }) {
         aria-label={`Servers by score, ${inWords}`}
       >
         {bins.map(({ count, from, band, x, rise }) => (
-          <g class={BAND_TONES[band]}>
+          <g class={BAND_COLORS[band]}>
             <rect x={x} y={floor - rise} width={step - gap} height={rise} rx="1.5" />
             {count > 0 && (
               <text class="value" x={x + (step - gap) / 2} y={floor - rise - 4} text-anchor="middle">
@@ -84,7 +86,7 @@ function ScoreChart({ stats: { scores } }: { stats: Stats }) {
       <p class="small counts">
         {BANDS.toReversed().map((band) => (
           <a href={`/?status=live&band=${band}`}>
-            <span class={`dot ${BAND_TONES[band]}`}>{band}</span> {figure(total(band))}
+            <span class={`dot ${BAND_COLORS[band]}`}>{band}</span> {figure(total(band))}
           </a>
         ))}
       </p>

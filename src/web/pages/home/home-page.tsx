@@ -87,7 +87,7 @@ function readSearch(query: Record<string, string[]>): SearchRequest {
   throw new HTTPException(400, { message: describeIssues(parsed.error) });
 }
 
-/** People paste what their client's settings hold. */
+/** A search may be a URL or a package, pasted from a client's settings. */
 async function exactMatches(
   store: Store,
   { q = '', cursor }: SearchRequest,

@@ -88,7 +88,7 @@ function Select({
   options: Options;
   chosen: string;
 }) {
-  // An address may ask for more than the form offers, such as two statuses. The form must not lose that.
+  // A URL may hold filters that the form does not offer, such as two statuses. The form keeps them.
   const isOffered = chosen === '' || options.some(([value]) => value === chosen);
   const all: Options = isOffered
     ? options

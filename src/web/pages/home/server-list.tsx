@@ -1,6 +1,7 @@
+import { BAND_COLORS } from '../../../common/text/colors.js';
 import { counted, percent } from '../../../common/text/wording.js';
 import type { ServerSummary } from '../../../store/queries/index.js';
-import { BAND_TONES, RiskTag, StatusMark, Tag } from '../parts/marks.js';
+import { RiskTag, StatusMark, Tag } from '../parts/marks.js';
 import { ServerLink, Theirs } from '../parts/text.js';
 
 export function ServerList({ servers }: { servers: readonly ServerSummary[] }) {
@@ -42,14 +43,14 @@ function Labels({ server }: { server: ServerSummary }) {
   );
 }
 
-/** A gated server's score is of its gate alone, so it is not set beside the others. */
+/** A gated server's score covers only its sign-in, so it is not shown beside the others. */
 function Score({ server: { score, ceiling, coverage, band } }: { server: ServerSummary }) {
   if (score === null || band === null) {
     return <p class="score muted">{score === null ? 'no score' : 'not ranked'}</p>;
   }
   return (
     <p class="score">
-      <span class={`band ${BAND_TONES[band]}`}>
+      <span class={`band ${BAND_COLORS[band]}`}>
         <strong>{score}</strong> {band}
       </span>{' '}
       <span class="muted">ceiling {ceiling}</span>{' '}

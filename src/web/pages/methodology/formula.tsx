@@ -59,7 +59,7 @@ export function Formula() {
   );
 }
 
-/** The engine does the sums, with the weights and points that run. */
+/** Computed by the scoring engine, with the current weights and points. */
 function WorkedExample() {
   const { maxPoints, maxScore } = REGISTRY.formula;
   const items = DIMENSION_COMPONENTS.flatMap(({ id, weight, outcomes }): Weighted[] => {

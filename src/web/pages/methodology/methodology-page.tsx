@@ -1,12 +1,12 @@
 import { NOT_PROBED_WORDS, STATUS_WORDS } from '../../../common/text/status-words.js';
-import { listed } from '../../../common/text/wording.js';
+import { figure, listed } from '../../../common/text/wording.js';
 import { getStats, type Stats } from '../../../store/queries/index.js';
 import { STALE_SCORE_DAYS } from '../../../store/staleness.js';
 import type { Store } from '../../../store/store.js';
 import type { SiteOptions } from '../../app-options.js';
 import type { SitePage } from '../layout.js';
 import { DIMENSION_COMPONENTS, REGISTRY } from '../method.js';
-import { Funnel, figure } from '../parts/bars.js';
+import { Funnel } from '../parts/bars.js';
 import { ComponentLink } from '../parts/component-link.js';
 import { Dispute } from '../parts/dispute.js';
 import { SeverityTag, StatusMark } from '../parts/marks.js';

@@ -4,7 +4,7 @@ import { serverPagePath } from '../../paths.js';
 
 const MAX_NAME_LENGTH = 200;
 
-/** A stranger's text: on one line, of bounded length, and unable to turn our own words around. */
+/** A stranger's text: on one line, of bounded length, and isolated so that it cannot reorder the text around it. */
 export function Theirs({ text, max }: { text: string; max?: number }) {
   return <bdi>{visibleLine(text, max)}</bdi>;
 }

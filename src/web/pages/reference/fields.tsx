@@ -6,7 +6,7 @@ import type { JsonSchema } from './openapi-parts.js';
 /** Deeper fields are left to the OpenAPI document. */
 const MAX_DEPTH = 3;
 
-export interface Field {
+export interface DocumentedField {
   readonly path: string;
   readonly schema: JsonSchema;
   readonly note?: string;
@@ -16,7 +16,7 @@ export interface Field {
 const membersOf = ({ oneOf, anyOf, allOf }: JsonSchema) => oneOf ?? anyOf ?? allOf ?? [];
 
 /** An object's fields as dotted paths. Those of a union's members are merged; a named schema is not entered. */
-export function fieldsOf(schema: JsonSchema, prefix = '', depth = 1): Field[] {
+export function fieldsOf(schema: JsonSchema, prefix = '', depth = 1): DocumentedField[] {
   if (schema.items) return fieldsOf(schema.items, `${prefix}[]`, depth);
   const shapes = [schema, ...membersOf(schema)].filter(({ properties }) => properties);
   const names = [...new Set(shapes.flatMap(({ properties = {} }) => Object.keys(properties)))];
@@ -38,7 +38,13 @@ function merged(variants: readonly JsonSchema[]): JsonSchema {
   return { anyOf: distinct };
 }
 
-export function FieldTable({ fields, noun = 'Field' }: { fields: readonly Field[]; noun?: string }) {
+export function FieldTable({
+  fields,
+  noun = 'Field',
+}: {
+  fields: readonly DocumentedField[];
+  noun?: string;
+}) {
   if (fields.length === 0) return null;
   const rows = fields.map(({ path, schema, note, description }) => [
     <>

@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { Report } from '../../../../scoring/report.js';
+import { BAND_COLORS, RISK_COLORS } from '../../../common/text/colors.js';
 import {
   capSentence,
   riskSentences,
@@ -9,7 +10,7 @@ import {
 } from '../../../common/text/report-words.js';
 import { counted, percent } from '../../../common/text/wording.js';
 import { Bar } from '../parts/bars.js';
-import { BAND_TONES, BandTag, RISK_TONES, StatusMark, Tag } from '../parts/marks.js';
+import { BandTag, StatusMark, Tag } from '../parts/marks.js';
 import { Name, Theirs, Time } from '../parts/text.js';
 
 const HOUR_MS = 60 * 60 * 1000;
@@ -51,7 +52,7 @@ export function Answer({ report, now }: { report: Published; now: Date }) {
         <ScoreCell report={report} />
         <Cell
           title="What its tools can do"
-          headline={<span class={`dot ${RISK_TONES[risk]}`}>{risk} risk</span>}
+          headline={<span class={`dot ${RISK_COLORS[risk]}`}>{risk} risk</span>}
         >
           <p>{riskSentences(report).join(' ')}</p>
           {tools && tools.length > 0 && (
@@ -112,7 +113,7 @@ function ScoreCell({ report: { score, ceiling, coverage, band, stale } }: { repo
   );
   return (
     <Cell title="Score" headline={headline}>
-      <Bar share={score / MAX_SCORE} reach={ceiling / MAX_SCORE} tone={band ? BAND_TONES[band] : 'grey'} />
+      <Bar share={score / MAX_SCORE} reach={ceiling / MAX_SCORE} tone={band ? BAND_COLORS[band] : 'grey'} />
       <p>
         {!band && `${score} of ${MAX_SCORE} for what shows from outside. `}
         <a href="/methodology#formula">Ceiling</a> <strong>{ceiling}</strong>, coverage{' '}

@@ -1,8 +1,8 @@
 import type { Child } from 'hono/jsx';
 import type { CardComparison, Report } from '../../../../scoring/report.js';
+import { type Group, groupedBy } from '../../../common/grouped-by.js';
 import { cardSentence, provenanceSentence } from '../../../common/text/report-words.js';
 import { quoted, spelledOut } from '../../../common/text/wording.js';
-import { type Group, groupedBy } from '../grouped-by.js';
 import { SeverityTag } from '../parts/marks.js';
 import { FirstFew, type Section } from '../parts/sections.js';
 import { Table } from '../parts/table.js';
@@ -43,7 +43,7 @@ export function comparisonsSection({ card, provenance, server }: Report): Sectio
   return { id: 'card', title: 'Card against live', body };
 }
 
-/** A row a tool. Each side lists only where it parts from the other. */
+/** One row for each tool. Each side lists only its differences from the other. */
 function sideBySide(tools: readonly Group<Difference>[]) {
   const rows = tools.map((differences) => [
     <>

@@ -1,8 +1,8 @@
 import { isObject } from '../../../../json/values.js';
 import { MAX_POINTS, MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
+import { groupedBy } from '../../../common/grouped-by.js';
 import { quoted, sentence, spelledOut } from '../../../common/text/wording.js';
-import { groupedBy } from '../grouped-by.js';
 import { dimensionOf } from '../method.js';
 import { Bar } from '../parts/bars.js';
 import { ComponentLink } from '../parts/component-link.js';
@@ -50,7 +50,7 @@ export function dimensionsSection(report: Report): Section | undefined {
   return { id: 'dimensions', title: 'Dimensions', body };
 }
 
-/** A zero for what we could not see must not look like a zero that was earned. */
+/** A category that was not observed says so, in place of an empty bar. */
 function Categories({ report: { categories, dimensions } }: { report: Report }) {
   return (
     <dl class="bars categories">
@@ -131,7 +131,7 @@ function inWords(evidence: unknown): string {
     .join('; ');
 }
 
-/** Dimensions that share a reason share a line, since one closed door hides many. */
+/** One line for each reason, as many dimensions often have the same one. */
 function Unjudged(props: {
   state: string;
   title: string;

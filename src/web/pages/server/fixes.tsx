@@ -1,4 +1,5 @@
-import { type Report, SEVERITIES } from '../../../../scoring/report.js';
+import type { Report } from '../../../../scoring/report.js';
+import { bySeverity } from '../../../common/text/report-words.js';
 import { ComponentLink } from '../parts/component-link.js';
 import { SeverityTag } from '../parts/marks.js';
 import { FirstFew, type Section } from '../parts/sections.js';
@@ -37,9 +38,6 @@ export function fixesSection({ fixes, score, caps }: Report): Section | undefine
 
 export function findingsSection({ findings }: Report): Section | undefined {
   if (findings.length === 0) return undefined;
-  const gravestFirst = findings.toSorted(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-  );
   const render = (shown: Readonly<Report['findings']>) => (
     <ul class="rows gutter">
       {shown.map(({ code, severity, message, remediation }) => (
@@ -59,6 +57,6 @@ export function findingsSection({ findings }: Report): Section | undefined {
       ))}
     </ul>
   );
-  const body = <FirstFew items={gravestFirst} limit={SHOWN_AT_FIRST} render={render} />;
+  const body = <FirstFew items={findings.toSorted(bySeverity)} limit={SHOWN_AT_FIRST} render={render} />;
   return { id: 'findings', title: 'Findings', count: findings.length, body };
 }

@@ -6,7 +6,7 @@ import type { HistoryEntry } from '../../../store/queries/index.js';
 const [TOP, FLOOR, HEIGHT] = [10, 140, 164];
 const MARK = 4;
 
-/** A run that was set aside moved no published score, so it is a gap and not a fall. */
+/** A run that was set aside moved no published score, so the chart shows a gap for it. */
 export function plottedScore({ score, setAside }: HistoryEntry): number | null {
   return setAside === null ? score : null;
 }

@@ -3,7 +3,7 @@ import { serverApiPath, serverPagePath } from '../../paths.js';
 import type { Section } from '../parts/sections.js';
 import { Snippet } from '../parts/text.js';
 
-/** The badge, and the same facts for a program. */
+/** The badge's snippet, and links to the server's API routes. */
 export function reuseSection({ name }: Report, origin: string): Section {
   const badge = serverApiPath(name, 'badge.svg');
   const observation = serverApiPath(name, 'observation');

@@ -51,7 +51,7 @@ export async function serverPage(
   const unseen = unseenSection(report);
   const listing = listingSection(report);
   const sections = [
-    // Of a server that we could not look into, its listing is all that there is to go by.
+    // The listing is all that is known of a server whose tools we did not see.
     ...(unseen ? [unseen, listing] : []),
     fixesSection(report),
     findingsSection(report),

@@ -2,10 +2,10 @@ import { EXPLANATIONS } from '../../../../classifier/explanations.js';
 import type { Classification, Evidence } from '../../../../classifier/types.js';
 import { isObject, textOf, valueAt } from '../../../../json/values.js';
 import type { Report } from '../../../../scoring/report.js';
+import { type Group, groupedBy } from '../../../common/grouped-by.js';
 import { ACCUSATIONS, byRisk } from '../../../common/text/report-words.js';
 import { visibleLine } from '../../../common/text/visible-text.js';
 import { spelledOut } from '../../../common/text/wording.js';
-import { type Group, groupedBy } from '../grouped-by.js';
 import { RiskTag, Tag } from '../parts/marks.js';
 import type { Section } from '../parts/sections.js';
 import { Name, Theirs } from '../parts/text.js';
@@ -105,7 +105,7 @@ function Tool({ tool, definition, overrides, open }: ToolProps) {
   );
 }
 
-/** One quote may bear out several labels. */
+/** One quote, with every label that it supports. */
 function Quote({ evidence, definition }: { evidence: Group<Evidence>; definition: unknown }) {
   const [{ rule, pointer, text }] = evidence;
   const { before, match, after } = excerptAround(valueAt(definition, pointer), text);
