@@ -1,5 +1,5 @@
 import { requiredOf, SchemaWalker } from '../../classifier/schema-walker.js';
-import { isObject, type JsonObject } from '../../json/values.js';
+import { groupByName, isObject, type JsonObject } from '../../json/values.js';
 import { InputError } from '../common/errors.js';
 import { describeProblems, isPlainRead, smallestArguments, validateValue } from '../mcp/tool-call/index.js';
 import { MAX_TOOLS } from './limits.js';
@@ -31,7 +31,7 @@ export function chooseTools(
   choices: ToolChoices,
   hasTime: () => boolean,
 ): { chosen: ChosenTool[]; leftOut: LeftOut[] } {
-  const listed = byName(tools);
+  const listed = groupByName(tools.filter((tool) => isObject(tool) && typeof tool.name === 'string'));
   const named = new Set([...(choices.allow ?? []), ...(choices.arguments?.keys() ?? [])]);
   const chosen = [...named].map((name) => chooseNamed(name, listed, choices));
   const leftOut: LeftOut[] = [];
@@ -43,17 +43,6 @@ export function chooseTools(
     else chosen.push(choice);
   }
   return { chosen, leftOut };
-}
-
-function byName(tools: readonly unknown[]): Listed {
-  const listed = new Map<string, JsonObject[]>();
-  for (const tool of tools.filter(isObject)) {
-    if (typeof tool.name !== 'string') continue;
-    const sameName = listed.get(tool.name) ?? [];
-    sameName.push(tool);
-    listed.set(tool.name, sameName);
-  }
-  return listed;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { type Classification, classifyTool, definitionOf } from '../../../classifier/index.js';
-import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
+import { groupByName, isObject, type JsonObject } from '../../../json/values.js';
 import { withProtocolSpelling } from '../../../scoring/digest.js';
 import { forbiddenBy } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';
@@ -46,13 +46,7 @@ export class ToolProfile {
 }
 
 export function profilesByName(tools: readonly unknown[]): Map<string, ToolProfile> {
-  const groups = new Map<string, unknown[]>();
-  for (const tool of tools.filter(isObject)) {
-    const group = groups.get(nameOf(tool));
-    if (group) group.push(tool);
-    else groups.set(nameOf(tool), [tool]);
-  }
-  return new Map([...groups].map(([name, group]) => [name, new ToolProfile(group)]));
+  return new Map([...groupByName(tools)].map(([name, group]) => [name, new ToolProfile(group)]));
 }
 
 function readingOf(definitions: readonly JsonObject[]): Reading {
