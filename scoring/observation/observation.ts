@@ -49,7 +49,7 @@ const endpointSchema = z.discriminatedUnion('probed', [
 /** Everything known of one server at one time, in any released format. A report is a pure function of it. */
 export const observationSchema = z.object({
   /** The format that it was recorded in. Upgrading keeps it, because it says which probes existed then. */
-  format: z.literal([1, OBSERVATION_FORMAT]),
+  format: z.union([z.literal(1), z.literal(OBSERVATION_FORMAT)]),
   name: z.string(),
   observedAt: z.iso.datetime(),
   listing: listingSchema.nullable(),
