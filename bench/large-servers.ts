@@ -40,9 +40,8 @@ async function measure(title: string, args: string[]) {
 async function night(title: string) {
   const local = ['--allow-private', '--host-rate', '0', '--json'];
   const stdout = await measure(title, ['run', '--registry', fleet.registryUrl, ...local, ...store]);
-  const { statuses, ourFaults, secondTries } = JSON.parse(stdout);
-  if (statuses.live !== count || ourFaults + secondTries.tried > 0)
-    throw new Error(`not all were live: ${stdout}`);
+  const { statuses, ourFaults } = JSON.parse(stdout);
+  if (statuses.live !== count || ourFaults > 0) throw new Error(`not all were live: ${stdout}`);
 }
 
 try {

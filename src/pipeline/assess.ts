@@ -11,8 +11,8 @@ import type { RunResult } from '../store/runs/pack-results.js';
 import { UP_STATUSES } from '../store/runs/run-summary.js';
 import { overrideKey, type ServerMemory } from '../store/server-memory.js';
 import { correctionOf } from './correction.js';
-import { hasPassingFailure } from './passing-failure.js';
 import { hasCardDrifted, serverEvents } from './server-events.js';
+import { hasTransientFailure } from './transient-failure.js';
 
 /** Uptime counts this many of a server's latest observations: a month of nights. */
 const UPTIME_RUNS = 30;
@@ -51,7 +51,7 @@ export function assess(
   const result = {
     ...{ serverId, observation, report, setAside, memory, events: [], corrections: [] },
     wasUp: memory.status !== null && UP_STATUSES.includes(memory.status),
-    failed: hasPassingFailure(endpoints),
+    failed: hasTransientFailure(endpoints),
   };
 
   if (report.reason === 'skipped') return { ...result, disposition: wasObserved ? 'keep' : 'replace' };

@@ -3,20 +3,20 @@ import { isDatabaseError, StoreError, withRetries } from '../store/errors.js';
 import { thinHistory } from '../store/retention.js';
 import { readSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import { type Delivery, deliverAlerts } from './alerts/deliver-alerts.js';
+import { type AlertDelivery, deliverAlerts } from './alerts/deliver-alerts.js';
 import type { RunOptions } from './run-options.js';
 
 export interface FollowUp {
   /** What the webhook got, when there is one. */
-  readonly alerts?: Delivery;
+  readonly alerts?: AlertDelivery;
   /** Old observations deleted because they said nothing new. */
   readonly thinned?: number;
 }
 
-/** The chores after a run has ended. The next run takes up what fails here, so that is only a notice. */
+/** Sends alerts and thins the history. A failure here is only a notice, since the next run does both again. */
 export async function followUp(store: Store, options: RunOptions): Promise<FollowUp> {
   const { webhook, signal, onNotice } = options;
-  async function chore<Result>(name: string, work: () => Promise<Result>): Promise<Result | undefined> {
+  async function tryStep<Result>(name: string, work: () => Promise<Result>): Promise<Result | undefined> {
     try {
       return signal?.aborted ? undefined : await work();
     } catch (error) {
@@ -27,7 +27,7 @@ export async function followUp(store: Store, options: RunOptions): Promise<Follo
   }
   const thin = async () => thinHistory(store, { keepDays: await readSetting(store, 'keepDays') });
   return {
-    alerts: webhook && (await chore('sending alerts', () => deliverAlerts(store, webhook, options))),
-    thinned: await chore('thinning the history', () => withRetries(thin)),
+    alerts: webhook && (await tryStep('sending alerts', () => deliverAlerts(store, webhook, options))),
+    thinned: await tryStep('thinning the history', () => withRetries(thin)),
   };
 }

@@ -8,7 +8,7 @@ import { Dispatcher } from './workers/dispatcher.js';
 
 /**
  * Gives each of a run's servers that has no result yet its first try, and then the failed ones their second.
- * The work passes between this process and the workers as they come and go; the store says what is left.
+ * Workers probe while any is up, and this process otherwise. After each change, the store says what is left.
  */
 export async function observeTargets(store: Store, run: RunIdentity, options: RunOptions): Promise<void> {
   const { signal, secondTryDelayMs = DEFAULT_SECOND_TRY_DELAY_MS } = options;

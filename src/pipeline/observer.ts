@@ -3,18 +3,17 @@ import { MEBIBYTE } from '../net/index.js';
 import { createProber, type Prober, skippingProber } from '../probes/index.js';
 import { chunksOf } from '../store/bulk.js';
 import { withRetries } from '../store/errors.js';
-import { serversNamed } from '../store/named-servers.js';
 import type { Run } from '../store/runs/runs.js';
-import type { Attempt, RunTarget } from '../store/runs/targets.js';
+import { type Attempt, type RunTarget, serversNamed } from '../store/runs/targets.js';
 import { readSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { ByteBudget } from './byte-budget.js';
 import { HostQueues } from './host-queues.js';
 import { OptOuts } from './opt-outs.js';
-import { hasPassingFailure } from './passing-failure.js';
 import { Recorder } from './recorder.js';
 import { type ProbingOptions, queueLimitsOf } from './run-options.js';
 import { byFirstUrl, SharedProbes } from './shared-probes.js';
+import { hasTransientFailure } from './transient-failure.js';
 
 /** As sent. Parsed, judged and packed, they take several times the memory. */
 const MAX_BYTES_IN_FLIGHT = 32 * MEBIBYTE;
@@ -99,7 +98,7 @@ export class Observer {
       );
       // A probe that we cut short says nothing of the server.
       if (signal?.aborted) return release();
-      if (attempt === 'first' && hasPassingFailure(endpoints)) {
+      if (attempt === 'first' && hasTransientFailure(endpoints)) {
         release();
         return recorder.deferToSecondTry(serverId);
       }

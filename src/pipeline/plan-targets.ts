@@ -53,8 +53,8 @@ export async function planTargets(store: Store, sourceId: number, scope: RunScop
 function sampleAcrossHosts(candidates: readonly Candidate[], limit: number): Candidate[] {
   const takenFrom = new Map<string, number>();
   return candidates
-    .map((candidate) => ({ candidate, lot: digestText(candidate.name) }))
-    .sort((one, other) => (one.lot < other.lot ? -1 : 1))
+    .map((candidate) => ({ candidate, digest: digestText(candidate.name) }))
+    .sort((one, other) => (one.digest < other.digest ? -1 : 1))
     .map(({ candidate }) => {
       const round = takenFrom.get(candidate.host) ?? 0;
       takenFrom.set(candidate.host, round + 1);

@@ -18,7 +18,7 @@ import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
 import { type SyncResult, syncSource } from './sync-source.js';
 
-/** What an older run has saved is too old to publish. */
+/** An unfinished run older than this is dropped, as its results are too old to publish. */
 const RESUMABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 
 export interface RunOutcome extends RunSummary, FollowUp {

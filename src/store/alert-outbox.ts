@@ -1,5 +1,5 @@
 import type { ServerEvent } from './queries/events.js';
-import { recordPageOf } from './queries/record-page.js';
+import { recordPageOf } from './queries/paging.js';
 import { readSetting, writeSetting } from './settings.js';
 import type { Store } from './store.js';
 

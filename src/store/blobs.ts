@@ -45,7 +45,7 @@ export class Blobs {
     return this.loadWith((wanted) => readBlobs(db, wanted), digests);
   }
 
-  /** For a thread that has no connection of its own. */
+  /** For the judge, which has no connection of its own. */
   async loadWith(read: (digests: string[]) => Promise<BlobRow[]>, digests: Iterable<string>): Promise<void> {
     const wanted = [...new Set(digests)].filter((digest) => !this.#values.has(digest));
     if (wanted.length === 0) return;

@@ -1,7 +1,7 @@
 import type { Report } from '../../scoring/report.js';
 import type { CurrentReportTable, Database } from './schema.js';
 
-/** A stale score is withdrawn this long after it was observed, so that nobody can hide behind one. */
+/** A stale score is withdrawn this long after it was observed, so that a server cannot keep its score by throttling us. */
 export const STALE_SCORE_DAYS = 7;
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -9,7 +9,7 @@ const WITHDRAWN = { score: null, ceiling: null, coverage: null, band: null } as 
 
 type Scored = Pick<Report, keyof typeof WITHDRAWN | 'stale' | 'observedAt'>;
 
-/** Results observed before this are too old to stand for a server that we could not see since. */
+/** A stale result that was observed before this has its score withdrawn. */
 export function staleCutoff(now: Date): Date {
   return new Date(now.getTime() - STALE_SCORE_DAYS * DAY_MS);
 }

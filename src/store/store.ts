@@ -22,5 +22,5 @@ export interface StoreOptions {
   readonly access?: Access;
 }
 
-/** Only `write` creates a store. `read` works beside the process that holds an embedded one. */
+/** Only `write` creates a store. `read` works beside the process that has an embedded one open. */
 export type Access = 'read' | 'update' | 'write';

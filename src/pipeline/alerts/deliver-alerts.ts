@@ -12,7 +12,7 @@ const ALERTS_A_PAGE = 100;
 /** These refuse the one alert, which must not block those behind it. Any other status may pass. */
 const REFUSALS = [413, 422];
 
-export interface Delivery {
+export interface AlertDelivery {
   readonly delivered: number;
   /** Turned down for good by the receiver. */
   readonly refused: number;
@@ -35,7 +35,7 @@ export async function deliverAlerts(
   store: Store,
   webhook: Webhook,
   options: DeliveryOptions = {},
-): Promise<Delivery> {
+): Promise<AlertDelivery> {
   const { contact, env, signal, onNotice } = options;
   const http = createHttp({ allowedOrigins: [webhook.url], hostRate: 0, contact, env, signal });
   const counts = { delivered: 0, refused: 0 };

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { readdir, readFile, rename, rm, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
-import { messageOf } from '../../common/errors.js';
+import { codeOf, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/files/write-file.js';
 import { StoreError } from '../errors.js';
 import { newerStoreError } from '../migrate.js';
@@ -13,6 +13,9 @@ import { writeEmptyDatabase } from './empty-database.js';
 const ENGINE = 'pglite-0.6';
 const MARKER = 'store.json';
 const DRAFT_PREFIX = 'creating-';
+
+/** PostgreSQL writes its log in files of this size. */
+const MIN_FREE_BYTES = 16 * 1024 * 1024;
 
 const markerSchema = z.object({ engine: z.string(), schema: z.number() });
 
@@ -51,8 +54,22 @@ export async function createDatabase(dataDir: string, location: string): Promise
     await writeEmptyDatabase(draft);
     await rename(draft, databaseFolder(dataDir));
   } catch (error) {
+    const isFull = codeOf(error) === 'ENOSPC' || (await isDiskFull(dataDir));
     await rm(draft, { recursive: true, force: true });
+    if (isFull) throw diskFullError(location, error);
     const cause = /^\w*Error: .*$/m.exec(messageOf(error))?.[0] ?? messageOf(error).split('\n')[0];
     throw new StoreError(`cannot create a store in ${location}: ${cause}`, { cause: error });
   }
+}
+
+/** PGlite does not say why it failed to start, so after a failure we look at the disk. */
+export function isDiskFull(folder: string): Promise<boolean> {
+  return statfs(folder).then(
+    ({ bavail, bsize, files, ffree }) => bavail * bsize < MIN_FREE_BYTES || (files > 0 && ffree === 0),
+    () => false,
+  );
+}
+
+export function diskFullError(location: string, cause: unknown): StoreError {
+  return new StoreError(`cannot open the store in ${location}: the disk is full`, { cause });
 }

@@ -9,7 +9,7 @@ import { digestText } from '../../../scoring/digest.js';
 import { codeOf } from '../../common/errors.js';
 
 // PGlite does not lock its folder, and two processes would corrupt it. Whoever listens on a socket in the
-// folder holds it. The kernel ends the listening with the process, so a killed holder leaves no lock, and
+// folder holds it. The kernel ends the listening with the process, so a killed owner leaves no lock, and
 // unlike a pid it means the same in two containers that share the folder.
 
 const SOCKET_NAME = /^holder-[0-9a-f]+\.sock$/;
@@ -18,26 +18,29 @@ const MAX_FOLDER_BYTES = 78;
 
 export type LockAttempt =
   | { readonly kind: 'held'; release(): void }
-  | { readonly kind: 'taken'; readonly holder: Socket }
+  | { readonly kind: 'taken'; readonly owner: Socket }
   | { readonly kind: 'contended' };
 
-/** Tries once to hold `folder`. While it is held, other processes' connections go to `onGuest`. */
-export async function tryLockFolder(folder: string, onGuest: (guest: Socket) => void): Promise<LockAttempt> {
+/** Tries once to hold `folder`. While it is held, other processes' connections go to `onClient`. */
+export async function tryLockFolder(
+  folder: string,
+  onClient: (client: Socket) => void,
+): Promise<LockAttempt> {
   let held = false;
-  const server = createServer((guest) => (held ? onGuest(guest) : guest.destroy())).unref();
+  const server = createServer((client) => (held ? onClient(client) : client.destroy())).unref();
   const listen = (path: string) => once(server.listen(path), 'listening');
 
   if (process.platform === 'win32') {
     const pipe = `\\\\.\\pipe\\mcp-assay-${digestText(folder.toLowerCase())}`;
-    const holder = await dial(pipe);
-    if (holder) return { kind: 'taken', holder };
+    const owner = await dial(pipe);
+    if (owner) return { kind: 'taken', owner };
     held = await listen(pipe).then(Boolean, () => false);
     return held ? { kind: 'held', release: () => server.close() } : { kind: 'contended' };
   }
 
   return withShortPath(folder, async (near) => {
-    const holder = await findHolder(near);
-    if (holder) return { kind: 'taken', holder };
+    const owner = await findOwner(near);
+    if (owner) return { kind: 'taken', owner };
 
     // Each contender listens before it looks, so two can never both find the folder free.
     const name = `holder-${randomBytes(4).toString('hex')}.sock`;
@@ -46,25 +49,25 @@ export async function tryLockFolder(folder: string, onGuest: (guest: Socket) => 
       server.close();
       rmSync(join(folder, name), { force: true });
     };
-    const rival = await findHolder(near, name);
+    const other = await findOwner(near, name);
     held =
-      !rival &&
+      !other &&
       (await chmod(join(folder, name), 0o600).then(
         () => true,
         () => false,
       ));
     if (held) return { kind: 'held', release };
-    rival?.destroy();
+    other?.destroy();
     release();
     return { kind: 'contended' };
   });
 }
 
-async function findHolder(folder: string, except?: string): Promise<Socket | undefined> {
+async function findOwner(folder: string, except?: string): Promise<Socket | undefined> {
   for (const name of await readdir(folder)) {
     if (name === except || !SOCKET_NAME.test(name)) continue;
-    const holder = await dial(join(folder, name));
-    if (holder) return holder;
+    const owner = await dial(join(folder, name));
+    if (owner) return owner;
     await rm(join(folder, name), { force: true });
   }
   return undefined;

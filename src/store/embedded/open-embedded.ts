@@ -8,22 +8,22 @@ import { StoreBusyError, StoreError } from '../errors.js';
 import { noStoreError } from '../migrate.js';
 import type { Database, Tables } from '../schema.js';
 import type { Access, Store } from '../store.js';
-import { declaredSchema, hasDatabase } from './data-folder.js';
+import { declaredSchema, diskFullError, hasDatabase, isDiskFull } from './data-folder.js';
 import { tryLockFolder } from './folder-lock.js';
-import { type Greeting, Holder } from './holder.js';
 import { MessageSocket } from './message-socket.js';
 import type { QueryChannel, QueryReply } from './messages.js';
+import { FolderOwner, type OwnerInfo } from './owner.js';
 import { SerialPool } from './serial-pool.js';
 
-/** A writer waits this long for a `show` or `list` to let go of the folder. */
-const PATIENCE_MS = 20_000;
+/** A writer waits this long for a `show` or `list` to release the folder. */
+const MAX_WAIT_MS = 20_000;
 
-/** The way to the database: this process has it open (`db`), or asks the one that has. */
-interface Route extends QueryChannel {
+/** This process has the database open (`db`), or sends its queries to the one that has. */
+interface DatabaseChannel extends QueryChannel {
   readonly db?: Database;
 }
 
-class HolderGone extends Error {}
+class OwnerGone extends Error {}
 
 export async function openEmbedded(dataDir: string, access: Access): Promise<Store> {
   const folder = resolve(dataDir);
@@ -31,9 +31,9 @@ export async function openEmbedded(dataDir: string, access: Access): Promise<Sto
     if (access !== 'write' && !hasDatabase(folder)) throw noStoreError(dataDir);
     await declaredSchema(folder, dataDir);
     await mkdir(folder, { recursive: true });
-    const first = await reach(folder, dataDir, access);
+    const first = await openChannel(folder, dataDir, access);
     if (access !== 'read' && first.db) return storeOf(first.db, dataDir, first.close);
-    const pool = new SerialPool(withFailover(first, () => reach(folder, dataDir, 'read')));
+    const pool = new SerialPool(withFailover(first, () => openChannel(folder, dataDir, 'read')));
     const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
     // Kysely ends only a pool that it has used.
     return storeOf(db, dataDir, () => pool.end());
@@ -64,53 +64,53 @@ function storeOf(db: Database, location: string, close: () => Promise<void>): St
   };
 }
 
-async function reach(folder: string, location: string, access: Access): Promise<Route> {
-  const giveUpAt = Date.now() + PATIENCE_MS;
+async function openChannel(folder: string, location: string, access: Access): Promise<DatabaseChannel> {
+  const giveUpAt = Date.now() + MAX_WAIT_MS;
   for (;;) {
-    const holder = new Holder(access);
-    const attempt = await tryLockFolder(folder, (guest) => void holder.serve(guest));
+    const owner = new FolderOwner(access);
+    const attempt = await tryLockFolder(folder, (client) => void owner.serve(client));
     if (attempt.kind === 'held') {
-      const close = () => holder.close(attempt.release);
-      const db = await holder.open(folder, location).catch(async (error: unknown) => {
+      const close = () => owner.close(attempt.release);
+      const db = await owner.open(folder, location).catch(async (error: unknown) => {
         await close();
-        throw error;
+        throw (await isDiskFull(folder)) ? diskFullError(location, error) : error;
       });
-      return { db, ask: (query) => holder.read(query), close };
+      return { db, ask: (query) => owner.read(query), close };
     }
     if (attempt.kind === 'taken') {
-      const socket = new MessageSocket(attempt.holder);
-      const silence = setTimeout(() => socket.close(), PATIENCE_MS);
-      const greeting = await socket.receive<Greeting>();
-      clearTimeout(silence);
-      if (greeting && access === 'read') return guestOf(socket);
+      const socket = new MessageSocket(attempt.owner);
+      const timeout = setTimeout(() => socket.close(), MAX_WAIT_MS);
+      const info = await socket.receive<OwnerInfo>();
+      clearTimeout(timeout);
+      if (info && access === 'read') return clientOf(socket);
       socket.close();
-      if (greeting && greeting.access !== 'read') throw inUseError(location, `process ${greeting.pid}`);
+      if (info && info.access !== 'read') throw inUseError(location, `process ${info.pid}`);
     }
     if (Date.now() > giveUpAt) throw inUseError(location, 'another process');
     await sleep(20 + Math.random() * 100);
   }
 }
 
-function inUseError(location: string, holder: string): StoreError {
+function inUseError(location: string, owner: string): StoreError {
   return new StoreError(
-    `${location} is in use by ${holder}, and the embedded store allows one writer: ` +
+    `${location} is in use by ${owner}, and the embedded store allows one writer: ` +
       'stop it, or use another --data-dir or PostgreSQL',
   );
 }
 
-function guestOf(socket: MessageSocket): Route {
+function clientOf(socket: MessageSocket): DatabaseChannel {
   return {
     async ask(query) {
       socket.send(query);
       const reply = await socket.receive<QueryReply>();
-      if (!reply) throw new HolderGone();
+      if (!reply) throw new OwnerGone();
       return reply;
     },
     close: async () => socket.close(),
   };
 }
 
-/** A reader outlives the process that it was asking. */
+/** When the owner exits, a reader opens the database itself or finds the new owner. */
 function withFailover(first: QueryChannel, reopen: () => Promise<QueryChannel>): QueryChannel {
   let channel = first;
   return {
@@ -119,7 +119,7 @@ function withFailover(first: QueryChannel, reopen: () => Promise<QueryChannel>):
         try {
           return await channel.ask(query);
         } catch (error) {
-          if (!(error instanceof HolderGone)) throw error;
+          if (!(error instanceof OwnerGone)) throw error;
           channel = await reopen();
         }
       }

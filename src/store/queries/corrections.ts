@@ -1,8 +1,14 @@
 import type { NewCorrection } from '../corrections.js';
 import type { Store } from '../store.js';
-import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, readCursor } from './paging.js';
-import { recordPageOf } from './record-page.js';
-import { serverIdOf } from './server-id.js';
+import {
+  cursorId,
+  DEFAULT_PAGE_SIZE,
+  type Page,
+  type PageRequest,
+  readCursor,
+  recordPageOf,
+} from './paging.js';
+import { serverIdOf } from './server-filter.js';
 
 export interface Correction extends NewCorrection {
   readonly id: number;

@@ -1,9 +1,15 @@
 import { anyOf } from '../bulk.js';
 import type { Alert, NewEvent } from '../events.js';
 import type { Store } from '../store.js';
-import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, readCursor } from './paging.js';
-import { recordPageOf } from './record-page.js';
-import { serverIdOf } from './server-id.js';
+import {
+  cursorId,
+  DEFAULT_PAGE_SIZE,
+  type Page,
+  type PageRequest,
+  readCursor,
+  recordPageOf,
+} from './paging.js';
+import { serverIdOf } from './server-filter.js';
 
 export const ALERTS = ['escalation', 'card_drift', 'outage'] as const satisfies readonly Alert[];
 

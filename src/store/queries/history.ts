@@ -4,7 +4,7 @@ import { Blobs, splitByBytes } from '../blobs.js';
 import { restoreReport } from '../packing/report.js';
 import type { Store } from '../store.js';
 import { cursorId, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
-import { serverIdOf } from './server-id.js';
+import { serverIdOf } from './server-filter.js';
 
 /** One observation of a server, as it is judged now. */
 export interface HistoryEntry

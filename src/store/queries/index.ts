@@ -11,10 +11,14 @@ export {
   MAX_MATCHES,
 } from './lookup.js';
 export { CursorError, DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, type Page, type PageRequest } from './paging.js';
-export { ping } from './ping.js';
-export { listRegistryRows, type Offer, type RegistryRequest, type RegistryRow } from './registry-rows.js';
+export {
+  listRegistryRows,
+  type RegistryOffer,
+  type RegistryRequest,
+  type RegistryRow,
+} from './registry-rows.js';
 export { type SearchRequest, SORTS, type Sort, searchServers } from './search.js';
 export type { ServerFilter } from './server-filter.js';
 export type { ServerSummary } from './server-summary.js';
-export { getStats, type LastRun, type Stats } from './stats.js';
+export { getStats, type LastRun, ping, type Stats } from './stats.js';
 export { getToolDefinitions } from './tool-definitions.js';

@@ -9,7 +9,7 @@ import { allOf, type Condition, conditionsOf, type ServerFilter } from './server
 import { SERVER_COLUMNS, type ServerRow, type ServerSummary, serverSummaryOf } from './server-summary.js';
 
 /** What an operator offers as a sub-registry. */
-export interface Offer {
+export interface RegistryOffer {
   readonly filter: ServerFilter;
   /** When the filter took effect. Any server may have dropped out then. */
   readonly since: Date;
@@ -57,7 +57,7 @@ const LISTING = sql`lateral (
 /** Servers by name, each with its latest listing. */
 export async function listRegistryRows(
   store: Store,
-  offer: Offer,
+  offer: RegistryOffer,
   request: RegistryRequest,
   now = new Date(),
 ): Promise<Page<RegistryRow>> {

@@ -50,3 +50,8 @@ export function conditionsOf(filter: ServerFilter, now: Date): Condition[] {
 export function allOf(conditions: readonly Condition[]): Condition {
   return conditions.length === 0 ? sql`true` : sql`(${sql.join(conditions, sql` and `)})`;
 }
+
+/** A server's id as a subquery, which lets the planner use a table's index on it. */
+export function serverIdOf(name: string) {
+  return sql<number>`(select id from servers where name = ${storable(name)})`;
+}

@@ -124,3 +124,8 @@ async function lastRunOf(store: Store): Promise<LastRun | null> {
     ...{ method, servers, secondTries, ourFaults },
   };
 }
+
+/** Throws unless the database answers. */
+export async function ping(store: Store): Promise<void> {
+  await sql`select 1`.execute(store.db);
+}

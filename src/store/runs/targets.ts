@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { anyOf, pagesOf } from '../bulk.js';
+import { anyOf, pagesOf, storable } from '../bulk.js';
 import type { Store } from '../store.js';
 
 const TARGETS_A_PAGE = 10_000;
@@ -73,4 +73,17 @@ export async function runProgress(store: Store, runId: number): Promise<{ done: 
     (select count(*)::int from staged_results where run_id = ${runId}) as done,
     (select count(*)::int from run_targets where run_id = ${runId}) as total`.execute(store.db);
   return rows[0] ?? { done: 0, total: 0 };
+}
+
+/** The ids of the servers with one of these names, or a name that starts with a prefix. Give both in lower case. */
+export async function serversNamed(
+  store: Store,
+  names: readonly string[],
+  prefixes: readonly string[],
+): Promise<Set<number>> {
+  if (names.length + prefixes.length === 0) return new Set();
+  const { rows } = await sql<{ id: number }>`select id from servers
+    where lower(name) = ${anyOf(names.map(storable))}
+      or lower(name) ^@ ${anyOf(prefixes.map(storable))}`.execute(store.db);
+  return new Set(rows.map(({ id }) => id));
 }

@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import { listRegistryRows, type Offer, type RegistryRequest } from '../../store/queries/index.js';
+import { listRegistryRows, type RegistryOffer, type RegistryRequest } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { sendJson } from '../http/send.js';
@@ -76,7 +76,7 @@ const versionRoute = createRoute({
 });
 
 export function addRegistryRoutes(app: OpenAPIHono, store: Store, options: SiteOptions): void {
-  const offer: Offer = { filter: options.registryFilter ?? {}, since: options.now() };
+  const offer: RegistryOffer = { filter: options.registryFilter ?? {}, since: options.now() };
 
   async function list(requestUrl: string, request: RegistryRequest) {
     const version = request.version === 'latest' ? undefined : request.version;

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { getReport } from '../../../src/store/current-reports.js';
 import { databaseFolder } from '../../../src/store/embedded/data-folder.js';
 import { archiveDatabase, writeEmptyDatabase } from '../../../src/store/embedded/empty-database.js';
@@ -23,8 +24,8 @@ describe("the folder's lock", () => {
   ])('goes to at most one of many contenders, in %s', async (_title, path) => {
     const folder = join(tempDir(), path);
     mkdirSync(folder, { recursive: true });
-    const contend = () => tryLockFolder(folder, (guest) => guest.destroy());
-    const letGo = (attempt) => (attempt.release ?? (() => attempt.holder?.destroy()))();
+    const contend = () => tryLockFolder(folder, (client) => client.destroy());
+    const letGo = (attempt) => (attempt.release ?? (() => attempt.owner?.destroy()))();
 
     const attempts = await Promise.all(Array.from({ length: 8 }, contend));
     expect(attempts.filter(({ kind }) => kind === 'held').length).toBeLessThanOrEqual(1);
@@ -97,6 +98,22 @@ describe('the embedded store', () => {
 
     await expect(openStore(options)).rejects.toThrow(/newer release/);
     expect(snapshot()).toEqual(before);
+  });
+
+  it('names a full disk, which PGlite does not', async () => {
+    const dataDir = tempDir();
+    mkdirSync(databaseFolder(dataDir));
+    writeFileSync(join(databaseFolder(dataDir), 'PG_VERSION'), 'a database that cannot start');
+    const statfs = vi.spyOn(fs.promises, 'statfs').mockResolvedValue({ bavail: 0, bsize: 4096 });
+    syncBuiltinESMExports();
+    onTestFinished(() => {
+      statfs.mockRestore();
+      syncBuiltinESMExports();
+    });
+    expect(await runCli(['list', '--data-dir', dataDir])).toMatchObject({
+      code: 2,
+      stderr: `assay: cannot open the store in ${dataDir}: the disk is full\n`,
+    });
   });
 
   it('names the cause when the folder is a file, and leaves the file alone', async () => {

@@ -21,11 +21,14 @@ describeEachStore('staging', (held) => {
     const run = { id: await startRun(store, 1, SCOPE, targets), sourceId: 1 };
     const submit = async () => {
       const recorder = new Recorder(store, run, { overrides: [] });
-      await recorder.record({
-        serverId: targets[0].serverId,
-        observedAt: new Date().toISOString(),
-        endpoints: [],
-      });
+      await recorder.record(
+        {
+          serverId: targets[0].serverId,
+          observedAt: new Date().toISOString(),
+          endpoints: [],
+        },
+        () => undefined,
+      );
       await recorder.flush();
     };
     return { run, submit };

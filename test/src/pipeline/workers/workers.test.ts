@@ -33,7 +33,7 @@ describe.skipIf(!hasPostgres)('workers', () => {
 
   it('share a run, and ask and find just what one process does', async () => {
     const fleet = await fleetFor({
-      ...{ count: 24, hosts: 3, latencyMs: 10 },
+      ...{ count: 24, hosts: 3 },
       server: (index) => ({ behaviour: censusBehaviour(index) }),
     });
     const workers = await Promise.all([workerFor(held.flags), workerFor(held.flags)]);
@@ -49,7 +49,12 @@ describe.skipIf(!hasPostgres)('workers', () => {
 
     const alone = await night({ workers: false });
     expect(workers.map(serversTaken)).toEqual([0, 0]);
-    expect(await night({})).toEqual(alone);
+    // Slow until both have a job, so that the first to join cannot finish the run alone.
+    fleet.latencyMs = 300;
+    const shared = night({});
+    await until(() => workers.every((worker) => serversTaken(worker) > 0));
+    fleet.latencyMs = 0;
+    expect(await shared).toEqual(alone);
     const [first, second] = workers.map(serversTaken);
     expect(first + second).toBe(24 + alone.secondTries.tried);
     expect(Math.min(first, second, alone.secondTries.tried)).toBeGreaterThan(0);

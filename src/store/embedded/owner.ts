@@ -10,22 +10,22 @@ import { MessageSocket } from './message-socket.js';
 import type { Query, QueryReply } from './messages.js';
 import { SerialPool } from './serial-pool.js';
 
-/** What a holder tells each process that connects. */
-export interface Greeting {
+/** What an owner tells each process that connects. */
+export interface OwnerInfo {
   readonly pid: number;
   readonly access: Access;
 }
 
 /** The process that has the embedded database open. It answers the reads of the others. */
-export class Holder {
-  readonly #greeting: Greeting;
-  readonly #guests = new Set<MessageSocket>();
+export class FolderOwner {
+  readonly #info: OwnerInfo;
+  readonly #clients = new Set<MessageSocket>();
   readonly #ready: Promise<SerialPool>;
   #markReady: (pool: SerialPool) => void = () => undefined;
   #db: Database | undefined;
 
   constructor(access: Access) {
-    this.#greeting = { pid: process.pid, access };
+    this.#info = { pid: process.pid, access };
     this.#ready = new Promise((resolve) => {
       this.#markReady = resolve;
     });
@@ -48,23 +48,23 @@ export class Holder {
   }
 
   async serve(socket: Socket): Promise<void> {
-    const guest = new MessageSocket(socket.unref());
-    this.#guests.add(guest);
-    guest.send(this.#greeting);
+    const client = new MessageSocket(socket.unref());
+    this.#clients.add(client);
+    client.send(this.#info);
     try {
-      for (let query = await guest.receive<Query>(); query; query = await guest.receive<Query>()) {
-        guest.send(await this.read(query));
+      for (let query = await client.receive<Query>(); query; query = await client.receive<Query>()) {
+        client.send(await this.read(query));
       }
     } catch {
-      // The database is closing. The guest sees us leave, and opens it itself.
+      // The database is closing. The client sees us leave, and opens it itself.
     }
-    this.#guests.delete(guest);
-    guest.close();
+    this.#clients.delete(client);
+    client.close();
   }
 
   async close(releaseLock: () => void): Promise<void> {
     await this.#db?.destroy();
     releaseLock();
-    for (const guest of this.#guests) guest.close();
+    for (const client of this.#clients) client.close();
   }
 }

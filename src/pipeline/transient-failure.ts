@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../scoring/observation/observation.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
 
-const PASSING_CAUSES: ReadonlySet<FailureCause> = new Set([
+const TRANSIENT_CAUSES: ReadonlySet<FailureCause> = new Set([
   'dns',
   'tls',
   'refused',
@@ -11,7 +11,7 @@ const PASSING_CAUSES: ReadonlySet<FailureCause> = new Set([
 ]);
 
 /** Whether a second try might overturn the result: a server gave no handshake or tool list, or we failed. */
-export function hasPassingFailure(endpoints: readonly Endpoint[]): boolean {
+export function hasTransientFailure(endpoints: readonly Endpoint[]): boolean {
   return endpoints.some(
     (endpoint) =>
       endpoint.probed &&
@@ -19,7 +19,7 @@ export function hasPassingFailure(endpoints: readonly Endpoint[]): boolean {
         ([id, result]) =>
           result.state === 'failed' &&
           (result.fault === 'ours' ||
-            ((id === 'handshake' || id === 'tools') && PASSING_CAUSES.has(result.cause))),
+            ((id === 'handshake' || id === 'tools') && TRANSIENT_CAUSES.has(result.cause))),
       ),
   );
 }
