@@ -1,4 +1,5 @@
 import { InputError } from '../common/errors.js';
+import { lineError } from '../common/files/file-mistakes.js';
 import { parseJsonRows } from '../common/files/parse-json.js';
 import { textChunks } from '../common/files/text-chunks.js';
 import type { SourcePage, SourceRow } from './catalog.js';
@@ -6,12 +7,12 @@ import { PAGE_SIZE } from './latest-entries.js';
 import { readRow } from './read-row.js';
 import { RowSplitter, type RowText } from './row-splitter.js';
 
-/** A row this long is past saving, and so is the search for its end. */
+/** No real row is this long, so the search for its end stops here. */
 const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;
 /** A file that opens with this many bad rows is some other kind of file. */
 const MAX_OPENING_PROBLEMS = 1000;
 
-/** The rows of a registry file. A file without one readable row gets one error, not a problem a line. */
+/** The rows of a registry file. A file without one readable row gets one error, not one for each line. */
 export async function* filePages(path: string, signal?: AbortSignal): AsyncGenerator<SourcePage> {
   let rows: SourceRow[] = [];
   let firstProblem: string | undefined;
@@ -41,7 +42,7 @@ async function* fileRows(path: string): AsyncGenerator<SourceRow> {
   for await (const chunk of textChunks(path)) {
     for (const row of splitter.split(chunk)) yield parseRow(row, path);
     if (splitter.pending > MAX_PENDING_CHARACTERS) {
-      throw new InputError(`${path}, line ${splitter.line}: a row runs on for more than 16 MB`);
+      throw lineError(path, splitter.line, 'a row runs on for more than 16 MB');
     }
   }
   for (const row of splitter.split()) yield parseRow(row, path);

@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { isObject } from '../../json/values.js';
 import { InputError } from '../common/errors.js';
 import { withFileLock } from '../common/files/file-lock.js';
-import { parseJson, parseWith } from '../common/files/parse-json.js';
+import { checkFile } from '../common/files/file-mistakes.js';
+import { parseFile } from '../common/files/parse-file.js';
 import { fileProblem, readText } from '../common/files/read-text.js';
 import { replaceFile } from '../common/files/write-file.js';
 
@@ -55,11 +56,12 @@ export type TokenFile = z.infer<typeof fileSchema>;
 
 export async function readTokenFile(path: string): Promise<TokenFile> {
   if (!existsSync(path)) return { version: VERSION, logins: {}, issuers: {} };
-  const content = parseJson(await readText(path), path);
+  const file = parseFile(await readText(path), path, 'json');
+  const content = file.value;
   if (isObject(content) && typeof content.version === 'number' && content.version > VERSION) {
     throw new InputError(`${path} is of version ${content.version}, which needs a newer assay`);
   }
-  return parseWith(fileSchema, content, path);
+  return checkFile(fileSchema, file);
 }
 
 /** Reads the file, lets `edit` change it and saves it, with every other writer kept waiting. */

@@ -1,11 +1,14 @@
 import { InputError } from '../common/errors.js';
+import { lineError } from '../common/files/file-mistakes.js';
 import { readText, sourceName } from '../common/files/read-text.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
+/** The most that a DNS name can have. */
+const MAX_HOST_LABELS = 127;
 const HOST = /^(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;
 const HAS_SCHEME = /^https?:\/\//i;
 
-interface Place {
+interface OptOutPlace {
   readonly hostname: string;
   /** `null` for any. */
   readonly port: string | null;
@@ -15,7 +18,7 @@ interface Place {
 
 /**
  * Who asked not to be probed: domains, URLs, servers and namespaces. Since `example.com/mcp` may be a name or
- * an address, it counts as both: to leave out too much is the smaller wrong.
+ * an address, it counts as both: skipping too many servers does less harm than probing one that opted out.
  */
 export class OptOuts {
   readonly entries: readonly string[];
@@ -23,14 +26,16 @@ export class OptOuts {
   readonly names: string[] = [];
   /** In lower case, each with its closing slash. */
   readonly namespaces: string[] = [];
-  readonly #placesByHost = new Map<string, Place[]>();
+  /** For each host, its paths; for each path, its ports. */
+  readonly #hosts = new Map<string, Map<string, Set<OptOutPlace['port']>>>();
+  #longestPath = 0;
 
   constructor(entries: readonly string[]) {
     this.entries = entries;
     for (const entry of entries) {
       const place = placeOf(entry);
       if (!place) throw new InputError(problemWith(entry));
-      this.#placesByHost.set(place.hostname, [...(this.#placesByHost.get(place.hostname) ?? []), place]);
+      this.#add(place);
       if (HAS_SCHEME.test(entry)) continue;
       const name = entry.toLowerCase();
       if (/^[^/]+\/\*?$/.test(name)) this.namespaces.push(name.replace(/\*$/, ''));
@@ -39,25 +44,41 @@ export class OptOuts {
   }
 
   hasUrl(address: string): boolean {
-    const url = this.#placesByHost.size > 0 && URL.parse(address);
+    const url = this.#hosts.size > 0 && URL.parse(address);
     if (!url) return false;
     const port = url.port || (url.protocol === 'https:' ? '443' : '80');
-    const covers = (place: Place) =>
-      (place.port === null || place.port === port) &&
-      `${url.pathname.toLowerCase()}/`.startsWith(`${place.path}/`);
-    const labels = url.hostname.replace(/\.$/, '').split('.');
-    return labels.some((_, index) => this.#placesByHost.get(labels.slice(index).join('.'))?.some(covers));
+    const path = `${url.pathname.toLowerCase()}/`.slice(0, this.#longestPath + 1);
+    const parents = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+    const labels = url.hostname.replace(/\.$/, '').split('.').slice(-MAX_HOST_LABELS);
+    return labels.some((_, index) => {
+      const paths = this.#hosts.get(labels.slice(index).join('.'));
+      return parents
+        .map((parent) => paths?.get(parent))
+        .some((ports) => ports?.has(null) || ports?.has(port));
+    });
+  }
+
+  #add({ hostname, port, path }: OptOutPlace): void {
+    const paths = this.#hosts.get(hostname) ?? new Map<string, Set<OptOutPlace['port']>>();
+    paths.set(path, (paths.get(path) ?? new Set<OptOutPlace['port']>()).add(port));
+    this.#hosts.set(hostname, paths);
+    this.#longestPath = Math.max(this.#longestPath, path.length);
   }
 }
 
 /** Reads an opt-out list: an entry a line, with `#` comments. One bad entry refuses the file. */
 export async function readOptOuts(path: string): Promise<string[]> {
-  const lines = (await readText(path, { maxBytes: MAX_FILE_BYTES })).split('\n');
-  return lines.flatMap((line, index) => {
+  const text = await readText(path, { maxBytes: MAX_FILE_BYTES });
+  // A failed download or a full disk leaves an empty file, and reading it would clear the stored list.
+  if (text.trim() === '') {
+    throw new InputError(
+      `${sourceName(path)} is empty; to clear the opt-out list, give a file that holds only a # comment`,
+    );
+  }
+  return text.split('\n').flatMap((line, index) => {
     const entry = line.replace(/(^|\s)#.*/, '').trim();
     if (entry === '') return [];
-    if (!placeOf(entry))
-      throw new InputError(`${sourceName(path)}, line ${index + 1}: ${problemWith(entry)}`);
+    if (!placeOf(entry)) throw lineError(sourceName(path), index + 1, problemWith(entry));
     return [entry];
   });
 }
@@ -66,7 +87,7 @@ function problemWith(entry: string): string {
   return `expected one domain, URL, server name or namespace/* to opt out, not ${JSON.stringify(entry.slice(0, 100))}`;
 }
 
-function placeOf(entry: string): Place | undefined {
+function placeOf(entry: string): OptOutPlace | undefined {
   const bare = entry
     .replace(HAS_SCHEME, '')
     .replace(/^\*?\./, '')
@@ -79,6 +100,6 @@ function placeOf(entry: string): Place | undefined {
   return {
     hostname,
     port: port === undefined ? null : String(Number(port)),
-    path: url.pathname.toLowerCase().replace(/\/+$/, ''),
+    path: url.pathname.toLowerCase().replace(/(?<!\/)\/+$/, ''),
   };
 }

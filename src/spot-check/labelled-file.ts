@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import type { z } from 'zod';
 import { type LabelledTool, labelledToolSchema } from '../../labeled-sets/labelled-tool.js';
 import { toolDigest } from '../../scoring/digest.js';
-import { InputError } from '../common/errors.js';
-import { parseJsonRows, parseWith } from '../common/files/parse-json.js';
+import { checkFile } from '../common/files/file-mistakes.js';
+import { parseJsonDocuments } from '../common/files/parse-file.js';
 import { readText } from '../common/files/read-text.js';
 import { replaceFile } from '../common/files/write-file.js';
 
@@ -14,11 +14,7 @@ export async function readRows<Schema extends z.ZodType>(
 ): Promise<z.output<Schema>[]> {
   const text = await readText(path);
   if (text.trim() === '') return [];
-  return parseJsonRows(text).map((row) => {
-    const where = `${path}, line ${row.line}`;
-    if ('problem' in row) throw new InputError(`${where}: ${row.problem}`);
-    return parseWith(schema, row.value, where);
-  });
+  return parseJsonDocuments(text, path).map((row) => checkFile(schema, row));
 }
 
 /** Adds rows to a labelled set's file. A later review of the same definition replaces the earlier one. */

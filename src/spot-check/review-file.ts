@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { type Classification, explainEvidence } from '../../classifier/index.js';
 import type { JsonObject } from '../../json/values.js';
 import { type LabelledTool, labelledToolSchema } from '../../labeled-sets/labelled-tool.js';
-import { InputError } from '../common/errors.js';
-import { parseJsonRows, parseWith } from '../common/files/parse-json.js';
+import { checkFile } from '../common/files/file-mistakes.js';
+import { parseJsonEntries } from '../common/files/parse-file.js';
 import { visibleLine } from '../common/text/visible-text.js';
 
 const labelsSchema = labelledToolSchema.pick({ effect: true, capabilities: true });
@@ -34,11 +34,7 @@ export function reviewEntry(server: string, tool: JsonObject, classification: Cl
 
 /** Reads a review file, as an array or as JSON lines. One bad entry refuses the file. */
 export function parseReviews(text: string, source: string): Review[] {
-  const entries = parseJsonRows(text).flatMap((row) => {
-    if ('problem' in row) throw new InputError(`${source}, line ${row.line}: ${row.problem}`);
-    return row.value;
-  });
-  return entries.map((entry, at) => parseWith(reviewSchema, entry, `${source}, entry ${at + 1}`));
+  return parseJsonEntries(text, source).map((entry) => checkFile(reviewSchema, entry));
 }
 
 export function isCorrected({ effect, capabilities, stored }: Review): boolean {

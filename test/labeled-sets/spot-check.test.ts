@@ -92,7 +92,7 @@ describe('--import', () => {
       ]),
     ).toMatchObject({
       code: 2,
-      stderr: expect.stringMatching(/entry 2: effect: .*\n$/),
+      stderr: expect.stringMatching(/line \d+: \[1\]\.effect: .*\n$/),
       wrote: false,
     });
   });

@@ -72,7 +72,7 @@ describe('the overrides file', () => {
   });
 
   it.each([
-    [[other, { ...correction, label: 'shell' }], 'override 2: label'],
+    [[other, { ...correction, label: 'shell' }], 'line 1: [1].label'],
     [[{ ...correction, toolDigest: 'run_command' }], '64 hex digits'],
     [[{ ...correction, reason: ' ' }], 'a reason is required'],
     [[correction, { ...correction, value: true }], 'says the opposite'],

@@ -1,17 +1,28 @@
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-
 export type JsonPath = readonly (string | number)[];
 
-/** Finds the line of a place in a JSON text, or of the nearest thing around it that is there. */
-export function lineFinder(text: string): (path: JsonPath) => number {
-  let root: Node | undefined;
-  let breaks: number[] | undefined;
-  return function lineOf(path): number {
-    root ??= parseTree(text, [], { allowTrailingComma: true });
-    const node = root && findNodeAtLocation(root, [...path]);
-    if (!node) return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
-    const { offset } = node.parent?.type === 'property' ? node.parent : node;
-    breaks ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
-    return breaks.findLastIndex((index) => index < offset) + 2;
+/** The line on which a value starts, or its key if it has one. Children are found by key or by index. */
+export interface LineTree {
+  readonly line: number;
+  children?: Map<string, LineTree>;
+}
+
+export function addChild(parent: LineTree, key: string | number, child: LineTree): LineTree {
+  parent.children ??= new Map();
+  parent.children.set(String(key), child);
+  return child;
+}
+
+/** Gives the line of a path, or of its nearest parent that exists. The tree is built at the first call. */
+export function lineFinder(buildTree: () => LineTree): (path: JsonPath) => number {
+  let root: LineTree | undefined;
+  return (path) => {
+    root ??= buildTree();
+    let node = root;
+    for (const step of path) {
+      const child = node.children?.get(String(step));
+      if (!child) break;
+      node = child;
+    }
+    return node.line;
   };
 }

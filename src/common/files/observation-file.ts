@@ -8,7 +8,8 @@ import {
 } from '../../../scoring/observation/observation.js';
 import { type LabelOverride, labelOverrideSchema } from '../../../scoring/report.js';
 import { InputError } from '../errors.js';
-import { parseJson, parseWith } from './parse-json.js';
+import { checkFile } from './file-mistakes.js';
+import { parseFile } from './parse-file.js';
 import { type ReadOptions, readText, sourceName } from './read-text.js';
 
 const upgradedSchema = observationSchema.transform(upgradeObservation);
@@ -28,7 +29,8 @@ export interface ExportedObservation {
 /** Reads `{observation, overrides}`, or a bare observation. */
 export async function readObservationFile(path: string, options?: ReadOptions): Promise<ExportedObservation> {
   const source = sourceName(path);
-  const value = parseJson(await readText(path, options), source);
+  const file = parseFile(await readText(path, options), source, 'json');
+  const { value } = file;
   const isExport = isObject(value) && 'observation' in value;
   const observation = isExport ? value.observation : value;
   if (!isObject(observation) || !('endpoints' in observation)) {
@@ -40,6 +42,6 @@ export async function readObservationFile(path: string, options?: ReadOptions): 
       `${source} has format ${observation.format}, and this release reads ${OBSERVATION_FORMAT}: upgrade assay`,
     );
   }
-  if (isExport) return parseWith(exportSchema, value, source);
-  return { observation: parseWith(upgradedSchema, observation, source), overrides: [] };
+  if (isExport) return checkFile(exportSchema, file);
+  return { observation: checkFile(upgradedSchema, file), overrides: [] };
 }

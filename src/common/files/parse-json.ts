@@ -1,10 +1,11 @@
-import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import type { z } from 'zod';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { nestsDeeperThan } from '../../../json/values.js';
-import { InputError } from '../errors.js';
+import { lineError } from './file-mistakes.js';
+import { addChild, type LineTree } from './line-finder.js';
 
 /** Far above any real file, and far below what would overflow a recursive reader. */
 export const MAX_FILE_DEPTH = 256;
+export const TOO_DEEP = `nested more than ${MAX_FILE_DEPTH} deep`;
 
 export type JsonRow =
   { readonly line: number; readonly value: unknown } | { readonly line: number; readonly problem: string };
@@ -12,11 +13,11 @@ export type JsonRow =
 /** Parses one JSON document, with comments and trailing commas too. Errors name `source` and the line. */
 export function parseJson(text: string, source: string): unknown {
   const row = parseDocument(text);
-  if ('problem' in row) throw new InputError(`${source}, line ${row.line}: ${row.problem}`);
+  if ('problem' in row) throw lineError(source, row.line, row.problem);
   return row.value;
 }
 
-/** Reads one JSON document as one row, or JSON lines as a row each. A broken line costs no other line. */
+/** Reads one JSON document as one row, or JSON lines as a row each. A broken line does not affect the others. */
 export function parseJsonRows(text: string): JsonRow[] {
   const whole = parseStrictly(text);
   if (whole) return [whole];
@@ -30,13 +31,29 @@ export function parseJsonRows(text: string): JsonRow[] {
     .map(({ content, line }) => ({ ...parseDocument(content), line }));
 }
 
-/** Checks a value from a user's file, and names the first field that is wrong. */
-export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string) {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const field = issue?.path.length ? `${issue.path.join('.')}: ` : '';
-  throw new InputError(`${source}: ${field}${issue?.message ?? 'not valid'}`);
+export function jsonLines(text: string): LineTree {
+  const top: LineTree = { line: 1 };
+  const open = [top];
+  let property: LineTree | undefined;
+  const addValue = (line: number) => {
+    const parent = open.at(-1) ?? top;
+    const node = property ?? addChild(parent, parent.children?.size ?? 0, { line: line + 1 });
+    property = undefined;
+    return node;
+  };
+  const begin = (_offset: number, _length: number, line: number) => void open.push(addValue(line));
+  const end = () => void open.pop();
+  visit(text, {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectEnd: end,
+    onArrayEnd: end,
+    onLiteralValue: (_value, _offset, _length, line) => void addValue(line),
+    onObjectProperty(key, _offset, _length, line) {
+      property = addChild(open.at(-1) ?? top, key, { line: line + 1 });
+    },
+  });
+  return top.children?.get('0') ?? top;
 }
 
 function looksLikeJsonLines(lines: readonly string[]): boolean {
@@ -44,7 +61,7 @@ function looksLikeJsonLines(lines: readonly string[]): boolean {
   const opening = lines.find((line) => !line.startsWith('//') && !line.startsWith('#')) ?? '';
   if (/[[{]$/.test(opening) || (opening.startsWith('[') && !opening.endsWith(']'))) return false;
   const goesOn = opening.startsWith('{') && opening.endsWith(',') && !parseStrictly(opening.slice(0, -1));
-  // Were it only a broken first row, the last row would still stand by itself.
+  // If only the first of several rows were broken, the last line would still be valid JSON.
   if (goesOn && !parseStrictly(lines.at(-1) ?? '')) return false;
   return lines.slice(0, 20).some((line) => /^[[{].*[\]}],?$/s.test(line));
 }
@@ -68,7 +85,7 @@ function parseDocument(text: string): JsonRow {
     // The library's `parse` would take a `__proto__` key for a prototype; a tree's objects have none to set.
     value = tree && structuredClone(getNodeValue(tree));
   } catch {
-    return tooDeep();
+    return { line: 1, problem: TOO_DEEP };
   }
   const [error] = errors;
   if (!error) return withinDepth(value);
@@ -80,9 +97,5 @@ function parseDocument(text: string): JsonRow {
 }
 
 function withinDepth(value: unknown): JsonRow {
-  return nestsDeeperThan(value, MAX_FILE_DEPTH) ? tooDeep() : { line: 1, value };
-}
-
-function tooDeep(): JsonRow {
-  return { line: 1, problem: `nested more than ${MAX_FILE_DEPTH} deep` };
+  return nestsDeeperThan(value, MAX_FILE_DEPTH) ? { line: 1, problem: TOO_DEEP } : { line: 1, value };
 }

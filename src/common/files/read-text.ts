@@ -1,9 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { codeOf, InputError, messageOf } from '../errors.js';
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 export const DEFAULT_MAX_FILE_BYTES = 64 * MEGABYTE;
+
+const ENCODINGS = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 const FILE_PROBLEMS: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
@@ -32,51 +35,53 @@ export function sourceName(path: string): string {
 
 /** For refusing a mistyped path before anything is made for it. */
 export async function assertReadable(path: string): Promise<void> {
-  await access(path).catch((error: unknown) => {
-    throw new InputError(`cannot read ${path}: ${fileProblem(error)}`, { cause: error });
-  });
+  await access(path).catch((error: unknown) => Promise.reject(unreadable(path, error)));
 }
 
 /** Reads a user's file as people save them: UTF-8, UTF-16 or Windows-1252, any BOM, any line ending. */
 export async function readText(path: string, options: ReadOptions = {}): Promise<string> {
-  const maxBytes = options.maxBytes ?? DEFAULT_MAX_FILE_BYTES;
-  const tooLarge = () => new InputError(`${sourceName(path)} is over the limit of ${maxBytes / MEGABYTE} MB`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    if (path !== '-' && (await stat(path)).size > maxBytes) throw tooLarge();
-    for await (const chunk of path === '-' ? (options.stdin ?? process.stdin) : createReadStream(path)) {
-      const bytes: Uint8Array = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
-      size += bytes.length;
-      if (size > maxBytes) throw tooLarge();
-      chunks.push(bytes);
-    }
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(`cannot read ${sourceName(path)}: ${fileProblem(error)}`, { cause: error });
-  }
+  const chunks: Buffer[] = [];
+  for await (const chunk of readBytes(path, options)) chunks.push(chunk);
   return decodeText(Buffer.concat(chunks));
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  return decode(bytes).replace(/\r\n?/g, '\n');
+export async function* readBytes(path: string, options: ReadOptions): AsyncGenerator<Buffer> {
+  const { maxBytes = DEFAULT_MAX_FILE_BYTES, stdin } = options;
+  const tooLarge = () => new InputError(`${sourceName(path)} is over the limit of ${maxBytes / MEGABYTE} MB`);
+  let size = 0;
+  try {
+    if (path !== '-' && (await stat(path)).size > maxBytes) throw tooLarge();
+    for await (const chunk of path === '-' ? (stdin ?? process.stdin) : createReadStream(path)) {
+      const bytes = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
+      size += bytes.length;
+      if (size > maxBytes) throw tooLarge();
+      yield bytes;
+    }
+  } catch (error) {
+    throw error instanceof InputError ? error : unreadable(path, error);
+  }
 }
 
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder('utf-16le').decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder('utf-16be').decode(bytes);
-  }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    const lenient = new TextDecoder('utf-8').decode(bytes);
-    // UTF-8 with one damaged spot still holds other well-formed sequences; Windows-1252 holds none.
-    if (/[^\p{ASCII}\uFFFD]/u.test(lenient)) return lenient;
-    // Streamed, because Node 20's one-shot path decodes Windows-1252 as Latin-1.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-  }
+export function decodeText(bytes: Buffer): string {
+  const decoder = decoderFor(bytes);
+  return (decoder.write(bytes) + (decoder.end() ?? '')).replace(/\r\n?/g, '\n');
+}
+
+/** A decoder for the encoding that jschardet finds in these bytes. It drops a byte-order mark. */
+export function decoderFor(bytes: Buffer) {
+  // Loaded here, so that a command that reads no file does not pay for them.
+  const require = createRequire(import.meta.url);
+  const { chardet }: typeof import('jschardet') = require('jschardet');
+  const iconv: typeof import('iconv-lite') = require('iconv-lite');
+  const { encoding } = chardet.detect(bytes, {
+    includeEncodings: ENCODINGS,
+    noMatchEncoding: 'utf-8',
+    maxBytes: Number.MAX_SAFE_INTEGER,
+  });
+  // iconv-lite sees to a mark and the byte order itself. `null` means bytes that look like no text.
+  return iconv.getDecoder(encoding?.replace(/-(sig|le|be)$/i, '') ?? 'utf-8');
+}
+
+function unreadable(path: string, cause: unknown): InputError {
+  return new InputError(`cannot read ${sourceName(path)}: ${fileProblem(cause)}`, { cause });
 }

@@ -1,63 +1,60 @@
-import { createReadStream } from 'node:fs';
-import { InputError } from '../errors.js';
-import { decodeText, fileProblem, sourceName } from './read-text.js';
+import { isAscii } from 'node:buffer';
+import { decoderFor, MEGABYTE, type ReadOptions, readBytes } from './read-text.js';
 
-const CHUNK_BYTES = 1024 * 1024;
-const CARRIAGE_RETURN = 0x0d;
-const FIRST_NON_ASCII = 0x80;
-
-interface ChunkDecoder {
-  /** Without bytes, it gives up what it has held back. */
-  decode(bytes?: Buffer): string;
+export interface TextLine {
+  readonly number: number;
+  readonly text: string;
 }
 
 /** Reads a file as `readText` does, but a piece at a time: a whole registry is too large for one string. */
-export async function* textChunks(
-  path: string,
-  stdin?: AsyncIterable<Buffer | string>,
-): AsyncGenerator<string> {
-  let decoder: ChunkDecoder | undefined;
-  try {
-    const source = path === '-' && stdin ? stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-    for await (const chunk of source) {
-      const bytes: Buffer = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
-      decoder ??= decoderFor(bytes);
-      yield decoder.decode(bytes);
-    }
-  } catch (error) {
-    throw new InputError(`cannot read ${sourceName(path)}: ${fileProblem(error)}`, { cause: error });
+export async function* textChunks(path: string, stdin?: ReadOptions['stdin']): AsyncGenerator<string> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let isSettled = false;
+  let endedInReturn = false;
+  for await (const block of blocksOf(readBytes(path, { stdin, maxBytes: Number.POSITIVE_INFINITY }))) {
+    if (!decoder || !isSettled) decoder = decoderFor(block);
+    const text = decoder.write(block);
+    // Plain ASCII, a character for each byte, says nothing about the encoding of what follows.
+    isSettled ||= text.length !== block.length || !isAscii(block);
+    yield (endedInReturn ? text.replace(/^\n/, '') : text).replace(/\r\n?/g, '\n');
+    endedInReturn = text.endsWith('\r');
   }
-  if (decoder) yield decoder.decode();
+  yield decoder?.end() ?? '';
 }
 
-function decoderFor([first, second]: Buffer): ChunkDecoder {
-  if (first === 0xff || second === 0) return utf16Decoder('utf-16le');
-  if (first === 0xfe || first === 0) return utf16Decoder('utf-16be');
-  return byteDecoder();
+/** The lines that are not blank, trimmed. `checkLength` sees each unfinished line, and throws to refuse it. */
+export async function* textLines(
+  chunks: AsyncIterable<string>,
+  checkLength: (unfinished: TextLine) => void,
+): AsyncGenerator<TextLine> {
+  let number = 1;
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const pieces = chunk.split('\n');
+    const rest = pieces.pop() ?? '';
+    for (const piece of pieces) {
+      // Trimming also removes the byte-order mark of a file that was appended to another.
+      const line = { number: number++, text: (unfinished + piece).trim() };
+      unfinished = '';
+      if (line.text !== '') yield line;
+    }
+    unfinished += rest;
+    checkLength({ number, text: unfinished });
+  }
+  if (unfinished.trim() !== '') yield { number, text: unfinished.trim() };
 }
 
-function utf16Decoder(encoding: string): ChunkDecoder {
-  const decoder = new TextDecoder(encoding);
-  let held = '';
-  return {
-    decode(bytes) {
-      const text = held + decoder.decode(bytes, { stream: bytes !== undefined });
-      held = bytes && text.endsWith('\r') ? '\r' : '';
-      return text.slice(0, text.length - held.length).replace(/\r\n?/g, '\n');
-    },
-  };
-}
-
-/** Cuts after an ASCII byte, which splits neither a character nor a CRLF. */
-function byteDecoder(): ChunkDecoder {
-  let held: Buffer = Buffer.alloc(0);
-  return {
-    decode(bytes) {
-      if (!bytes) return decodeText(held);
-      const all = Buffer.concat([held, bytes]);
-      const cut = all.findLastIndex((byte) => byte < FIRST_NON_ASCII && byte !== CARRIAGE_RETURN) + 1;
-      held = all.subarray(cut || all.length);
-      return decodeText(all.subarray(0, cut || all.length));
-    },
-  };
+/** Joins chunks into blocks of a megabyte or two, so that a block's only non-ASCII character is never cut in half. */
+async function* blocksOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size < (isAscii(chunk.subarray(-1)) ? MEGABYTE : 2 * MEGABYTE)) continue;
+    yield Buffer.concat(held);
+    held = [];
+    size = 0;
+  }
+  if (size > 0) yield Buffer.concat(held);
 }

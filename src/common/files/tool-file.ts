@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, textOf } from '../../../json/values.js';
 import { cardTools } from '../../../scoring/card/card-tools.js';
 import { InputError } from '../errors.js';
-import { parseJsonRows } from './parse-json.js';
+import { parseJsonDocuments } from './parse-file.js';
 import { type ReadOptions, readText, sourceName } from './read-text.js';
 
 const EXPECTED =
@@ -53,11 +53,7 @@ export async function readSurfaceFile(path: string, options: ReadOptions = {}): 
 function parseDocuments(text: string, source: string): unknown[] {
   // `curl` saves a Streamable HTTP reply with its event framing. Blanking it keeps the line numbers.
   const json = EVENT_STREAM_START.test(text) ? text.replace(/^(?:data:|(?:event|id|retry)?:.*)/gm, '') : text;
-  return parseJsonRows(json).map((row) => {
-    // A list with a line missing would read as a server that had dropped a tool.
-    if ('problem' in row) throw new InputError(`${source}, line ${row.line}: ${row.problem}`);
-    return row.value;
-  });
+  return parseJsonDocuments(json, source).map(({ value }) => value);
 }
 
 function toolsOf(item: unknown): unknown[] {
@@ -71,7 +67,7 @@ function isTool(item: unknown): boolean {
   return typeof item.name === 'string' && !SERVER_KEYS.some((key) => key in item);
 }
 
-/** A name with no tools under it, which in a list can only be a tool. */
+/** In a list, an object with a name and no tools of its own can only be a tool. */
 function isNamedAlone(item: unknown): boolean {
   return isObject(item) && typeof item.name === 'string' && cardTools(item) === null;
 }

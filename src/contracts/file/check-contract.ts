@@ -1,9 +1,9 @@
+import type { FileMistake } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
 import { mapStrings } from '../values/map-strings.js';
 import { BUILT_IN_NAMES, placeholderNames } from '../values/placeholders.js';
 import { checkAbsent, checkOneOf, checkTierName, checkUrl } from './check-servers.js';
 import { assertsShape, assertsSomething, stepsOf } from './contract-parts.js';
-import type { Mistake } from './mistakes.js';
 import type { Call, Contract, ContractsFile, Expectation, ExpectedEvent, SideEffect } from './schema.js';
 
 const OF_ONE_CALL = ['arguments', 'expect', 'eventually', 'every', 'save', 'sideEffects', 'events', 'parity'];
@@ -16,7 +16,11 @@ interface Place {
 }
 
 /** The mistakes in a contract that its schema cannot see. */
-export function* checkContract(contract: Contract, file: ContractsFile, path: JsonPath): Generator<Mistake> {
+export function* checkContract(
+  contract: Contract,
+  file: ContractsFile,
+  path: JsonPath,
+): Generator<FileMistake> {
   yield* checkOneOf(contract, ['tool', 'steps'], path);
   if (contract.skip !== undefined) return;
   if (contract.steps) {
@@ -51,7 +55,7 @@ export function* checkContract(contract: Contract, file: ContractsFile, path: Js
   }
 }
 
-function* checkCall(call: Omit<Call, 'tool'>, place: Place): Generator<Mistake> {
+function* checkCall(call: Omit<Call, 'tool'>, place: Place): Generator<FileMistake> {
   const { file, path, names } = place;
   yield* checkTierName(call.tier, file, [...path, 'tier']);
   yield* checkPlaceholders({ arguments: call.arguments }, place);
@@ -60,7 +64,7 @@ function* checkCall(call: Omit<Call, 'tool'>, place: Place): Generator<Mistake> 
   if (call.eventually === undefined) yield* checkAbsent(call, ['every'], path, 'needs eventually');
 }
 
-function* checkExpectation(expect: Expectation, path: JsonPath): Generator<Mistake> {
+function* checkExpectation(expect: Expectation, path: JsonPath): Generator<FileMistake> {
   if (expect.status !== 'error')
     yield* checkAbsent(expect, expect.gone ? ['code'] : ['message', 'code'], path, 'needs status: error');
   else if (
@@ -93,7 +97,7 @@ function* checkExpectation(expect: Expectation, path: JsonPath): Generator<Mista
   }
 }
 
-function* checkSideEffect(effect: SideEffect, place: Place): Generator<Mistake> {
+function* checkSideEffect(effect: SideEffect, place: Place): Generator<FileMistake> {
   const { path } = place;
   yield* checkOneOf(effect, ['tool', 'check'], path);
   yield* checkCall(effect, place);
@@ -102,7 +106,7 @@ function* checkSideEffect(effect: SideEffect, place: Place): Generator<Mistake> 
     yield { path, problem: 'needs an expect that asserts something' };
 }
 
-function* checkEvent(event: ExpectedEvent, place: Place): Generator<Mistake> {
+function* checkEvent(event: ExpectedEvent, place: Place): Generator<FileMistake> {
   const { file, path } = place;
   const { url } = event;
   yield* checkOneOf(event, ['tool', 'url'], path);
@@ -116,8 +120,8 @@ function* checkEvent(event: ExpectedEvent, place: Place): Generator<Mistake> {
   } else yield* checkUrl(url, [...path, 'url']);
 }
 
-function checkPlaceholders(parts: object, { path, names }: Place): Mistake[] {
-  const mistakes: Mistake[] = [];
+function checkPlaceholders(parts: object, { path, names }: Place): FileMistake[] {
+  const mistakes: FileMistake[] = [];
   const note = (text: string, at: JsonPath) => {
     for (const name of placeholderNames(text).filter((used) => !names.has(used))) {
       mistakes.push({

@@ -1,17 +1,17 @@
+import type { FileMistake } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
-import type { Mistake } from './mistakes.js';
 import { type ContractsFile, NO_TIER, type Server, type Tier } from './schema.js';
 
 const FOR_URL = ['transport', 'headers', 'cert', 'key', 'ca', 'oauth', 'login'];
 const FOR_COMMAND = ['args', 'cwd', 'env'];
 
-export function* checkUrl(url: string | undefined, path: JsonPath): Generator<Mistake> {
+export function* checkUrl(url: string | undefined, path: JsonPath): Generator<FileMistake> {
   if (url === undefined || isHttpUrl(url)) return;
   yield { path, problem: 'must be a URL such as http://127.0.0.1:3000/mcp' };
 }
 
-export function* checkOneOf(holder: object, keys: [string, string], path: JsonPath): Generator<Mistake> {
+export function* checkOneOf(holder: object, keys: [string, string], path: JsonPath): Generator<FileMistake> {
   const given = givenKeys(holder, keys).length;
   if (given !== 1) yield { path, problem: `needs ${keys.join(' or ')}${given > 1 ? ', not both' : ''}` };
 }
@@ -21,7 +21,7 @@ export function* checkAbsent(
   keys: string[],
   path: JsonPath,
   problem: string,
-): Generator<Mistake> {
+): Generator<FileMistake> {
   for (const key of givenKeys(holder, keys)) yield { path: [...path, key], problem };
 }
 
@@ -29,14 +29,15 @@ export function* checkTierName(
   tier: string | undefined,
   file: ContractsFile,
   path: JsonPath,
-): Generator<Mistake> {
-  const known = new Set([...Object.keys(file.tiers ?? {}), NO_TIER]);
-  if (tier === undefined || known.has(tier)) return;
+): Generator<FileMistake> {
+  const { tiers = {} } = file;
+  if (tier === undefined || tier === NO_TIER || Object.hasOwn(tiers, tier)) return;
+  const known = new Set([...Object.keys(tiers), NO_TIER]);
   yield { path, problem: `there is no tier ${tier}; the tiers are ${[...known].join(', ')}` };
 }
 
 /** The mistakes in the servers and tiers that their schema cannot see. */
-export function* checkServers(file: ContractsFile): Generator<Mistake> {
+export function* checkServers(file: ContractsFile): Generator<FileMistake> {
   yield* checkServer(file.server, ['server']);
   yield* checkTiers(file.tiers, file.server, file, ['tiers']);
   yield* checkTierName(file.defaults?.tier, file, ['defaults', 'tier']);
@@ -45,7 +46,7 @@ export function* checkServers(file: ContractsFile): Generator<Mistake> {
   yield* checkTiers(file.parity.tiers, file.parity, file, ['parity', 'tiers']);
 }
 
-function* checkServer(server: Server, path: JsonPath): Generator<Mistake> {
+function* checkServer(server: Server, path: JsonPath): Generator<FileMistake> {
   yield* checkOneOf(server, ['url', 'command'], path);
   yield* checkUrl(server.url, [...path, 'url']);
   yield* checkCredentials(server, server, path);
@@ -64,7 +65,7 @@ function* checkTiers(tiers: ContractsFile['tiers'], server: Server, file: Contra
   }
 }
 
-function* checkCredentials(holder: Server | Tier, server: Server, path: JsonPath): Generator<Mistake> {
+function* checkCredentials(holder: Server | Tier, server: Server, path: JsonPath): Generator<FileMistake> {
   if (server.url === undefined) yield* checkAbsent(holder, FOR_URL, path, 'needs a server with a url');
   else yield* checkAbsent(holder, FOR_COMMAND, path, 'needs a server with a command');
   yield* checkUrl(holder.oauth?.issuer, [...path, 'oauth', 'issuer']);

@@ -1,10 +1,10 @@
 import { valueAt } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
+import type { FileMistake } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
 import { expandVariables } from '../../credentials/index.js';
 import type { Environment } from '../../net/index.js';
 import { mapStrings } from '../values/map-strings.js';
-import type { Mistake } from './mistakes.js';
 
 const OPENING = '${';
 const ESCAPED_OPENING = `$${OPENING}`;
@@ -13,7 +13,7 @@ export interface Filled {
   readonly value: unknown;
   /** The variables that the file uses. Some are secrets. */
   readonly used: Readonly<Record<string, string>>;
-  readonly mistakes: readonly Mistake[];
+  readonly mistakes: readonly FileMistake[];
 }
 
 export function escapeVariables(text: string): string {
@@ -23,7 +23,7 @@ export function escapeVariables(text: string): string {
 /** Fills in environment variables in every string. A skipped contract needs none of its own to be set. */
 export function fillVariables(raw: unknown, env: Environment): Filled {
   const used: Record<string, string> = {};
-  const mistakes: Mistake[] = [];
+  const mistakes: FileMistake[] = [];
   const isSkipped = ([section, index]: JsonPath) =>
     section === 'contracts' && valueAt(raw, `/contracts/${index}/skip`) !== undefined;
   const value = mapStrings(raw, (text, path) => {

@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isObject } from '../../../json/values.js';
 import { codeOf, InputError, messageOf } from '../../common/errors.js';
+import { lineError } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
 
 const NEEDS_COMPILER = new Set(['ERR_UNKNOWN_FILE_EXTENSION', 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX']);
@@ -63,5 +64,5 @@ function loadError(path: string, error: unknown): InputError {
       ? spawnSync(process.execPath, ['--check', resolve(path)], { encoding: 'utf8' }).stderr + error.stack
       : String(error instanceof Error && error.stack);
   const line = /^(?:\?[^:\s]*)?:(\d+)/.exec(trace.split(basename(path))[1] ?? '')?.[1];
-  return new InputError(`${path}${line ? `, line ${line}` : ''}: ${messageOf(error)}`, { cause: error });
+  return Object.assign(lineError(path, line ? Number(line) : undefined, messageOf(error)), { cause: error });
 }

@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { nestsDeeperThan } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
-import { MAX_FILE_DEPTH } from '../../common/files/parse-json.js';
-import { parseLocated } from '../../common/files/parse-located.js';
+import { checkFile, type FileLines, refuseMistakes } from '../../common/files/file-mistakes.js';
+import { parseFile } from '../../common/files/parse-file.js';
+import { MAX_FILE_DEPTH, TOO_DEEP } from '../../common/files/parse-json.js';
 import { readText } from '../../common/files/read-text.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import { type Environment, MEBIBYTE } from '../../net/index.js';
@@ -10,7 +11,6 @@ import { checkContract } from './check-contract.js';
 import { checkServers } from './check-servers.js';
 import { fillVariables } from './fill-variables.js';
 import { importContracts, isModulePath, moduleLineFinder } from './import-module.js';
-import { mistakeError, mistakesOf, refuseMistakes, type Source } from './mistakes.js';
 import { type Contract, type ContractsFile, contractsSchema } from './schema.js';
 
 export const MAX_CONTRACTS_BYTES = 4 * MEBIBYTE;
@@ -19,7 +19,7 @@ export const MAX_CONTRACTS_BYTES = 4 * MEBIBYTE;
 export interface Suite {
   readonly file: ContractsFile;
   readonly contracts: readonly Contract[];
-  readonly source: Source;
+  readonly source: FileLines;
   /** What paths in the file are relative to. */
   readonly folder: string;
   /** The secrets among the variables that it uses. */
@@ -31,19 +31,17 @@ export async function loadContracts(path: string, env: Environment = process.env
   const text = await readText(path, { maxBytes: MAX_CONTRACTS_BYTES });
   const { value, lineOf } = isModulePath(path)
     ? { value: await importContracts(path), lineOf: moduleLineFinder(text) }
-    : await parseLocated(text, path);
+    : parseFile(text, path);
   return checkContracts(value, { path, lineOf }, env);
 }
 
-export function checkContracts(raw: unknown, source: Source, env: Environment): Suite {
+export function checkContracts(raw: unknown, source: FileLines, env: Environment): Suite {
   if (nestsDeeperThan(raw, MAX_FILE_DEPTH)) {
-    throw new InputError(`${source.path} is nested more than ${MAX_FILE_DEPTH} deep`);
+    throw new InputError(`${source.path} is ${TOO_DEEP}`);
   }
   const { value, used, mistakes } = fillVariables(raw, env);
   refuseMistakes(source, mistakes);
-  const parsed = contractsSchema.safeParse(value, { reportInput: true });
-  if (!parsed.success) throw mistakeError(source, mistakesOf(parsed.error.issues));
-  const file = parsed.data;
+  const file = checkFile(contractsSchema, { ...source, value });
   const contracts = file.contracts ?? [];
   refuseMistakes(source, [
     ...checkServers(file),

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isObject, type JsonObject, nestsDeeperThan } from '../../../json/values.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
-import { MAX_FILE_DEPTH } from '../../common/files/parse-json.js';
-import { parseLocated } from '../../common/files/parse-located.js';
-import { readText } from '../../common/files/read-text.js';
+import { parseFile } from '../../common/files/parse-file.js';
+import { decodeText, readText } from '../../common/files/read-text.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
 import { type Credentials, DEFAULT_MAX_BYTES, type Http, NetError } from '../../net/index.js';
 import { mapStrings } from '../values/map-strings.js';
@@ -32,13 +31,13 @@ export async function readDocument(place: string, access: DocumentAccess): Promi
       const pointer = target.hash.slice(1);
       target.hash = '';
       if (!urls.includes(target.href)) urls.push(target.href);
+      if (urls.length > MAX_FILES)
+        throw new InputError(`the OpenAPI document refers to over ${MAX_FILES} files`);
       const index = urls.indexOf(target.href);
       return index === 0 ? `#${pointer}` : `#/${FILES_KEY}/${index}${pointer}`;
     };
     const file = await readOne(new URL(url), access);
     files.push(mapStrings(file, (text, path) => (path.at(-1) === '$ref' ? localise(text) : text)));
-    if (urls.length > MAX_FILES)
-      throw new InputError(`the OpenAPI document refers to over ${MAX_FILES} files`);
   }
   const [document] = files;
   if (isObject(document) && isObject(document.paths)) return { ...document, [FILES_KEY]: files };
@@ -51,19 +50,16 @@ async function readOne(url: URL, access: DocumentAccess): Promise<unknown> {
     url.protocol === 'file:'
       ? await readText(name, { maxBytes: DEFAULT_MAX_BYTES })
       : await download(url, access);
-  const { value } = await parseLocated(text, name);
-  if (nestsDeeperThan(value, MAX_FILE_DEPTH))
-    throw new InputError(`${name} is nested more than ${MAX_FILE_DEPTH} deep`);
-  return value;
+  return parseFile(text, name).value;
 }
 
 async function download(url: URL, { http, credentials }: DocumentAccess): Promise<string> {
   const unread = (why: string) => new UnobservableError(`${nameOf(url)} could not be read: ${why}`);
   try {
     const response = await http.request(url.href, { credentials });
-    const text = await response.text();
+    const bytes = await response.bytes();
     if (response.status !== 200) throw unread(`HTTP ${response.status}`);
-    return text;
+    return decodeText(bytes);
   } catch (error) {
     throw error instanceof NetError ? unread(error.failure.detail) : error;
   }

@@ -1,7 +1,7 @@
 import { UnobservableError } from '../../common/errors.js';
+import { refuseMistakes } from '../../common/files/file-mistakes.js';
 import type { Deployment } from '../deployment/deployment.js';
 import type { Suite } from '../file/load-contracts.js';
-import { refuseMistakes } from '../file/mistakes.js';
 import type { Problem } from '../outcomes.js';
 import { type ContractResult, judged } from '../report.js';
 import { compareRoute } from './compare-route.js';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { applyEdits, modify } from 'jsonc-parser';
 import { isSeq, parseDocument, visit } from 'yaml';
 import { type JsonObject, valueAt } from '../../../json/values.js';
+import { isJsonPath } from '../../common/files/parse-file.js';
 import { parseJson } from '../../common/files/parse-json.js';
-import { isJsonPath } from '../../common/files/parse-located.js';
 import { visibleText } from '../../common/text/visible-text.js';
 
 /**
@@ -34,7 +34,8 @@ function appendToJson(text: string, path: string, contracts: readonly JsonObject
 }
 
 function appendToYaml(text: string, contracts: readonly JsonObject[]): string {
-  const document = parseDocument(text, { merge: true });
+  // Loading the file has already refused duplicate keys, and this check takes quadratic time.
+  const document = parseDocument(text, { merge: true, uniqueKeys: false });
   const added = document.createNode(contracts, { aliasDuplicateObjects: false });
   visit(added, {
     Scalar(_, node) {

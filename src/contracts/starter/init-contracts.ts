@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import PQueue from 'p-queue';
 import { stringify } from 'yaml';
 import { InputError, UnobservableError } from '../../common/errors.js';
-import { isJsonPath } from '../../common/files/parse-located.js';
+import { isJsonPath } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
 import { replaceFile } from '../../common/files/write-file.js';
 import { redactSecrets } from '../../common/secrets/index.js';

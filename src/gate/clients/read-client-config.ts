@@ -1,13 +1,14 @@
 import { isAbsolute } from 'node:path';
-import { isObject, type JsonObject } from '../../../json/values.js';
+import { childPointer, isObject, type JsonObject, valueAt } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
+import { lineError } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
+import { isJsonPath, type ParsedFile, parseFile } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
 import { type Client, clientOf, workspaceOf } from './client-places.js';
 import { entryLaunch } from './entry-launch.js';
-import { type ParsedConfig, parseConfig, valueIn } from './parse-config.js';
 import { plainCredentials } from './plain-credentials.js';
 
 export const MAX_CONFIG_SERVERS = 1000;
@@ -66,13 +67,13 @@ export function clientConfigIn(text: string, path: string, env: Environment): Cl
   const containers = containersOf(parsed.value, client);
   if (containers.length === 0 && (client === undefined || hasStrayKeys(parsed.value, path))) return undefined;
 
-  const count = containers.reduce((sum, { path: at }) => sum + keysAt(parsed, at, path).length, 0);
+  const count = containers.reduce((sum, { path: at }) => sum + keysAt(parsed, at).length, 0);
   if (count > MAX_CONFIG_SERVERS)
     throw new InputError(`${path} is over the limit of ${MAX_CONFIG_SERVERS} servers`);
   const workspace = workspaceOf(path, env, process.cwd());
   const entries = new Map<string, ConfigEntry>();
   for (const container of containers) {
-    for (const key of keysAt(parsed, container.path, path)) {
+    for (const key of keysAt(parsed, container.path)) {
       const entry = readEntry(parsed, container, key, client, workspace);
       let { name } = entry;
       while (entries.has(name)) name += `@${container.path.join('.')}`;
@@ -100,6 +101,21 @@ export function pickEntries({ path, entries }: ClientConfig, only: readonly stri
   return only.length === 0 ? entries : [...new Set(only.flatMap(named))];
 }
 
+/** JSON with comments, or TOML. The extension decides; with any other, JSON is tried first. */
+function parseConfig(text: string, path: string): ParsedFile {
+  if (/\.toml$/i.test(path)) return parseFile(text, path, 'toml');
+  try {
+    return parseFile(text, path, 'json');
+  } catch (error) {
+    if (isJsonPath(path) || !text.includes('mcp_servers')) throw error;
+    return parseFile(text, path, 'toml');
+  }
+}
+
+function valueIn(root: unknown, path: JsonPath): unknown {
+  return valueAt(root, path.reduce<string>(childPointer, ''));
+}
+
 /** In a file that is only for servers, an unknown key is likely a misspelt one, and must not read as "no servers". */
 function hasStrayKeys(root: JsonObject, path: string): boolean {
   return (
@@ -124,15 +140,15 @@ function containersOf(root: JsonObject, client: Client | undefined): Container[]
   });
 }
 
-function keysAt({ value, lineOf }: ParsedConfig, at: JsonPath, path: string): string[] {
+function keysAt({ path, value, lineOf }: ParsedFile, at: JsonPath): string[] {
   const servers = valueIn(value, at);
   if (isObject(servers)) return Object.keys(servers);
   if (Array.isArray(servers) && servers.length === 0) return [];
-  throw new InputError(`${path}, line ${lineOf(at)}: ${at.join('.')} must hold servers by their names`);
+  throw lineError(path, lineOf(at), `${at.join('.')} must hold servers by their names`);
 }
 
 function readEntry(
-  { value, lineOf }: ParsedConfig,
+  { value, lineOf }: ParsedFile,
   { path, project, switchedOff }: Container,
   key: string,
   client: Client | undefined,

@@ -1,7 +1,8 @@
 import { isObject, nameOf } from '../../../json/values.js';
 import { digestText, toolDigest } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
-import { parseJson, parseWith } from '../../common/files/parse-json.js';
+import { checkFile } from '../../common/files/file-mistakes.js';
+import { parseFile } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
 import {
   entriesOf,
@@ -32,12 +33,13 @@ export function assertUnedited(lock: LockFile, path: string): void {
 /** Checks the version and the shape, but not the digests. */
 export function parseLockFile(text: string, path: string): LockFile {
   if (/^<{7} /m.test(text)) throw new InputError(`${path} holds a merge conflict; resolve it first`);
-  const value = parseJson(text, path);
+  const file = parseFile(text, path, 'json');
+  const { value } = file;
   refuseNewer(value, path);
   if (!isObject(value) || !('lockfileVersion' in value && 'servers' in value)) {
     throw new InputError(`${path} is not an assay lock file: it needs "lockfileVersion" and "servers"`);
   }
-  const lock = parseWith(lockFileSchema, value, path);
+  const lock = checkFile(lockFileSchema, file);
   const names = new Set<string>();
   for (const { name } of entriesOf(lock)) {
     if (names.has(name)) throw new InputError(`${path} has two servers named "${name}"`);

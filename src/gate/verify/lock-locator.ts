@@ -1,4 +1,5 @@
 import { type JsonPath, lineFinder } from '../../common/files/line-finder.js';
+import { jsonLines } from '../../common/files/parse-json.js';
 import type { Location } from '../findings.js';
 import type { LockFile } from '../lock/lock-file.js';
 
@@ -6,7 +7,7 @@ import type { LockFile } from '../lock/lock-file.js';
 export type Locate = (server: string, subject?: string, name?: string) => Location;
 
 export function lockLocator(lock: LockFile, text: string, file: string): Locate {
-  const lineOf = lineFinder(text);
+  const lineOf = lineFinder(() => jsonLines(text));
   const pathOf = (server: string, subject?: string, name?: string): JsonPath => {
     const index = lock.servers.findIndex((entry) => entry.name === server);
     const locked = lock.servers[index];

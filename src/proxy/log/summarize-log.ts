@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LEVELS, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { sourceName } from '../../common/files/read-text.js';
-import { textChunks } from '../../common/files/text-chunks.js';
+import { textChunks, textLines } from '../../common/files/text-chunks.js';
 import { DECISIONS, type Decision } from '../guard/verdict.js';
 import { MAX_UNREAD_BYTES } from '../limits.js';
 
@@ -141,21 +141,16 @@ export async function summarizeLog(
 }
 
 async function* linesOf(path: string, stdin?: AsyncIterable<Buffer | string>): AsyncGenerator<string> {
-  let rest = '';
-  for await (const chunk of textChunks(path, stdin)) {
-    const lines = (rest + chunk).split('\n');
-    rest = lines.pop() ?? '';
-    if (rest.length > MAX_UNREAD_BYTES)
+  const lines = textLines(textChunks(path, stdin), ({ text }) => {
+    if (text.length > MAX_UNREAD_BYTES)
       throw new InputError(`${sourceName(path)} has a line too long for an audit log`);
-    yield* lines.filter((line) => line.trim() !== '');
-  }
-  if (rest.trim() !== '') yield rest;
+  });
+  for await (const { text } of lines) yield text;
 }
 
 function entryOf(line: string): Entry | undefined {
   try {
-    // Trimming also takes off the byte-order mark of a file that was joined to another.
-    return entrySchema.safeParse(JSON.parse(line.trim())).data;
+    return entrySchema.safeParse(JSON.parse(line)).data;
   } catch {
     return undefined;
   }

@@ -1,5 +1,7 @@
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { InputError } from '../../common/errors.js';
+import { lineError } from '../../common/files/file-mistakes.js';
+import { type TextLine, textLines } from '../../common/files/text-chunks.js';
 import { newerStoreError } from '../migrate.js';
 import { headerSchema, lineSchema } from './format.js';
 
@@ -21,33 +23,32 @@ export interface ExportFile {
   readonly batches: AsyncIterable<RowBatch>;
 }
 
-interface Line {
-  readonly number: number;
-  readonly text: string;
-}
-
 export async function readExport(text: AsyncIterable<string>, source: string): Promise<ExportFile> {
-  const lines = linesOf(text, source);
+  let hasHeader = false;
+  const lines = textLines(text, ({ number, text: { length } }) => {
+    if (!hasHeader && length > MAX_HEADER_LENGTH) throw notAnExport(source);
+    if (length > MAX_LINE_MEGABYTES * 1024 * 1024)
+      throw lineError(source, number, `over the limit of ${MAX_LINE_MEGABYTES} MB`);
+  });
   const first = await lines.next();
+  hasHeader = true;
   const header = headerSchema.safeParse(first.done ? undefined : jsonOf(first.value));
   if (!header.success) throw notAnExport(source);
   if (header.data.schema > SCHEMA_VERSION) throw newerStoreError(source);
   return { schema: header.data.schema, batches: batchesOf(lines, source) };
 }
 
-async function* batchesOf(lines: AsyncIterable<Line>, source: string): AsyncGenerator<RowBatch> {
+async function* batchesOf(lines: AsyncIterable<TextLine>, source: string): AsyncGenerator<RowBatch> {
   let batch: RowBatch | undefined;
   let [length, count] = [0, 0];
-  let promised: number | undefined;
+  let declaredRows: number | undefined;
   for await (const line of lines) {
     const { data } = lineSchema.safeParse(jsonOf(line));
-    if (!data || promised !== undefined) {
-      throw new InputError(
-        `${source}, line ${line.number}: not a row of this export; the file is damaged or cut short`,
-      );
+    if (!data || declaredRows !== undefined) {
+      throw lineError(source, line.number, 'not a row of this export; the file is damaged or cut short');
     }
     if ('end' in data) {
-      promised = data.rows;
+      declaredRows = data.rows;
       continue;
     }
     if (batch?.table !== data.table || length > BATCH_LENGTH) {
@@ -59,34 +60,13 @@ async function* batchesOf(lines: AsyncIterable<Line>, source: string): AsyncGene
     length += line.text.length;
     count++;
   }
-  if (promised === undefined) throw new InputError(`${source} is cut short: its last line is missing`);
-  if (promised !== count)
-    throw new InputError(`${source} has ${count} rows, but was written with ${promised}`);
+  if (declaredRows === undefined) throw new InputError(`${source} is cut short: its last line is missing`);
+  if (declaredRows !== count)
+    throw new InputError(`${source} has ${count} rows, but was written with ${declaredRows}`);
   if (batch) yield batch;
 }
 
-async function* linesOf(text: AsyncIterable<string>, source: string): AsyncGenerator<Line> {
-  let [pending, number, started] = ['', 1, false];
-  for await (const chunk of text) {
-    const pieces = chunk.split('\n');
-    const rest = pieces.pop() ?? '';
-    for (const piece of pieces) {
-      const line = { number: number++, text: (pending + piece).trim() };
-      pending = '';
-      if (line.text === '') continue;
-      started = true;
-      yield line;
-    }
-    pending += rest;
-    if (!started && pending.length > MAX_HEADER_LENGTH) throw notAnExport(source);
-    if (pending.length > MAX_LINE_MEGABYTES * 1024 * 1024) {
-      throw new InputError(`${source}, line ${number}: over the limit of ${MAX_LINE_MEGABYTES} MB`);
-    }
-  }
-  if (pending.trim() !== '') yield { number, text: pending };
-}
-
-function jsonOf({ text }: Line): unknown {
+function jsonOf({ text }: TextLine): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -95,5 +75,7 @@ function jsonOf({ text }: Line): unknown {
 }
 
 function notAnExport(source: string): InputError {
-  return new InputError(`${source} does not begin as a file from \`assay export\` does`);
+  return new InputError(
+    `${source} was not written by \`assay export\`: its first line is not an export's header`,
+  );
 }

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { z } from 'zod';
-import { parseJson, parseJsonRows, parseWith } from '../../../src/common/files/parse-json.js';
+import { parseJson, parseJsonRows } from '../../../src/common/files/parse-json.js';
 
 describe('parseJson', () => {
   it('takes comments and trailing commas, and gives what strict JSON would', () => {
@@ -35,12 +34,4 @@ describe('parseJsonRows', () => {
       { line: 5, value: { a: 3 } },
     ]);
   });
-});
-
-it('parseWith names the field that is wrong', () => {
-  const schema = z.object({ servers: z.array(z.object({ url: z.string() })) });
-  expect(parseWith(schema, { servers: [] }, 'f')).toEqual({ servers: [] });
-  expect(() => parseWith(schema, { servers: [{ url: 1 }] }, 'f')).toThrow(
-    /^f: servers\.0\.url: .*expected string/,
-  );
 });

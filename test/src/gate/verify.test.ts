@@ -207,7 +207,7 @@ describe('the policy', () => {
 
   it.for([
     [{ forbidden: ['exec'] }, 'line 2: forbidden: unknown key'],
-    [{ forbiddenCapabilities: ['exce'] }, 'line 3: forbiddenCapabilities.0'],
+    [{ forbiddenCapabilities: ['exce'] }, 'line 3: forbiddenCapabilities[0]'],
     [{ exceptions: [{ ...exception, reason: ' ' }] }, 'a reason is required'],
     [{ exceptions: [{ ...exception, expires: undefined }] }, 'expected a date'],
   ])('%j is refused', async ([policy, cause]) => {

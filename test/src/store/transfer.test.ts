@@ -92,7 +92,7 @@ describe('export and import', () => {
         /no table named/,
       ],
       ['from a newer release', () => text.replace(/"schema":\d+/, '"schema":9999'), /newer release/],
-      ['of another kind', () => '{"servers": []}', /does not begin as/],
+      ['of another kind', () => '{"servers": []}', /was not written by/],
     ])('refuse a file %s, and keep none of it', async (_title, spoil, cause) => {
       await expect(importStore(target.store, inPieces(spoil()))).rejects.toThrow(cause);
       expect(await countRows(target.store, 'servers')).toBe(0);
