@@ -1,20 +1,20 @@
 import { setMaxListeners } from 'node:events';
+import { VERSION } from '../common/process/version.js';
 import { assertPublicHost } from './addresses/address-guard.js';
-import { type Connection, ConnectionPool } from './connections/connection-pool.js';
-import { isForwarded, type Route } from './connections/dial.js';
+import { ConnectionPool, type PooledConnection } from './connections/connection-pool.js';
+import { type DialPlan, isForwarded } from './connections/dial.js';
 import { proxySettings } from './connections/proxy-settings.js';
-import { refusal } from './connections/proxy-tunnel.js';
+import { proxyError } from './connections/proxy-tunnel.js';
 import { DEFAULT_MAX_BYTES, DEFAULT_TIMEOUT_MS, MAX_REDIRECTS } from './limits.js';
 import { NetError, netError } from './net-error.js';
-import { Politeness } from './pacing/politeness.js';
+import { RequestScheduler } from './pacing/request-scheduler.js';
 import { Deadline } from './requests/deadline.js';
-import { Exchange } from './requests/exchange.js';
 import { fetchThrough } from './requests/fetch-adapter.js';
 import { firstHop, type Hop, lowerCased, nextHop } from './requests/hop.js';
-import { userAgent } from './requests/user-agent.js';
+import { HttpExchange } from './requests/http-exchange.js';
 import type { Credentials, Http, HttpOptions, HttpRequest, HttpResponse } from './types.js';
 
-/** The only way out to the network: guarded, paced and capped. */
+/** The client for all outgoing HTTP. It checks addresses, paces requests and limits time and size. */
 export function createHttp(options: HttpOptions = {}): Http {
   const client = new GuardedClient(options);
   const request: Http['request'] = (url, request = {}) => client.request(url, request);
@@ -22,7 +22,7 @@ export function createHttp(options: HttpOptions = {}): Http {
 }
 
 /** What the hops of one request share. */
-interface Journey {
+interface RequestContext {
   readonly request: HttpRequest;
   readonly deadline: Deadline;
 }
@@ -32,7 +32,7 @@ class GuardedClient {
   readonly #allowedOrigins: ReadonlySet<string | undefined>;
   readonly #defaultHeaders: Readonly<Record<string, string>>;
   readonly #proxyFor: ReturnType<typeof proxySettings>;
-  readonly #politeness: Politeness;
+  readonly #scheduler: RequestScheduler;
   readonly #pool = new ConnectionPool();
   readonly #closing = new AbortController();
 
@@ -41,7 +41,7 @@ class GuardedClient {
     this.#allowedOrigins = new Set(options.allowedOrigins?.map(originOf));
     this.#defaultHeaders = { 'user-agent': userAgent(options.contact), 'accept-encoding': 'gzip' };
     this.#proxyFor = proxySettings(options.env ?? process.env);
-    this.#politeness = new Politeness(options, this.#closing.signal);
+    this.#scheduler = new RequestScheduler(options, this.#closing.signal);
     setMaxListeners(0, this.#closing.signal);
   }
 
@@ -61,10 +61,10 @@ class GuardedClient {
     this.#pool.close();
   }
 
-  async #follow(first: Hop, journey: Journey): Promise<Exchange> {
-    const { maxRedirects = MAX_REDIRECTS, sameOrigin } = journey.request;
+  async #follow(first: Hop, context: RequestContext): Promise<HttpExchange> {
+    const { maxRedirects = MAX_REDIRECTS, sameOrigin } = context.request;
     for (let hop = first, redirects = 0; ; redirects++) {
-      const response = await this.#sendAuthorized(hop, journey);
+      const response = await this.#sendAuthorized(hop, context);
       const next = maxRedirects > 0 && nextHop(hop, response);
       if (!next || (sameOrigin && next.url.origin !== hop.url.origin)) return response;
       response.discard();
@@ -74,55 +74,63 @@ class GuardedClient {
     }
   }
 
-  async #sendAuthorized(hop: Hop, journey: Journey): Promise<Exchange> {
-    journey.deadline.throwIfAborted();
-    const credentials = this.#credentialsFor(hop.url, journey.request);
-    const route = this.#routeTo(hop.url, credentials);
+  async #sendAuthorized(hop: Hop, context: RequestContext): Promise<HttpExchange> {
+    context.deadline.throwIfAborted();
+    const credentials = this.#credentialsFor(hop.url, context.request);
+    const plan = this.#planFor(hop.url, credentials);
     const send = (token?: string) =>
-      this.#send({ ...hop, headers: this.#headersFor(hop, credentials, token) }, route, journey);
+      this.#send({ ...hop, headers: this.#headersFor(hop, credentials, token) }, plan, context);
     if (!credentials?.bearer) return send();
 
-    const token = await journey.deadline.excluding(credentials.bearer());
+    const token = await context.deadline.excluding(credentials.bearer());
     const response = await send(token);
     if (response.status !== 401 || token === undefined) return response;
-    // A refresh that fails leaves the challenge as the answer.
+    // If the refresh fails, the 401 is returned.
     const fresh = await credentials.bearer(token).catch(() => undefined);
     if (fresh === undefined || fresh === token) return response;
     response.discard();
     return send(fresh);
   }
 
-  async #send(hop: Hop, route: Route, journey: Journey): Promise<Exchange> {
-    await this.#politeness.waitForTurn(hop.url, journey.deadline);
-    journey.deadline.throwIfAborted();
-    const idle = this.#pool.take(route);
+  async #send(hop: Hop, plan: DialPlan, context: RequestContext): Promise<HttpExchange> {
+    await this.#scheduler.waitForTurn(hop.url, context.deadline);
+    context.deadline.throwIfAborted();
+    const idle = this.#pool.take(plan);
     const response =
-      (idle && (await this.#tryIdle(idle, hop, journey))) ??
-      (await this.#exchange(await this.#pool.open(route, journey.deadline), hop, journey));
-    if (response.status === 407 && isForwarded(route)) throw refusal(response.status);
-    this.#politeness.heed(hop.url, response);
+      (idle && (await this.#tryIdle(idle, hop, context))) ??
+      (await this.#exchange(await this.#pool.open(plan, context.deadline), hop, context));
+    if (response.status === 407 && isForwarded(plan)) throw proxyError(response.status);
+    this.#scheduler.noteResponse(hop.url, response);
     return response;
   }
 
-  /** A server may close an idle connection just as we use it. That is no fault of its own. */
-  async #tryIdle(connection: Connection, hop: Hop, journey: Journey): Promise<Exchange | undefined> {
+  /** A server may close an idle connection just as we use it. That is not its fault, so the request may be sent again. */
+  async #tryIdle(
+    connection: PooledConnection,
+    hop: Hop,
+    context: RequestContext,
+  ): Promise<HttpExchange | undefined> {
     try {
-      return await this.#exchange(connection, hop, journey);
+      return await this.#exchange(connection, hop, context);
     } catch (error) {
-      const { idempotent = hop.method === 'GET' || hop.method === 'HEAD' } = journey.request;
+      const { idempotent = hop.method === 'GET' || hop.method === 'HEAD' } = context.request;
       const wasClosed = error instanceof NetError && error.failure.cause === 'reset';
       if (wasClosed && (idempotent || connection.closedUnsent)) return undefined;
       throw error;
     }
   }
 
-  #exchange(connection: Connection, hop: Hop, { request, deadline }: Journey): Promise<Exchange> {
+  #exchange(
+    connection: PooledConnection,
+    hop: Hop,
+    { request, deadline }: RequestContext,
+  ): Promise<HttpExchange> {
     const { url, method, body } = hop;
     const maxBytes = request.maxBytes ?? this.#options.maxBytes ?? DEFAULT_MAX_BYTES;
-    const forwarded = isForwarded(connection.route);
+    const forwarded = isForwarded(connection.plan);
     const path = (forwarded ? url.origin : '') + url.pathname + url.search;
-    const headers = forwarded ? { ...hop.headers, ...connection.route.proxy?.headers } : hop.headers;
-    const exchange = new Exchange(connection, {
+    const headers = forwarded ? { ...hop.headers, ...connection.plan.proxy?.headers } : hop.headers;
+    const exchange = new HttpExchange(connection, {
       url,
       pool: this.#pool,
       deadline,
@@ -132,7 +140,7 @@ class GuardedClient {
     return exchange.start({ path, method, headers, body });
   }
 
-  #routeTo(url: URL, credentials: Credentials | undefined): Route {
+  #planFor(url: URL, credentials: Credentials | undefined): DialPlan {
     const { isOptedOut, allowPrivate, resolver } = this.#options;
     if (isOptedOut?.(url.href)) throw netError('opted_out', `${url.host} is on the opt-out list`);
     const guarded = !allowPrivate && !this.#allowedOrigins.has(url.origin);
@@ -150,6 +158,12 @@ class GuardedClient {
     const bearer = token === undefined ? undefined : { authorization: `Bearer ${token}` };
     return { ...this.#defaultHeaders, ...bearer, ...lowerCased(credentials?.headers), ...hop.headers };
   }
+}
+
+/** Names this program, and the operator if a contact is given, in characters that a header allows. */
+function userAgent(contact: string | undefined): string {
+  const printable = contact?.replace(/[^\x20-\x7e]|[()\\]/g, '').trim();
+  return `mcp-assay/${VERSION}${printable ? ` (+${printable})` : ''}`;
 }
 
 function originOf(url: string): string | undefined {

@@ -10,7 +10,7 @@ export const MAX_JSON_CONTAINERS = 1_000_000;
 export const MAX_REDIRECTS = 5;
 /** Requests a second to one registrable domain. */
 export const DEFAULT_HOST_RATE = 10;
-/** The longest `Retry-After` that we sit out. During a longer one, requests fail as `throttled` unsent. */
+/** The longest `Retry-After` that we wait for. During a longer one, requests fail as `throttled` without being sent. */
 export const MAX_PAUSE_MS = 5_000;
 /** The longest `Retry-After` that we remember. */
 export const MAX_RETRY_AFTER_MS = 3_600_000;

@@ -4,7 +4,7 @@ import { messageOf } from '../common/errors.js';
 const MAX_DETAIL_LENGTH = 300;
 const OUR_CAUSES: ReadonlySet<FailureCause> = new Set(['local_network', 'internal']);
 
-/** A request that came to nothing. `failure` is ready to be kept as a probe's result. */
+/** A failed request. `failure` can be stored as a probe's result. */
 export class NetError extends Error {
   override readonly name: string = 'NetError';
   readonly failure: ProbeFailure;
@@ -29,7 +29,7 @@ export function netError(cause: FailureCause, detail: string): NetError {
   return new NetError(failed(cause, detail));
 }
 
-/** The failure that an error stands for. Anything but a `NetError`, an interruption too, is ours. */
+/** Turns an error into a failure. Anything but a `NetError`, even an interruption, counts as our fault. */
 export function failureOfError(error: unknown): ProbeFailure {
   return error instanceof NetError ? error.failure : failed('internal', messageOf(error));
 }

@@ -18,7 +18,7 @@ export interface Credentials {
   /** Any URL of the origin will do. */
   readonly origin: string;
   readonly headers?: Readonly<Record<string, string>>;
-  /** Gives the bearer token. After a 401 it is asked once more, with the token that was turned away. */
+  /** Gives the bearer token. After a 401 it is asked once more, with the token that was rejected. */
   readonly bearer?: (rejected?: string) => Promise<string | undefined>;
   /** Client certificate, in PEM. */
   readonly cert?: string | Buffer;

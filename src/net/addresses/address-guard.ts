@@ -36,7 +36,7 @@ export function isInRange(address: string, range: string): boolean {
   return parsed.kind() === cidr[0].kind() && parsed.match(cidr);
 }
 
-/** What can be told of a URL's host name without a look-up. Other names are checked once resolved. */
+/** Whether a URL's host name is known to be private without a look-up. Other names are checked once resolved. */
 export function isPlainlyPrivate(hostname: string): boolean {
   const host = bareHost(hostname);
   return isIP(host) === 0 ? isLoopbackHost(host) : !isPublicAddress(host);
@@ -49,10 +49,10 @@ export function assertPublicHost(hostname: string): void {
   }
 }
 
-/** One private address spoils the answer: which of them a connection takes is not ours to say. */
+/** One private address refuses the whole name, since a connection may use any of them. */
 export function assertPublicAddresses(hostname: string, addresses: readonly { address: string }[]): void {
   if (addresses.every(({ address }) => isPublicAddress(address))) return;
-  // The address stays out of the message, which is published and would map our own network.
+  // The address stays out of the message, which is published and would reveal our own network.
   throw netError('private_address', `${hostname} resolves to an address that is not public`);
 }
 

@@ -1,12 +1,13 @@
 import { promises as dns, type LookupAddress } from 'node:dns';
 import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
 import { socketError } from '../connections/socket-errors.js';
 import { netError } from '../net-error.js';
 import type { Deadline } from '../requests/deadline.js';
 import type { Resolver } from '../types.js';
 
-/** libuv gives look-ups half of its threads and queues the rest unseen. We queue them where we can see. */
+/** libuv gives look-ups half of its threads. Queueing the rest here lets us stop a request's clock while it waits. */
 const LOOKUP_THREADS = Math.ceil((Number(process.env.UV_THREADPOOL_SIZE) || 4) / 2);
 
 interface Lookup {
@@ -15,8 +16,7 @@ interface Lookup {
 }
 
 const recent = new LRUCache<string, Lookup>({ max: 2_000, ttl: 30_000 });
-const queued: (() => void)[] = [];
-let running = 0;
+const lookups = new PQueue({ concurrency: LOOKUP_THREADS });
 
 /** The addresses of a host, IPv4 first. The wait for a thread is not charged to the deadline. */
 export async function resolveHost(
@@ -42,22 +42,16 @@ async function askSystem(host: string, deadline: Deadline): Promise<readonly Loo
 }
 
 function startLookup(host: string): Lookup {
-  const started = takeThread();
-  const addresses = started.then(() => dns.lookup(host, { all: true })).finally(releaseThread);
+  let onStart: () => void;
+  const started = new Promise<void>((resolve) => {
+    onStart = resolve;
+  });
+  const addresses = lookups.add(() => {
+    onStart();
+    return dns.lookup(host, { all: true });
+  });
   addresses.catch(() => recent.delete(host));
   const lookup = { started, addresses };
   recent.set(host, lookup);
   return lookup;
-}
-
-function takeThread(): Promise<void> {
-  if (running >= LOOKUP_THREADS) return new Promise((resolve) => queued.push(resolve));
-  running++;
-  return Promise.resolve();
-}
-
-function releaseThread(): void {
-  const next = queued.shift();
-  if (next) next();
-  else running--;
 }

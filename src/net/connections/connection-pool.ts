@@ -4,32 +4,32 @@ import type { Client, Dispatcher } from 'undici';
 import { IDLE_SOCKET_MS, MAX_HEADER_BYTES, MAX_IDLE_SOCKETS } from '../limits.js';
 import { netError } from '../net-error.js';
 import type { Deadline } from '../requests/deadline.js';
-import { dial, type Route } from './dial.js';
+import { type DialPlan, dial } from './dial.js';
 
-/** Without one, undici makes an error and its stack trace for each connection that it closes. */
+/** Without a given error, undici makes an error and its stack trace for each connection that it closes. */
 const CLOSED = netError('reset', 'the connection was closed');
 
 // By its deep path: the package's index also loads fetch, WebSocket, caches and mocks.
 const UndiciClient = createRequire(import.meta.url)('undici/lib/dispatcher/client.js') as typeof Client;
 
 /** One socket that has passed the guard, serving one request at a time. It never dials again. */
-export class Connection {
-  readonly route: Route;
+export class PooledConnection {
+  readonly plan: DialPlan;
   readonly socket: Socket;
   readonly tlsProtocol: string | null;
   /** The socket had closed before the last request could be written, so the server never saw it. */
   closedUnsent = false;
   readonly #client: Client;
 
-  constructor(route: Route, socket: Socket, tlsProtocol: string | null) {
-    this.route = route;
+  constructor(plan: DialPlan, socket: Socket, tlsProtocol: string | null) {
+    this.plan = plan;
     this.socket = socket;
     this.tlsProtocol = tlsProtocol;
-    this.#client = new UndiciClient(route.url.origin, {
+    this.#client = new UndiciClient(plan.url.origin, {
       connect: (_options, done) =>
         queueMicrotask(() => {
           this.closedUnsent = socket.destroyed;
-          if (socket.destroyed) done(netError('reset', `${route.url.host}: the connection was closed`), null);
+          if (socket.destroyed) done(netError('reset', `${plan.url.host}: the connection was closed`), null);
           else done(null, socket);
         }),
       headersTimeout: 0,
@@ -52,33 +52,33 @@ export class Connection {
 
 /** Keeps idle connections for reuse. It has no queue: a request that finds none opens its own. */
 export class ConnectionPool {
-  readonly #idleByOrigin = new Map<string, Connection[]>();
+  readonly #idleByOrigin = new Map<string, PooledConnection[]>();
   /** Oldest first. */
-  readonly #idle = new Set<Connection>();
+  readonly #idle = new Set<PooledConnection>();
   #closed = false;
 
-  take({ url, tlsCredentials }: Route): Connection | undefined {
+  take({ url, tlsCredentials }: DialPlan): PooledConnection | undefined {
     const connection = this.#idleByOrigin
       .get(url.origin)
-      ?.findLast(({ route, socket }) => route.tlsCredentials === tlsCredentials && !socket.destroyed);
+      ?.findLast(({ plan, socket }) => plan.tlsCredentials === tlsCredentials && !socket.destroyed);
     if (connection) this.#forget(connection);
     return connection;
   }
 
-  async open(route: Route, deadline: Deadline): Promise<Connection> {
-    const { socket, tlsProtocol } = await dial(route, deadline);
-    const connection = new Connection(route, socket, tlsProtocol);
+  async open(plan: DialPlan, deadline: Deadline): Promise<PooledConnection> {
+    const { socket, tlsProtocol } = await dial(plan, deadline);
+    const connection = new PooledConnection(plan, socket, tlsProtocol);
     socket.once('close', () => this.#forget(connection));
     return connection;
   }
 
-  release(connection: Connection): void {
+  release(connection: PooledConnection): void {
     if (this.#closed || connection.socket.destroyed) {
       // Not at once: the parser that has just ended the response is still running.
       queueMicrotask(() => connection.destroy());
       return;
     }
-    const { origin } = connection.route.url;
+    const { origin } = connection.plan.url;
     const siblings = this.#idleByOrigin.get(origin);
     if (siblings) siblings.push(connection);
     else this.#idleByOrigin.set(origin, [connection]);
@@ -98,9 +98,9 @@ export class ConnectionPool {
     oldest.destroy();
   }
 
-  #forget(connection: Connection): void {
+  #forget(connection: PooledConnection): void {
     if (!this.#idle.delete(connection)) return;
-    const { origin } = connection.route.url;
+    const { origin } = connection.plan.url;
     const siblings = this.#idleByOrigin.get(origin) ?? [];
     siblings.splice(siblings.lastIndexOf(connection), 1);
     if (siblings.length === 0) this.#idleByOrigin.delete(origin);

@@ -9,7 +9,7 @@ import { type ProxyServer, portOf } from './proxy-settings.js';
 import { openTunnel, reachProxy } from './proxy-tunnel.js';
 
 /** How to reach the origin of one hop. */
-export interface Route {
+export interface DialPlan {
   readonly url: URL;
   /** The address must be public. */
   readonly guarded: boolean;
@@ -20,36 +20,36 @@ export interface Route {
 }
 
 /** Whether requests are handed to the proxy by their full URL. Only a tunnel can pin an address. */
-export function isForwarded({ url, guarded, proxy }: Route): boolean {
+export function isForwarded({ url, guarded, proxy }: DialPlan): boolean {
   return proxy !== undefined && !guarded && url.protocol === 'http:';
 }
 
-/** Opens a socket on which HTTP can be spoken. A name is resolved once, checked, and dialled by address. */
+/** Opens a socket that is ready for HTTP. A name is resolved once, checked, and dialled by address. */
 export async function dial(
-  route: Route,
+  plan: DialPlan,
   deadline: Deadline,
 ): Promise<{ socket: Socket; tlsProtocol: string | null }> {
-  const { url, proxy } = route;
+  const { url, proxy } = plan;
   const socket = proxy
-    ? await dialThrough(proxy, route, deadline)
-    : await openSocket(url, await checkedAddresses(route, deadline), deadline);
+    ? await dialThrough(proxy, plan, deadline)
+    : await openSocket(url, await checkedAddresses(plan, deadline), deadline);
   if (url.protocol === 'http:') return { socket, tlsProtocol: null };
-  const secure = await secureSocket(socket, url, route.tlsCredentials, deadline);
+  const secure = await secureSocket(socket, url, plan.tlsCredentials, deadline);
   return { socket: secure, tlsProtocol: secure.getProtocol() };
 }
 
-async function checkedAddresses({ url, guarded, resolver }: Route, deadline: Deadline) {
+async function checkedAddresses({ url, guarded, resolver }: DialPlan, deadline: Deadline) {
   const addresses = await resolveHost(bareHost(url.hostname), resolver, deadline);
   if (guarded) assertPublicAddresses(url.hostname, addresses);
   return addresses;
 }
 
-async function dialThrough(proxy: ProxyServer, route: Route, deadline: Deadline): Promise<Socket> {
+async function dialThrough(proxy: ProxyServer, plan: DialPlan, deadline: Deadline): Promise<Socket> {
   // Given the name, the proxy would resolve it again, and might be told a private address.
-  const [pinned] = route.guarded ? await checkedAddresses(route, deadline) : [];
-  const socket = await reachProxy(proxy, route.resolver, deadline);
-  if (isForwarded(route)) return socket;
-  return openTunnel(socket, proxy, tunnelAuthority(route.url, pinned), deadline);
+  const [pinned] = plan.guarded ? await checkedAddresses(plan, deadline) : [];
+  const socket = await reachProxy(proxy, plan.resolver, deadline);
+  if (isForwarded(plan)) return socket;
+  return openTunnel(socket, proxy, tunnelAuthority(plan.url, pinned), deadline);
 }
 
 /** What a proxy is asked to connect to: the address that was checked, if one was. */

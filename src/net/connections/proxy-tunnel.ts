@@ -42,7 +42,7 @@ export function openTunnel(
     const headers = { host: authority, ...proxy.headers };
     request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket })
       .on('connect', ({ statusCode = 0 }) =>
-        statusCode === 200 ? resolve(socket) : fail(refusal(statusCode)),
+        statusCode === 200 ? resolve(socket) : fail(proxyError(statusCode)),
       )
       .on('error', (error) => fail(netError('local_network', `the proxy broke off: ${error.message}`)))
       .end();
@@ -50,8 +50,8 @@ export function openTunnel(
   });
 }
 
-/** What a proxy's own status means. Only the gateway errors speak of the server. */
-export function refusal(status: number): NetError {
+/** What a proxy's own status means. Only 502, 503 and 504 say anything about the server. */
+export function proxyError(status: number): NetError {
   if (status === 504) return netError('timeout', 'the proxy had no answer from the server');
   if (status === 502 || status === 503) return netError('refused', 'the proxy could not reach the server');
   return netError('local_network', `the proxy refused the connection with HTTP ${status}`);

@@ -7,7 +7,7 @@ type Meaning = readonly [cause: FailureCause, words: string];
 const MEANINGS: Readonly<Record<string, Meaning>> = {
   ENOTFOUND: ['dns', 'the name was not found'],
   ENODATA: ['dns', 'the name has no address'],
-  // Broken name servers of theirs give this too. A run tells our own outage by its breadth.
+  // Their own broken name servers give this too. A run detects our outage by how many servers fail.
   EAI_AGAIN: ['dns', 'the name could not be looked up'],
   ECONNREFUSED: ['refused', 'connection refused'],
   EHOSTUNREACH: ['refused', 'no route to the host'],
@@ -32,11 +32,11 @@ const MEANINGS: Readonly<Record<string, Meaning>> = {
   EPERM: ['local_network', 'this machine forbids the connection'],
 };
 
-/** Names a system or undici error as a probe's cause. `fallback` is what any other means at that step. */
+/** Turns a system or undici error into a probe's failure. An unknown error gets the cause `fallback`. */
 export function socketError(error: unknown, host: string, fallback: FailureCause): NetError {
   if (error instanceof NetError) return error;
   if (error instanceof AggregateError && error.errors.length > 0) {
-    // One error an address. Our lack of IPv6 does not excuse a refusal over IPv4.
+    // There is one error for each address. Our lack of IPv6 does not excuse a refusal over IPv4.
     const each = error.errors.map((inner) => socketError(inner, host, fallback));
     return each.find(({ failure }) => failure.fault === 'theirs') ?? socketError(each[0], host, fallback);
   }

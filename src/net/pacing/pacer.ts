@@ -1,8 +1,9 @@
+import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
+import { publicSuffixes } from '../../../scoring/public-suffixes.js';
 import { DEFAULT_HOST_RATE } from '../limits.js';
 import { onAbort } from '../requests/on-abort.js';
 import type { Pacer } from '../types.js';
-import { hostKey } from './host-key.js';
 
 /** Far more than can be waiting at once, so only idle domains are forgotten. */
 const MAX_DOMAINS = 10_000;
@@ -15,15 +16,29 @@ const UNPACED: Pacer = { wait: () => undefined, slowDown: () => undefined };
 /** Spaces requests evenly, `rate` a second to each registrable domain. A rate of 0 lifts the limit. */
 export function createPacer(rate = DEFAULT_HOST_RATE): Pacer {
   if (rate === 0) return UNPACED;
-  const lanes = new LRUCache<string, Lane>({ max: MAX_DOMAINS, memoMethod: () => new Lane(1000 / rate) });
+  const queues = new LRUCache<string, DomainQueue>({
+    max: MAX_DOMAINS,
+    memoMethod: () => new DomainQueue(1000 / rate),
+  });
   return {
-    wait: (hostname, signal) => lanes.memo(hostKey(hostname)).wait(signal),
-    slowDown: (hostname, retryAfterMs) => lanes.memo(hostKey(hostname)).slowDown(retryAfterMs ?? 0),
+    wait: (hostname, signal) => queues.memo(hostKey(hostname)).wait(signal),
+    slowDown: (hostname, retryAfterMs) => queues.memo(hostKey(hostname)).slowDown(retryAfterMs ?? 0),
   };
 }
 
+/**
+ * The registrable domain of a URL or host name, by which requests are paced. Private suffixes are not
+ * counted, so a platform's tenants (`a.workers.dev`, `b.workers.dev`) share one key.
+ */
+export function hostKey(urlOrHostname: string): string {
+  const hostname = URL.canParse(urlOrHostname) ? new URL(urlOrHostname).hostname : '';
+  const host = (hostname || urlOrHostname).toLowerCase().replace(/\.$/, '');
+  if (!host.includes('.') || isIP(host)) return host;
+  return publicSuffixes().getDomain(host) ?? host;
+}
+
 /** One domain's queue. Turns are given out one at a time, so a 429 also delays those already waiting. */
-class Lane {
+class DomainQueue {
   readonly #intervalMs: number;
   readonly #waiting = new Set<() => void>();
   #slowdown = 1;

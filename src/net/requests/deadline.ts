@@ -2,18 +2,18 @@ import { netError } from '../net-error.js';
 import { onAbort } from './on-abort.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** A timer that is later than this shows that our own process stood still. */
+/** A timer that is later than this shows that our own process was blocked. */
 const STALL_MS = 100;
 
-/** The clock of one request. It stands still in our own queues, and ends the request when it runs out. */
+/** The clock of one request. It is paused while the request waits in our own queues, and ends the request when it runs out. */
 export class Deadline {
   #limitMs: number;
   #spentMs: number;
   #runningSince: number | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #stallForgiven = false;
+  #wasExtended = false;
   #ended = false;
-  #abortion: { readonly reason: unknown } | undefined;
+  #aborted: { readonly reason: unknown } | undefined;
   #interrupt: ((reason: unknown) => void) | undefined;
   readonly #releases: (() => void)[] = [];
 
@@ -32,13 +32,13 @@ export class Deadline {
   }
 
   throwIfAborted(): void {
-    if (this.#abortion) throw this.#abortion.reason;
+    if (this.#aborted) throw this.#aborted.reason;
   }
 
   /** Sets how to stop the step now under way. There is one step at a time. */
   whenAborted(interrupt: (reason: unknown) => void): void {
     this.#interrupt = interrupt;
-    if (this.#abortion) interrupt(this.#abortion.reason);
+    if (this.#aborted) interrupt(this.#aborted.reason);
   }
 
   /** Waits for a step with the clock running. */
@@ -66,7 +66,7 @@ export class Deadline {
 
   abort(reason: unknown): void {
     if (this.#ended) return;
-    this.#abortion = { reason };
+    this.#aborted = { reason };
     this.end();
     this.#interrupt?.(reason);
   }
@@ -96,9 +96,9 @@ export class Deadline {
 
   #expire(): void {
     const lateMs = this.elapsedMs() - this.#limitMs;
-    if (lateMs > STALL_MS && !this.#stallForgiven) {
-      // The answer may be lying unread in the socket.
-      this.#stallForgiven = true;
+    if (lateMs > STALL_MS && !this.#wasExtended) {
+      // The answer may have arrived while we were blocked, so wait once more.
+      this.#wasExtended = true;
       this.#expireIn(Math.min(lateMs, this.#limitMs));
       return;
     }

@@ -1,7 +1,7 @@
 const listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
 /**
- * Calls `listener` when the signal aborts, and returns what undoes that. A run's one signal is shared by
+ * Calls `listener` when the signal aborts, and returns a function that removes it. A run's one signal is shared by
  * thousands of requests, and an `EventTarget` searches its whole list for each listener added or removed.
  */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {

@@ -2,7 +2,7 @@ import type { Dispatcher } from 'undici';
 import { ByteQueue } from '../bodies/byte-queue.js';
 import { decompress } from '../bodies/decompress.js';
 import { parseCappedJson } from '../bodies/parse-capped-json.js';
-import type { Connection, ConnectionPool } from '../connections/connection-pool.js';
+import type { ConnectionPool, PooledConnection } from '../connections/connection-pool.js';
 import { socketError } from '../connections/socket-errors.js';
 import { MEBIBYTE } from '../limits.js';
 import { netError } from '../net-error.js';
@@ -11,12 +11,12 @@ import type { Deadline } from './deadline.js';
 
 /** Unread bytes at which we stop reading the socket. */
 const HIGH_WATER_BYTES = 256 * 1024;
-/** A discarded body that ends this soon leaves its connection fit for reuse. */
+/** A discarded body that ends this soon lets its connection be reused. */
 const DRAIN_MS = 50;
 
 const utf8 = new TextDecoder();
 
-export interface ExchangeContext {
+interface ExchangeContext {
   readonly url: URL;
   readonly pool: ConnectionPool;
   readonly deadline: Deadline;
@@ -25,13 +25,13 @@ export interface ExchangeContext {
 }
 
 /** One request on one connection: undici's handler, and then the response that the caller reads. */
-export class Exchange implements Dispatcher.DispatchHandler, HttpResponse {
+export class HttpExchange implements Dispatcher.DispatchHandler, HttpResponse {
   status = 0;
   headers: HttpHeaders = {};
   readonly url: string;
   readonly tlsProtocol: string | null;
 
-  readonly #connection: Connection;
+  readonly #connection: PooledConnection;
   readonly #context: ExchangeContext;
   readonly #unread = new ByteQueue();
   #controller: Dispatcher.DispatchController | undefined;
@@ -43,7 +43,7 @@ export class Exchange implements Dispatcher.DispatchHandler, HttpResponse {
   #isFinal = false;
   #wake: (() => void) | undefined;
 
-  constructor(connection: Connection, context: ExchangeContext) {
+  constructor(connection: PooledConnection, context: ExchangeContext) {
     this.#connection = connection;
     this.#context = context;
     this.#maxBytes = context.maxBytes;
