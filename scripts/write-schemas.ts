@@ -1,6 +1,6 @@
 // Writes schemas/ from the definitions that read the files. A test fails while it is stale.
 import { replaceFile } from '../src/common/files/write-file.js';
-import { contractsJsonSchema } from '../src/contracts/file/json-schema.js';
+import { contractsJsonSchema } from '../src/contracts/file/schema.js';
 import { policyJsonSchema } from '../src/gate/policy/policy.js';
 
 for (const [name, schema] of Object.entries({

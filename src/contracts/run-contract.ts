@@ -6,7 +6,7 @@ import { type Frame, startTrial, type Trial, within } from './checks/trial.js';
 import { isGuarded } from './checks/wrong-tiers.js';
 import type { Deployment } from './deployment/deployment.js';
 import { assertsSomething, callsOf, stepsOf } from './file/contract-parts.js';
-import type { Contract, ContractsFile, Step } from './file/schema.js';
+import type { Contract, ContractStep, ContractsFile } from './file/schema.js';
 import { type Problem, seenFrom } from './outcomes.js';
 import { type ContractResult, judged, type ParityCheck, type Subject, skipped } from './report.js';
 import { inOrderOfCause, runStep, type StepResult } from './run-step.js';
@@ -84,7 +84,7 @@ async function obstacleTo(contract: Contract, { deployment, file }: Bench): Prom
 }
 
 function isAsserted(
-  { tool, expect = {}, sideEffects = [], events = [] }: Step,
+  { tool, expect = {}, sideEffects = [], events = [] }: ContractStep,
   { tools }: Deployment,
 ): boolean {
   if (assertsSomething(expect) || sideEffects.length > 0 || events.length > 0) return true;

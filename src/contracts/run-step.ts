@@ -5,7 +5,7 @@ import { sideEffectProblems } from './checks/side-effect.js';
 import { type Frame, missingValue, type Trial } from './checks/trial.js';
 import { judgeIntrusions, tierProblems, tryWrongTiers } from './checks/wrong-tiers.js';
 import type { Success } from './deployment/reply.js';
-import type { Step } from './file/schema.js';
+import type { ContractStep } from './file/schema.js';
 import type { Problem } from './outcomes.js';
 import type { TierCheck } from './report.js';
 import { valueAtPath } from './values/paths.js';
@@ -21,7 +21,12 @@ export interface StepResult {
 }
 
 /** One call under test, with all that is checked around it. */
-export async function runStep(step: Step, guarded: boolean, trial: Trial, frame: Frame): Promise<StepResult> {
+export async function runStep(
+  step: ContractStep,
+  guarded: boolean,
+  trial: Trial,
+  frame: Frame,
+): Promise<StepResult> {
   let args: JsonObject;
   try {
     args = argumentsOf(step, trial, frame);
@@ -60,7 +65,7 @@ export function inOrderOfCause(problems: readonly Problem[], wrongTiers: readonl
   ];
 }
 
-function save({ save: paths = {} }: Step, result: unknown, { saved }: Trial): Problem[] {
+function save({ save: paths = {} }: ContractStep, result: unknown, { saved }: Trial): Problem[] {
   return Object.entries(paths).flatMap(([name, path]): Problem[] => {
     const value = valueAtPath(result, path);
     if (value === undefined)

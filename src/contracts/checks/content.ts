@@ -1,7 +1,7 @@
 import { jsonTypeOf } from '../../../classifier/schema-walker.js';
 import { sameJson } from '../../../scoring/diff/same-json.js';
 import type { Content } from '../deployment/reply.js';
-import type { Expectation, Pattern, TypeName } from '../file/schema.js';
+import type { Expectation, TextPattern, TypeName } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { matchesIn, shown, whyUnsearchable } from '../values/matching.js';
 import { find, WHOLE } from '../values/paths.js';
@@ -42,7 +42,7 @@ export function contentProblems(expect: Expectation, { value, text }: Content): 
 }
 
 /** What matches in the part of a value that `path` names; a problem when finding nothing would show nothing. */
-export function search(value: unknown, path: string | undefined, pattern: Pattern): unknown[] | Problem {
+export function search(value: unknown, path: string | undefined, pattern: TextPattern): unknown[] | Problem {
   const found = find(value ?? null, path ?? WHOLE);
   if ('missing' in found) return { outcome: 'missing_keys', message: found.missing };
   const [root = null] = found.values.length === 1 ? found.values : [found.values];

@@ -1,13 +1,13 @@
 import type { JsonObject } from '../../../json/values.js';
 import type { Reply } from '../deployment/reply.js';
-import { type ContractsFile, NO_TIER, type Step } from '../file/schema.js';
+import { type ContractStep, type ContractsFile, NO_TIER } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import type { TierCheck } from '../report.js';
 import { shown } from '../values/matching.js';
 import type { Frame, Trial } from './trial.js';
 
 /** Whether a step is tried with other credentials. One that is meant to fail would fail for them too. */
-export function isGuarded({ wrongTiers, expect }: Step, tier: string | undefined): tier is string {
+export function isGuarded({ wrongTiers, expect }: ContractStep, tier: string | undefined): tier is string {
   if (tier === undefined || tier === NO_TIER) return false;
   return wrongTiers ?? (expect?.status !== 'error' && expect?.gone === undefined);
 }

@@ -3,11 +3,11 @@ import { credentialsFor, fixedCredentials } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
 import type { Environment } from '../../net/index.js';
 import { httpTarget } from '../../probes/http-target.js';
-import { NO_TIER, type Server, type Tier } from '../file/schema.js';
+import { type ContractServer, NO_TIER, type Tier } from '../file/schema.js';
 
 /** A server, and the credentials of each kind of caller. */
 export interface Site {
-  readonly server: Server;
+  readonly server: ContractServer;
   readonly tiers: Readonly<Record<string, Tier>>;
   /** What paths are relative to. */
   readonly folder: string;

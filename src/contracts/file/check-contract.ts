@@ -8,7 +8,7 @@ import type { Call, Contract, ContractsFile, Expectation, ExpectedEvent, SideEff
 
 const OF_ONE_CALL = ['arguments', 'expect', 'eventually', 'every', 'save', 'sideEffects', 'events', 'parity'];
 
-/** Where a part of a contract stands, and the placeholders that have a value there. */
+/** Where a part of a contract is, and the placeholders that have a value there. */
 interface Place {
   readonly file: ContractsFile;
   readonly path: JsonPath;
@@ -114,7 +114,7 @@ function* checkEvent(event: ExpectedEvent, place: Place): Generator<FileMistake>
   yield* checkPlaceholders({ arguments: event.arguments, url, match: event.match }, place);
   if (url === undefined) return yield* checkAbsent(event, ['headers'], path, 'needs a url');
   yield* checkAbsent(event, ['arguments'], path, 'needs a tool');
-  // Else what a server returned would choose the host that we call.
+  // Otherwise a server's reply could choose the host that we call.
   if (/^[^/]*\/\/[^/?]*\{\{/.test(url)) {
     yield { path: [...path, 'url'], problem: 'may have placeholders only in its path and query' };
   } else yield* checkUrl(url, [...path, 'url']);

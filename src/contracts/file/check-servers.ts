@@ -1,7 +1,7 @@
 import type { FileMistake } from '../../common/files/file-mistakes.js';
 import type { JsonPath } from '../../common/files/line-finder.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
-import { type ContractsFile, NO_TIER, type Server, type Tier } from './schema.js';
+import { type ContractServer, type ContractsFile, NO_TIER, type Tier } from './schema.js';
 
 const FOR_URL = ['transport', 'headers', 'cert', 'key', 'ca', 'oauth', 'login'];
 const FOR_COMMAND = ['args', 'cwd', 'env'];
@@ -46,13 +46,18 @@ export function* checkServers(file: ContractsFile): Generator<FileMistake> {
   yield* checkTiers(file.parity.tiers, file.parity, file, ['parity', 'tiers']);
 }
 
-function* checkServer(server: Server, path: JsonPath): Generator<FileMistake> {
+function* checkServer(server: ContractServer, path: JsonPath): Generator<FileMistake> {
   yield* checkOneOf(server, ['url', 'command'], path);
   yield* checkUrl(server.url, [...path, 'url']);
   yield* checkCredentials(server, server, path);
 }
 
-function* checkTiers(tiers: ContractsFile['tiers'], server: Server, file: ContractsFile, path: JsonPath) {
+function* checkTiers(
+  tiers: ContractsFile['tiers'],
+  server: ContractServer,
+  file: ContractsFile,
+  path: JsonPath,
+) {
   for (const [name, tier] of Object.entries(tiers ?? {})) {
     yield* checkTierName(name, file, [...path, name]);
     yield* checkCredentials(tier, server, [...path, name]);
@@ -65,7 +70,11 @@ function* checkTiers(tiers: ContractsFile['tiers'], server: Server, file: Contra
   }
 }
 
-function* checkCredentials(holder: Server | Tier, server: Server, path: JsonPath): Generator<FileMistake> {
+function* checkCredentials(
+  holder: ContractServer | Tier,
+  server: ContractServer,
+  path: JsonPath,
+): Generator<FileMistake> {
   if (server.url === undefined) yield* checkAbsent(holder, FOR_URL, path, 'needs a server with a url');
   else yield* checkAbsent(holder, FOR_COMMAND, path, 'needs a server with a command');
   yield* checkUrl(holder.oauth?.issuer, [...path, 'oauth', 'issuer']);

@@ -1,7 +1,7 @@
-import type { Contract, ContractsFile, Expectation, Step } from './schema.js';
+import type { Contract, ContractStep, ContractsFile, Expectation } from './schema.js';
 
 /** The calls under test. A contract for one call is a lifecycle of one step. */
-export function stepsOf(contract: Contract): Step[] {
+export function stepsOf(contract: Contract): ContractStep[] {
   const { tool, steps = [] } = contract;
   return tool === undefined ? steps : [{ ...contract, tool }];
 }
@@ -30,7 +30,7 @@ export function assertsShape({ keys = [], types = {} }: Expectation): boolean {
   return keys.length > 0 || Object.keys(types).length > 0;
 }
 
-/** Whether it asks for something to be in the result. What must be absent is absent from an error too. */
+/** Whether it asks for something to be in the result. A check for absence does not count, as an error would pass it. */
 export function assertsContent(expect: Expectation): boolean {
   const { values = {}, text, contains } = expect;
   return assertsShape(expect) || Object.keys(values).length > 0 || (text ?? contains) !== undefined;

@@ -58,7 +58,7 @@ function findTsx(url: string, path: string): Tsx {
 }
 
 function loadError(path: string, error: unknown): InputError {
-  // Node tells the place of a module's syntax error only when it prints the error itself.
+  // Node gives the line of a module's syntax error only when it prints the error itself.
   const trace =
     error instanceof SyntaxError && /js$/i.test(path)
       ? spawnSync(process.execPath, ['--check', resolve(path)], { encoding: 'utf8' }).stderr + error.stack

@@ -219,14 +219,20 @@ export const contractsSchema = z.strictObject({
 export type ContractsInput = z.input<typeof contractsSchema>;
 /** The same once read: variables are filled in, and durations are milliseconds. */
 export type ContractsFile = z.output<typeof contractsSchema>;
-export type Server = ContractsFile['server'];
+export type ContractServer = ContractsFile['server'];
 export type Tier = z.output<typeof tier>;
 export type Contract = z.output<typeof contract>;
-export type Step = z.output<typeof step>;
+export type ContractStep = z.output<typeof step>;
 export type Call = z.output<typeof call>;
 export type SideEffect = z.output<typeof sideEffect>;
 export type ExpectedEvent = z.output<typeof event>;
 export type Expectation = z.output<typeof expectation>;
-export type Pattern = z.output<typeof pattern>;
+export type TextPattern = z.output<typeof pattern>;
 export type Mapping = z.output<typeof mapping>;
 export type TypeName = z.output<typeof typeName>;
+
+/** The content of `schemas/contracts.schema.json`. Draft 7 is the one that every editor reads. */
+export function contractsJsonSchema(): JsonObject {
+  const schema = z.toJSONSchema(contractsSchema, { io: 'input', target: 'draft-7', unrepresentable: 'any' });
+  return { title: 'Contracts for assay test', ...schema };
+}

@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { FAULTS } from '../../../examples/contracts/bookings.js';
 import { startBookings } from '../../../examples/contracts/start-bookings.js';
-import { contractsJsonSchema } from '../../../src/contracts/file/json-schema.js';
+import { contractsJsonSchema } from '../../../src/contracts/file/schema.js';
 import { runCli } from '../../support/cli.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { data, error, run, serve } from './testing.js';
