@@ -1,9 +1,6 @@
-import { createRequire } from 'node:module';
 import { isIP } from 'node:net';
-import type { IPv4, IPv6 } from 'ipaddr.js';
+import ipaddr, { type IPv4, type IPv6 } from 'ipaddr.js';
 import { netError } from '../net-error.js';
-
-let ipaddr: typeof import('ipaddr.js') | undefined;
 
 /** A URL's host name without the brackets of an IPv6 literal. */
 export function bareHost(hostname: string): string {
@@ -22,17 +19,17 @@ export function isPublicAddress(address: string): boolean {
   if (isIP(address) === 0 || address.includes('%')) return false;
   // The library would read the obsolete `::a.b.c.d` as a mapped address.
   if (/^::\d+\./.test(address)) return false;
-  const parsed = library().parse(address);
+  const parsed = ipaddr.parse(address);
   if (!('parts' in parsed)) return parsed.range() === 'unicast';
   const carried = carriedAddress(parsed);
   if (carried) return carried.range() === 'unicast';
-  return parsed.range() === 'unicast' && parsed.match(library().IPv6.parseCIDR('2000::/3'));
+  return parsed.range() === 'unicast' && parsed.match(ipaddr.IPv6.parseCIDR('2000::/3'));
 }
 
 /** Whether an IP address lies in a range such as `10.0.0.0/8`. */
 export function isInRange(address: string, range: string): boolean {
-  if (isIP(address) === 0 || !library().isValidCIDR(range)) return false;
-  const [parsed, cidr] = [library().parse(address), library().parseCIDR(range)];
+  if (isIP(address) === 0 || !ipaddr.isValidCIDR(range)) return false;
+  const [parsed, cidr] = [ipaddr.parse(address), ipaddr.parseCIDR(range)];
   return parsed.kind() === cidr[0].kind() && parsed.match(cidr);
 }
 
@@ -58,14 +55,8 @@ export function assertPublicAddresses(hostname: string, addresses: readonly { ad
 
 function carriedAddress(address: IPv6): IPv4 | undefined {
   const bytes = address.toByteArray();
-  const ipv4At = (offset: number) => new (library().IPv4)(bytes.slice(offset, offset + 4));
+  const ipv4At = (offset: number) => new ipaddr.IPv4(bytes.slice(offset, offset + 4));
   if (address.range() === '6to4') return ipv4At(2);
-  const isNat64 = address.match(library().IPv6.parseCIDR('64:ff9b::/96'));
+  const isNat64 = address.match(ipaddr.IPv6.parseCIDR('64:ff9b::/96'));
   return isNat64 || address.isIPv4MappedAddress() ? ipv4At(12) : undefined;
-}
-
-// Loaded on demand: checking a URL that the user typed never needs it.
-function library(): typeof import('ipaddr.js') {
-  ipaddr ??= createRequire(import.meta.url)('ipaddr.js') as typeof import('ipaddr.js');
-  return ipaddr;
 }
