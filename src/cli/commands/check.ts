@@ -5,11 +5,11 @@ import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
+import type { ClientCheckFlags } from '../check/config-files.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
 import { addGateOptions, formatOf, namesFile } from '../flags/gate.js';
 import { examples, numberBetween, refuseOptions } from '../flags/parsers.js';
 import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../flags/target.js';
-import type { ClientCheckFlags } from './check/config-files.js';
 
 interface CheckOptions extends ClientCheckFlags {
   readonly listing?: string;
@@ -47,14 +47,14 @@ async function check(command: Command, options: CheckOptions, context: Context):
     // A script with an empty $URL must fail, and not succeed by listing config files.
     const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';
     refuseOptions(command, reason, ({ long }) => long !== '--json' && long !== '--verbose');
-    const { listClientFiles } = await import('./check/config-files.js');
+    const { listClientFiles } = await import('../check/config-files.js');
     return listClientFiles(options, context);
   }
   if (operand !== undefined && command.args.length === 1 && namesFile(operand)) {
     refuseOptions(command, 'is for one server, not a config file', (option) =>
       FLAGS_FOR_ONE_SERVER.includes(option.name()),
     );
-    const { checkClientFile } = await import('./check/config-files.js');
+    const { checkClientFile } = await import('../check/config-files.js');
     return checkClientFile(operand, options, context);
   }
   const isSummary = options.format === 'sarif' || options.format === 'markdown';

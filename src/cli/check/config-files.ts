@@ -1,15 +1,15 @@
-import { visibleLine } from '../../../common/text/visible-text.js';
-import { counted } from '../../../common/text/wording.js';
-import { type ConfigCheck, checkConfig } from '../../../gate/clients/check-config.js';
-import { type FoundConfig, findClientConfigs } from '../../../gate/clients/find-client-configs.js';
-import { readClientConfig } from '../../../gate/clients/read-client-config.js';
-import { summarizeConfigCheck } from '../../../gate/output/summarize.js';
-import { type Context, EXIT, type ExitCode, type Style } from '../../context.js';
-import { formatOf, type GateFlags } from '../../flags/gate.js';
-import { lookOptionsOf } from '../../flags/gate-target.js';
-import { deliver } from '../../output/gate-result.js';
-import { paragraph } from '../../terminal/layout.js';
-import { renderReport } from '../../terminal/report.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import { counted } from '../../common/text/wording.js';
+import { type ConfigCheck, checkConfig } from '../../gate/clients/check-config.js';
+import { type FoundConfig, findClientConfigs } from '../../gate/clients/find-client-configs.js';
+import { readClientConfig } from '../../gate/clients/read-client-config.js';
+import { summarizeConfigCheck } from '../../gate/output/summarize.js';
+import { type Context, EXIT, type ExitCode, type Style } from '../context.js';
+import { formatOf, type GateFlags } from '../flags/gate.js';
+import { lookOptionsOf } from '../flags/gate-target.js';
+import { deliver } from '../output/gate-result.js';
+import { paragraph } from '../terminal/layout.js';
+import { renderReport } from '../terminal/report.js';
 
 export interface ClientCheckFlags extends GateFlags {
   readonly failBelow?: number;
