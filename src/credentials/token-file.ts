@@ -4,11 +4,10 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { isObject } from '../../json/values.js';
 import { InputError } from '../common/errors.js';
-import { withFileLock } from '../common/files/file-lock.js';
+import { editFile } from '../common/files/edit-file.js';
 import { checkFile } from '../common/files/file-mistakes.js';
 import { parseFile } from '../common/files/parse-file.js';
 import { fileProblem, readText } from '../common/files/read-text.js';
-import { replaceFile } from '../common/files/write-file.js';
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;
@@ -73,11 +72,14 @@ export async function editTokenFile<Result>(
   await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER }).catch((error: unknown) => {
     throw new InputError(`cannot write ${path}: ${fileProblem(error)}`, { cause: error });
   });
-  const work = async () => {
-    const file = await readTokenFile(path);
-    const result = await edit(file);
-    await replaceFile(path, `${JSON.stringify(file, null, 2)}\n`, PRIVATE_FILE);
-    return result;
-  };
-  return withFileLock(path, work, signal);
+  return editFile(
+    path,
+    async (save) => {
+      const file = await readTokenFile(path);
+      const result = await edit(file);
+      await save(`${JSON.stringify(file, null, 2)}\n`, PRIVATE_FILE);
+      return result;
+    },
+    signal,
+  );
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { isSafeToIndent } from '../../../json/indentation.js';
 import { isObject } from '../../../json/values.js';
 import { isHeldOut } from '../../../labeled-sets/split.js';
 import { InputError } from '../../common/errors.js';
@@ -65,7 +66,8 @@ async function sample(file: string, flags: Flags, context: Context): Promise<voi
   const entries = await withStore(flags, 'read', context, (store) => sampleEntries(store, flags.count, seed));
   if (entries.length === 0)
     throw new InputError('the store holds no labelled tool: `assay run` probes servers and labels theirs');
-  await replaceFile(file, `${JSON.stringify(entries, null, 2)}\n`);
+  const texts = entries.map((entry) => JSON.stringify(entry, null, isSafeToIndent(entry) ? 2 : 0));
+  await replaceFile(file, `[\n  ${texts.join(',\n').replaceAll('\n', '\n  ')}\n]\n`);
   if (flags.json) context.printJson({ file, sampled: entries.length, seed });
   else context.print(renderSample({ file, seed, entries }, context.style));
 }

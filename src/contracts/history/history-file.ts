@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
-import { withFileLock } from '../../common/files/file-lock.js';
+import { editFile } from '../../common/files/edit-file.js';
 import { parseJson } from '../../common/files/parse-json.js';
 import { readText } from '../../common/files/read-text.js';
-import { replaceFile } from '../../common/files/write-file.js';
 import { jsonLine } from '../../common/text/json-line.js';
 
 export const HISTORY_FILE_NAME = '.assay-history.json';
@@ -30,12 +27,11 @@ export async function updateHistory(
   target: string,
   update: (past: Past) => Past,
 ): Promise<Past> {
-  await mkdir(dirname(path), { recursive: true }).catch(() => undefined);
-  return withFileLock(path, async () => {
+  return editFile(path, async (save) => {
     const targets = await readTargets(path);
     const past = targets.find((entry) => entry.target === target) ?? { target, times: [], passRates: [] };
     const next = [...targets.filter((entry) => entry !== past), update(past)];
-    await replaceFile(path, jsonLine({ format: FORMAT, targets: next }));
+    await save(jsonLine({ format: FORMAT, targets: next }));
     return past;
   });
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import PQueue from 'p-queue';
 import { stringify } from 'yaml';
+import type { JsonObject } from '../../../json/values.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
+import { editFile } from '../../common/files/edit-file.js';
 import { isJsonPath } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
-import { replaceFile } from '../../common/files/write-file.js';
 import { redactSecrets } from '../../common/secrets/index.js';
 import type { DeploymentOptions } from '../deployment/deployment.js';
 import { firstDeployment, tiersInUse } from '../deployment/suite-deployments.js';
@@ -34,7 +35,7 @@ export interface InitOutcome {
 
 /** Gives each listed tool that has no contract a first one, in a new file or at the end of one. */
 export async function initContracts(path: string, options: InitOptions = {}): Promise<InitOutcome> {
-  const { suite, text } = await startingPoint(path, options);
+  const { suite } = await startingPoint(path, options);
   const deployment = await firstDeployment(suite, options);
   try {
     const tier = suite.file.defaults?.tier;
@@ -50,7 +51,7 @@ export async function initContracts(path: string, options: InitOptions = {}): Pr
     const drafts = await new PQueue({ concurrency: suite.file.concurrency ?? DEFAULT_CONCURRENCY }).addAll(
       tools.filter((tool) => !covered.has(tool)).map((tool) => () => draftContract(tool, deployment, tier)),
     );
-    if (drafts.length > 0 || !existsSync(path)) await replaceFile(path, appendContracts(text, path, drafts));
+    if (drafts.length > 0 || !existsSync(path)) await addDrafts(path, drafts, options);
     const namesOf = (isSkipped: boolean) =>
       drafts.filter((draft) => 'skip' in draft === isSkipped).map(({ tool }) => String(tool));
     return {
@@ -62,6 +63,21 @@ export async function initContracts(path: string, options: InitOptions = {}): Pr
   } finally {
     await deployment.close();
   }
+}
+
+/** Reads the file again, because it may have changed while the tools were being called. */
+function addDrafts(path: string, drafts: readonly JsonObject[], options: InitOptions): Promise<void> {
+  return editFile(path, async (save) => {
+    const { suite, text } = await startingPoint(path, options);
+    const covered = new Set(suite.contracts.flatMap(testedTools));
+    await save(
+      appendContracts(
+        text,
+        path,
+        drafts.filter(({ tool }) => !covered.has(String(tool))),
+      ),
+    );
+  });
 }
 
 async function startingPoint(

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
-import { DEFAULT_MAX_FILE_BYTES, readText } from '../../common/files/read-text.js';
-import { replaceFile } from '../../common/files/write-file.js';
+import { editFile } from '../../common/files/edit-file.js';
+import { readText } from '../../common/files/read-text.js';
 import { pathInLock } from '../declared-server.js';
 import { withPaths } from '../given-credentials.js';
 import { type GateOptions, lookAtAll } from '../look-at-all.js';
@@ -26,13 +27,13 @@ export async function lockTarget(
   target: GateTarget,
   options: GateOptions & PairOptions,
 ): Promise<LockResult> {
-  const { pairs: found, config } = await pairTarget(await readOrEmpty(options.lockPath), target, options);
+  const lock = await readOrEmpty(options.lockPath);
+  const { pairs: found, config } = await pairTarget(lock, target, options);
   const pairs = found.map((pair) => keepingCredentials(pair, options));
   const sightings = await lookAtAll(pairs, options);
   const updates = pairs.map((pair, index) => lockUpdate(pair, sightings[index]));
-  return save(options.lockPath, updates, (configs) =>
-    config === undefined ? configs : [...configs, config],
-  );
+  const configs = (paths: string[]) => (config === undefined ? paths : [...paths, config]);
+  return (await save(options.lockPath, lock, updates, configs)) ?? lockTarget(target, options);
 }
 
 /** Accepts the changes to each `SERVER` or `SERVER/TOOL`, and no others. A target supplies the secrets that the lock left out. */
@@ -54,7 +55,7 @@ export async function acceptChanges(
     const offer = parts.reduce((sofar, part) => withPart(sofar, live, part, pair.name), offerOf(pair.locked));
     return lockUpdate(pair, { ...sighting, offer });
   });
-  return save(lockPath, updates, (configs) => configs);
+  return (await save(lockPath, lock, updates)) ?? acceptChanges(wanted, target, options);
 }
 
 /** Takes servers out of the lock, by name, or a config file with all of its servers. */
@@ -75,7 +76,8 @@ export async function removeFromLock(wanted: readonly string[], lockPath: string
         wanted.includes(name) || (source.kind === 'config' && files.includes(source.path)),
     )
     .map((locked) => lockUpdate({ name: locked.name, locked }, undefined));
-  return save(lockPath, updates, (configs) => configs.filter((path) => !files.includes(path)));
+  const configs = (paths: string[]) => paths.filter((path) => !files.includes(path));
+  return (await save(lockPath, lock, updates, configs)) ?? removeFromLock(wanted, lockPath);
 }
 
 /** Credentials that are given take the place of those that the lock had. */
@@ -100,40 +102,51 @@ async function readOrEmpty(path: string): Promise<LockFile> {
   return existsSync(path) ? parseLockFile(await readText(path), path) : EMPTY_LOCK;
 }
 
+/**
+ * Applies updates that were worked out from `base` to the file as it is now. Gives `undefined` if another command
+ * has changed one of the same servers since: nothing is written, and the caller starts again.
+ */
 async function save(
   path: string,
+  base: LockFile,
   updates: readonly LockUpdate[],
-  changeConfigs: (configs: string[]) => string[],
-): Promise<LockResult> {
-  // Read again, as another `lock` may have written while the servers were being looked at.
-  const current = await readOrEmpty(path);
+  changeConfigs = (paths: string[]) => paths,
+): Promise<LockResult | undefined> {
   const changed = new Map(
-    updates.filter(({ pair, entry }) => entry !== pair.locked).map(({ pair, entry }) => [pair.name, entry]),
+    updates
+      .filter(({ pair, entry }) => !isSame(entry, pair.locked))
+      .map(({ pair, entry }) => [pair.name, entry]),
   );
-  const entries = [
-    ...entriesOf(current).filter(({ name }) => !changed.has(name)),
-    ...[...changed.values()].filter((entry) => entry !== undefined),
-  ];
-  const text = formatLock({
-    ...current,
-    configs: changeConfigs(current.configs),
-    servers: entries.filter(wasRead),
-    unread: entries.filter((entry) => !wasRead(entry)),
+  const result = (written: boolean) => ({ lock: path, written, servers: withToolFindings(updates) });
+  // With nothing to change, the folder need not be writable.
+  if (changed.size === 0 && new Set(changeConfigs(base.configs)).size === new Set(base.configs).size)
+    return result(false);
+
+  const written = await editFile(path, async (write) => {
+    const current = await readOrEmpty(path);
+    const toChange = (lock: LockFile) => entriesOf(lock).filter(({ name }) => changed.has(name));
+    if (!isSame(toChange(base), toChange(current))) return false;
+    const entries = [
+      ...entriesOf(current).filter(({ name }) => !changed.has(name)),
+      ...[...changed.values()].filter((entry) => entry !== undefined),
+    ];
+    const next = {
+      ...current,
+      configs: changeConfigs(current.configs),
+      servers: entries.filter(wasRead),
+      unread: entries.filter((entry) => !wasRead(entry)),
+    };
+    const text = formatLock(next, path);
+    // Never write a file that could not be read back.
+    parseLockFile(text, path);
+    await write(text);
+    return true;
   });
-  const written = text !== formatLock(current);
-  if (written) await write(path, text);
-  return { lock: path, written, servers: withToolFindings(updates) };
+  return written ? result(true) : undefined;
 }
 
-/** A file that could not be read back is never written. */
-async function write(path: string, text: string): Promise<void> {
-  if (Buffer.byteLength(text) > DEFAULT_MAX_FILE_BYTES) {
-    throw new InputError(
-      `${path} would be over the limit of ${DEFAULT_MAX_FILE_BYTES / 2 ** 20} MB; use a second lock file`,
-    );
-  }
-  parseLockFile(text, path);
-  await replaceFile(path, text);
+function isSame(first: unknown, second: unknown): boolean {
+  return canonicalJson(first ?? null) === canonicalJson(second ?? null);
 }
 
 function withToolFindings(updates: readonly LockUpdate[]): LockedOutcome[] {

@@ -160,6 +160,14 @@ describe.for(['c.yaml', 'c.json'])('--init %s', (name) => {
     for (const file of [path, metrics]) expect(readFileSync(file, 'utf8')).not.toMatch(/[^\n -~]/);
   });
 
+  it('run twice at once, with two servers, lets only one make the file', async () => {
+    const [first, second, path] = [await serve(calls), await serve(calls), join(tempDir(), name)];
+    const results = await Promise.all(
+      [first, second].map(({ url }) => runCli(['test', '--init', path, url])),
+    );
+    expect(results.map(({ code }) => code).sort()).toEqual([0, 2]);
+  });
+
   it('adds to a file, whose contracts, comments and variables stay', async () => {
     const server = await serve(calls);
     const own = `{"server": {"url": "$${'{URL}'}"}, "contracts": [{"tool": "get_forecast", "expect": {"keys": ["own"]}}]}`;

@@ -198,3 +198,42 @@ it('does not overwrite a file that is no lock file', async () => {
   expect((await team.lock(team.write('tools.json', [readTool()]))).code).toBe(2);
   expect(team.read()).toBe('{"name": "mine"}');
 });
+
+describe('commands that run at once', () => {
+  it('each keep their entry', async () => {
+    const team = project();
+    const names = ['a.json', 'b.json', 'c.json', 'd.json'];
+    const results = await Promise.all(names.map((name) => team.lock(team.write(name, [readTool()]))));
+    expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
+    expect(namesOf(team.locked().servers)).toEqual(names);
+  });
+
+  it('keep both of two servers that want one name', async () => {
+    const team = project();
+    const config = { mcpServers: { parks: team.local() } };
+    await Promise.all(['a.json', 'b.json'].map((name) => team.lock(team.write(name, config))));
+    expect(
+      team
+        .locked()
+        .unread.map(({ source }) => source.path)
+        .sort(),
+    ).toEqual(['a.json', 'b.json']);
+  });
+
+  it('keep each accepted change to one server', async () => {
+    const team = project();
+    await team.lock(team.write('tools.json', [{ name: 'a' }]));
+    team.write('tools.json', [{ name: 'a' }, { name: 'b' }, { name: 'c' }]);
+    await Promise.all(['b', 'c'].map((tool) => team.lock('--accept', `tools.json/${tool}`)));
+    expect(namesOf(team.locked().servers[0].tools)).toEqual(['a', 'b', 'c']);
+  });
+});
+
+it('writes a wide and deep definition on one line, and indents the others', async () => {
+  const team = project();
+  const deep = `{"name":"deep","_meta":${'{"a":'.repeat(100)}[${'0,'.repeat(5000)}0]${'}'.repeat(100)}}`;
+  await team.lock(team.write('tools.json', `[${deep}, {"name": "plain"}]`));
+  expect(team.read().length).toBeLessThan(deep.length + 2000);
+  expect(team.read()).toContain('"definition": {\n            "name": "plain"\n');
+  expect((await team.verify()).code).toBe(0);
+});
