@@ -88,7 +88,7 @@ export { type CredentialSpec, credentialsFor } from './credentials/index.js';
 export type { LockFile } from './gate/lock/lock-file.js';
 export { readLockFile } from './gate/lock/read-lock-file.js';
 export { acceptChanges, type LockResult, lockTarget } from './gate/lock/update-lock.js';
-export type { GateTarget } from './gate/pairing.js';
+export type { GateTarget } from './gate/match-servers.js';
 export type { Verification } from './gate/verify/verification.js';
 export { type VerifyOptions, verifyLock } from './gate/verify/verify-lock.js';
 export type { Target } from './mcp/index.js';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../common/errors.js';
 import type { Credentials, Environment } from '../net/index.js';
-import { splitScopes } from './split-scopes.js';
 import { readTlsFiles } from './tls-files.js';
 import { tokenPath } from './token-path.js';
+import { splitScopes } from './tokens.js';
 import type { Bearer, CredentialOptions, CredentialSpec, OAuthContext } from './types.js';
 
 /**
@@ -49,7 +49,7 @@ export async function fixedCredentials(
 async function bearerFor(spec: CredentialSpec, context: OAuthContext): Promise<Bearer | undefined> {
   if (spec.oauth) {
     if (hasAuthorization(spec)) throw new InputError('give an Authorization header or a client id, not both');
-    const { clientBearer } = await import('./oauth/client-bearer.js');
+    const { clientBearer } = await import('./oauth/grants.js');
     return clientBearer(spec.oauth, { ...context, issuer: spec.oauth.issuer });
   }
   const path = storeToUse(spec, context.env);

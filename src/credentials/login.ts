@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../common/errors.js';
 import type { Environment } from '../net/index.js';
 import { fixedCredentials } from './credentials-for.js';
-import { revoke } from './oauth/revoke.js';
+import { revoke } from './oauth/grants.js';
 import { type SignInOptions, signIn } from './oauth/sign-in.js';
 import { editTokenFile, loginSchema } from './token-file.js';
 import { loginKey, tokenPath } from './token-path.js';
@@ -35,7 +35,7 @@ export async function login(url: string, options: AccountOptions & SignInOptions
   if (file === undefined)
     throw new InputError('there is no home folder to keep tokens in; set ASSAY_CONFIG_DIR');
   const context = await contextOf(url, options);
-  // A file that can't be read or written is better found before the trip to the browser.
+  // Check that the file can be read and written before opening the browser.
   await editTokenFile(file, () => undefined, options.signal);
   // Parsing drops the fields that a renewal has no use for.
   const signedIn = loginSchema.parse(await signIn(options, context));

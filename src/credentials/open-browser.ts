@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Environment } from '../net/index.js';
 
-// Not `start` on Windows, which is a word of the shell and would read the `&` of a query.
+// Not `start` on Windows, which needs a shell, and that would interpret the `&` of a query.
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'open',
   win32: 'rundll32 url.dll,FileProtocolHandler',

@@ -1,7 +1,7 @@
 import { messageOf, UnobservableError } from '../common/errors.js';
-import { isDue, renewingBearer } from './renewing-bearer.js';
 import { editTokenFile, type Login, readTokenFile, type Tokens } from './token-file.js';
 import { loginKey } from './token-path.js';
+import { isDue, renewingBearer } from './tokens.js';
 import type { Bearer, OAuthContext } from './types.js';
 
 export async function findLogin(path: string, url: string): Promise<Login | undefined> {

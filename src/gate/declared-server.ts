@@ -5,25 +5,25 @@ import type { GivenCredentials } from './given-credentials.js';
 import type { Launch } from './launch/launch.js';
 import { packageOf } from './launch/package-of.js';
 import { redactCredentials, redactLaunch } from './launch/redact-launch.js';
-import type { LockEntry, Source } from './lock/lock-file.js';
+import type { LockEntry, LockSource } from './lock/lock-file.js';
 
-/** A server as its source gives it today, before it is looked at. */
+/** A server as a config file, the command line or the lock describes it now, before it is contacted. */
 export interface DeclaredServer {
-  readonly source: Source;
+  readonly source: LockSource;
   /** With its secrets. `null` for a saved tool list, or when there is a `problem`. */
   readonly launch: Launch | null;
-  /** What the lock keeps, or is to keep, of credentials from the command line. Paths start at the lock file. */
+  /** Credentials from the command line, to be kept in the lock. Paths are relative to the lock file. */
   readonly credentials?: GivenCredentials;
-  /** Where its relative paths start. */
+  /** The folder that its relative paths are resolved from. */
   readonly folder: string;
-  /** The user typed this command, which is leave to start it. */
+  /** The user typed this command, so it may be started without --run-commands. */
   readonly typed?: boolean;
-  /** Its file switches it off. Not every client heeds that, so what starts it is still locked. */
+  /** Its file disables it. Not every client obeys that, so its command is still locked. */
   readonly disabled?: boolean;
-  /** Why it cannot be looked at. */
+  /** Why it cannot be read. */
   readonly problem?: string;
   readonly location?: Location;
-  /** What its source shows by itself. */
+  /** Findings that need no contact with the server. */
   readonly findings: readonly GateFinding[];
 }
 
@@ -40,7 +40,7 @@ export function declaredInConfig(config: ClientConfig, entry: ConfigEntry, lockP
 }
 
 /** A server that only the lock file, or the command line, describes. */
-export function declaredBy(source: Source, launch: Launch | null, lockPath: string): DeclaredServer {
+export function declaredBy(source: LockSource, launch: Launch | null, lockPath: string): DeclaredServer {
   return { source, launch, folder: dirname(lockPath), findings: packageFindings(launch) };
 }
 
@@ -70,7 +70,7 @@ export function pathInLock(path: string, lockPath: string): string {
   return relative(dirname(lockPath), path).replaceAll('\\', '/') || '.';
 }
 
-/** The reverse of `pathInLock`: a path from the working folder. */
+/** The reverse of `pathInLock`: a path relative to the working folder. */
 export function pathFromLock(path: string, lockPath: string): string {
   const whole = resolve(dirname(lockPath), path);
   return relative('.', whole).startsWith('..') ? whole : relative('.', whole);

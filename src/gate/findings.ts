@@ -67,7 +67,7 @@ export const FINDINGS = {
   },
 } as const satisfies Record<string, FindingKind>;
 
-export type FindingCode = keyof typeof FINDINGS;
+export type GateFindingCode = keyof typeof FINDINGS;
 
 export interface Location {
   readonly file: string;
@@ -75,7 +75,7 @@ export interface Location {
 }
 
 export interface GateFinding {
-  readonly code: FindingCode;
+  readonly code: GateFindingCode;
   readonly severity: Severity;
   /** The tool, package or key that it is about, where there is one. */
   readonly subject?: string;
@@ -85,7 +85,7 @@ export interface GateFinding {
 }
 
 export function finding(
-  code: FindingCode,
+  code: GateFindingCode,
   message: string,
   details: Pick<GateFinding, 'subject' | 'location'> = {},
 ): GateFinding {

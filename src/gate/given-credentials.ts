@@ -33,15 +33,18 @@ export function assertOneOrigin(launches: readonly (Launch | null | undefined)[]
   }
 }
 
-/** A URL whose host is a variable is its own origin, as nothing else is known to share it. */
+/** If the host is a variable, the origin is unknown, so the whole URL is used in its place. */
 export function originOf(launch: Launch | null | undefined): string | undefined {
   if (launch?.kind !== 'http') return undefined;
   const { url } = launch;
   return URL.canParse(url) && !new URL(url).host.includes('$') ? new URL(url).origin : url;
 }
 
-/** `upper` over `lower`. A value that the lock left out replaces nothing, and one way to sign in replaces the other. */
-export function overlay(lower: GivenCredentials = {}, upper: GivenCredentials = {}): GivenCredentials {
+/** Merges credentials; `upper` wins unless it is redacted. OAuth and an Authorization header replace each other. */
+export function mergeCredentials(
+  lower: GivenCredentials = {},
+  upper: GivenCredentials = {},
+): GivenCredentials {
   const headers = new Map(Object.entries(lower.headers ?? {}));
   if (upper.oauth) headers.delete('authorization');
   for (const [name, value] of Object.entries(upper.headers ?? {})) {

@@ -8,12 +8,12 @@ import { redactLaunch } from './launch/redact-launch.js';
 import { type ResolvedLaunch, type ResolveOptions, resolveLaunch } from './launch/resolve-launch.js';
 import { wrapCommand } from './launch/wrap-command.js';
 
-/** How many servers are looked at side by side. */
+/** How many servers are read at once. */
 export const CONCURRENCY = 6;
 export const NOT_STARTED = 'its command is started only with --run-commands';
 
-export interface LookOptions extends ResolveOptions {
-  /** Leave to start the commands that files name. */
+export interface ReadServerOptions extends ResolveOptions {
+  /** Whether commands that come from files may be started. */
   readonly runCommands?: boolean;
   /** The words to put before each command. */
   readonly wrapper?: readonly string[];
@@ -26,20 +26,18 @@ export interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withhel
   readonly hadSecrets: boolean;
 }
 
-/** Reaches or starts a server, and probes it as `check` does. The caller must have leave to start it. */
+/** Reaches or starts a server, and probes it as `check` does. The caller checks that starting it is allowed. */
 export async function observeLaunch(
   launch: Launch,
   folder: string,
-  options: LookOptions,
+  options: ReadServerOptions,
 ): Promise<ObservedLaunch> {
   const { env, wrapper, timeoutMs, allowPrivate, signal } = options;
   const { target, secrets, scopes, withheld } = await resolveLaunch(behindProxy(launch), folder, options);
+  const name = describeLaunch(redactLaunch(launch));
   const observed = await observeTarget(
     target.kind === 'stdio' && wrapper ? wrapCommand(target, wrapper) : target,
-    {
-      ...{ env, timeoutMs, allowPrivate, signal },
-      name: describeLaunch(redactLaunch(launch)),
-    },
+    { env, timeoutMs, allowPrivate, signal, name },
   );
   if (signal?.aborted) throw new UnobservableError('interrupted before every server was observed');
   const endpoints = redactSecrets(observed.endpoints, secrets);

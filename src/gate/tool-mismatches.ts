@@ -6,12 +6,12 @@ import type { LockedTool } from './lock/lock-file.js';
 export interface ToolMismatch {
   readonly tool: string;
   readonly kind: 'definition_changed' | 'withdrawn' | 'added';
-  /** `cosmetic` at the least: the digests differ, even where the diff finds nothing to tell. */
+  /** At least `cosmetic`, because the digests differ even if the diff finds no change. */
   readonly level: Level;
   readonly changes: Change[];
 }
 
-/** Each name whose live definitions are not the locked ones, by the digest of the whole, sorted by name. */
+/** The tools whose live digest differs from the locked one, sorted by name. */
 export function toolMismatches(
   lockedTools: readonly LockedTool[],
   liveTools: readonly unknown[],

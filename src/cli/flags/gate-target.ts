@@ -4,8 +4,8 @@ import { pathInLock } from '../../gate/declared-server.js';
 import type { GivenCredentials } from '../../gate/given-credentials.js';
 import { referenceTo } from '../../gate/launch/launch.js';
 import { parseWrapper } from '../../gate/launch/wrap-command.js';
-import type { LookOptions } from '../../gate/observe-launch.js';
-import type { GateTarget } from '../../gate/pairing.js';
+import type { GateTarget } from '../../gate/match-servers.js';
+import type { ReadServerOptions } from '../../gate/observe-launch.js';
 import type { Environment } from '../../net/index.js';
 import { httpTarget } from '../../probes/index.js';
 import type { Context } from '../context.js';
@@ -44,7 +44,7 @@ export function gateTargetOf(command: Command, lockPath: string, env: Environmen
 }
 
 /** How the flags say to look at servers. */
-export function lookOptionsOf(flags: GateFlags, context: Context): LookOptions {
+export function lookOptionsOf(flags: GateFlags, context: Context): ReadServerOptions {
   const { env } = context.io;
   return {
     env,

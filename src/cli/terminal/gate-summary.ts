@@ -1,9 +1,9 @@
 import type { Change } from '../../../scoring/diff/change.js';
 import { visibleLine } from '../../common/text/visible-text.js';
-import type { GateChange } from '../../gate/compare-offers.js';
+import type { GateChange } from '../../gate/compare-definitions.js';
 import {
+  type GateServerSummary,
   refusalWords,
-  type ServerSummary,
   type Summary,
   type SummaryFinding,
 } from '../../gate/output/summary.js';
@@ -29,7 +29,7 @@ export function renderSummary(
   return [...servers.map((server) => renderServer(server, style)), ending.join('\n')].join('\n\n');
 }
 
-function renderServer(server: ServerSummary, style: Style): string {
+function renderServer(server: GateServerSummary, style: Style): string {
   const { name, status, tone, detail, unchecked, gained, proxyRefuses, findings, changes } = server;
   const { colors } = style;
   const inner = { ...style, width: style.width - INDENT.length };

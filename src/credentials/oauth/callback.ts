@@ -9,7 +9,7 @@ const PATH = '/callback';
 /** Where the browser comes back to (RFC 8252, section 7.3). */
 export interface Callback {
   readonly url: string;
-  /** The query of the first request that carries our `state`. Any other is turned away, and ends nothing. */
+  /** The query of the first request that carries our `state`. Other requests get an error, and we keep waiting. */
   readonly answer: Promise<URLSearchParams>;
   close(): void;
 }

@@ -20,7 +20,7 @@ export interface Discovery {
   readonly scope: string | undefined;
 }
 
-/** Asks the server who its issuer is. With `context.issuer` no other will do. */
+/** Asks the server who its issuer is. If `context.issuer` is set, only that one is accepted. */
 export function discover(context: OAuthContext): Promise<Discovery> {
   const { url } = context;
   const { origin, pathname } = new URL(url);
@@ -54,7 +54,7 @@ function chooseIssuer(named: readonly string[], typed: string | undefined): stri
   throw new InputError(`the server names the issuer ${named.join(' and ')}, not ${typed}`);
 }
 
-/** What the server says to a client without a token. Some let it shake hands first. */
+/** The server's challenge to a client without a token. Some servers send it only after the handshake. */
 async function readChallenge({ url, signal }: OAuthContext, http: Http): Promise<Challenge | null> {
   try {
     const client = await connect({ kind: 'http', url }, { http, signal });

@@ -3,12 +3,15 @@ import {
   fetchToken,
   type OAuthTokens,
   refreshAuthorization,
+  selectClientAuthMethod,
 } from '@modelcontextprotocol/client';
 import { UnobservableError } from '../../common/errors.js';
-import { splitScopes } from '../split-scopes.js';
+import { isLoopbackHost } from '../../net/index.js';
 import type { Login, Tokens } from '../token-file.js';
-import type { OAuthClient, OAuthContext } from '../types.js';
-import type { Discovery } from './discover.js';
+import { renewingBearer, splitScopes } from '../tokens.js';
+import type { Bearer, OAuthClient, OAuthContext } from '../types.js';
+import { type Discovery, discover } from './discover.js';
+import { withBoundSecret } from './issuer-binding.js';
 import { oauthStep } from './oauth-step.js';
 
 /** A token is renewed this long before it expires, or halfway through a shorter life. */
@@ -30,7 +33,7 @@ export async function refreshTokens(login: Login, context: OAuthContext): Promis
   });
 }
 
-export function clientTokens(
+function clientTokens(
   { clientId, clientSecret, scope: asked }: OAuthClient,
   { authority, resource, scope: suggested }: Discovery,
   context: OAuthContext,
@@ -70,4 +73,40 @@ export function toTokens(reply: OAuthTokens, askedScope: string | undefined): To
     renewAt: life > 0 ? new Date(Date.now() + useFor * 1000).toISOString() : undefined,
     scopes: splitScopes(reply.scope ?? askedScope),
   };
+}
+
+/** The client-credentials grant. The issuer is found once, and its tokens are kept in memory alone. */
+export async function clientBearer(client: OAuthClient, context: OAuthContext): Promise<Bearer> {
+  const discovery = await discover(context);
+  const fetchTokens = () => clientTokens(client, discovery, context);
+  const binding = { secret: client.clientSecret, issuer: discovery.authority.issuer };
+  return renewingBearer(await withBoundSecret(binding, context, fetchTokens), fetchTokens, context);
+}
+
+/** Asks the issuer to end a sign-in (RFC 7009). False when it offers no way to. */
+export async function revoke(login: Login, context: OAuthContext): Promise<boolean> {
+  const { authority, client, tokens, guard } = login;
+  const endpoint = URL.parse(authority.revocation_endpoint ?? '');
+  if (!endpoint || (endpoint.protocol !== 'https:' && !isLoopbackHost(endpoint.hostname))) return false;
+  const token = tokens.refreshToken ?? tokens.accessToken;
+  const step = {
+    goal: `revoke the token at ${authority.issuer}`,
+    secrets: [token, ...secretsOfClient(client)],
+  };
+  return oauthStep(step, { ...context, ...guard }, async (http) => {
+    const response = await http.fetch(endpoint, revocationRequest(login, token));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return true;
+  });
+}
+
+function revocationRequest({ authority, client }: Login, token: string): RequestInit {
+  const { client_id, client_secret = '' } = client;
+  const method = selectClientAuthMethod(client, authority.token_endpoint_auth_methods_supported ?? []);
+  if (method === 'client_secret_basic') {
+    const authorization = `Basic ${Buffer.from(`${client_id}:${client_secret}`).toString('base64')}`;
+    return { method: 'POST', headers: { authorization }, body: new URLSearchParams({ token }) };
+  }
+  const secret = method === 'client_secret_post' && { client_secret };
+  return { method: 'POST', body: new URLSearchParams({ token, client_id, ...secret }) };
 }

@@ -25,7 +25,7 @@ export async function withBoundSecret<Result>(
     );
   }
   const result = await send();
-  // A read-only home, as in many a container, must not cost the token.
+  // The token is still used if the home folder is read-only, as it is in many containers.
   await editTokenFile(
     path,
     ({ issuers }) => Object.assign(issuers, { [digest]: issuer }),

@@ -9,9 +9,9 @@ import { describeLaunch } from '../launch/launch.js';
 import { packageOf } from '../launch/package-of.js';
 import { redactLaunch } from '../launch/redact-launch.js';
 import type { Package } from '../lock/lock-file.js';
-import { CONCURRENCY, type LookOptions, NOT_STARTED, observeLaunch } from '../observe-launch.js';
-import { toolCollisions } from '../tool-collisions.js';
-import type { Client } from './client-places.js';
+import { CONCURRENCY, NOT_STARTED, observeLaunch, type ReadServerOptions } from '../observe-launch.js';
+import { toolCollisions } from '../server-findings.js';
+import type { ClientName } from './client-places.js';
 import { type ClientConfig, type ConfigEntry, pickEntries } from './read-client-config.js';
 
 interface Outcome {
@@ -27,20 +27,20 @@ export interface CheckedServer extends Outcome {
   /** The URL or the command line, without its secrets. */
   readonly target: string | null;
   readonly package: Package | null;
-  /** What the file shows. The server's own findings are in its report. */
+  /** Findings about the config file. The server's own findings are in its report. */
   readonly findings: GateFinding[];
 }
 
 export interface ConfigCheck {
   readonly file: string;
-  readonly client: Client | null;
+  readonly client: ClientName | null;
   readonly servers: CheckedServer[];
 }
 
 /** Probes and scores each server of a client's file, and reports what is wrong in the file itself. */
 export async function checkConfig(
   config: ClientConfig,
-  options: LookOptions & { readonly only?: readonly string[] },
+  options: ReadServerOptions & { readonly only?: readonly string[] },
 ): Promise<ConfigCheck> {
   const entries = pickEntries(config, options.only);
   if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
@@ -53,7 +53,9 @@ export async function checkConfig(
   const servers = checked.map((entry) => {
     const launch = entry.launch && redactLaunch(entry.launch);
     return {
-      ...{ name: entry.name, project: entry.project, line: entry.line },
+      name: entry.name,
+      project: entry.project,
+      line: entry.line,
       target: launch && describeLaunch(launch),
       package: packageOf(launch) ?? null,
       findings: [...entryFindings(config, entry), ...toolCollisions(entry, checked)],
@@ -63,7 +65,7 @@ export async function checkConfig(
   return { file: config.path, client: config.client, servers };
 }
 
-async function outcomeOf(entry: ConfigEntry, options: LookOptions): Promise<Outcome> {
+async function outcomeOf(entry: ConfigEntry, options: ReadServerOptions): Promise<Outcome> {
   const { name, launch, folder, disabled, problem } = entry;
   const without = (state: Outcome['state'], reason?: string) => ({ state, reason, report: null });
   if (disabled) return without('disabled', 'the file switches it off');

@@ -2,15 +2,15 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../net/index.js';
 import { homeOf } from '../launch/variables.js';
 
-export type Client =
+export type ClientName =
   'Claude Desktop' | 'Claude Code' | 'Cursor' | 'VS Code' | 'Windsurf' | 'Gemini CLI' | 'Codex';
 
 export interface ClientPlace {
-  readonly client: Client;
+  readonly client: ClientName;
   readonly path: string;
 }
 
-const PROJECT_FILES: readonly (readonly [Client, string])[] = [
+const PROJECT_FILES: readonly (readonly [ClientName, string])[] = [
   ['Claude Code', '.mcp.json'],
   ['Cursor', '.cursor/mcp.json'],
   ['VS Code', '.vscode/mcp.json'],
@@ -19,7 +19,7 @@ const PROJECT_FILES: readonly (readonly [Client, string])[] = [
   ['Codex', '.codex/config.toml'],
 ];
 
-const CLIENT_BY_ENDING: readonly (readonly [Client, string])[] = [
+const CLIENT_BY_ENDING: readonly (readonly [ClientName, string])[] = [
   ...PROJECT_FILES,
   ['Claude Desktop', 'claude_desktop_config.json'],
   ['Claude Code', '.claude.json'],
@@ -34,7 +34,7 @@ export function clientPlaces(env: Environment, cwd: string): ClientPlace[] {
   return [...new Map([...inProject, ...userPlaces(env)].map((place) => [place.path, place])).values()];
 }
 
-export function clientOf(path: string): Client | undefined {
+export function clientOf(path: string): ClientName | undefined {
   const whole = resolve(path).replaceAll('\\', '/');
   return CLIENT_BY_ENDING.find(([, ending]) => whole.endsWith(`/${ending}`))?.[0];
 }
@@ -47,7 +47,7 @@ export function workspaceOf(path: string, env: Environment, cwd: string): string
   return /^\.(?:cursor|vscode|gemini|codex|devcontainer)$/.test(basename(folder)) ? dirname(folder) : folder;
 }
 
-/** The places of every system are tried on each, as those of another simply do not exist. */
+/** Lists the paths of all operating systems. Those of another system just won't exist. */
 function userPlaces(env: Environment): ClientPlace[] {
   const home = homeOf(env);
   const settingsFolders = [
@@ -55,7 +55,7 @@ function userPlaces(env: Environment): ClientPlace[] {
     join(home, 'Library', 'Application Support'),
     env.APPDATA || join(home, 'AppData', 'Roaming'),
   ];
-  const at = (client: Client, ...steps: string[]) => ({ client, path: resolve(...steps) });
+  const at = (client: ClientName, ...steps: string[]) => ({ client, path: resolve(...steps) });
   return [
     ...settingsFolders.map((folder) => at('Claude Desktop', folder, 'Claude', 'claude_desktop_config.json')),
     at('Claude Code', env.CLAUDE_CONFIG_DIR || home, '.claude.json'),

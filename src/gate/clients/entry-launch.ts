@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isObject } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
 import { type Launch, mapValues, referenceTo } from '../launch/launch.js';
-import type { Client } from './client-places.js';
+import type { ClientName } from './client-places.js';
 
 const LOCAL_TYPES = ['stdio', 'local'];
 const REMOTE_TYPES = ['http', 'streamablehttp', 'sse', 'remote'];
@@ -39,7 +39,7 @@ const entrySchema = z.object({
 type Entry = z.infer<typeof entrySchema>;
 
 /** One entry of any client's file as a launch. The error says what was not understood, and quotes no value. */
-export function entryLaunch(raw: unknown, client: Client | undefined): Launch {
+export function entryLaunch(raw: unknown, client: ClientName | undefined): Launch {
   if (!isObject(raw)) throw new InputError('it is not an object');
   const { data: entry, error } = entrySchema.safeParse(raw);
   if (!entry) throw new InputError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
@@ -62,7 +62,7 @@ export function entryLaunch(raw: unknown, client: Client | undefined): Launch {
 }
 
 /** Gemini CLI reads `$NAME` anywhere. In other files only a whole value is taken so, as a password may hold a `$`. */
-export function withBraces(value: string, client: Client | undefined): string {
+export function withBraces(value: string, client: ClientName | undefined): string {
   const bare = client === 'Gemini CLI' ? /\$([A-Za-z_]\w*)/g : /(?<=^|^\w+ )\$([A-Z_][A-Z\d_]*)$/g;
   return value.replace(bare, (_, name: string) => referenceTo(name));
 }
@@ -71,7 +71,7 @@ function remoteLaunch(
   entry: Entry,
   url: string,
   type: string | undefined,
-  client: Client | undefined,
+  client: ClientName | undefined,
 ): Launch {
   if (!/^(?:https?:\/\/|\$)/i.test(url)) throw new InputError('its URL is not an HTTP or HTTPS one');
   const token = entry.bearer_token_env_var ? referenceTo(entry.bearer_token_env_var) : entry.bearer_token;
@@ -89,7 +89,7 @@ function remoteLaunch(
   };
 }
 
-function localLaunch(entry: Entry, command: string, client: Client | undefined): Launch {
+function localLaunch(entry: Entry, command: string, client: ClientName | undefined): Launch {
   const inWords = (word: string) => (client === 'Gemini CLI' ? withBraces(word, client) : word);
   const passedOn = (entry.env_vars ?? []).map((name) => [name, referenceTo(`${name}:-`)]);
   return {

@@ -8,7 +8,7 @@ import {
   USERINFO,
   withoutReferences,
 } from '../../common/secrets/index.js';
-import type { Client } from './client-places.js';
+import type { ClientName } from './client-places.js';
 import { withBraces } from './entry-launch.js';
 
 const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
@@ -20,7 +20,7 @@ const NAME_OF_SETTING =
   /(?:url|uri|endpoint|host|domain|id|name|user|method|provider|region|scopes?|header)$/i;
 
 /** The places in a config entry that hold a credential in plain text. It works on entries of any shape. */
-export function plainCredentials(entry: unknown, client: Client | undefined): JsonPath[] {
+export function plainCredentials(entry: unknown, client: ClientName | undefined): JsonPath[] {
   if (!isObject(entry)) return [];
   const places: JsonPath[] = [];
   const check = (path: JsonPath, value: unknown, secretsIn: (text: string) => string[]) => {

@@ -7,7 +7,7 @@ import { isJsonPath, type ParsedFile, parseFile } from '../../common/files/parse
 import { readText } from '../../common/files/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
-import { type Client, clientOf, workspaceOf } from './client-places.js';
+import { type ClientName, clientOf, workspaceOf } from './client-places.js';
 import { entryLaunch } from './entry-launch.js';
 import { plainCredentials } from './plain-credentials.js';
 
@@ -41,7 +41,7 @@ export interface ConfigEntry {
 
 export interface ClientConfig {
   readonly path: string;
-  readonly client: Client | null;
+  readonly client: ClientName | null;
   readonly entries: ConfigEntry[];
 }
 
@@ -124,7 +124,7 @@ function hasStrayKeys(root: JsonObject, path: string): boolean {
   );
 }
 
-function containersOf(root: JsonObject, client: Client | undefined): Container[] {
+function containersOf(root: JsonObject, client: ClientName | undefined): Container[] {
   const projects = Object.keys(isObject(root.projects) ? root.projects : {});
   return [
     ...CONTAINERS.map((path) => ({ path, project: null, switchedOff: valueIn(root, ['mcp', 'excluded']) })),
@@ -151,7 +151,7 @@ function readEntry(
   { value, lineOf }: ParsedFile,
   { path, project, switchedOff }: Container,
   key: string,
-  client: Client | undefined,
+  client: ClientName | undefined,
   workspace: string,
 ): ConfigEntry {
   const raw = valueIn(value, [...path, key]);
@@ -171,7 +171,10 @@ function readEntry(
   };
 }
 
-function launchOrProblem(raw: unknown, client: Client | undefined): Pick<ConfigEntry, 'launch' | 'problem'> {
+function launchOrProblem(
+  raw: unknown,
+  client: ClientName | undefined,
+): Pick<ConfigEntry, 'launch' | 'problem'> {
   try {
     return { launch: entryLaunch(raw, client) };
   } catch (error) {

@@ -10,7 +10,7 @@ const CARRIED = {
 
 /**
  * The server that an `assay proxy` command guards; any other launch as it is. The proxy always shows the locked
- * tools, so to look through it would be to see no change.
+ * tools, so reading through it would never show a change.
  */
 export function behindProxy(launch: Launch): Launch {
   if (launch.kind !== 'stdio') return launch;

@@ -10,7 +10,7 @@ import type { Target } from '../../mcp/index.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
 import type { Environment } from '../../net/index.js';
 import { httpTarget } from '../../probes/index.js';
-import { type GivenCredentials, overlay } from '../given-credentials.js';
+import { type GivenCredentials, mergeCredentials } from '../given-credentials.js';
 import { type Launch, type LocalLaunch, mapValues, type RemoteLaunch } from './launch.js';
 import { Variables } from './variables.js';
 
@@ -19,7 +19,7 @@ const KEEP_A_REFERENCE = 'give it to `assay verify`, or lock it with a variable 
 
 export interface ResolveOptions extends CredentialOptions {
   readonly env: Environment;
-  /** For a URL, over the launch's own headers. Paths start at the working folder. */
+  /** For a URL; they override the launch's headers. Paths are relative to the working folder. */
   readonly credentials?: GivenCredentials;
 }
 
@@ -28,7 +28,7 @@ export interface ResolvedLaunch {
   readonly scopes: string[];
   /** Values that must appear in no output. */
   readonly secrets: string[];
-  /** What the server is normally given and now is not, such as "the header authorization". */
+  /** Redacted values that could not be sent, such as "the header authorization". */
   readonly withheld: string[];
 }
 
@@ -49,7 +49,7 @@ export async function resolveLaunch(
 
 async function resolveRemote(launch: RemoteLaunch, variables: Variables, options: ResolveOptions) {
   const { env } = options;
-  const given = overlay({ headers: launch.headers }, options.credentials);
+  const given = mergeCredentials({ headers: launch.headers }, options.credentials);
   const written = variables.expand(launch.url);
   const url = written.replace(`${REDACTED}@`, '').replace(/(?<=[?&])[^&=]*=\[redacted\](?:&|$)/g, '');
   if (url.includes(REDACTED))
@@ -87,7 +87,7 @@ function assertSendable(headers: Readonly<Record<string, string>>): void {
       validateHeaderName(name);
       validateHeaderValue(name, value);
     } catch {
-      // A name this odd may be a secret in the wrong place, so it is not quoted.
+      // An invalid name may be a misplaced secret, so it is not quoted.
       throw new InputError('one of its headers holds a character that HTTP cannot carry');
     }
   }

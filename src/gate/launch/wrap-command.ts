@@ -16,9 +16,8 @@ export function parseWrapper(text: string): string[] {
 export function wrapCommand(target: StdioTarget, wrapper: readonly string[]): StdioTarget {
   const names = Object.keys(target.env ?? {});
   // The wrapper runs outside the container, with these variables, before anything is contained.
-  const steering = names.find(steersWrapper);
-  if (steering)
-    throw new InputError(`its variable ${steering} would act on the wrapper, outside the container`);
+  const unsafe = names.find(affectsWrapper);
+  if (unsafe) throw new InputError(`its variable ${unsafe} would act on the wrapper, outside the container`);
   const [command = '', ...args] = wrapper.flatMap((word) =>
     word === '{env}'
       ? names.flatMap((name) => ['-e', name])
@@ -29,7 +28,7 @@ export function wrapCommand(target: StdioTarget, wrapper: readonly string[]): St
   return { ...target, command, args: [...args, target.command, ...target.args] };
 }
 
-function steersWrapper(name: string): boolean {
+function affectsWrapper(name: string): boolean {
   return /^(?:PATH|HOME|BASH_ENV|GCONV_PATH|(?:LD|DYLD|DOCKER|PODMAN|CONTAINERS?|XDG)_.*|.*[*=].*)$/i.test(
     name,
   );

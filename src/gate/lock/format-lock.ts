@@ -4,7 +4,7 @@ import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { DEFAULT_MAX_FILE_BYTES } from '../../common/files/read-text.js';
 import type { LockEntry, LockFile } from './lock-file.js';
-import { byText } from './locked-offer.js';
+import { byText } from './locked-definitions.js';
 
 /** Our own keys, in the order in which a reviewer wants them. Within anything else, keys are sorted. */
 const KEY_ORDER = `lockfileVersion configs servers unread kind name source launch command args url package

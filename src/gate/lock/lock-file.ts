@@ -13,7 +13,7 @@ const lockedPromptSchema = z.strictObject({
   definition: z.unknown(),
 });
 
-// Labels are for the reviewer, and any word is read: every comparison classifies both sides afresh.
+// Labels are only for the reviewer, so any text is accepted. A comparison classifies both sides again.
 const lockedToolSchema = lockedPromptSchema.extend({ effect: z.string(), capabilities: z.array(z.string()) });
 
 /** Paths are relative to the lock file, with forward slashes. */
@@ -51,14 +51,14 @@ const lockedServerSchema = lockEntrySchema.extend({
 
 export const lockFileSchema = z.strictObject({
   lockfileVersion: z.literal(LOCK_VERSION),
-  /** Clients' files of which every server must be in the lock. */
+  /** Client config files. Every server in them must be in the lock. */
   configs: z.array(z.string()),
   servers: z.array(lockedServerSchema),
   /** Servers of those files whose tools have never been read. Only what starts them is locked. */
   unread: z.array(lockEntrySchema),
 });
 
-export type Source = z.infer<typeof sourceSchema>;
+export type LockSource = z.infer<typeof sourceSchema>;
 export type Package = z.infer<typeof packageSchema>;
 export type LockedPrompt = z.infer<typeof lockedPromptSchema>;
 export type LockedTool = z.infer<typeof lockedToolSchema>;

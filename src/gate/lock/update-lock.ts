@@ -1,19 +1,27 @@
 import { existsSync } from 'node:fs';
+import { nameOf } from '../../../json/values.js';
 import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { editFile } from '../../common/files/edit-file.js';
 import { readText } from '../../common/files/read-text.js';
 import { pathInLock } from '../declared-server.js';
 import { withPaths } from '../given-credentials.js';
-import { type GateOptions, lookAtAll } from '../look-at-all.js';
-import { type GateTarget, type Pair, type PairOptions, pairLock, pairTarget } from '../pairing.js';
+import {
+  type GateTarget,
+  type MatchedServer,
+  type MatchOptions,
+  matchLock,
+  matchTarget,
+} from '../match-servers.js';
+import { type GateOptions, readServers, type ServerDefinitions } from '../read-servers.js';
 import { launchFindings, toolFindings } from '../server-findings.js';
-import { acceptedParts, withPart } from './accepted-parts.js';
 import { formatLock } from './format-lock.js';
 import { EMPTY_LOCK, entriesOf, type LockFile, wasRead } from './lock-file.js';
-import { type LockedOutcome, type LockUpdate, lockUpdate } from './lock-update.js';
-import { classificationsOf, offerOf } from './locked-offer.js';
+import { classificationsOf, definitionsOf } from './locked-definitions.js';
+import { type LockedOutcome, type LockUpdate, lockUpdate } from './next-entry.js';
 import { assertUnedited, parseLockFile } from './read-lock-file.js';
+
+const PROMPT = 'prompt:';
 
 export interface LockResult {
   readonly lock: string;
@@ -25,13 +33,13 @@ export interface LockResult {
 /** Records what a target's servers offer. The file's other servers stay as they are. */
 export async function lockTarget(
   target: GateTarget,
-  options: GateOptions & PairOptions,
+  options: GateOptions & MatchOptions,
 ): Promise<LockResult> {
   const lock = await readOrEmpty(options.lockPath);
-  const { pairs: found, config } = await pairTarget(lock, target, options);
-  const pairs = found.map((pair) => keepingCredentials(pair, options));
-  const sightings = await lookAtAll(pairs, options);
-  const updates = pairs.map((pair, index) => lockUpdate(pair, sightings[index]));
+  const { matches: found, config } = await matchTarget(lock, target, options);
+  const matches = found.map((match) => withGivenCredentials(match, options));
+  const results = await readServers(matches, options);
+  const updates = matches.map((match, index) => lockUpdate(match, results[index]));
   const configs = (paths: string[]) => (config === undefined ? paths : [...paths, config]);
   return (await save(options.lockPath, lock, updates, configs)) ?? lockTarget(target, options);
 }
@@ -40,20 +48,25 @@ export async function lockTarget(
 export async function acceptChanges(
   wanted: readonly string[],
   target: GateTarget | undefined,
-  options: GateOptions & PairOptions,
+  options: GateOptions & MatchOptions,
 ): Promise<LockResult> {
   const { lockPath } = options;
   const lock = parseLockFile(await readText(lockPath), lockPath);
-  const pairs = target ? (await pairTarget(lock, target, options)).pairs : await pairLock(lock, options);
-  const accepted = acceptedParts(wanted, pairs);
-  for (const [pair, parts] of accepted) if (parts) assertPartsCanBeAccepted(pair, lockPath);
-  const sightings = await lookAtAll([...accepted.keys()], options);
-  const updates = [...accepted].map(([pair, parts], index) => {
-    const sighting = sightings[index];
-    if (!parts || !sighting?.offer || !wasRead(pair.locked)) return lockUpdate(pair, sighting);
-    const live = sighting.offer;
-    const offer = parts.reduce((sofar, part) => withPart(sofar, live, part, pair.name), offerOf(pair.locked));
-    return lockUpdate(pair, { ...sighting, offer });
+  const matches = target
+    ? (await matchTarget(lock, target, options)).matches
+    : await matchLock(lock, options);
+  const accepted = acceptedParts(wanted, matches);
+  for (const [match, parts] of accepted) if (parts) assertPartsCanBeAccepted(match, lockPath);
+  const results = await readServers([...accepted.keys()], options);
+  const updates = [...accepted].map(([match, parts], index) => {
+    const current = results[index];
+    if (!parts || !current?.definitions || !wasRead(match.locked)) return lockUpdate(match, current);
+    const live = current.definitions;
+    const definitions = parts.reduce(
+      (sofar, part) => withPart(sofar, live, part, match.name),
+      definitionsOf(match.locked),
+    );
+    return lockUpdate(match, { ...current, definitions });
   });
   return (await save(lockPath, lock, updates)) ?? acceptChanges(wanted, target, options);
 }
@@ -80,21 +93,21 @@ export async function removeFromLock(wanted: readonly string[], lockPath: string
   return (await save(lockPath, lock, updates, configs)) ?? removeFromLock(wanted, lockPath);
 }
 
-/** Credentials that are given take the place of those that the lock had. */
-function keepingCredentials(pair: Pair, { credentials, lockPath }: GateOptions): Pair {
-  if (!credentials || pair.declared?.launch?.kind !== 'http' || pair.declared.disabled) return pair;
+/** Credentials from the command line replace those in the lock. */
+function withGivenCredentials(match: MatchedServer, { credentials, lockPath }: GateOptions): MatchedServer {
+  if (!credentials || match.declared?.launch?.kind !== 'http' || match.declared.disabled) return match;
   const kept = withPaths(credentials, (path) => pathInLock(path, lockPath));
-  return { ...pair, declared: { ...pair.declared, credentials: kept } };
+  return { ...match, declared: { ...match.declared, credentials: kept } };
 }
 
-function assertPartsCanBeAccepted(pair: Pair, lockPath: string): void {
-  const { name, locked, declared } = pair;
-  if (!wasRead(locked) || !declared || declared.disabled || launchFindings(pair).length > 0) {
+function assertPartsCanBeAccepted(match: MatchedServer, lockPath: string): void {
+  const { name, locked, declared } = match;
+  if (!wasRead(locked) || !declared || declared.disabled || launchFindings(match).length > 0) {
     throw new InputError(
       `"${name}" is new, gone or started in another way, so it can only be accepted whole`,
     );
   }
-  // The parts that stay get fresh digests, which would cover up an edit.
+  // The parts that stay get fresh digests, which would hide an edit made by hand.
   assertUnedited({ ...EMPTY_LOCK, servers: [locked] }, lockPath);
 }
 
@@ -114,8 +127,8 @@ async function save(
 ): Promise<LockResult | undefined> {
   const changed = new Map(
     updates
-      .filter(({ pair, entry }) => !isSame(entry, pair.locked))
-      .map(({ pair, entry }) => [pair.name, entry]),
+      .filter(({ match, entry }) => !isSame(entry, match.locked))
+      .map(({ match, entry }) => [match.name, entry]),
   );
   const result = (written: boolean) => ({ lock: path, written, servers: withToolFindings(updates) });
   // With nothing to change, the folder need not be writable.
@@ -150,13 +163,61 @@ function isSame(first: unknown, second: unknown): boolean {
 }
 
 function withToolFindings(updates: readonly LockUpdate[]): LockedOutcome[] {
-  const servers = updates.map(({ pair, entry, outcome }) => ({
-    ...pair,
+  const servers = updates.map(({ match, entry, outcome }) => ({
+    ...match,
     outcome,
-    tools: wasRead(entry) ? classificationsOf(offerOf(entry)) : [],
+    tools: wasRead(entry) ? classificationsOf(definitionsOf(entry)) : [],
   }));
   return servers.map((server) => ({
     ...server.outcome,
     findings: [...server.outcome.findings, ...toolFindings(server, servers)],
   }));
+}
+
+/** The servers that `--accept` names, each with the parts named; `null` stands for the whole server. */
+function acceptedParts(
+  wanted: readonly string[],
+  matches: readonly MatchedServer[],
+): Map<MatchedServer, string[] | null> {
+  const accepted = new Map<MatchedServer, string[] | null>();
+  // Names of both servers and tools may hold a slash, so the longest server name that fits is taken.
+  const longestFirst = matches.toSorted((a, b) => b.name.length - a.name.length);
+  for (const text of wanted) {
+    const match = longestFirst.find(({ name }) => text === name || text.startsWith(`${name}/`));
+    if (!match) {
+      const names = matches.map(({ name }) => name).join(', ') || 'none';
+      throw new InputError(`--accept "${text}" names no server; the servers are: ${names}`);
+    }
+    const earlier = accepted.get(match);
+    const isWhole = text === match.name || earlier === null;
+    accepted.set(match, isWhole ? null : [...(earlier ?? []), text.slice(match.name.length + 1)]);
+  }
+  return accepted;
+}
+
+/** The locked definitions with one part replaced by the live one: a tool, `prompt:NAME` or `instructions`. */
+function withPart(
+  locked: ServerDefinitions,
+  live: ServerDefinitions,
+  part: string,
+  server: string,
+): ServerDefinitions {
+  const has = (name: string, ...lists: (readonly unknown[])[]) =>
+    lists.flat().some((item) => nameOf(item) === name);
+  const swap = (name: string, before: readonly unknown[], after: readonly unknown[]) => [
+    ...before.filter((item) => nameOf(item) !== name),
+    ...after.filter((item) => nameOf(item) === name),
+  ];
+  if (has(part, locked.tools, live.tools)) return { ...locked, tools: swap(part, locked.tools, live.tools) };
+  if (part === 'instructions') return { ...locked, instructions: live.instructions };
+  const prompt = part.slice(PROMPT.length);
+  if (
+    part.startsWith(PROMPT) &&
+    locked.prompts &&
+    live.prompts &&
+    has(prompt, locked.prompts, live.prompts)
+  ) {
+    return { ...locked, prompts: swap(prompt, locked.prompts, live.prompts) };
+  }
+  throw new InputError(`"${server}" has no tool named "${part}", in the lock file or now`);
 }

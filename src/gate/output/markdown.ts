@@ -1,6 +1,6 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import type { GateChange } from '../compare-offers.js';
-import { refusalWords, type ServerSummary, type Summary, subjectWords } from './summary.js';
+import type { GateChange } from '../compare-definitions.js';
+import { type GateServerSummary, refusalWords, type Summary, subjectWords } from './summary.js';
 
 /** GitHub drops a job summary of over 1 MiB. */
 const MAX_BYTES = 1_000_000;
@@ -30,7 +30,14 @@ export function markdownOf({ command, headline, servers, notes, advice = [] }: S
   return `${[...fitting, ...(fitting.length < blocks.length ? [CUT_SHORT] : [])].join('\n\n')}\n`;
 }
 
-function serverBlocks({ name, unchecked, gained, proxyRefuses, findings, changes }: ServerSummary): string[] {
+function serverBlocks({
+  name,
+  unchecked,
+  gained,
+  proxyRefuses,
+  findings,
+  changes,
+}: GateServerSummary): string[] {
   const labelled = (label: string, items: readonly string[]) =>
     items.length > 0 ? [`**${label}:** ${items.map((item) => text(item)).join(', ')}`] : [];
   const blocks = [

@@ -6,7 +6,7 @@ import type { Severity } from '../../../scoring/report.js';
 import { VERSION } from '../../common/process/version.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { FINDINGS, type Location } from '../findings.js';
-import { refusalWords, type ServerSummary, type Summary, subjectWords } from './summary.js';
+import { type GateServerSummary, refusalWords, type Summary, subjectWords } from './summary.js';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const MAX_MESSAGE_LENGTH = 2000;
@@ -69,7 +69,7 @@ export function sarifOf(summary: Summary): object {
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
 }
 
-function resultsOf(server: ServerSummary, failOn: Level | undefined): Result[] {
+function resultsOf(server: GateServerSummary, failOn: Level | undefined): Result[] {
   const severityOf = (level: Level): Severity => (failOn && isAtLeast(level, failOn) ? 'error' : 'notice');
   const result = (rule: Rule, severity: Severity, message: string) => ({ rule, severity, message });
   return [

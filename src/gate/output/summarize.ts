@@ -1,12 +1,13 @@
 import type { Report } from '../../../scoring/report.js';
 import { causeWords, statusWords } from '../../common/text/status-words.js';
+import { counted } from '../../common/text/wording.js';
 import type { CheckedServer, ConfigCheck } from '../clients/check-config.js';
-import type { LockedOutcome } from '../lock/lock-update.js';
+import type { LockedOutcome } from '../lock/next-entry.js';
 import type { LockResult } from '../lock/update-lock.js';
-import type { Verdict, Verification, VerifiedServer } from '../verify/verification.js';
-import type { ServerSummary, Summary, Tone } from './summary.js';
+import type { Verification, VerifiedServer, VerifyStatus } from '../verify/verification.js';
+import type { GateServerSummary, Summary, SummaryTone } from './summary.js';
 
-const TONE_OF_VERDICT: Readonly<Record<Verdict, Tone>> = {
+const TONE_OF_STATUS: Readonly<Record<VerifyStatus, SummaryTone>> = {
   passed: 'good',
   failed: 'bad',
   unchecked: 'unknown',
@@ -18,18 +19,18 @@ export function summarizeVerification(verification: Verification): Summary {
   const refused = servers.reduce((sum, { proxyRefuses }) => sum + proxyRefuses.length, 0);
   const rules = `${lock}${policy === null ? '' : ` and ${policy}`}, failing at ${failOn}`;
   const advice = [
-    refused > 0 && `\`assay proxy\` would refuse ${count(refused, 'tool')}.`,
+    refused > 0 && `\`assay proxy\` would refuse ${counted(refused, 'tool')}.`,
     servers.some(({ changes }) => changes.length > 0) &&
       'Once a change is reviewed, `assay lock --accept SERVER[/TOOL]` accepts it.',
   ];
   return {
     command: 'verify',
     headline: `${status}: ${tally(servers)} (against ${rules})`,
-    tone: TONE_OF_VERDICT[status],
+    tone: TONE_OF_STATUS[status],
     failOn,
     servers: servers.map((server) => ({
       ...server,
-      tone: TONE_OF_VERDICT[server.status],
+      tone: TONE_OF_STATUS[server.status],
       detail: verifiedDetail(server),
       unchecked: server.reason,
     })),
@@ -67,24 +68,24 @@ export function summarizeConfigCheck({ file, client, servers }: ConfigCheck): Su
 }
 
 function verifiedDetail({ compared, level, changes, score }: VerifiedServer): string {
-  const prompts = compared?.prompts ? ` and ${count(compared.prompts, 'prompt')}` : '';
+  const prompts = compared?.prompts ? ` and ${counted(compared.prompts, 'prompt')}` : '';
   return clauses(
-    compared && `${count(compared.tools, 'tool')}${prompts} compared`,
-    level && (changes.length === 0 ? 'no change' : `${count(changes.length, 'change')}, at worst ${level}`),
+    compared && `${counted(compared.tools, 'tool')}${prompts} compared`,
+    level && (changes.length === 0 ? 'no change' : `${counted(changes.length, 'change')}, at worst ${level}`),
     score !== null && `score ${score}`,
   );
 }
 
 function lockedDetail({ status, tools, capabilities }: LockedOutcome): string {
   if (tools === null) return status === 'disabled' ? 'only what starts it is locked' : '';
-  if (status === 'unchecked') return `the lock keeps its ${count(tools, 'tool')}`;
-  return clauses(count(tools, 'tool'), capabilities?.join(', '));
+  if (status === 'unchecked') return `the lock keeps its ${counted(tools, 'tool')}`;
+  return clauses(counted(tools, 'tool'), capabilities?.join(', '));
 }
 
 function checkedSummary(
   { name, line, target, state, reason, report, findings }: CheckedServer,
   file: string,
-): ServerSummary {
+): GateServerSummary {
   const isOff = state === 'disabled';
   const isLive = report?.status === 'live';
   return {
@@ -103,7 +104,7 @@ function checkedSummary(
 function reportDetail({ score, ceiling, coverage, risk, tools, capabilities }: Report): string {
   return clauses(
     score !== null && `score ${score} (ceiling ${ceiling}, coverage ${Math.floor((coverage ?? 0) * 100)}%)`,
-    tools && count(tools.length, 'tool'),
+    tools && counted(tools.length, 'tool'),
     `risk ${risk}${capabilities?.length ? ` (${capabilities.join(', ')})` : ''}`,
   );
 }
@@ -113,13 +114,9 @@ function tally(servers: readonly { readonly status: string }[]): string {
   const counts = new Map<string, number>();
   for (const { status } of servers) counts.set(status, (counts.get(status) ?? 0) + 1);
   return [
-    count(servers.length, 'server'),
+    counted(servers.length, 'server'),
     ...[...counts].map(([status, number]) => `${number} ${status}`),
   ].join(', ');
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
 function clauses(...parts: (string | false | null | undefined)[]): string {

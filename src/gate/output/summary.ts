@@ -1,19 +1,19 @@
 import type { Level } from '../../../scoring/diff/index.js';
-import type { GateChange } from '../compare-offers.js';
+import type { GateChange } from '../compare-definitions.js';
 import type { GateFinding, Location } from '../findings.js';
 import type { Refusal } from '../verify/verification.js';
 
 /** What could not be seen is `unknown`, and never `good`. */
-export type Tone = 'good' | 'bad' | 'unknown' | 'neutral';
+export type SummaryTone = 'good' | 'bad' | 'unknown' | 'neutral';
 
 /** A gate's finding, or one from a server's own report. */
 export type SummaryFinding = Omit<GateFinding, 'code'> & { readonly code: string };
 
-export interface ServerSummary {
+export interface GateServerSummary {
   readonly name: string;
   readonly status: string;
-  readonly tone: Tone;
-  /** What the status rests on, in a line. */
+  readonly tone: SummaryTone;
+  /** One line that explains the status. */
   readonly detail: string;
   /** Why it, or a part of it, could not be read. */
   readonly unchecked?: string;
@@ -28,12 +28,12 @@ export interface ServerSummary {
 export interface Summary {
   readonly command: 'lock' | 'verify' | 'check';
   readonly headline: string;
-  readonly tone: Tone;
+  readonly tone: SummaryTone;
   /** The level from which a change fails, where one does. */
   readonly failOn?: Level;
-  readonly servers: readonly ServerSummary[];
+  readonly servers: readonly GateServerSummary[];
   readonly notes: readonly string[];
-  /** In our own words alone, so it may hold Markdown. */
+  /** Holds no text from a server or a file, so it may use Markdown. */
   readonly advice?: readonly string[];
 }
 

@@ -1,9 +1,9 @@
 import type { Level } from '../../../scoring/diff/index.js';
-import type { GateChange } from '../compare-offers.js';
+import type { GateChange } from '../compare-definitions.js';
 import type { GateFinding, Location } from '../findings.js';
 import type { ToolMismatch } from '../tool-mismatches.js';
 
-export type Verdict = 'passed' | 'failed' | 'unchecked';
+export type VerifyStatus = 'passed' | 'failed' | 'unchecked';
 
 export interface Refusal {
   readonly tool: string;
@@ -12,11 +12,11 @@ export interface Refusal {
 
 export interface VerifiedServer {
   readonly name: string;
-  readonly status: Verdict;
+  readonly status: VerifyStatus;
   /** Why it, or a part of it, could not be checked. A server that failed may have one too. */
   readonly reason?: string;
   readonly location: Location;
-  /** What a pass rests on; `null` when nothing was compared. */
+  /** How much was compared; `null` when nothing was compared. */
   readonly compared: { readonly tools: number; readonly prompts: number | null } | null;
   readonly score: number | null;
   /** Its worst change; `null` when nothing was compared. */
@@ -29,7 +29,7 @@ export interface VerifiedServer {
 }
 
 export interface Verification {
-  readonly status: Verdict;
+  readonly status: VerifyStatus;
   /** The worst change of any server; `null` when none was compared. */
   readonly level: Level | null;
   readonly failOn: Level;

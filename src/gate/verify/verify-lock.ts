@@ -4,16 +4,15 @@ import { InputError } from '../../common/errors.js';
 import { readText } from '../../common/files/read-text.js';
 import { pathFromLock } from '../declared-server.js';
 import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
-import { byText, classificationsOf, offerOf } from '../lock/locked-offer.js';
+import { byText, classificationsOf, definitionsOf } from '../lock/locked-definitions.js';
 import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
-import { unseen } from '../look-at.js';
-import { type GateOptions, lookAtAll } from '../look-at-all.js';
-import { type GateTarget, type Pair, pairLock, pairTarget } from '../pairing.js';
-import { idleExceptions } from '../policy/policy-findings.js';
+import { type GateTarget, type MatchedServer, matchLock, matchTarget } from '../match-servers.js';
+import { unusedExceptions } from '../policy/apply-policy.js';
 import { findPolicyFile, readPolicy } from '../policy/read-policy.js';
+import { type GateOptions, readServers, unreadable } from '../read-servers.js';
 import { lockLocator } from './lock-locator.js';
 import type { Verification } from './verification.js';
-import { declarationFailures, type SightedPair, verifyServer } from './verify-server.js';
+import { declarationFailures, type ServerToVerify, verifyServer } from './verify-server.js';
 
 export const DEFAULT_FAIL_ON = 'breaking';
 const STOPPED = 'nothing was started or contacted, as a server is not the one that was locked';
@@ -30,7 +29,7 @@ export interface VerifyOptions extends GateOptions {
   readonly now?: Date;
 }
 
-/** Looks at the locked servers again, and holds them to the lock and the policy. */
+/** Reads the locked servers again, and checks them against the lock and the policy. */
 export async function verifyLock(options: VerifyOptions): Promise<Verification> {
   const { lockPath, now = new Date() } = options;
   if (!existsSync(lockPath)) throw new InputError(`there is no ${lockPath}; \`assay lock TARGET\` makes one`);
@@ -41,13 +40,13 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
   const policy = await readPolicy(policyPath);
   const failOn = options.failOn ?? policy.failOn ?? DEFAULT_FAIL_ON;
 
-  const pairs = await choosePairs(lock, options);
-  const sighted = await sight(
-    pairs.filter((pair) => !staysOff(pair)),
+  const matches = await chooseServers(lock, options);
+  const toVerify = await readAndClassify(
+    matches.filter((match) => !staysOff(match)),
     options,
   );
   const rules = { policy, failOn, now, locate: lockLocator(lock, text, lockPath) };
-  const servers = sighted.map((pair) => verifyServer(pair, sighted, rules));
+  const servers = toVerify.map((match) => verifyServer(match, toVerify, rules));
   const levels = servers.flatMap(({ level }) => (level === null ? [] : { level }));
   const worst = (['failed', 'unchecked'] as const).find((status) =>
     servers.some((server) => server.status === status),
@@ -61,8 +60,8 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
     sources: sourcesOf(lock).map((path) => pathFromLock(path, lockPath)),
     servers,
     warnings: [
-      ...pairs.filter(staysOff).map(({ name }) => `${name} is switched off, and was not looked at.`),
-      ...idleExceptions(
+      ...matches.filter(staysOff).map(({ name }) => `${name} is switched off, and was not looked at.`),
+      ...unusedExceptions(
         policy,
         entriesOf(lock).map(({ name }) => name),
         now,
@@ -71,8 +70,10 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
   };
 }
 
-function staysOff(pair: Pair): boolean {
-  return pair.declared?.disabled === true && !wasRead(pair.locked) && declarationFailures(pair).length === 0;
+function staysOff(match: MatchedServer): boolean {
+  return (
+    match.declared?.disabled === true && !wasRead(match.locked) && declarationFailures(match).length === 0
+  );
 }
 
 function sourcesOf(lock: LockFile): string[] {
@@ -80,10 +81,13 @@ function sourcesOf(lock: LockFile): string[] {
   return [...new Set([...lock.configs, ...paths])];
 }
 
-async function choosePairs(lock: LockFile, { target, only, lockPath, env }: VerifyOptions): Promise<Pair[]> {
+async function chooseServers(
+  lock: LockFile,
+  { target, only, lockPath, env }: VerifyOptions,
+): Promise<MatchedServer[]> {
   const all = target
-    ? (await pairTarget(lock, target, { lockPath, env })).pairs
-    : await pairLock(lock, { lockPath, env });
+    ? (await matchTarget(lock, target, { lockPath, env })).matches
+    : await matchLock(lock, { lockPath, env });
   if (all.length === 0 && lock.configs.length === 0)
     throw new InputError(`${lockPath} has no servers to verify`);
   const unknown = only?.find((wanted) => !all.some(({ name }) => name === wanted));
@@ -95,17 +99,21 @@ async function choosePairs(lock: LockFile, { target, only, lockPath, env }: Veri
   return all.filter(({ name }) => only?.includes(name) ?? true).sort((a, b) => byText(a.name, b.name));
 }
 
-async function sight(pairs: readonly Pair[], options: GateOptions): Promise<SightedPair[]> {
-  const mustStop = pairs.some((pair) => declarationFailures(pair).length > 0);
-  const sightings = mustStop
-    ? pairs.map(({ declared }) =>
-        declared && !declared.disabled ? unseen(declared.problem ?? STOPPED) : undefined,
+async function readAndClassify(
+  matches: readonly MatchedServer[],
+  options: GateOptions,
+): Promise<ServerToVerify[]> {
+  const mustStop = matches.some((match) => declarationFailures(match).length > 0);
+  const results = mustStop
+    ? matches.map(({ declared }) =>
+        declared && !declared.disabled ? unreadable(declared.problem ?? STOPPED) : undefined,
       )
-    : await lookAtAll(pairs, options);
-  return pairs.map((pair, index) => {
-    const sighting = sightings[index];
-    // A server that cannot be read is still held to the policy, by the tools that were locked.
-    const known = sighting?.offer ?? (sighting && wasRead(pair.locked) ? offerOf(pair.locked) : undefined);
-    return { ...pair, sighting, tools: known ? classificationsOf(known) : [] };
+    : await readServers(matches, options);
+  return matches.map((match, index) => {
+    const current = results[index];
+    // A server that cannot be read is still checked against the policy, using its locked tools.
+    const known =
+      current?.definitions ?? (current && wasRead(match.locked) ? definitionsOf(match.locked) : undefined);
+    return { ...match, current, tools: known ? classificationsOf(known) : [] };
   });
 }

@@ -1,24 +1,24 @@
 import { isAtLeast, type Level } from '../../../scoring/diff/index.js';
-import { type Comparison, compareOffers, SERVER_REMOVED } from '../compare-offers.js';
+import { compareDefinitions, type LockComparison, SERVER_REMOVED } from '../compare-definitions.js';
 import { finding, type GateFinding } from '../findings.js';
 import { describeLaunch } from '../launch/launch.js';
 import { redactLaunch } from '../launch/redact-launch.js';
 import { wasRead } from '../lock/lock-file.js';
-import type { Sighting } from '../look-at.js';
-import type { Pair } from '../pairing.js';
+import type { MatchedServer } from '../match-servers.js';
+import { forbiddenFindings, minScoreOf, scoreFindings } from '../policy/apply-policy.js';
 import type { Policy } from '../policy/policy.js';
-import { forbiddenFindings, leastScoreOf, scoreFindings } from '../policy/policy-findings.js';
-import { type ClassifiedPair, launchFindings, toolFindings } from '../server-findings.js';
+import type { ReadResult } from '../read-servers.js';
+import { type ClassifiedServer, launchFindings, toolFindings } from '../server-findings.js';
 import { refusedByProxy } from '../tool-mismatches.js';
 import type { Locate } from './lock-locator.js';
 import type { Refusal, VerifiedServer } from './verification.js';
 
-export interface SightedPair extends ClassifiedPair {
+export interface ServerToVerify extends ClassifiedServer {
   /** Absent for a server that its config file no longer has, or switches off. */
-  readonly sighting?: Sighting;
+  readonly current?: ReadResult;
 }
 
-export interface Rules {
+interface VerifyRules {
   readonly policy: Policy;
   readonly failOn: Level;
   readonly now: Date;
@@ -26,28 +26,32 @@ export interface Rules {
 }
 
 /** What fails from the files alone, before any server is contacted. */
-export function declarationFailures(pair: Pair): GateFinding[] {
-  const { locked, declared } = pair;
-  if (locked || !declared || declared.problem !== undefined) return launchFindings(pair);
+export function declarationFailures(match: MatchedServer): GateFinding[] {
+  const { locked, declared } = match;
+  if (locked || !declared || declared.problem !== undefined) return launchFindings(match);
   const launch = declared.launch ? `: ${describeLaunch(redactLaunch(declared.launch))}` : '.';
   const where = declared.location ? `It is in ${declared.location.file} and` : 'It is';
   return [finding('not_locked', `${where} not in the lock file${launch}`, { location: declared.location })];
 }
 
-export function verifyServer(pair: SightedPair, all: readonly SightedPair[], rules: Rules): VerifiedServer {
-  const { name, locked, declared, sighting } = pair;
+export function verifyServer(
+  match: ServerToVerify,
+  all: readonly ServerToVerify[],
+  rules: VerifyRules,
+): VerifiedServer {
+  const { name, locked, declared, current } = match;
   const { policy, failOn, now, locate } = rules;
-  const offer = wasRead(locked) ? sighting?.offer : undefined;
-  const comparison = comparisonOf(pair);
+  const definitions = wasRead(locked) ? current?.definitions : undefined;
+  const comparison = comparisonOf(match);
 
   const findings = [
-    ...declarationFailures(pair),
-    ...forbiddenFindings(policy, name, pair.tools, now),
-    ...sightingFindings(pair, rules),
+    ...declarationFailures(match),
+    ...forbiddenFindings(policy, name, match.tools, now),
+    ...currentFindings(match, rules),
     ...(declared?.findings ?? []),
-    ...toolFindings(pair, all),
+    ...toolFindings(match, all),
   ];
-  const reason = whyUnchecked(pair, rules);
+  const reason = whyUnchecked(match, rules);
   const failed =
     findings.some(({ severity }) => severity === 'error') ||
     (comparison && isAtLeast(comparison.level, failOn));
@@ -57,10 +61,13 @@ export function verifyServer(pair: SightedPair, all: readonly SightedPair[], rul
     reason,
     location: (!locked && declared?.location) || locate(name),
     compared:
-      offer && wasRead(locked)
-        ? { tools: offer.tools.length, prompts: (locked.prompts && offer.prompts)?.length ?? null }
+      definitions && wasRead(locked)
+        ? {
+            tools: definitions.tools.length,
+            prompts: (locked.prompts && definitions.prompts)?.length ?? null,
+          }
         : null,
-    score: sighting?.offer ? sighting.score : null,
+    score: current?.definitions ? current.score : null,
     level: comparison?.level ?? null,
     gained: comparison?.gained ?? [],
     changes: (comparison?.changes ?? []).map((change) => ({
@@ -75,28 +82,27 @@ export function verifyServer(pair: SightedPair, all: readonly SightedPair[], rul
   };
 }
 
-function comparisonOf({ locked, declared, sighting }: SightedPair): Comparison | undefined {
+function comparisonOf({ locked, declared, current }: ServerToVerify): LockComparison | undefined {
   if (declared?.disabled && !wasRead(locked)) return undefined;
-  if (!sighting)
-    return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
-  return sighting.offer && wasRead(locked) ? compareOffers(locked, sighting.offer) : undefined;
+  if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
+  return current.definitions && wasRead(locked) ? compareDefinitions(locked, current.definitions) : undefined;
 }
 
-function sightingFindings(
-  { name, locked, declared, sighting }: SightedPair,
-  { policy, now }: Rules,
+function currentFindings(
+  { name, locked, declared, current }: ServerToVerify,
+  { policy, now }: VerifyRules,
 ): GateFinding[] {
-  if (!sighting?.offer) return sighting?.findings ?? [];
-  const findings = [...sighting.findings];
+  if (!current?.definitions) return current?.findings ?? [];
+  const findings = [...current.findings];
   if (!wasRead(locked))
     findings.push(finding('not_locked', 'The lock file has what starts it, and none of its tools.'));
-  else if (locked.prompts === null && sighting.offer.prompts?.length) {
+  else if (locked.prompts === null && current.definitions.prompts?.length) {
     findings.push(
       finding('not_compared', 'It has prompts, and the lock file has none to compare them with.'),
     );
   }
-  if (sighting.score !== null) findings.push(...scoreFindings(policy, name, sighting.score, now));
-  else if (declared?.source.kind === 'tool_list' && leastScoreOf(policy, name, now) !== undefined) {
+  if (current.score !== null) findings.push(...scoreFindings(policy, name, current.score, now));
+  else if (declared?.source.kind === 'tool_list' && minScoreOf(policy, name, now) !== undefined) {
     findings.push(
       finding('not_compared', "A saved tool list has no score, so the policy's minScore does not apply."),
     );
@@ -105,21 +111,21 @@ function sightingFindings(
 }
 
 function whyUnchecked(
-  { name, locked, declared, sighting }: SightedPair,
-  { policy, now }: Rules,
+  { name, locked, declared, current }: ServerToVerify,
+  { policy, now }: VerifyRules,
 ): string | undefined {
-  if (!sighting?.offer) return sighting?.reason;
-  if (wasRead(locked) && locked.prompts !== null && sighting.offer.prompts === null)
+  if (!current?.definitions) return current?.reason;
+  if (wasRead(locked) && locked.prompts !== null && current.definitions.prompts === null)
     return 'its prompts could not be read';
-  const needsScore = declared?.source.kind !== 'tool_list' && leastScoreOf(policy, name, now) !== undefined;
-  return needsScore && sighting.score === null
+  const needsScore = declared?.source.kind !== 'tool_list' && minScoreOf(policy, name, now) !== undefined;
+  return needsScore && current.score === null
     ? "it got no score to hold to the policy's minScore"
     : undefined;
 }
 
 /** The proxy takes its level from the policy, and knows nothing of the `--fail-on` given to `verify`. */
 function refusalsOf(
-  comparison: Comparison | undefined,
+  comparison: LockComparison | undefined,
   findings: readonly GateFinding[],
   policy: Policy,
 ): Refusal[] {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { overlay } from '../../../src/gate/given-credentials.js';
+import { mergeCredentials } from '../../../src/gate/given-credentials.js';
 import { authorizationServer, CI_CLIENT, gatedServer } from '../../support/authorization-server.js';
 import { mockServer } from '../../support/mock-server.js';
 import { readTool } from '../../support/observations.js';
@@ -51,9 +51,9 @@ describe('a header', () => {
   it('gives way to an OAuth client, and a redacted one to any', () => {
     const oauth = { clientId: 'ci', clientSecret: 'x' };
     const own = { headers: { authorization: 'Bearer a' } };
-    expect(overlay(own, { oauth })).toEqual({ headers: {}, oauth });
-    expect(overlay({ oauth }, own)).toEqual(own);
-    expect(overlay(own, { headers: { authorization: '[redacted]' } })).toEqual(own);
+    expect(mergeCredentials(own, { oauth })).toEqual({ headers: {}, oauth });
+    expect(mergeCredentials({ oauth }, own)).toEqual(own);
+    expect(mergeCredentials(own, { headers: { authorization: '[redacted]' } })).toEqual(own);
   });
 });
 

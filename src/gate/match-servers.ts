@@ -20,8 +20,8 @@ import { describeLaunch, type Launch } from './launch/launch.js';
 import { redactLaunch } from './launch/redact-launch.js';
 import { entriesOf, type LockEntry, type LockFile } from './lock/lock-file.js';
 
-/** One server, as the lock has it and as its source has it now. At least one side is there. */
-export interface Pair {
+/** A server's lock entry, matched with its current declaration. At least one of the two is present. */
+export interface MatchedServer {
   readonly name: string;
   readonly locked?: LockEntry;
   readonly declared?: DeclaredServer;
@@ -29,10 +29,10 @@ export interface Pair {
   readonly project?: string | null;
 }
 
-/** What the user gave `lock` or `verify`: a file, or a URL or command whose paths start at the lock file. */
+/** What the user gave `lock` or `verify`: a file, or a URL or command whose paths are relative to the lock file. */
 export type GateTarget = { readonly file: string } | { readonly launch: Launch };
 
-export interface PairOptions {
+export interface MatchOptions {
   readonly lockPath: string;
   readonly env: Environment;
   /** For a config file, the entries to take. */
@@ -42,8 +42,8 @@ export interface PairOptions {
 }
 
 /** Every server of the lock, and every server of its config files. Only files are read. */
-export async function pairLock(lock: LockFile, { lockPath, env }: PairOptions): Promise<Pair[]> {
-  const pairs: Pair[] = entriesOf(lock)
+export async function matchLock(lock: LockFile, { lockPath, env }: MatchOptions): Promise<MatchedServer[]> {
+  const matches: MatchedServer[] = entriesOf(lock)
     .filter(({ source }) => source.kind !== 'config')
     .map((locked) => ({
       name: locked.name,
@@ -55,28 +55,28 @@ export async function pairLock(lock: LockFile, { lockPath, env }: PairOptions): 
   for (const path of new Set([...lock.configs, ...sources])) {
     try {
       const config = await readClientConfig(pathFromLock(path, lockPath), env);
-      pairs.push(...pairConfig(lock, config, { lockPath, env }, taken));
+      matches.push(...matchConfig(lock, config, { lockPath, env }, taken));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      pairs.push(...pairUnreadConfig(lock, path, error.message, lockPath));
+      matches.push(...matchUnreadConfig(lock, path, error.message, lockPath));
     }
   }
-  return pairs.map(withKeptCredentials);
+  return matches.map(withKeptCredentials);
 }
 
 /** The servers of one target. `config` is its path in the lock, if it is a client's file. */
-export async function pairTarget(
+export async function matchTarget(
   lock: LockFile,
   target: GateTarget,
-  options: PairOptions,
-): Promise<{ pairs: Pair[]; config?: string }> {
+  options: MatchOptions,
+): Promise<{ matches: MatchedServer[]; config?: string }> {
   const { lockPath, name } = options;
   const config = 'file' in target ? await configAt(target.file, options.env) : undefined;
   if (config) {
     if (name !== undefined)
       throw new InputError("--name is for one server; a config file's have their own names");
     return {
-      pairs: pairConfig(lock, config, options, namesIn(lock)).map(withKeptCredentials),
+      matches: matchConfig(lock, config, options, namesIn(lock)).map(withKeptCredentials),
       config: pathInLock(config.path, lockPath),
     };
   }
@@ -93,15 +93,15 @@ export async function pairTarget(
   if (locked?.source.kind === 'config')
     throw new InputError(`the name "${name}" is taken by a server of ${locked.source.path}`);
   const newName = () => freeName(name ?? address, declared.source.kind, namesIn(lock));
-  return { pairs: [withKeptCredentials({ name: locked?.name ?? newName(), locked, declared })] };
+  return { matches: [withKeptCredentials({ name: locked?.name ?? newName(), locked, declared })] };
 }
 
-/** Credentials do not follow a server to another origin. */
-function withKeptCredentials(pair: Pair): Pair {
-  const { locked, declared } = pair;
-  if (!locked?.credentials || !declared?.launch) return pair;
+/** Reuses the lock's credentials, unless the server has moved to another origin. */
+function withKeptCredentials(match: MatchedServer): MatchedServer {
+  const { locked, declared } = match;
+  if (!locked?.credentials || !declared?.launch) return match;
   const hasMoved = originOf(locked.launch) !== originOf(redactLaunch(declared.launch));
-  return hasMoved ? pair : { ...pair, declared: { ...declared, credentials: locked.credentials } };
+  return hasMoved ? match : { ...match, declared: { ...declared, credentials: locked.credentials } };
 }
 
 async function configAt(path: string, env: Environment): Promise<ClientConfig | undefined> {
@@ -112,7 +112,7 @@ async function configAt(path: string, env: Environment): Promise<ClientConfig | 
     const config = clientConfigIn(text, path, env);
     if (config) return config;
   } catch (error) {
-    // JSON lines and saved event streams are no single document, and are tool lists all the same.
+    // JSON lines and saved event streams do not parse as one document, but they are valid tool lists.
     await readSurfaceFile(path).catch(() => Promise.reject(error));
     return undefined;
   }
@@ -120,16 +120,16 @@ async function configAt(path: string, env: Environment): Promise<ClientConfig | 
   return undefined;
 }
 
-function pairConfig(
+function matchConfig(
   lock: LockFile,
   config: ClientConfig,
-  { lockPath, only }: PairOptions,
+  { lockPath, only }: MatchOptions,
   taken: Set<string>,
-): Pair[] {
+): MatchedServer[] {
   const path = pathInLock(config.path, lockPath);
   const ofFile = lockedFrom(lock, path);
   const entries = pickEntries(config, only).filter(({ disabled, launch }) => !disabled || launch !== null);
-  const present = entries.map((entry): Pair => {
+  const present = entries.map((entry): MatchedServer => {
     const locked = ofFile.get(entry.name);
     const name = locked?.name ?? freeName(entry.name, path, taken);
     return { name, locked, declared: declaredInConfig(config, entry, lockPath), project: entry.project };
@@ -141,15 +141,15 @@ function pairConfig(
   return [...present, ...gone];
 }
 
-/** A file that cannot be read may hold anything, so it counts even when no server was locked from it. */
-function pairUnreadConfig(lock: LockFile, path: string, problem: string, lockPath: string): Pair[] {
+/** An unreadable config file may declare new servers, so it is reported even if none was locked from it. */
+function matchUnreadConfig(lock: LockFile, path: string, problem: string, lockPath: string): MatchedServer[] {
   const declared = { ...declaredBy({ kind: 'config', path, entry: '' }, null, lockPath), problem };
-  const pairs = [...lockedFrom(lock, path).values()].map((locked) => ({
+  const matches = [...lockedFrom(lock, path).values()].map((locked) => ({
     name: locked.name,
     locked,
     declared,
   }));
-  return pairs.length > 0 ? pairs : [{ name: path, declared }];
+  return matches.length > 0 ? matches : [{ name: path, declared }];
 }
 
 function lockedFrom(lock: LockFile, path: string): Map<string, LockEntry> {

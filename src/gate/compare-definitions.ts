@@ -1,13 +1,13 @@
 import { type Change, diffSurfaces, type Level, worstLevel } from '../../scoring/diff/index.js';
 import type { LockedServer } from './lock/lock-file.js';
-import { classificationsOf, offerOf } from './lock/locked-offer.js';
-import type { Offer } from './look-at.js';
+import { classificationsOf, definitionsOf } from './lock/locked-definitions.js';
+import type { ServerDefinitions } from './read-servers.js';
 import { type ToolMismatch, toolMismatches } from './tool-mismatches.js';
 
 /** A change to a definition, or to the server as a whole. */
 export type GateChange = Omit<Change, 'subject'> & { readonly subject: Change['subject'] | 'server' };
 
-export interface Comparison {
+export interface LockComparison {
   readonly level: Level;
   readonly changes: GateChange[];
   /** The capabilities that no locked tool had. */
@@ -21,8 +21,8 @@ export const SERVER_REMOVED = serverChange(
   'Its config file no longer has it, or switches it off.',
 );
 
-export function compareOffers(locked: LockedServer, live: Offer): Comparison {
-  const before = offerOf(locked);
+export function compareDefinitions(locked: LockedServer, live: ServerDefinitions): LockComparison {
+  const before = definitionsOf(locked);
   const mismatches = toolMismatches(locked.tools, live.tools);
   const changes = [
     ...diffSurfaces(before, live).changes,
@@ -34,8 +34,8 @@ export function compareOffers(locked: LockedServer, live: Offer): Comparison {
   return { level: worstLevel(changes), changes, gained, mismatches };
 }
 
-function capabilitiesOf(offer: Offer): string[] {
-  return [...new Set(classificationsOf(offer).flatMap(({ capabilities }) => capabilities))].sort();
+function capabilitiesOf(definitions: ServerDefinitions): string[] {
+  return [...new Set(classificationsOf(definitions).flatMap(({ capabilities }) => capabilities))].sort();
 }
 
 function scopeChanges(before: readonly string[], after: readonly string[]): GateChange[] {

@@ -1,27 +1,27 @@
 import { type Classification, classifyTool } from '../../../classifier/index.js';
 import { nameOf, textOf } from '../../../json/values.js';
 import { digestText, toolDigest, withProtocolSpelling } from '../../../scoring/digest.js';
-import type { Offer } from '../look-at.js';
+import type { ServerDefinitions } from '../read-servers.js';
 import type { LockEntry, LockedPrompt, LockedServer } from './lock-file.js';
 
-/** An entry with what its server offers, in an order that owes nothing to the server's own. */
-export function lockedServerOf(entry: LockEntry, offer: Offer): LockedServer {
-  const tools = sorted(offer.tools.map(withProtocolSpelling)).map((tool) => {
+/** Adds a server's definitions to its entry, sorted so that the server's own order does not matter. */
+export function lockedServerOf(entry: LockEntry, definitions: ServerDefinitions): LockedServer {
+  const tools = sorted(definitions.tools.map(withProtocolSpelling)).map((tool) => {
     const { effect, capabilities } = classifyTool(tool.definition);
     return { ...tool, effect, capabilities: capabilities.toSorted() };
   });
-  const text = textOf(offer.instructions);
+  const text = textOf(definitions.instructions);
   return {
     ...entry,
-    scopes: [...offer.scopes],
+    scopes: [...definitions.scopes],
     capabilities: [...new Set(tools.flatMap(({ capabilities }) => capabilities))].sort(),
     instructions: text === undefined ? null : { digest: digestText(text), text },
     tools,
-    prompts: offer.prompts && sorted(offer.prompts),
+    prompts: definitions.prompts && sorted(definitions.prompts),
   };
 }
 
-export function offerOf({ tools, prompts, instructions, scopes }: LockedServer): Offer {
+export function definitionsOf({ tools, prompts, instructions, scopes }: LockedServer): ServerDefinitions {
   return {
     tools: tools.map(({ definition }) => definition),
     prompts: prompts?.map(({ definition }) => definition) ?? null,
@@ -30,7 +30,7 @@ export function offerOf({ tools, prompts, instructions, scopes }: LockedServer):
   };
 }
 
-export function classificationsOf({ tools }: Pick<Offer, 'tools'>): Classification[] {
+export function classificationsOf({ tools }: Pick<ServerDefinitions, 'tools'>): Classification[] {
   return tools.map((tool) => classifyTool(withProtocolSpelling(tool)));
 }
 

@@ -1,13 +1,13 @@
 import type { Level } from '../../../scoring/diff/index.js';
 import { canonicalJson } from '../../../scoring/digest.js';
-import { compareOffers, type GateChange } from '../compare-offers.js';
+import { compareDefinitions, type GateChange } from '../compare-definitions.js';
 import { lockEntryOf } from '../declared-server.js';
 import type { GateFinding } from '../findings.js';
-import type { Sighting } from '../look-at.js';
-import type { Pair } from '../pairing.js';
+import type { MatchedServer } from '../match-servers.js';
+import type { ReadResult } from '../read-servers.js';
 import { launchFindings } from '../server-findings.js';
 import { type LockEntry, wasRead } from './lock-file.js';
-import { lockedServerOf, offerOf } from './locked-offer.js';
+import { definitionsOf, lockedServerOf } from './locked-definitions.js';
 
 /** What `lock` did with one server. */
 export interface LockedOutcome {
@@ -26,50 +26,50 @@ export interface LockedOutcome {
 }
 
 export interface LockUpdate {
-  readonly pair: Pair;
+  readonly match: MatchedServer;
   /** The server's entry from now on; none when it leaves the lock, or never enters it. */
   readonly entry: LockEntry | undefined;
   readonly outcome: LockedOutcome;
 }
 
-/** The entry that a sighting calls for. What could not be read never replaces what once was. */
-export function lockUpdate(pair: Pair, sighting: Sighting | undefined): LockUpdate {
-  const { name, locked, declared } = pair;
+/** Works out a server's new entry. A server that could not be read keeps its old one. */
+export function lockUpdate(match: MatchedServer, current: ReadResult | undefined): LockUpdate {
+  const { name, locked, declared } = match;
   if (declared?.disabled)
-    return updateOf(pair, lockEntryOf(name, declared), {
+    return updateOf(match, lockEntryOf(name, declared), {
       status: 'disabled',
       findings: [...declared.findings],
     });
-  if (!declared || !sighting) return updateOf(pair, undefined, { status: 'removed' });
-  const findings = [...declared.findings, ...sighting.findings];
+  if (!declared || !current) return updateOf(match, undefined, { status: 'removed' });
+  const findings = [...declared.findings, ...current.findings];
   const unchecked = (reason: string, entry: LockEntry | undefined) =>
-    updateOf(pair, entry, { status: 'unchecked', reason, findings });
+    updateOf(match, entry, { status: 'unchecked', reason, findings });
 
-  if (!sighting.offer) {
+  if (!current.definitions) {
     const locksLaunch = !wasRead(locked) && declared.source.kind === 'config' && declared.launch !== null;
-    return unchecked(sighting.reason, locksLaunch ? lockEntryOf(name, declared) : locked);
+    return unchecked(current.reason, locksLaunch ? lockEntryOf(name, declared) : locked);
   }
-  if (wasRead(locked) && locked.prompts?.length && sighting.offer.prompts === null) {
+  if (wasRead(locked) && locked.prompts?.length && current.definitions.prompts === null) {
     return unchecked('its prompts could not be read', locked);
   }
-  const entry = lockedServerOf(lockEntryOf(name, declared), sighting.offer);
-  if (!wasRead(locked)) return updateOf(pair, entry, { status: 'added', findings });
-  const { level, gained, changes } = compareOffers(locked, offerOf(entry));
+  const entry = lockedServerOf(lockEntryOf(name, declared), current.definitions);
+  if (!wasRead(locked)) return updateOf(match, entry, { status: 'added', findings });
+  const { level, gained, changes } = compareDefinitions(locked, definitionsOf(entry));
   const status = canonicalJson(locked) === canonicalJson(entry) ? 'unchanged' : 'updated';
-  return updateOf(pair, entry, { status, level, gained, changes, findings });
+  return updateOf(match, entry, { status, level, gained, changes, findings });
 }
 
 function updateOf(
-  pair: Pair,
+  match: MatchedServer,
   entry: LockEntry | undefined,
   outcome: Pick<LockedOutcome, 'status'> & Partial<LockedOutcome>,
 ): LockUpdate {
   const read = wasRead(entry) ? entry : undefined;
-  const launchChanges = entry === pair.locked ? [] : launchFindings(pair).map(({ message }) => message);
+  const launchChanges = entry === match.locked ? [] : launchFindings(match).map(({ message }) => message);
   const rest = { tools: read?.tools.length ?? null, capabilities: read?.capabilities ?? null, launchChanges };
   return {
-    pair,
+    match,
     entry,
-    outcome: { name: pair.name, level: 'none', gained: [], changes: [], findings: [], ...rest, ...outcome },
+    outcome: { name: match.name, level: 'none', gained: [], changes: [], findings: [], ...rest, ...outcome },
   };
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../common/errors.js';
 import type { Tokens } from './token-file.js';
 import type { Bearer, CredentialOptions } from './types.js';
 
-/** A server that refuses every token, or an issuer that is down, is not worth a renewal for each request. */
+/** The wait before the next renewal, when the issuer is down or the server refuses every token. */
 const PAUSE_MS = 10_000;
 
 export function isDue({ renewAt }: Tokens): boolean {
@@ -10,8 +10,8 @@ export function isDue({ renewAt }: Tokens): boolean {
 }
 
 /**
- * Gives the current token, renewed when it is due or was turned away. Requests made together share one
- * renewal. It never rejects: the old token goes on being sent, and the server's refusal is the answer.
+ * Gives the current token, renewed when it is due or was refused. Requests made together share one
+ * renewal. It never rejects: if renewal fails, the old token is sent and the server refuses it.
  */
 export function renewingBearer(
   first: Tokens,
@@ -45,4 +45,9 @@ export function renewingBearer(
     await renewal;
     return tokens.accessToken;
   };
+}
+
+/** A `scope` parameter as a sorted list without repeats. */
+export function splitScopes(scope: string | undefined): string[] {
+  return [...new Set(scope?.match(/\S+/g))].sort();
 }

@@ -1,0 +1,89 @@
+import type { Classification } from '../../../classifier/types.js';
+import { finding, type GateFinding } from '../findings.js';
+import { quoteFor } from '../server-findings.js';
+import type { Forbiddable, Policy, PolicyException } from './policy.js';
+
+const DAY_MS = 86_400_000;
+
+export interface Forbidden {
+  readonly capability: Forbiddable;
+  /** The exception that would allow it, had it not expired. */
+  readonly expired?: PolicyException;
+}
+
+/** What the policy forbids in a tool; empty when the tool may be used. */
+export function forbiddenBy(
+  policy: Policy,
+  serverName: string,
+  { name, capabilities, effect, poisoned }: Classification,
+  now: Date | number,
+): Forbidden[] {
+  const labels: string[] = [...capabilities, effect, ...(poisoned ? ['poisoned'] : [])];
+  return [...new Set(policy.forbiddenCapabilities)]
+    .filter((capability) => labels.includes(capability))
+    .flatMap((capability) => {
+      const exceptions = exceptionsFor(policy, serverName, capability, name);
+      if (exceptions.some((exception) => !hasExpired(exception, now))) return [];
+      return [{ capability, expired: exceptions[0] }];
+    });
+}
+
+export function forbiddenFindings(
+  policy: Policy,
+  server: string,
+  tools: readonly Classification[],
+  now: Date,
+): GateFinding[] {
+  return tools.flatMap((tool) =>
+    forbiddenBy(policy, server, tool, now).map(({ capability, expired }) => {
+      const message = `The policy forbids ${capability}, which the tool ${tool.name} has${quoteFor(tool, capability)}.`;
+      return finding('forbidden_capability', message + expiryOf(expired), { subject: tool.name });
+    }),
+  );
+}
+
+/** The least score that this server must have today, if any. */
+export function minScoreOf(policy: Policy, server: string, now: Date): number | undefined {
+  const isWaived = exceptionsFor(policy, server, 'low_score').some(
+    (exception) => !hasExpired(exception, now),
+  );
+  return isWaived ? undefined : policy.minScore;
+}
+
+export function scoreFindings(policy: Policy, server: string, score: number, now: Date): GateFinding[] {
+  const least = minScoreOf(policy, server, now);
+  if (least === undefined || score >= least) return [];
+  const [expired] = exceptionsFor(policy, server, 'low_score');
+  return [finding('low_score', `Its score, ${score}, is under the policy's ${least}.${expiryOf(expired)}`)];
+}
+
+/** A warning for each exception that has expired or names no locked server. */
+export function unusedExceptions(policy: Policy, serverNames: readonly string[], now: Date): string[] {
+  return policy.exceptions.flatMap((exception) => {
+    const { server, tool, allow, expires } = exception;
+    const subject = `The exception for ${allow.join(', ')} on ${tool === undefined ? server : `${server}/${tool}`}`;
+    if (hasExpired(exception, now)) return `${subject} expired on ${expires}.`;
+    return serverNames.includes(server) ? [] : `${subject} names no server of the lock file.`;
+  });
+}
+
+function expiryOf(exception: PolicyException | undefined): string {
+  return exception ? ` Its exception expired on ${exception.expires}.` : '';
+}
+
+/** The exceptions that cover something, expired or not. */
+function exceptionsFor(
+  policy: Policy,
+  serverName: string,
+  allowed: PolicyException['allow'][number],
+  toolName?: string,
+): PolicyException[] {
+  return policy.exceptions.filter(
+    ({ server, tool, allow }) =>
+      server === serverName && allow.includes(allowed) && (tool === undefined || tool === toolName),
+  );
+}
+
+function hasExpired({ expires }: PolicyException, now: Date | number): boolean {
+  return Number(now) >= Date.parse(expires) + DAY_MS;
+}

@@ -1,0 +1,102 @@
+import { dirname, resolve } from 'node:path';
+import { nameOf } from '../../json/values.js';
+import type { DiffSide } from '../../scoring/diff/index.js';
+import { canonicalJson } from '../../scoring/digest.js';
+import { judge, ourFault, surfaceOf } from '../../scoring/index.js';
+import type { Observation } from '../../scoring/observation/observation.js';
+import { InputError } from '../common/errors.js';
+import { readSurfaceFile } from '../common/files/tool-file.js';
+import { REDACTED } from '../common/secrets/index.js';
+import { causeWords } from '../common/text/status-words.js';
+import type { DeclaredServer } from './declared-server.js';
+import { finding, type GateFinding } from './findings.js';
+import { assertOneOrigin, mergeCredentials, withPaths } from './given-credentials.js';
+import type { MatchedServer } from './match-servers.js';
+import { CONCURRENCY, NOT_STARTED, observeLaunch, type ReadServerOptions } from './observe-launch.js';
+
+/** A server's tools, prompts and instructions, and the OAuth scopes that they were read with. */
+export interface ServerDefinitions extends DiffSide {
+  readonly scopes: readonly string[];
+}
+
+/** A server's definitions and score, or why they could not be read. */
+export type ReadResult = { readonly findings: GateFinding[] } & (
+  | { readonly definitions: ServerDefinitions; readonly score: number | null }
+  | { readonly definitions: null; readonly reason: string }
+);
+
+export interface GateOptions extends ReadServerOptions {
+  readonly lockPath: string;
+}
+
+/** Reads each server, in order. One that its config file has removed or disabled gives `undefined`. */
+export function readServers(
+  matches: readonly MatchedServer[],
+  options: GateOptions,
+): Promise<(ReadResult | undefined)[]> {
+  if (options.credentials)
+    assertOneOrigin(matches.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
+  const read = async ({ declared }: MatchedServer) => {
+    if (!declared || declared.disabled) return undefined;
+    const kept = withPaths(declared.credentials ?? {}, (path) => resolve(dirname(options.lockPath), path));
+    return readServer(declared, { ...options, credentials: mergeCredentials(kept, options.credentials) });
+  };
+  return new PQueue({ concurrency: CONCURRENCY }).addAll(matches.map((match) => () => read(match)));
+}
+
+/** The only place where `lock` and `verify` decide whether a command may be started. */
+async function readServer(server: DeclaredServer, options: ReadServerOptions): Promise<ReadResult> {
+  const { source, launch, folder, problem } = server;
+  if (problem !== undefined) return unreadable(problem);
+  if (launch?.kind === 'stdio' && !server.typed && !options.runCommands) return unreadable(NOT_STARTED);
+  try {
+    if (source.kind === 'tool_list') {
+      const saved = await readSurfaceFile(resolve(folder, source.path));
+      return { definitions: { ...saved, scopes: [] }, score: null, findings: [] };
+    }
+    if (launch === null) return unreadable('the lock file does not say how to reach it');
+    const { observation, hadSecrets, scopes, withheld } = await observeLaunch(launch, folder, options);
+    const findings = withheld.map((what) =>
+      finding('credential_withheld', `It was tried without ${what}.`, { subject: what }),
+    );
+    const current = readResultOf(observation, scopes);
+    if (hadSecrets && current.definitions) findings.push(...echoFindings(current.definitions));
+    return { ...current, findings };
+  } catch (error) {
+    if (error instanceof InputError) return unreadable(error.message);
+    throw error;
+  }
+}
+
+export function unreadable(reason: string): ReadResult {
+  return { definitions: null, reason, findings: [] };
+}
+
+function readResultOf(observation: Observation, scopes: readonly string[]): ReadResult {
+  const [endpoint] = observation.endpoints;
+  const surface = endpoint && surfaceOf(observation, endpoint);
+  if (!surface) return unreadable(whyUnread(observation));
+  const report = judge(observation);
+  const { tools, prompts, instructions } = surface;
+  const score = ourFault(observation, report) === null ? report.score : null;
+  return { definitions: { tools, prompts, instructions, scopes }, score, findings: [] };
+}
+
+function echoFindings({ tools }: ServerDefinitions): GateFinding[] {
+  return tools
+    .filter((tool) => canonicalJson(tool).includes(REDACTED))
+    .map(nameOf)
+    .map((name) =>
+      finding('credential_in_tool', `The tool ${name} repeats a credential that it was given.`, {
+        subject: name,
+      }),
+    );
+}
+
+function whyUnread({ endpoints: [endpoint] }: Observation): string {
+  const results = endpoint?.probed ? [endpoint.probes.handshake, endpoint.probes.tools] : [];
+  const failure = results.find((result) => result.state === 'failed');
+  return failure ? `${causeWords(failure.cause)} (${failure.detail})` : 'its tools could not be listed';
+}
+
+import PQueue from 'p-queue';
