@@ -67,7 +67,7 @@ export const FINDINGS = {
   },
 } as const satisfies Record<string, FindingKind>;
 
-export type GateFindingCode = keyof typeof FINDINGS;
+type GateFindingCode = keyof typeof FINDINGS;
 
 export interface Location {
   readonly file: string;

@@ -20,7 +20,7 @@ export interface ReadServerOptions extends ResolveOptions {
   readonly timeoutMs?: number;
 }
 
-export interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
+interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
   readonly observation: Observation;
   /** It was given a secret, which is redacted wherever the server repeated it. */
   readonly hadSecrets: boolean;

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import PQueue from 'p-queue';
 import { nameOf } from '../../json/values.js';
 import type { DiffSide } from '../../scoring/diff/index.js';
 import { canonicalJson } from '../../scoring/digest.js';
@@ -20,26 +21,29 @@ export interface ServerDefinitions extends DiffSide {
 }
 
 /** A server's definitions and score, or why they could not be read. */
-export type ReadResult = { readonly findings: GateFinding[] } & (
+type ReadResult = { readonly findings: GateFinding[] } & (
   | { readonly definitions: ServerDefinitions; readonly score: number | null }
   | { readonly definitions: null; readonly reason: string }
 );
+
+export interface ReadServer extends MatchedServer {
+  /** Absent for a server that its config file has removed or disabled. */
+  readonly current?: ReadResult;
+}
 
 export interface GateOptions extends ReadServerOptions {
   readonly lockPath: string;
 }
 
-/** Reads each server, in order. One that its config file has removed or disabled gives `undefined`. */
-export function readServers(
-  matches: readonly MatchedServer[],
-  options: GateOptions,
-): Promise<(ReadResult | undefined)[]> {
+export function readServers(matches: readonly MatchedServer[], options: GateOptions): Promise<ReadServer[]> {
   if (options.credentials)
     assertOneOrigin(matches.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
-  const read = async ({ declared }: MatchedServer) => {
-    if (!declared || declared.disabled) return undefined;
+  const read = async (match: MatchedServer) => {
+    const { declared } = match;
+    if (!declared || declared.disabled) return match;
     const kept = withPaths(declared.credentials ?? {}, (path) => resolve(dirname(options.lockPath), path));
-    return readServer(declared, { ...options, credentials: mergeCredentials(kept, options.credentials) });
+    const credentials = mergeCredentials(kept, options.credentials);
+    return { ...match, current: await readServer(declared, { ...options, credentials }) };
   };
   return new PQueue({ concurrency: CONCURRENCY }).addAll(matches.map((match) => () => read(match)));
 }
@@ -98,5 +102,3 @@ function whyUnread({ endpoints: [endpoint] }: Observation): string {
   const failure = results.find((result) => result.state === 'failed');
   return failure ? `${causeWords(failure.cause)} (${failure.detail})` : 'its tools could not be listed';
 }
-
-import PQueue from 'p-queue';

@@ -4,8 +4,9 @@ import { lockEntryOf } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
 import type { MatchedServer } from './match-servers.js';
+import type { ReadServer } from './read-servers.js';
 
-export interface ClassifiedServer extends MatchedServer {
+export interface ClassifiedServer extends ReadServer {
   readonly tools: readonly Classification[];
 }
 

@@ -5,6 +5,10 @@ const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
 
 /** A value as one line of JSON that is safe to print. */
 export function jsonLine(value: unknown): string {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${escapeCiCommands(JSON.stringify(value).replace(RAW_CONTROLS, escaped))}\n`;
+  return `${escapeCiCommands(JSON.stringify(value).replace(RAW_CONTROLS, unicodeEscape))}\n`;
+}
+
+/** A character as JSON's `\uXXXX`, or two of them for a surrogate pair. */
+export function unicodeEscape(character: string): string {
+  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -3,6 +3,7 @@ import { isObject } from '../../../json/values.js';
 import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { DEFAULT_MAX_FILE_BYTES } from '../../common/files/read-text.js';
+import { unicodeEscape } from '../../common/text/json-line.js';
 import type { LockEntry, LockFile } from './lock-file.js';
 import { byText } from './locked-definitions.js';
 
@@ -24,7 +25,7 @@ export function formatLock(lock: LockFile, path: string): string {
     servers: lock.servers.toSorted(byName),
     unread: lock.unread.toSorted(byName),
   };
-  const text = `${format(ordered, '', true, path).replace(INVISIBLE, escaped)}\n`;
+  const text = `${format(ordered, '', true, path).replace(INVISIBLE, unicodeEscape)}\n`;
   assertWithinLimit(Buffer.byteLength(text), path);
   return text;
 }
@@ -61,8 +62,4 @@ function assertWithinLimit(size: number, path: string): void {
   throw new InputError(
     `${path} would be over the limit of ${DEFAULT_MAX_FILE_BYTES / 2 ** 20} MB; use a second lock file`,
   );
-}
-
-function escaped(character: string): string {
-  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

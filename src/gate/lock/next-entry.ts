@@ -3,8 +3,7 @@ import { canonicalJson } from '../../../scoring/digest.js';
 import { compareDefinitions, type GateChange } from '../compare-definitions.js';
 import { lockEntryOf } from '../declared-server.js';
 import type { GateFinding } from '../findings.js';
-import type { MatchedServer } from '../match-servers.js';
-import type { ReadResult } from '../read-servers.js';
+import type { ReadServer } from '../read-servers.js';
 import { launchFindings } from '../server-findings.js';
 import { type LockEntry, wasRead } from './lock-file.js';
 import { definitionsOf, lockedServerOf } from './locked-definitions.js';
@@ -26,15 +25,15 @@ export interface LockedOutcome {
 }
 
 export interface LockUpdate {
-  readonly match: MatchedServer;
+  readonly match: ReadServer;
   /** The server's entry from now on; none when it leaves the lock, or never enters it. */
   readonly entry: LockEntry | undefined;
   readonly outcome: LockedOutcome;
 }
 
 /** Works out a server's new entry. A server that could not be read keeps its old one. */
-export function lockUpdate(match: MatchedServer, current: ReadResult | undefined): LockUpdate {
-  const { name, locked, declared } = match;
+export function lockUpdate(match: ReadServer): LockUpdate {
+  const { name, locked, declared, current } = match;
   if (declared?.disabled)
     return updateOf(match, lockEntryOf(name, declared), {
       status: 'disabled',
@@ -60,7 +59,7 @@ export function lockUpdate(match: MatchedServer, current: ReadResult | undefined
 }
 
 function updateOf(
-  match: MatchedServer,
+  match: ReadServer,
   entry: LockEntry | undefined,
   outcome: Pick<LockedOutcome, 'status'> & Partial<LockedOutcome>,
 ): LockUpdate {

@@ -30,16 +30,15 @@ export interface LockResult {
   readonly servers: LockedOutcome[];
 }
 
-/** Records what a target's servers offer. The file's other servers stay as they are. */
+/** Records the definitions of a target's servers. The file's other servers stay as they are. */
 export async function lockTarget(
   target: GateTarget,
   options: GateOptions & MatchOptions,
 ): Promise<LockResult> {
   const lock = await readOrEmpty(options.lockPath);
-  const { matches: found, config } = await matchTarget(lock, target, options);
-  const matches = found.map((match) => withGivenCredentials(match, options));
-  const results = await readServers(matches, options);
-  const updates = matches.map((match, index) => lockUpdate(match, results[index]));
+  const { matches, config } = await matchTarget(lock, target, options);
+  const toRead = matches.map((match) => withGivenCredentials(match, options));
+  const updates = (await readServers(toRead, options)).map(lockUpdate);
   const configs = (paths: string[]) => (config === undefined ? paths : [...paths, config]);
   return (await save(options.lockPath, lock, updates, configs)) ?? lockTarget(target, options);
 }
@@ -56,17 +55,18 @@ export async function acceptChanges(
     ? (await matchTarget(lock, target, options)).matches
     : await matchLock(lock, options);
   const accepted = acceptedParts(wanted, matches);
-  for (const [match, parts] of accepted) if (parts) assertPartsCanBeAccepted(match, lockPath);
-  const results = await readServers([...accepted.keys()], options);
-  const updates = [...accepted].map(([match, parts], index) => {
-    const current = results[index];
-    if (!parts || !current?.definitions || !wasRead(match.locked)) return lockUpdate(match, current);
+  const chosen = [...accepted.keys()].flatMap((name) => matches.filter((match) => match.name === name));
+  for (const match of chosen) if (accepted.get(match.name)) assertPartsCanBeAccepted(match, lockPath);
+  const updates = (await readServers(chosen, options)).map((server) => {
+    const { name, locked, current } = server;
+    const parts = accepted.get(name);
+    if (!parts || !current?.definitions || !wasRead(locked)) return lockUpdate(server);
     const live = current.definitions;
     const definitions = parts.reduce(
-      (sofar, part) => withPart(sofar, live, part, match.name),
-      definitionsOf(match.locked),
+      (sofar, part) => withPart(sofar, live, part, name),
+      definitionsOf(locked),
     );
-    return lockUpdate(match, { ...current, definitions });
+    return lockUpdate({ ...server, current: { ...current, definitions } });
   });
   return (await save(lockPath, lock, updates)) ?? acceptChanges(wanted, target, options);
 }
@@ -88,7 +88,7 @@ export async function removeFromLock(wanted: readonly string[], lockPath: string
       ({ name, source }) =>
         wanted.includes(name) || (source.kind === 'config' && files.includes(source.path)),
     )
-    .map((locked) => lockUpdate({ name: locked.name, locked }, undefined));
+    .map((locked) => lockUpdate({ name: locked.name, locked }));
   const configs = (paths: string[]) => paths.filter((path) => !files.includes(path));
   return (await save(lockPath, lock, updates, configs)) ?? removeFromLock(wanted, lockPath);
 }
@@ -178,8 +178,8 @@ function withToolFindings(updates: readonly LockUpdate[]): LockedOutcome[] {
 function acceptedParts(
   wanted: readonly string[],
   matches: readonly MatchedServer[],
-): Map<MatchedServer, string[] | null> {
-  const accepted = new Map<MatchedServer, string[] | null>();
+): Map<string, string[] | null> {
+  const accepted = new Map<string, string[] | null>();
   // Names of both servers and tools may hold a slash, so the longest server name that fits is taken.
   const longestFirst = matches.toSorted((a, b) => b.name.length - a.name.length);
   for (const text of wanted) {
@@ -188,9 +188,9 @@ function acceptedParts(
       const names = matches.map(({ name }) => name).join(', ') || 'none';
       throw new InputError(`--accept "${text}" names no server; the servers are: ${names}`);
     }
-    const earlier = accepted.get(match);
+    const earlier = accepted.get(match.name);
     const isWhole = text === match.name || earlier === null;
-    accepted.set(match, isWhole ? null : [...(earlier ?? []), text.slice(match.name.length + 1)]);
+    accepted.set(match.name, isWhole ? null : [...(earlier ?? []), text.slice(match.name.length + 1)]);
   }
   return accepted;
 }

@@ -3,7 +3,7 @@ import { CAPABILITIES } from '../../../classifier/types.js';
 import { LEVELS } from '../../../scoring/diff/change.js';
 
 /** The capabilities, and the two other labels that a team may rule out. */
-export const FORBIDDABLE = [...CAPABILITIES, 'destructive', 'poisoned'] as const;
+const FORBIDDABLE = [...CAPABILITIES, 'destructive', 'poisoned'] as const;
 export type Forbiddable = (typeof FORBIDDABLE)[number];
 
 const exceptionSchema = z.strictObject({

@@ -9,10 +9,11 @@ import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
 import { type GateTarget, type MatchedServer, matchLock, matchTarget } from '../match-servers.js';
 import { unusedExceptions } from '../policy/apply-policy.js';
 import { findPolicyFile, readPolicy } from '../policy/read-policy.js';
-import { type GateOptions, readServers, unreadable } from '../read-servers.js';
+import { type GateOptions, type ReadServer, readServers, unreadable } from '../read-servers.js';
+import type { ClassifiedServer } from '../server-findings.js';
 import { lockLocator } from './lock-locator.js';
 import type { Verification } from './verification.js';
-import { declarationFailures, type ServerToVerify, verifyServer } from './verify-server.js';
+import { declarationFailures, verifyServer } from './verify-server.js';
 
 export const DEFAULT_FAIL_ON = 'breaking';
 const STOPPED = 'nothing was started or contacted, as a server is not the one that was locked';
@@ -102,18 +103,16 @@ async function chooseServers(
 async function readAndClassify(
   matches: readonly MatchedServer[],
   options: GateOptions,
-): Promise<ServerToVerify[]> {
+): Promise<ClassifiedServer[]> {
   const mustStop = matches.some((match) => declarationFailures(match).length > 0);
-  const results = mustStop
-    ? matches.map(({ declared }) =>
-        declared && !declared.disabled ? unreadable(declared.problem ?? STOPPED) : undefined,
-      )
-    : await readServers(matches, options);
-  return matches.map((match, index) => {
-    const current = results[index];
+  const skip = (match: MatchedServer): ReadServer =>
+    match.declared && !match.declared.disabled
+      ? { ...match, current: unreadable(match.declared.problem ?? STOPPED) }
+      : match;
+  return (mustStop ? matches.map(skip) : await readServers(matches, options)).map((server) => {
+    const { locked, current } = server;
     // A server that cannot be read is still checked against the policy, using its locked tools.
-    const known =
-      current?.definitions ?? (current && wasRead(match.locked) ? definitionsOf(match.locked) : undefined);
-    return { ...match, current, tools: known ? classificationsOf(known) : [] };
+    const known = current?.definitions ?? (current && wasRead(locked) ? definitionsOf(locked) : undefined);
+    return { ...server, tools: known ? classificationsOf(known) : [] };
   });
 }

@@ -7,16 +7,10 @@ import { wasRead } from '../lock/lock-file.js';
 import type { MatchedServer } from '../match-servers.js';
 import { forbiddenFindings, minScoreOf, scoreFindings } from '../policy/apply-policy.js';
 import type { Policy } from '../policy/policy.js';
-import type { ReadResult } from '../read-servers.js';
 import { type ClassifiedServer, launchFindings, toolFindings } from '../server-findings.js';
 import { refusedByProxy } from '../tool-mismatches.js';
 import type { Locate } from './lock-locator.js';
 import type { Refusal, VerifiedServer } from './verification.js';
-
-export interface ServerToVerify extends ClassifiedServer {
-  /** Absent for a server that its config file no longer has, or switches off. */
-  readonly current?: ReadResult;
-}
 
 interface VerifyRules {
   readonly policy: Policy;
@@ -35,8 +29,8 @@ export function declarationFailures(match: MatchedServer): GateFinding[] {
 }
 
 export function verifyServer(
-  match: ServerToVerify,
-  all: readonly ServerToVerify[],
+  match: ClassifiedServer,
+  all: readonly ClassifiedServer[],
   rules: VerifyRules,
 ): VerifiedServer {
   const { name, locked, declared, current } = match;
@@ -82,14 +76,14 @@ export function verifyServer(
   };
 }
 
-function comparisonOf({ locked, declared, current }: ServerToVerify): LockComparison | undefined {
+function comparisonOf({ locked, declared, current }: ClassifiedServer): LockComparison | undefined {
   if (declared?.disabled && !wasRead(locked)) return undefined;
   if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
   return current.definitions && wasRead(locked) ? compareDefinitions(locked, current.definitions) : undefined;
 }
 
 function currentFindings(
-  { name, locked, declared, current }: ServerToVerify,
+  { name, locked, declared, current }: ClassifiedServer,
   { policy, now }: VerifyRules,
 ): GateFinding[] {
   if (!current?.definitions) return current?.findings ?? [];
@@ -111,7 +105,7 @@ function currentFindings(
 }
 
 function whyUnchecked(
-  { name, locked, declared, current }: ServerToVerify,
+  { name, locked, declared, current }: ClassifiedServer,
   { policy, now }: VerifyRules,
 ): string | undefined {
   if (!current?.definitions) return current?.reason;
