@@ -1,7 +1,7 @@
 export { findLockedServer } from './lock/find-locked-server.js';
 export { DEFAULT_LOCK_PATH, type LockedServer, type LockedTool, type LockFile } from './lock/lock-file.js';
 export { readLockFile } from './lock/read-lock-file.js';
-export { type Forbidden, forbiddenBy } from './policy/apply-policy.js';
+export { type Forbidden, forbiddenBy } from './policy/forbidden-by.js';
 export type { Policy, PolicyException } from './policy/policy.js';
 export { findPolicyFile, readPolicy } from './policy/read-policy.js';
 export { refusedByProxy, type ToolMismatch, toolMismatches } from './tool-mismatches.js';

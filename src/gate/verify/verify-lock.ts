@@ -7,7 +7,7 @@ import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
 import { byText, classificationsOf, definitionsOf } from '../lock/locked-definitions.js';
 import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
 import { type GateTarget, type MatchedServer, matchLock, matchTarget } from '../match-servers.js';
-import { unusedExceptions } from '../policy/apply-policy.js';
+import { unusedExceptions } from '../policy/policy-findings.js';
 import { findPolicyFile, readPolicy } from '../policy/read-policy.js';
 import { type GateOptions, type ReadServer, readServers, unreadable } from '../read-servers.js';
 import type { ClassifiedServer } from '../server-findings.js';

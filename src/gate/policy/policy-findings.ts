@@ -1,32 +1,8 @@
 import type { Classification } from '../../../classifier/types.js';
 import { finding, type GateFinding } from '../findings.js';
 import { quoteFor } from '../server-findings.js';
-import type { Forbiddable, Policy, PolicyException } from './policy.js';
-
-const DAY_MS = 86_400_000;
-
-export interface Forbidden {
-  readonly capability: Forbiddable;
-  /** The exception that would allow it, had it not expired. */
-  readonly expired?: PolicyException;
-}
-
-/** What the policy forbids in a tool; empty when the tool may be used. */
-export function forbiddenBy(
-  policy: Policy,
-  serverName: string,
-  { name, capabilities, effect, poisoned }: Classification,
-  now: Date | number,
-): Forbidden[] {
-  const labels: string[] = [...capabilities, effect, ...(poisoned ? ['poisoned'] : [])];
-  return [...new Set(policy.forbiddenCapabilities)]
-    .filter((capability) => labels.includes(capability))
-    .flatMap((capability) => {
-      const exceptions = exceptionsFor(policy, serverName, capability, name);
-      if (exceptions.some((exception) => !hasExpired(exception, now))) return [];
-      return [{ capability, expired: exceptions[0] }];
-    });
-}
+import { exceptionsFor, forbiddenBy, hasExpired } from './forbidden-by.js';
+import type { Policy, PolicyException } from './policy.js';
 
 export function forbiddenFindings(
   policy: Policy,
@@ -69,21 +45,4 @@ export function unusedExceptions(policy: Policy, serverNames: readonly string[],
 
 function expiryOf(exception: PolicyException | undefined): string {
   return exception ? ` Its exception expired on ${exception.expires}.` : '';
-}
-
-/** The exceptions that cover something, expired or not. */
-function exceptionsFor(
-  policy: Policy,
-  serverName: string,
-  allowed: PolicyException['allow'][number],
-  toolName?: string,
-): PolicyException[] {
-  return policy.exceptions.filter(
-    ({ server, tool, allow }) =>
-      server === serverName && allow.includes(allowed) && (tool === undefined || tool === toolName),
-  );
-}
-
-function hasExpired({ expires }: PolicyException, now: Date | number): boolean {
-  return Number(now) >= Date.parse(expires) + DAY_MS;
 }

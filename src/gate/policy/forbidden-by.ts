@@ -1,0 +1,44 @@
+import type { Classification } from '../../../classifier/types.js';
+import type { Forbiddable, Policy, PolicyException } from './policy.js';
+
+const DAY_MS = 86_400_000;
+
+export interface Forbidden {
+  readonly capability: Forbiddable;
+  /** The exception that would allow it, had it not expired. */
+  readonly expired?: PolicyException;
+}
+
+/** What the policy forbids in a tool; empty when the tool may be used. */
+export function forbiddenBy(
+  policy: Policy,
+  serverName: string,
+  { name, capabilities, effect, poisoned }: Classification,
+  now: Date | number,
+): Forbidden[] {
+  const labels: string[] = [...capabilities, effect, ...(poisoned ? ['poisoned'] : [])];
+  return [...new Set(policy.forbiddenCapabilities)]
+    .filter((capability) => labels.includes(capability))
+    .flatMap((capability) => {
+      const exceptions = exceptionsFor(policy, serverName, capability, name);
+      if (exceptions.some((exception) => !hasExpired(exception, now))) return [];
+      return [{ capability, expired: exceptions[0] }];
+    });
+}
+
+/** The exceptions that cover something, expired or not. */
+export function exceptionsFor(
+  policy: Policy,
+  serverName: string,
+  allowed: PolicyException['allow'][number],
+  toolName?: string,
+): PolicyException[] {
+  return policy.exceptions.filter(
+    ({ server, tool, allow }) =>
+      server === serverName && allow.includes(allowed) && (tool === undefined || tool === toolName),
+  );
+}
+
+export function hasExpired({ expires }: PolicyException, now: Date | number): boolean {
+  return Number(now) >= Date.parse(expires) + DAY_MS;
+}
