@@ -1,6 +1,6 @@
 export { defineContracts } from './define-contracts.js';
 export type { Check, CheckContext, ContractsInput } from './file/schema.js';
-export { OUTCOMES, type Outcome } from './outcomes.js';
+export { type ContractOutcome, OUTCOMES } from './outcomes.js';
 export { junitOf } from './output/junit.js';
 export { prometheusOf } from './output/prometheus.js';
 export type { ContractResult, TestReport } from './report.js';

@@ -29,17 +29,17 @@ export const OUTCOMES = {
   never_consistent: 'failed',
 } as const;
 
-export type Outcome = keyof typeof OUTCOMES;
-export type Verdict = (typeof OUTCOMES)[Outcome];
+export type ContractOutcome = keyof typeof OUTCOMES;
+export type OutcomeGroup = (typeof OUTCOMES)[ContractOutcome];
 
 /** One thing that did not hold. The message may quote the server. */
 export interface Problem {
-  readonly outcome: Exclude<Outcome, 'healthy' | 'skipped'>;
+  readonly outcome: Exclude<ContractOutcome, 'healthy' | 'skipped'>;
   readonly message: string;
 }
 
 /** The outcomes that say only that an answer was not the expected one. */
-const MISMATCHES: ReadonlySet<Outcome> = new Set([
+const MISMATCHES: ReadonlySet<ContractOutcome> = new Set([
   'invalid_result',
   'unexpected_error',
   'unexpected_success',
@@ -55,10 +55,10 @@ export function isMismatch({ outcome }: Problem): boolean {
 }
 
 /**
- * Problems as seen from the check that made the call: a mismatch takes that check's outcome, while a cause
+ * Attributes problems to the check that made the call: a mismatch takes that check's outcome, while a cause
  * such as `tier_drift` keeps its own.
  */
-export function seenFrom(
+export function attributedTo(
   outcome: Problem['outcome'],
   place: string,
   problems: readonly Problem[],

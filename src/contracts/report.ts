@@ -1,4 +1,4 @@
-import { OUTCOMES, type Outcome, type Problem, type Verdict } from './outcomes.js';
+import { type ContractOutcome, OUTCOMES, type OutcomeGroup, type Problem } from './outcomes.js';
 
 /** What a guarded tool did with the credentials of a tier that is not its own. */
 export interface TierCheck {
@@ -31,7 +31,7 @@ export interface ContractResult {
   /** The tools under test; not those that only check or clean up. */
   readonly tools: readonly string[];
   /** That of the first problem, if there is one. */
-  readonly outcome: Outcome;
+  readonly outcome: ContractOutcome;
   /** The first problem's message, or the reason for a skip. */
   readonly message: string | null;
   readonly problems: readonly Problem[];
@@ -83,12 +83,12 @@ export interface TestReport {
   readonly results: readonly ContractResult[];
 }
 
-export type Subject = Pick<ContractResult, 'name' | 'kind' | 'tool' | 'tools' | 'line'>;
+export type ContractSubject = Pick<ContractResult, 'name' | 'kind' | 'tool' | 'tools' | 'line'>;
 type Details = Partial<Pick<ContractResult, 'notes' | 'durationMs' | 'wrongTiers' | 'parity' | 'route'>>;
 
 /** The result of a subject of which something was asserted. */
 export function judged(
-  subject: Subject,
+  subject: ContractSubject,
   problems: readonly Problem[],
   details: Details = {},
 ): ContractResult {
@@ -96,11 +96,13 @@ export function judged(
   return { ...subject, outcome, message, problems, notes: [], durationMs: 0, ...details };
 }
 
-export function skipped(subject: Subject, reason: string): ContractResult {
+export function skipped(subject: ContractSubject, reason: string): ContractResult {
   return { ...judged(subject, []), outcome: 'skipped', message: reason };
 }
 
-export function tally(results: readonly ContractResult[]): Record<Verdict, number> & { passRate: number } {
+export function tally(
+  results: readonly ContractResult[],
+): Record<OutcomeGroup, number> & { passRate: number } {
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { outcome } of results) counts[OUTCOMES[outcome]]++;
   return { ...counts, passRate: results.length === 0 ? 0 : counts.passed / results.length };

@@ -3,14 +3,14 @@ import { InputError } from '../common/errors.js';
 import { nameOfContract, testedTools } from './file/contract-parts.js';
 import type { Suite } from './file/load-contracts.js';
 import type { Contract } from './file/schema.js';
-import type { ContractResult, Subject } from './report.js';
-import { type Bench, runContract } from './run-contract.js';
+import type { ContractResult, ContractSubject } from './report.js';
+import { runContract, type SuiteContext } from './run-contract.js';
 
 export const DEFAULT_CONCURRENCY = 8;
 
 export interface Entry {
   readonly contract: Contract;
-  readonly subject: Subject;
+  readonly subject: ContractSubject;
 }
 
 /** The contracts that `only` names, by their name or a tool under test; all when it is absent. */
@@ -37,7 +37,7 @@ export function selectContracts({ contracts, source }: Suite, only?: readonly st
 /** Runs contracts side by side, and those of one group in turn. The results are in the file's order. */
 export async function runContracts(
   entries: readonly Entry[],
-  bench: Bench,
+  suiteContext: SuiteContext,
   concurrency: number,
   onResult: (result: ContractResult) => void,
 ): Promise<ContractResult[]> {
@@ -46,7 +46,7 @@ export async function runContracts(
   const running = entries.map(({ contract, subject }) => {
     const { group } = contract;
     const turn = Promise.resolve(group === undefined ? undefined : lastOfGroup.get(group));
-    const result = turn.then(() => queue.add(() => runContract(contract, subject, bench)));
+    const result = turn.then(() => queue.add(() => runContract(contract, subject, suiteContext)));
     if (group !== undefined) lastOfGroup.set(group, result);
     return result.then((done) => {
       onResult(done);

@@ -1,12 +1,12 @@
-import type { JsonObject } from '../../json/values.js';
-import { argumentsOf, checkCall } from './checks/call.js';
+import { isObject, type JsonObject } from '../../json/values.js';
+import { argumentsOf, checkCall, eventually } from './checks/call.js';
+import { type ContractContext, type Frame, missingValue, within } from './checks/context.js';
 import { watchFor } from './checks/event.js';
-import { sideEffectProblems } from './checks/side-effect.js';
-import { type Frame, missingValue, type Trial } from './checks/trial.js';
-import { judgeIntrusions, tierProblems, tryWrongTiers } from './checks/wrong-tiers.js';
-import type { Success } from './deployment/reply.js';
-import type { ContractStep } from './file/schema.js';
-import type { Problem } from './outcomes.js';
+import { functionProblems } from './checks/function-check.js';
+import { judgeWrongTiers, tierProblems, tryWrongTiers } from './checks/wrong-tiers.js';
+import type { SuccessReply } from './deployment/reply.js';
+import type { ContractStep, SideEffect } from './file/schema.js';
+import { attributedTo, type Problem } from './outcomes.js';
 import type { TierCheck } from './report.js';
 import { valueAtPath } from './values/paths.js';
 
@@ -17,44 +17,44 @@ export interface StepResult {
   /** With `arguments` and `result`, once they are known. */
   readonly after: Frame;
   readonly args?: JsonObject;
-  readonly success?: Success;
+  readonly success?: SuccessReply;
 }
 
 /** One call under test, with all that is checked around it. */
 export async function runStep(
   step: ContractStep,
   guarded: boolean,
-  trial: Trial,
+  context: ContractContext,
   frame: Frame,
 ): Promise<StepResult> {
   let args: JsonObject;
   try {
-    args = argumentsOf(step, trial, frame);
+    args = argumentsOf(step, context, frame);
   } catch (error) {
     return { problems: missingValue(error), wrongTiers: [], after: frame };
   }
   const before = { ...frame, values: { arguments: args } };
   // First, since after the real call a delete would be turned away for having nothing left to delete.
-  const intrusions = guarded ? await tryWrongTiers(step.tool, args, trial, frame) : [];
-  const watches = await Promise.all((step.events ?? []).map((event) => watchFor(event, trial, before)));
-  const { reply, problems: own } = await checkCall(step, args, trial, frame);
-  const wrongTiers = judgeIntrusions(step.tool, intrusions, reply);
+  const wrongTierReplies = guarded ? await tryWrongTiers(step.tool, args, context, frame) : [];
+  const watches = await Promise.all((step.events ?? []).map((event) => watchFor(event, context, before)));
+  const { reply, problems: own } = await checkCall(step, args, context, frame);
+  const wrongTiers = judgeWrongTiers(step.tool, wrongTierReplies, reply);
   const success = reply.kind === 'success' ? reply : undefined;
   const result = reply.kind === 'none' ? undefined : reply.value;
   const after = { ...frame, values: { arguments: args, result } };
   // Saved even when the reply is wrong, for clean-up needs the id of what was made.
-  const unsaved = save(step, result, trial);
+  const unsaved = save(step, result, context);
   const problems = own.length > 0 ? [...own] : unsaved;
   if (problems.length === 0) {
     const events = Promise.all(watches.map((wait) => wait(after)));
     for (const effect of step.sideEffects ?? [])
-      problems.push(...(await sideEffectProblems(effect, trial, after)));
+      problems.push(...(await sideEffectProblems(effect, context, after)));
     problems.push(...(await events).flat());
   }
   return { problems, wrongTiers, after, args, success };
 }
 
-/** The cause first: credentials that are wrong explain the rest, and so does a caller who got there before. */
+/** Likely causes come first: wrong credentials, then a wrong tier whose call was served before ours. */
 export function inOrderOfCause(problems: readonly Problem[], wrongTiers: readonly TierCheck[]): Problem[] {
   const isDrift = ({ outcome }: Problem) => outcome === 'tier_drift';
   return [
@@ -65,7 +65,7 @@ export function inOrderOfCause(problems: readonly Problem[], wrongTiers: readonl
   ];
 }
 
-function save({ save: paths = {} }: ContractStep, result: unknown, { saved }: Trial): Problem[] {
+function save({ save: paths = {} }: ContractStep, result: unknown, { saved }: ContractContext): Problem[] {
   return Object.entries(paths).flatMap(([name, path]): Problem[] => {
     const value = valueAtPath(result, path);
     if (value === undefined)
@@ -73,4 +73,30 @@ function save({ save: paths = {} }: ContractStep, result: unknown, { saved }: Tr
     saved[name] = value;
     return [];
   });
+}
+
+/** Looks, by a follow-up call or a function, for what a call should have left behind. */
+async function sideEffectProblems(
+  effect: SideEffect,
+  context: ContractContext,
+  after: Frame,
+): Promise<Problem[]> {
+  const problems = await look(effect, context, within(after, effect)).catch(missingValue);
+  return attributedTo(
+    'side_effect_missing',
+    `side effect${effect.tool ? ` in ${effect.tool}` : ''}`,
+    problems,
+  );
+}
+
+async function look(effect: SideEffect, context: ContractContext, frame: Frame): Promise<readonly Problem[]> {
+  const { tool = '', check } = effect;
+  if (!check) {
+    return (await checkCall({ ...effect, tool }, argumentsOf(effect, context, frame), context, frame))
+      .problems;
+  }
+  const { result: value, arguments: args } = frame.values;
+  const seen = { value, arguments: isObject(args) ? args : {} };
+  const attempt = async () => ({ problems: await functionProblems(check, seen, context, frame) });
+  return (await eventually(effect, context, frame, attempt)).problems;
 }

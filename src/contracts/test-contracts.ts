@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
 import { InputError } from '../common/errors.js';
 import { redactSecrets } from '../common/secrets/index.js';
-import { callerOf } from './checks/trial.js';
+import { callerOf } from './checks/context.js';
 import type { Deployment, DeploymentOptions, TierName } from './deployment/deployment.js';
-import type { Silence } from './deployment/reply.js';
+import type { NoReply } from './deployment/reply.js';
 import { firstDeployment, secondDeployment, tiersInUse } from './deployment/suite-deployments.js';
 import { testedTools } from './file/contract-parts.js';
 import { loadContracts, type Suite } from './file/load-contracts.js';
 import { NO_TIER } from './file/schema.js';
 import { HISTORY_FILE_NAME, type Past, updateHistory } from './history/history-file.js';
-import { latencyOf, type Run, trendOf, withRun } from './history/remember.js';
+import { latencyOf, type RunRecord, trendOf, withRun } from './history/trends.js';
 import { prepareRouteChecks } from './openapi/route-checks.js';
 import { type ContractResult, judged, type TestReport, tally } from './report.js';
 import { DEFAULT_CONCURRENCY, runContracts, selectContracts } from './run-contracts.js';
@@ -60,7 +60,7 @@ async function runSuite(
   const times = new Map<string, number[]>();
   const onTime = (tool: string, ms: number) => times.set(tool, [...(times.get(tool) ?? []), ms]);
   const secrets = () => [...suite.secrets, ...deployment.secrets, ...(second?.secrets ?? [])];
-  const bench = {
+  const suiteContext = {
     file: { ...file, defaults: { timeout: options.timeoutMs, ...file.defaults } },
     deployment,
     second,
@@ -70,7 +70,7 @@ async function runSuite(
   let done = 0;
   const ofContracts = await runContracts(
     entries,
-    bench,
+    suiteContext,
     options.concurrency ?? file.concurrency ?? DEFAULT_CONCURRENCY,
     (result) =>
       options.onProgress?.({ done: ++done, total: entries.length, result: scrubbed(result, secrets()) }),
@@ -90,7 +90,9 @@ async function runSuite(
   const run = { file: basename(source.path), passRate: only ? null : counts.passRate, times };
   const path = options.history ?? join(suite.folder, HISTORY_FILE_NAME);
   const past =
-    path && reachable && !interrupted ? await remember(path, deployment.shown, run, warnings) : undefined;
+    path && reachable && !interrupted
+      ? await saveToHistory(path, deployment.shown, run, warnings)
+      : undefined;
   return {
     ...counts,
     trend: trendOf(run, past),
@@ -127,7 +129,7 @@ function coverageResults(uncovered: readonly string[] | null): ContractResult[] 
 }
 
 /** An expired token is refused by every tool, which must not be read as every tool being well guarded. */
-function tierWarnings(shut: ReadonlyMap<TierName, Silence>, { tools }: Deployment): string[] {
+function tierWarnings(shut: ReadonlyMap<TierName, NoReply>, { tools }: Deployment): string[] {
   return [...shut]
     .filter(([tier]) => tools !== null && tier !== undefined && tier !== NO_TIER)
     .map(
@@ -137,10 +139,10 @@ function tierWarnings(shut: ReadonlyMap<TierName, Silence>, { tools }: Deploymen
 }
 
 /** The history is advisory, so trouble with its file is a warning. */
-async function remember(
+async function saveToHistory(
   path: string,
   target: string,
-  run: Run,
+  run: RunRecord,
   warnings: string[],
 ): Promise<Past | undefined> {
   try {

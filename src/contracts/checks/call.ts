@@ -1,35 +1,44 @@
 import type { JsonObject } from '../../../json/values.js';
 import { counted } from '../../common/text/wording.js';
-import type { Reply } from '../deployment/reply.js';
+import type { CallReply } from '../deployment/reply.js';
 import type { Call } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { fill } from '../values/placeholders.js';
+import { type ContractContext, type Frame, missingValue, scopeOf } from './context.js';
 import { expectationProblems } from './expectation.js';
 import { functionProblems } from './function-check.js';
-import { mayPass, poll } from './poll.js';
-import { type Frame, missingValue, scopeOf, type Trial } from './trial.js';
+import { mayResolveLater, poll } from './poll.js';
 
 export interface Checked {
-  readonly reply: Reply;
+  readonly reply: CallReply;
   readonly problems: readonly Problem[];
 }
 
 /** Throws a `MissingValueError`. */
-export function argumentsOf(call: Pick<Call, 'arguments'>, trial: Trial, frame: Frame): JsonObject {
-  return fill(call.arguments ?? {}, scopeOf(trial, frame));
+export function argumentsOf(
+  call: Pick<Call, 'arguments'>,
+  context: ContractContext,
+  frame: Frame,
+): JsonObject {
+  return fill(call.arguments ?? {}, scopeOf(context, frame));
 }
 
 /** Makes a call and holds the reply to its expectation: once, or until its `eventually` is over. */
-export function checkCall(call: Call, args: JsonObject, trial: Trial, frame: Frame): Promise<Checked> {
-  return eventually(call, trial, frame, async (timeoutMs) => {
-    const reply = await trial.deployment.call(call.tool, args, frame.tier, timeoutMs);
-    return { reply, problems: await judge(call, args, reply, trial, frame).catch(missingValue) };
+export function checkCall(
+  call: Call,
+  args: JsonObject,
+  context: ContractContext,
+  frame: Frame,
+): Promise<Checked> {
+  return eventually(call, context, frame, async (timeoutMs) => {
+    const reply = await context.deployment.call(call.tool, args, frame.tier, timeoutMs);
+    return { reply, problems: await judge(call, args, reply, context, frame).catch(missingValue) };
   });
 }
 
 export async function eventually<Try extends { readonly problems: readonly Problem[] }>(
   { eventually: budgetMs, every }: Pick<Call, 'eventually' | 'every'>,
-  { signal }: Trial,
+  { signal }: ContractContext,
   { timeout }: Frame,
   attempt: (timeoutMs: number | undefined) => Promise<Try>,
 ): Promise<Try> {
@@ -38,7 +47,9 @@ export async function eventually<Try extends { readonly problems: readonly Probl
   const lead = `after ${counted(last.tries, 'try', 'tries')} in ${budgetMs} ms`;
   const problems = last.problems.map(
     (problem): Problem =>
-      mayPass(problem) ? { outcome: 'never_consistent', message: `${lead}, ${problem.message}` } : problem,
+      mayResolveLater(problem)
+        ? { outcome: 'never_consistent', message: `${lead}, ${problem.message}` }
+        : problem,
   );
   return { ...last, problems };
 }
@@ -46,13 +57,13 @@ export async function eventually<Try extends { readonly problems: readonly Probl
 async function judge(
   call: Call,
   args: JsonObject,
-  reply: Reply,
-  trial: Trial,
+  reply: CallReply,
+  context: ContractContext,
   frame: Frame,
 ): Promise<Problem[]> {
   // In a follow-up, `arguments` stays those of the call that it follows.
-  const expect = fill(call.expect ?? {}, { arguments: args, ...scopeOf(trial, frame) });
-  const problems = expectationProblems(call.tool, expect, reply, trial, frame);
+  const expect = fill(call.expect ?? {}, { arguments: args, ...scopeOf(context, frame) });
+  const problems = expectationProblems(call.tool, expect, reply, context, frame);
   if (problems.length > 0 || !expect.check || reply.kind === 'none') return problems;
-  return functionProblems(expect.check, { value: reply.value, arguments: args }, trial, frame);
+  return functionProblems(expect.check, { value: reply.value, arguments: args }, context, frame);
 }

@@ -3,15 +3,19 @@ import type { Call } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { MissingValueError } from '../values/placeholders.js';
 import { argumentsOf, checkCall } from './call.js';
-import { type Frame, type Trial, within } from './trial.js';
+import { type ContractContext, type Frame, within } from './context.js';
 
 /** Makes every clean-up call that can be made, whatever became of the steps or of the other calls. */
-export async function cleanUp(calls: readonly Call[], trial: Trial, outer: Frame): Promise<Problem[]> {
+export async function cleanUp(
+  calls: readonly Call[],
+  context: ContractContext,
+  outer: Frame,
+): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const call of calls) {
     const place = `clean-up with ${call.tool}`;
     try {
-      const found = await tidy(call, { ...trial, signal: undefined }, within(outer, call));
+      const found = await runCleanupCall(call, { ...context, signal: undefined }, within(outer, call));
       problems.push(
         ...found.map(
           ({ message }): Problem => ({ outcome: 'cleanup_failed', message: `${place}: ${message}` }),
@@ -19,21 +23,24 @@ export async function cleanUp(calls: readonly Call[], trial: Trial, outer: Frame
       );
     } catch (error) {
       if (!(error instanceof MissingValueError)) throw error;
-      trial.notes.push(`${place} was not run: ${error.message}`);
+      context.notes.push(`${place} was not run: ${error.message}`);
     }
   }
   return problems;
 }
 
-async function tidy(call: Call, trial: Trial, frame: Frame): Promise<readonly Problem[]> {
+async function runCleanupCall(
+  call: Call,
+  context: ContractContext,
+  frame: Frame,
+): Promise<readonly Problem[]> {
   const expect = call.expect ?? { outputSchema: false };
   const { reply, problems } = await checkCall(
     { ...call, expect },
-    argumentsOf(call, trial, frame),
-    trial,
+    argumentsOf(call, context, frame),
+    context,
     frame,
   );
-  const wasGone =
-    reply.kind !== 'none' && !reply.refusedBy && reply.complaint && saysNotFound(reply.complaint);
+  const wasGone = reply.kind !== 'none' && !reply.refusedBy && reply.error && saysNotFound(reply.error);
   return wasGone && !call.expect ? [] : problems;
 }

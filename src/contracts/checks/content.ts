@@ -19,16 +19,18 @@ export function contentProblems(expect: Expectation, { value, text }: Content): 
   }
   for (const [path, wanted] of Object.entries(types)) {
     const allowed = [wanted].flat();
-    for (const odd of firstOdd(value, path, (item) => allowed.some((type) => hasType(item, type)))) {
-      const message = `${path} must be ${allowed.join(' or ')}, and is ${jsonTypeOf(odd)}: ${shown(odd)}`;
+    for (const mismatch of firstMismatch(value, path, (item) =>
+      allowed.some((type) => hasType(item, type)),
+    )) {
+      const message = `${path} must be ${allowed.join(' or ')}, and is ${jsonTypeOf(mismatch)}: ${shown(mismatch)}`;
       problems.push({ outcome: 'wrong_type', message });
     }
   }
   for (const [path, wanted] of Object.entries(values)) {
-    for (const odd of firstOdd(value, path, (item) => sameJson(item, wanted))) {
+    for (const mismatch of firstMismatch(value, path, (item) => sameJson(item, wanted))) {
       problems.push({
         outcome: 'wrong_value',
-        message: `${path} must be ${shown(wanted)}, and is ${shown(odd)}`,
+        message: `${path} must be ${shown(wanted)}, and is ${shown(mismatch)}`,
       });
     }
   }
@@ -68,7 +70,7 @@ function searchProblems({ contains, lacks, in: path }: Expectation, value: unkno
   return problems;
 }
 
-function firstOdd(value: unknown, path: string, isRight: (item: unknown) => boolean): unknown[] {
+function firstMismatch(value: unknown, path: string, isRight: (item: unknown) => boolean): unknown[] {
   const found = find(value, path);
   return 'values' in found ? found.values.filter((item) => !isRight(item)).slice(0, 1) : [];
 }

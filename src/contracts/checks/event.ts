@@ -3,14 +3,13 @@ import { resultValue } from '../../mcp/tool-call/index.js';
 import { NetError } from '../../net/index.js';
 import { saysNotFound } from '../deployment/refusal.js';
 import type { ExpectedEvent } from '../file/schema.js';
-import { type Problem, seenFrom } from '../outcomes.js';
+import { attributedTo, type Problem } from '../outcomes.js';
 import { shown } from '../values/matching.js';
 import { fill, fillText } from '../values/placeholders.js';
 import { argumentsOf } from './call.js';
 import { search } from './content.js';
-import { mayPass, poll } from './poll.js';
-import { replyProblem } from './reply-problem.js';
-import { type Frame, missingValue, scopeOf, type Trial, within } from './trial.js';
+import { type ContractContext, type Frame, missingValue, replyProblem, scopeOf, within } from './context.js';
+import { mayResolveLater, poll } from './poll.js';
 
 const DEFAULT_BUDGET_MS = 5000;
 
@@ -27,25 +26,25 @@ interface Reading {
  */
 export async function watchFor(
   event: ExpectedEvent,
-  trial: Trial,
+  context: ContractContext,
   before: Frame,
 ): Promise<(after: Frame) => Promise<Problem[]>> {
   // A source that is named by the call's result, or is not there yet, has no earlier events.
   const earlier = event.allowEarlier
     ? undefined
-    : await read(event, trial, within(before, event)).catch(unread);
+    : await read(event, context, within(before, event)).catch(unread);
   const place = `event in ${event.tool ?? 'its URL'}`;
   return async (after) => {
-    const blind = earlier?.isAbsent ? undefined : earlier?.problems[0];
-    const problems = blind
+    const readProblem = earlier?.isAbsent ? undefined : earlier?.problems[0];
+    const problems = readProblem
       ? [
           {
-            outcome: mayPass(blind) ? 'inconclusive' : blind.outcome,
-            message: `it could not be read before the call: ${blind.message}`,
+            outcome: mayResolveLater(readProblem) ? 'inconclusive' : readProblem.outcome,
+            message: `it could not be read before the call: ${readProblem.message}`,
           } as const,
         ]
-      : await waitFor(event, earlier?.value, trial, within(after, event)).catch(missingValue);
-    return seenFrom('event_missing', place, problems);
+      : await waitFor(event, earlier?.value, context, within(after, event)).catch(missingValue);
+    return attributedTo('event_missing', place, problems);
   };
 }
 
@@ -53,9 +52,9 @@ function unread(error: unknown): Reading {
   return { problems: missingValue(error), isAbsent: true };
 }
 
-async function waitFor(event: ExpectedEvent, earlier: unknown, trial: Trial, frame: Frame) {
+async function waitFor(event: ExpectedEvent, earlier: unknown, context: ContractContext, frame: Frame) {
   const { within: budgetMs = DEFAULT_BUDGET_MS, every: everyMs } = event;
-  const pattern = fill(event.match, scopeOf(trial, frame));
+  const pattern = fill(event.match, scopeOf(context, frame));
   const matchesOf = (value: unknown) => [search(value, event.in, pattern)].filter(Array.isArray).flat();
   const old = matchesOf(earlier);
   const missing: Problem = {
@@ -63,35 +62,35 @@ async function waitFor(event: ExpectedEvent, earlier: unknown, trial: Trial, fra
     message: `nothing ${old.length > 0 ? 'new ' : ''}matched ${shown(pattern)} within ${budgetMs} ms`,
   };
   const attempt = async (timeout: number): Promise<Reading> => {
-    const reading = await read(event, trial, { ...frame, timeout });
+    const reading = await read(event, context, { ...frame, timeout });
     if (reading.problems.length > 0) return reading;
     const now = matchesOf(reading.value);
     const hasNew = now.length > old.length || now.some((item) => !old.some((seen) => sameJson(seen, item)));
     return { problems: hasNew ? [] : [missing] };
   };
-  return (await poll(attempt, { budgetMs, everyMs, timeoutMs: frame.timeout, signal: trial.signal }))
+  return (await poll(attempt, { budgetMs, everyMs, timeoutMs: frame.timeout, signal: context.signal }))
     .problems;
 }
 
-async function read(event: ExpectedEvent, trial: Trial, frame: Frame): Promise<Reading> {
+async function read(event: ExpectedEvent, context: ContractContext, frame: Frame): Promise<Reading> {
   const { tool = '', url } = event;
   if (url !== undefined)
-    return fetchEvents(fillText(url, scopeOf(trial, frame), encodeURIComponent), event, trial, frame);
-  const reply = await trial.deployment.call(
+    return fetchEvents(fillText(url, scopeOf(context, frame), encodeURIComponent), event, context, frame);
+  const reply = await context.deployment.call(
     tool,
-    argumentsOf(event, trial, frame),
+    argumentsOf(event, context, frame),
     frame.tier,
     frame.timeout,
   );
-  if (reply.kind === 'success' && !reply.complaint) return { value: reply.value, problems: [] };
-  const isAbsent = reply.kind !== 'none' && reply.complaint !== undefined && saysNotFound(reply.complaint);
+  if (reply.kind === 'success' && !reply.error) return { value: reply.value, problems: [] };
+  const isAbsent = reply.kind !== 'none' && reply.error !== undefined && saysNotFound(reply.error);
   return { problems: [replyProblem(reply, frame.tier)], isAbsent };
 }
 
 async function fetchEvents(
   url: string,
   event: ExpectedEvent,
-  { deployment }: Trial,
+  { deployment }: ContractContext,
   frame: Frame,
 ): Promise<Reading> {
   const { headers } = event;

@@ -1,23 +1,23 @@
 import { inspectToolResult } from '../../mcp/tool-call/index.js';
 import { STATUS_KEY } from '../deployment/error-inside.js';
 import { saysAny } from '../deployment/refusal.js';
-import type { Failure, Reply, Success } from '../deployment/reply.js';
+import type { CallReply, ErrorReply, SuccessReply } from '../deployment/reply.js';
 import { assertsContent } from '../file/contract-parts.js';
 import type { Expectation } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { shown } from '../values/matching.js';
 import { contentProblems } from './content.js';
+import type { ContractContext, Frame } from './context.js';
+import { replyProblem } from './context.js';
 import { goneProblems } from './gone.js';
 import { schemaInForce, schemaProblems, usesSchema } from './output-schema.js';
-import { replyProblem } from './reply-problem.js';
-import type { Frame, Trial } from './trial.js';
 
 /** All that a reply fails of an expectation whose placeholders are filled in. Its `check` is run apart. */
 export function expectationProblems(
   tool: string,
   expect: Expectation,
-  reply: Reply,
-  trial: Trial,
+  reply: CallReply,
+  context: ContractContext,
   { tier }: Frame,
 ): Problem[] {
   if (reply.kind === 'none') {
@@ -34,31 +34,29 @@ export function expectationProblems(
   }
   if (reply.kind === 'error') return [replyProblem(reply, tier)];
   const content = contentProblems(expect, reply);
-  if (reply.complaint && !wantsErrorInside(expect, reply)) return [replyProblem(reply, tier)];
+  if (reply.error && !wantsErrorInside(expect, reply)) return [replyProblem(reply, tier)];
   if (reply.soundsRefused && content.length > 0)
     return [replyProblem({ ...reply, refusedBy: 'error_text' }, tier)];
   return [
-    ...formProblems(tool, expect, reply, trial),
+    ...formProblems(tool, expect, reply, context),
     ...content,
-    ...declaredProblems(tool, expect, reply, trial),
+    ...declaredProblems(tool, expect, reply, context),
   ];
 }
 
 /** A contract that asks for these very values or words knows better than our guess that they spell an error. */
-function wantsErrorInside({ errorInside, values = {}, text }: Expectation, reply: Success): boolean {
+function wantsErrorInside({ errorInside, values = {}, text }: Expectation, reply: SuccessReply): boolean {
   const namesStatus = Object.keys(values).some((path) => STATUS_KEY.test(path.split(/[.[]/)[0] ?? ''));
   return errorInside ?? (namesStatus || (text !== undefined && reply.text.startsWith(text)));
 }
 
-function unexpectedSuccess({ complaint, value }: Success): Problem {
-  const lead = complaint
-    ? 'it did not mark its error with isError'
-    : 'it succeeded where an error is expected';
+function unexpectedSuccess({ error, value }: SuccessReply): Problem {
+  const lead = error ? 'it did not mark its error with isError' : 'it succeeded where an error is expected';
   return { outcome: 'unexpected_success', message: `${lead}: ${shown(value)}` };
 }
 
-function errorProblems(expect: Expectation, reply: Failure): Problem[] {
-  const { message, rpcCode, httpStatus } = reply.complaint;
+function errorProblems(expect: Expectation, reply: ErrorReply): Problem[] {
+  const { message, rpcCode, httpStatus } = reply.error;
   const wrong: string[] = [];
   if (!says(message, expect.message))
     wrong.push(`the error lacks ${shown(expect.message)}: ${shown(message)}`);
@@ -79,8 +77,8 @@ function says(message: string, part = ''): boolean {
 function formProblems(
   tool: string,
   expect: Expectation,
-  { result }: Success,
-  { deployment }: Trial,
+  { result }: SuccessReply,
+  { deployment }: ContractContext,
 ): Problem[] {
   const mayBeEmpty = () => expect.lacks !== undefined || !deployment.isRead(tool).plain;
   return inspectToolResult(result)
@@ -88,14 +86,19 @@ function formProblems(
     .map(({ message }) => ({ outcome: 'invalid_result', message }));
 }
 
-function declaredProblems(tool: string, expect: Expectation, reply: Success, trial: Trial): Problem[] {
-  const { tools } = trial.deployment;
+function declaredProblems(
+  tool: string,
+  expect: Expectation,
+  reply: SuccessReply,
+  context: ContractContext,
+): Problem[] {
+  const { tools } = context.deployment;
   if (!tools && usesSchema(expect)) {
     return [
       { outcome: 'inconclusive', message: 'the tools could not be listed, so its output schema is unknown' },
     ];
   }
   const schema = schemaInForce(expect, tools?.get(tool));
-  if (schema !== undefined) return schemaProblems(schema, reply, trial.notes);
+  if (schema !== undefined) return schemaProblems(schema, reply, context.notes);
   return expect.outputSchema ? [{ outcome: 'contract_gap', message: `${tool} has no output schema` }] : [];
 }

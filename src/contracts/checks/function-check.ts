@@ -5,8 +5,8 @@ import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
 import type { Check, CheckContext } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { shown } from '../values/matching.js';
-import { replyProblem } from './reply-problem.js';
-import type { Frame, Trial } from './trial.js';
+import type { ContractContext, Frame } from './context.js';
+import { replyProblem } from './context.js';
 
 class CallFailed extends Error {
   readonly problem: Problem;
@@ -21,13 +21,13 @@ class CallFailed extends Error {
 export async function functionProblems(
   check: Check,
   seen: { readonly value: unknown; readonly arguments: JsonObject },
-  { deployment, saved }: Trial,
+  { deployment, saved }: ContractContext,
   { tier, timeout = DEFAULT_TIMEOUT_MS }: Frame,
 ): Promise<Problem[]> {
   const callNow: CheckContext['call'] = async (tool, args = {}, options = {}) => {
     const caller = options.tier ?? tier;
     const reply = await deployment.call(tool, args, caller, timeout);
-    if (reply.kind === 'success' && !reply.complaint) return reply.value;
+    if (reply.kind === 'success' && !reply.error) return reply.value;
     throw new CallFailed(tool, replyProblem(reply, caller));
   };
   const underWay = new Set<Promise<unknown>>();

@@ -1,7 +1,7 @@
 import { isObject } from '../../../json/values.js';
 import { remarkIn } from '../deployment/error-inside.js';
-import { type Complaint, saysAny, saysNotFound } from '../deployment/refusal.js';
-import type { Failure, Success } from '../deployment/reply.js';
+import { type ReportedError, saysAny, saysNotFound } from '../deployment/refusal.js';
+import type { ErrorReply, SuccessReply } from '../deployment/reply.js';
 import type { Expectation } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import { matches, shown } from '../values/matching.js';
@@ -15,13 +15,13 @@ const STATE_KEY = /^(?:status|state)$/i;
 const FOUND_FLAG = /^(?:found|exists)$/i;
 
 /** Read after delete: the item is not found, or is marked deleted. Any other error proves nothing. */
-export function goneProblems(expect: Expectation, reply: Success | Failure): Problem[] {
+export function goneProblems(expect: Expectation, reply: SuccessReply | ErrorReply): Problem[] {
   const { gone, marked, message: ownWords } = expect;
-  const isAbsence = (complaint: Complaint) =>
-    ownWords === undefined ? saysNotFound(complaint) : saysAny(complaint.message, [ownWords]);
-  if (reply.complaint) {
-    if (isAbsence(reply.complaint)) return [];
-    const message = `it failed without saying that the item is not found: ${shown(reply.complaint.message)}`;
+  const isAbsence = (error: ReportedError) =>
+    ownWords === undefined ? saysNotFound(error) : saysAny(error.message, [ownWords]);
+  if (reply.error) {
+    if (isAbsence(reply.error)) return [];
+    const message = `it failed without saying that the item is not found: ${shown(reply.error.message)}`;
     return [{ outcome: 'wrong_error', message }];
   }
   // What follows a colon may be the item's own title.

@@ -1,7 +1,7 @@
 import { requiredOf, SchemaWalker } from '../../../classifier/schema-walker.js';
 import type { JsonObject } from '../../../json/values.js';
 import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
-import type { Success } from '../deployment/reply.js';
+import type { SuccessReply } from '../deployment/reply.js';
 import { assertsShape } from '../file/contract-parts.js';
 import type { Expectation } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
@@ -20,7 +20,7 @@ export function requiredKeys(schema: unknown): string[] {
   return [...requiredOf(new SchemaWalker(schema).partsOf())];
 }
 
-export function schemaProblems(schema: unknown, { value, result }: Success, notes: string[]): Problem[] {
+export function schemaProblems(schema: unknown, { value, result }: SuccessReply, notes: string[]): Problem[] {
   const missing = requiredKeys(schema).filter((key) => 'missing' in find(value, keyPath(WHOLE, key)));
   if (missing.length > 0) {
     return [{ outcome: 'missing_keys', message: `its output schema requires ${missing.join(', ')}` }];

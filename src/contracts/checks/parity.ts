@@ -7,7 +7,7 @@ import type { ParityCheck } from '../report.js';
 import { shown } from '../values/matching.js';
 import { WHOLE } from '../values/paths.js';
 import { type ShapeEntry, shapeOf } from '../values/shape.js';
-import type { Frame } from './trial.js';
+import type { Frame } from './context.js';
 
 type Shape = ReadonlyMap<string, ShapeEntry>;
 
@@ -27,8 +27,8 @@ export async function checkParity(
       detail,
     };
   }
-  if (reply.kind === 'error' || (reply.complaint && errorInside(call.value) === undefined)) {
-    const isDown = reply.refusedBy !== undefined || (reply.complaint?.httpStatus ?? 0) >= 500;
+  if (reply.kind === 'error' || (reply.error && errorInside(call.value) === undefined)) {
+    const isDown = reply.refusedBy !== undefined || (reply.error?.httpStatus ?? 0) >= 500;
     return { state: isDown ? 'unavailable' : 'different', detail: `it failed there: ${shown(reply.text)}` };
   }
   const [here, there] = [shapeOf(call.value), shapeOf(reply.value)];

@@ -5,31 +5,36 @@ import { isMismatch, type Problem } from '../outcomes.js';
 const DEFAULT_PAUSE_MS = 100;
 /** The try that starts as the budget ends still gets this long for its answer. */
 const LAST_TRY_MS = 1000;
-const MAY_PASS: ReadonlySet<Problem['outcome']> = new Set(['still_present', 'event_missing', 'no_answer']);
+const TEMPORARY_OUTCOMES: ReadonlySet<Problem['outcome']> = new Set([
+  'still_present',
+  'event_missing',
+  'no_answer',
+]);
 
-export interface Budget {
+export interface PollOptions {
   readonly budgetMs: number;
   readonly everyMs?: number;
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
 }
 
-/** Whether waiting could cure it. */
-export function mayPass(problem: Problem): boolean {
-  return isMismatch(problem) || MAY_PASS.has(problem.outcome);
+/** Whether a later try could succeed. */
+export function mayResolveLater(problem: Problem): boolean {
+  return isMismatch(problem) || TEMPORARY_OUTCOMES.has(problem.outcome);
 }
 
-/** Tries until there is no problem, one that waiting can't cure, or no time. Gives the last try. */
+/** Tries until there is no problem, one that waiting can't fix, or no time. Gives the last try. */
 export async function poll<Try extends { readonly problems: readonly Problem[] }>(
   attempt: (timeoutMs: number) => Promise<Try>,
-  { budgetMs, everyMs = DEFAULT_PAUSE_MS, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: Budget,
+  { budgetMs, everyMs = DEFAULT_PAUSE_MS, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: PollOptions,
 ): Promise<Try & { readonly tries: number }> {
   const endsAt = performance.now() + budgetMs;
   const left = () => Math.max(0, Math.ceil(endsAt - performance.now()));
   let tries = 0;
   const waitAfter = ({ problems }: Try) => {
     tries++;
-    const isOver = problems.length === 0 || !problems.every(mayPass) || left() === 0 || signal?.aborted;
+    const isOver =
+      problems.length === 0 || !problems.every(mayResolveLater) || left() === 0 || signal?.aborted;
     return isOver ? undefined : Math.min(everyMs, left());
   };
   const last = await retry(() => attempt(Math.min(timeoutMs, left() + LAST_TRY_MS)), waitAfter, signal);

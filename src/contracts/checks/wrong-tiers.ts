@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../../json/values.js';
-import type { Reply } from '../deployment/reply.js';
+import type { CallReply } from '../deployment/reply.js';
 import { type ContractStep, type ContractsFile, NO_TIER } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import type { TierCheck } from '../report.js';
 import { shown } from '../values/matching.js';
-import type { Frame, Trial } from './trial.js';
+import type { ContractContext, Frame } from './context.js';
 
 /** Whether a step is tried with other credentials. One that is meant to fail would fail for them too. */
 export function isGuarded({ wrongTiers, expect }: ContractStep, tier: string | undefined): tier is string {
@@ -13,36 +13,36 @@ export function isGuarded({ wrongTiers, expect }: ContractStep, tier: string | u
 }
 
 /** What one wrong tier got. */
-export interface Intrusion {
+export interface WrongTierReply {
   readonly tier: string;
-  readonly reply: Reply;
+  readonly reply: CallReply;
 }
 
 /** Makes a guarded call with no credentials, and with those of each tier that does not include its own. */
 export async function tryWrongTiers(
   tool: string,
   args: JsonObject,
-  { deployment, file }: Trial,
+  { deployment, file }: ContractContext,
   { tier: own, timeout }: Frame,
-): Promise<Intrusion[]> {
-  const intrusions: Intrusion[] = [];
+): Promise<WrongTierReply[]> {
+  const wrongTierReplies: WrongTierReply[] = [];
   for (const tier of new Set([NO_TIER, ...Object.keys(file.tiers ?? {})])) {
-    if (own !== undefined && reachOf(tier, file).has(own)) continue;
-    intrusions.push({ tier, reply: await deployment.call(tool, args, tier, timeout) });
+    if (own !== undefined && includedTiers(tier, file).has(own)) continue;
+    wrongTierReplies.push({ tier, reply: await deployment.call(tool, args, tier, timeout) });
   }
-  return intrusions;
+  return wrongTierReplies;
 }
 
-/** `rightful` is what the tool's own tier got. */
-export function judgeIntrusions(
+/** `ownTierReply` is the reply to the tool's own tier. */
+export function judgeWrongTiers(
   tool: string,
-  intrusions: readonly Intrusion[],
-  rightful: Reply,
+  wrongTierReplies: readonly WrongTierReply[],
+  ownTierReply: CallReply,
 ): TierCheck[] {
-  // If its true answers have such words too, they show no refusal.
-  const wordsTell = !(rightful.kind === 'success' && rightful.soundsRefused);
-  return intrusions.map(({ tier, reply }) => {
-    const isRefused = wordsTell && reply.kind === 'success' && reply.soundsRefused;
+  // If the tool's real answer also sounds like a refusal, such wording proves nothing.
+  const wordsAreEvidence = !(ownTierReply.kind === 'success' && ownTierReply.soundsRefused);
+  return wrongTierReplies.map(({ tier, reply }) => {
+    const isRefused = wordsAreEvidence && reply.kind === 'success' && reply.soundsRefused;
     return { tool, tier, ...verdictOn(isRefused ? { ...reply, refusedBy: 'error_text' } : reply) };
   });
 }
@@ -58,14 +58,13 @@ export function tierProblems(checks: readonly TierCheck[], verdict: 'accepted' |
     });
 }
 
-function verdictOn(reply: Reply): Omit<TierCheck, 'tool' | 'tier'> {
-  const detail =
-    reply.kind === 'none' ? reply.problem.message : shown(reply.complaint?.message ?? reply.value);
+function verdictOn(reply: CallReply): Omit<TierCheck, 'tool' | 'tier'> {
+  const detail = reply.kind === 'none' ? reply.problem.message : shown(reply.error?.message ?? reply.value);
   if (reply.refusedBy) return { verdict: 'refused', by: reply.refusedBy, detail };
-  return { verdict: reply.kind === 'success' && !reply.complaint ? 'accepted' : 'inconclusive', detail };
+  return { verdict: reply.kind === 'success' && !reply.error ? 'accepted' : 'inconclusive', detail };
 }
 
-function reachOf(tier: string, { tiers = {} }: ContractsFile): Set<string> {
+function includedTiers(tier: string, { tiers = {} }: ContractsFile): Set<string> {
   const reach = new Set([tier]);
   for (const name of reach) for (const included of tiers[name]?.includes ?? []) reach.add(included);
   return reach;

@@ -12,9 +12,9 @@ import {
   type Resolver,
 } from '../../net/index.js';
 import { NO_TIER } from '../file/schema.js';
-import { type Reply, replyOf, type Silence, silence } from './reply.js';
+import { type CallReply, type NoReply, noReply, replyOf } from './reply.js';
 import { connectTier, type TierConnection } from './tier-connection.js';
-import { addressOf, type Site, targetFor } from './tier-target.js';
+import { addressOf, type DeploymentConfig, targetFor } from './tier-target.js';
 
 export interface DeploymentOptions {
   /** Lets a server that is not on this machine be sent more than reads. */
@@ -44,7 +44,7 @@ export class Deployment {
   readonly shown: string;
   /** Grows as tokens are fetched. */
   readonly secrets: string[] = [];
-  readonly #site: Site;
+  readonly #config: DeploymentConfig;
   readonly #setting: Setting;
   readonly #isLocal: boolean;
   readonly #connections = new Map<TierName, Reconnector<TierConnection>>();
@@ -52,10 +52,10 @@ export class Deployment {
   readonly #reads = new Map<string, PlainRead>();
   #tools: Map<string, JsonObject> | null = null;
 
-  constructor(site: Site, setting: Setting) {
-    const address = addressOf(site);
+  constructor(config: DeploymentConfig, setting: Setting) {
+    const address = addressOf(config);
     const { allowPrivate, env, resolver, timeoutMs, urls = [] } = setting;
-    this.#site = site;
+    this.#config = config;
     this.#setting = setting;
     this.#isLocal = address.kind === 'stdio' || isLoopbackHost(new URL(address.url).hostname);
     this.shown = secretsOfTarget(address).shown;
@@ -78,7 +78,7 @@ export class Deployment {
   async prepare(tiers: Iterable<TierName>): Promise<void> {
     const { env = process.env, allowPrivate, timeoutMs, refusals } = this.#setting;
     for (const tier of new Set(tiers)) {
-      const bare = await targetFor(this.#site, tier, env, allowPrivate);
+      const bare = await targetFor(this.#config, tier, env, allowPrivate);
       const target = bare.kind === 'http' ? notingTokens(bare, this.secrets) : bare;
       this.secrets.push(...secretsOfTarget(target).secrets);
       this.#targets.set(tier, target);
@@ -87,9 +87,9 @@ export class Deployment {
     }
   }
 
-  /** Connects as each of these tiers, and gives those that did not get in. */
-  async open(tiers: Iterable<TierName>): Promise<Map<TierName, Silence>> {
-    const rejected = new Map<TierName, Silence>();
+  /** Connects as each of these tiers, and gives those that could not connect. */
+  async open(tiers: Iterable<TierName>): Promise<Map<TierName, NoReply>> {
+    const rejected = new Map<TierName, NoReply>();
     const wanted = [...new Set(tiers)];
     const states = await Promise.all(wanted.map((tier) => this.#connectionOf(tier).current()));
     for (const [index, state] of states.entries()) {
@@ -113,27 +113,27 @@ export class Deployment {
   }
 
   /** Why this tier's call of this tool would not be sent. */
-  async obstacleTo(tool: string, tier: TierName): Promise<Silence | undefined> {
+  async reasonNotToCall(tool: string, tier: TierName): Promise<NoReply | undefined> {
     const state = await this.#connectionOf(tier).current();
     if ('reply' in state) {
       const byTls = state.failure?.cause === 'tls' || state.failure?.cause === 'reset';
       return byTls && this.#wantsAnotherCertificate(tier)
-        ? silence('tier_drift', state.reply.problem.message, 'tls')
+        ? noReply('tier_drift', state.reply.problem.message, 'tls')
         : state.reply;
     }
     if (state.tools && !this.#tools?.has(tool))
-      return silence('tool_missing', `the server lists no tool ${tool}`);
+      return noReply('tool_missing', `the server lists no tool ${tool}`);
     const read = this.#isLocal || this.#setting.allowWrites ? undefined : this.isRead(tool);
     if (!read || read.plain) return undefined;
-    return silence(
+    return noReply(
       'write_blocked',
       `${tool} needs --allow-writes on a server that is not local: ${read.reason}`,
     );
   }
 
-  async call(tool: string, args: JsonObject, tier: TierName, timeoutMs?: number): Promise<Reply> {
-    const obstacle = await this.obstacleTo(tool, tier);
-    if (obstacle) return obstacle;
+  async call(tool: string, args: JsonObject, tier: TierName, timeoutMs?: number): Promise<CallReply> {
+    const reason = await this.reasonNotToCall(tool, tier);
+    if (reason) return reason;
     const state = await this.#connectionOf(tier).current();
     if ('reply' in state) return state.reply;
     const { client, tools } = state;

@@ -20,7 +20,7 @@ const BEGINS_AS_ERROR = new RegExp(
 /** The keys that say how a call went, as against what it found. */
 export const STATUS_KEY = /^(?:ok|success|errors?|status(?:_?code)?|code|message|detail)$/i;
 
-/** The words of a value that is an error in all but its flag. A document that mentions an error is none. */
+/** The text of a value that reports an error without `isError`. A document that only mentions an error is not one. */
 export function errorInside(value: unknown): string | undefined {
   if (typeof value === 'string')
     return BEGINS_AS_ERROR.test(value.slice(0, MAX_ERROR_LENGTH)) ? value : undefined;

@@ -4,7 +4,7 @@ import type { TierCheck } from '../report.js';
 export type RefusedBy = NonNullable<TierCheck['by']>;
 
 /** An error, wherever in a reply it stood. */
-export interface Complaint {
+export interface ReportedError {
   readonly message: string;
   readonly httpStatus?: number;
   readonly rpcCode?: number;
@@ -50,9 +50,9 @@ const ABOUT_THE_SERVER =
   /\b(?:column|relation|module|getaddrinfo|enotfound)\b|\bno such (?:table|host)\b|\b(?:host|command|driver|route) not found\b/i;
 const ABOUT_THE_TOOL = /\b(?:unknown|no such) (?:tool|method)\b|\b(?:tool|method)\b[^.:]{0,80}not found\b/i;
 
-/** How a complaint turns the caller away, if it does. One about arguments never does, even a missing `token`. */
-export function refusalIn(complaint: Complaint, ownWords: readonly string[]): RefusedBy | undefined {
-  const { message, httpStatus, rpcCode, channel } = complaint;
+/** How an error refuses the caller, if it does. One about arguments never does, even a missing `token`. */
+export function refusalIn(error: ReportedError, ownWords: readonly string[]): RefusedBy | undefined {
+  const { message, httpStatus, rpcCode, channel } = error;
   if (REFUSING_CODES.has(httpStatus)) return 'http_status';
   if (REFUSING_CODES.has(rpcCode)) return 'rpc_error';
   const by = channel === 'http_status' ? 'error_text' : channel;
@@ -64,7 +64,7 @@ export function refusalIn(complaint: Complaint, ownWords: readonly string[]): Re
 }
 
 /** Whether it says that the thing asked for is not there, as against the tool itself. */
-export function saysNotFound({ message, httpStatus, rpcCode, channel }: Complaint): boolean {
+export function saysNotFound({ message, httpStatus, rpcCode, channel }: ReportedError): boolean {
   const words = wordsOf(message);
   // A bare 404 is as likely a lost session.
   if (

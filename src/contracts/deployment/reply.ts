@@ -4,7 +4,7 @@ import { type RequestOutcome, readReply } from '../../mcp/index.js';
 import { resultText, resultValue } from '../../mcp/tool-call/index.js';
 import type { Problem } from '../outcomes.js';
 import { errorInside, remarkIn } from './error-inside.js';
-import { type Complaint, type RefusedBy, refusalIn, saysAny } from './refusal.js';
+import { type RefusedBy, type ReportedError, refusalIn, saysAny } from './refusal.js';
 
 /** What came back, as expectations read it. */
 export interface Content {
@@ -14,77 +14,77 @@ export interface Content {
   readonly elapsedMs: number;
 }
 
-export interface Success extends Content {
+export interface SuccessReply extends Content {
   readonly kind: 'success';
   readonly result: JsonObject;
   /** Its content reads as an error, though the server did not mark it as one. */
-  readonly complaint?: Complaint;
+  readonly error?: ReportedError;
   /** It is a remark with the words of a refusal, which may yet be the tool's true answer. */
   readonly soundsRefused?: boolean;
   readonly refusedBy?: RefusedBy;
 }
 
-export interface Failure extends Content {
+export interface ErrorReply extends Content {
   readonly kind: 'error';
-  readonly complaint: Complaint;
+  readonly error: ReportedError;
   readonly refusedBy?: RefusedBy;
 }
 
 /** No call was made, or nothing that can be judged came back. */
-export interface Silence {
+export interface NoReply {
   readonly kind: 'none';
   readonly problem: Problem;
-  /** Set when this is itself a way of turning the caller away. */
+  /** Set when this is itself a refusal of the caller. */
   readonly refusedBy?: RefusedBy;
 }
 
-export type Reply = Success | Failure | Silence;
+export type CallReply = SuccessReply | ErrorReply | NoReply;
 
-export function silence(outcome: Problem['outcome'], message: string, refusedBy?: RefusedBy): Silence {
+export function noReply(outcome: Problem['outcome'], message: string, refusedBy?: RefusedBy): NoReply {
   return { kind: 'none', problem: { outcome, message }, refusedBy };
 }
 
 /** `refusals` are the server's own words for turning a caller away. */
-export function replyOf(outcome: RequestOutcome, refusals: readonly string[]): Reply {
+export function replyOf(outcome: RequestOutcome, refusals: readonly string[]): CallReply {
   const { elapsedMs } = outcome;
   const reply = readReply(outcome);
   const { httpStatus, rpcCode } = reply;
-  const complain = (message: string, channel: Complaint['channel'] = 'error_text'): Complaint => ({
+  const errorOf = (message: string, channel: ReportedError['channel'] = 'error_text'): ReportedError => ({
     message,
     httpStatus,
     rpcCode,
     channel,
   });
-  const failure = (complaint: Complaint, value: unknown): Failure => {
-    const refusedBy = refusalIn(complaint, refusals);
-    return { kind: 'error', complaint, value, text: complaint.message, elapsedMs, refusedBy };
+  const failure = (error: ReportedError, value: unknown): ErrorReply => {
+    const refusedBy = refusalIn(error, refusals);
+    return { kind: 'error', error, value, text: error.message, elapsedMs, refusedBy };
   };
   if (outcome.kind === 'rpc_error') {
     const { data } = outcome.error;
-    return failure(complain(reply.message, 'rpc_error'), { ...outcome.error, ...(isObject(data) && data) });
+    return failure(errorOf(reply.message, 'rpc_error'), { ...outcome.error, ...(isObject(data) && data) });
   }
   if (reply.kind === 'no_answer') return unanswered(reply.failure);
   if (reply.failure) {
-    const asError = failure(complain(reply.message, 'http_status'), undefined);
-    return (httpStatus ?? 0) >= 400 || asError.refusedBy ? asError : silence('invalid_result', reply.message);
+    const asError = failure(errorOf(reply.message, 'http_status'), undefined);
+    return (httpStatus ?? 0) >= 400 || asError.refusedBy ? asError : noReply('invalid_result', reply.message);
   }
   if (reply.kind === 'interim') {
-    return silence('no_answer', 'the tool asked for input or started a task, which a contract cannot follow');
+    return noReply('no_answer', 'the tool asked for input or started a task, which a contract cannot follow');
   }
   const { result } = reply;
   const [value, text] = [resultValue(result), resultText(result)];
-  if (reply.kind === 'tool_error') return failure(complain(text || (JSON.stringify(value) ?? '')), value);
+  if (reply.kind === 'tool_error') return failure(errorOf(text || (JSON.stringify(value) ?? '')), value);
   const success = { kind: 'success', result, value, text, elapsedMs } as const;
   const remark = remarkIn(value);
   const isOwnRefusal = remark !== undefined && saysAny(remark, refusals);
   const inside = isOwnRefusal ? remark : errorInside(value);
   if (inside !== undefined) {
-    return { ...success, complaint: complain(inside), refusedBy: refusalIn(complain(inside), refusals) };
+    return { ...success, error: errorOf(inside), refusedBy: refusalIn(errorOf(inside), refusals) };
   }
-  return { ...success, soundsRefused: remark !== undefined && refusalIn(complain(remark), []) !== undefined };
+  return { ...success, soundsRefused: remark !== undefined && refusalIn(errorOf(remark), []) !== undefined };
 }
 
-function unanswered({ cause, detail }: ProbeFailure): Silence {
+function unanswered({ cause, detail }: ProbeFailure): NoReply {
   const isDown = cause === 'refused' || cause === 'dns' || cause === 'local_network';
-  return silence(isDown ? 'unreachable' : 'no_answer', detail);
+  return noReply(isDown ? 'unreachable' : 'no_answer', detail);
 }

@@ -11,8 +11,8 @@ export async function firstDeployment(suite: Suite, options: DeploymentOptions):
   const urls = [file.openapi?.document, ...events.map(({ url }) => url)].flatMap((url) =>
     url && isHttpUrl(url) ? [url] : [],
   );
-  const site = { server: file.server, tiers: file.tiers ?? {}, folder };
-  return prepared(new Deployment(site, { ...options, urls, refusals: file.refusals ?? [] }), suite);
+  const config = { server: file.server, tiers: file.tiers ?? {}, folder };
+  return prepared(new Deployment(config, { ...options, urls, refusals: file.refusals ?? [] }), suite);
 }
 
 /** It has credentials of its own: none of the first deployment's are sent to it. */
@@ -22,8 +22,8 @@ export async function secondDeployment(
 ): Promise<Deployment | undefined> {
   const { parity, refusals = [] } = suite.file;
   if (!parity) return undefined;
-  const site = { server: parity, tiers: parity.tiers ?? {}, folder: suite.folder };
-  return prepared(new Deployment(site, { ...options, refusals }), suite);
+  const config = { server: parity, tiers: parity.tiers ?? {}, folder: suite.folder };
+  return prepared(new Deployment(config, { ...options, refusals }), suite);
 }
 
 /** The tiers that the tools are listed as: every one that the file defines or calls with. */

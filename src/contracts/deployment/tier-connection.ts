@@ -4,7 +4,7 @@ import { UnobservableError } from '../../common/errors.js';
 import { type McpClient, RPC_CODES } from '../../mcp/index.js';
 import { NetError } from '../../net/index.js';
 import { refusalIn } from './refusal.js';
-import { type Silence, silence } from './reply.js';
+import { type NoReply, noReply } from './reply.js';
 
 /** One tier's connection, or the reason why it has none. A tier that could not connect is not tried again. */
 export type TierConnection = {
@@ -12,7 +12,7 @@ export type TierConnection = {
 } /** `tools` is absent when they could not be listed. */ & (
   | { readonly client: McpClient; readonly tools?: ReadonlyMap<string, JsonObject> }
   /** `failure` is absent when the server was never asked, as when no token could be had. */
-  | { readonly reply: Silence; readonly failure?: ProbeFailure }
+  | { readonly reply: NoReply; readonly failure?: ProbeFailure }
 );
 
 export async function connectTier(
@@ -24,7 +24,7 @@ export async function connectTier(
     return { client, tools: await toolsOf(client), close: () => client.close() };
   } catch (error) {
     const close = async () => undefined;
-    if (error instanceof UnobservableError) return { reply: silence('unreachable', error.message), close };
+    if (error instanceof UnobservableError) return { reply: noReply('unreachable', error.message), close };
     if (!(error instanceof NetError)) throw error;
     return { reply: rejectionOf(error.failure, refusals), failure: error.failure, close };
   }
@@ -33,12 +33,12 @@ export async function connectTier(
 function rejectionOf(
   { cause, detail, httpStatus, rpcCode }: ProbeFailure,
   refusals: readonly string[],
-): Silence {
+): NoReply {
   const channel = rpcCode === undefined ? 'error_text' : 'rpc_error';
   const answered = httpStatus !== undefined || rpcCode !== undefined || cause === 'process_exited';
   const by = answered ? refusalIn({ message: detail, httpStatus, rpcCode, channel }, refusals) : undefined;
-  if (by || cause === 'auth_required') return silence('tier_drift', detail, by ?? channel);
-  return silence('unreachable', detail);
+  if (by || cause === 'auth_required') return noReply('tier_drift', detail, by ?? channel);
+  return noReply('unreachable', detail);
 }
 
 async function toolsOf(client: McpClient): Promise<Map<string, JsonObject> | undefined> {

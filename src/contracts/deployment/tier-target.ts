@@ -6,7 +6,7 @@ import { httpTarget } from '../../probes/http-target.js';
 import { type ContractServer, NO_TIER, type Tier } from '../file/schema.js';
 
 /** A server, and the credentials of each kind of caller. */
-export interface Site {
+export interface DeploymentConfig {
   readonly server: ContractServer;
   readonly tiers: Readonly<Record<string, Tier>>;
   /** What paths are relative to. */
@@ -14,7 +14,7 @@ export interface Site {
 }
 
 /** Where the server is, with no more credentials than its address holds. */
-export function addressOf({ server, folder }: Site): Target {
+export function addressOf({ server, folder }: DeploymentConfig): Target {
   if (server.url !== undefined) return { ...httpTarget(server.url), transport: server.transport };
   const { command = '', args = [], cwd = '.' } = server;
   return { kind: 'stdio', command, args, cwd: resolve(folder, cwd) };
@@ -22,17 +22,17 @@ export function addressOf({ server, folder }: Site): Target {
 
 /**
  * The server as one tier reaches it. A call without a tier has the server's own credentials, and a tier's go
- * over those. `none` has only what the file gives it, since an inherited secret would make it somebody.
+ * over those. `none` has only what the file gives it, since an inherited secret would authenticate it.
  */
 export async function targetFor(
-  site: Site,
+  config: DeploymentConfig,
   name: string | undefined,
   env: Environment,
   allowPrivate?: boolean,
 ): Promise<Target> {
-  const { server, tiers, folder } = site;
+  const { server, tiers, folder } = config;
   const tier = (name !== undefined && Object.hasOwn(tiers, name) && tiers[name]) || {};
-  const address = addressOf(site);
+  const address = addressOf(config);
   if (address.kind === 'stdio') {
     const ofTiers = new Set(Object.values(tiers).flatMap((each) => Object.keys(each.env ?? {})));
     const inherited = Object.entries(server.env ?? {}).filter(

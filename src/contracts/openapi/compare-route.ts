@@ -2,10 +2,10 @@ import type { JsonObject } from '../../../json/values.js';
 import type { Mapping } from '../file/schema.js';
 import type { Problem } from '../outcomes.js';
 import type { RouteComparison } from '../report.js';
-import { type Field, fieldsOf } from './fields.js';
-import type { Route } from './find-route.js';
+import { fieldsOf, type SchemaField } from './fields.js';
+import type { ApiRoute } from './find-route.js';
 
-type ByPath = ReadonlyMap<string, Field>;
+type ByPath = ReadonlyMap<string, SchemaField>;
 
 /** The names under which tools that are generated from a document hold the whole request body. */
 const BODY_WRAPPERS = ['body', 'requestBody', 'request_body'];
@@ -14,7 +14,7 @@ const OUTPUT = 'output.';
 /** What only the tool has, what only the route has, and what they have differently. */
 export function compareRoute(
   tool: JsonObject,
-  route: Route,
+  route: ApiRoute,
   { operation, rename = {}, ignore = [], output = false }: Mapping,
 ): { readonly route: RouteComparison; readonly problems: Problem[] } {
   const inputs = [
@@ -55,7 +55,7 @@ export function compareRoute(
 
 function inRouteTerms(tool: ByPath, route: ByPath, rename: Readonly<Record<string, string>>): ByPath {
   const wrapper = BODY_WRAPPERS.find((name) => tool.get(name)?.types.includes('object') && !route.has(name));
-  const renamed = new Map<string, Field>();
+  const renamed = new Map<string, SchemaField>();
   for (const [path, field] of tool) {
     if (path === wrapper) continue;
     const [from, to] = Object.entries(rename).findLast(([name]) => `${path}.`.startsWith(`${name}.`)) ?? [
@@ -74,7 +74,7 @@ function onlyIn(one: ByPath, other: ByPath): string[] {
   return [...missing].filter((path) => !missing.has(path.slice(0, Math.max(0, path.lastIndexOf('.')))));
 }
 
-function differences(path: string, tool: Field, route: Field | undefined): string[] {
+function differences(path: string, tool: SchemaField, route: SchemaField | undefined): string[] {
   if (!route) return [];
   const found: string[] = [];
   if (tool.required !== route.required)

@@ -2,7 +2,7 @@ import { choicesOf, type Parameter, SchemaWalker, typesOf } from '../../../class
 import { resolveReference } from '../../../json/references.js';
 import { isObject } from '../../../json/values.js';
 
-export interface Field {
+export interface SchemaField {
   readonly required: boolean;
   /** Without `null`, which the two formats spell differently. */
   readonly types: readonly string[];
@@ -11,7 +11,7 @@ export interface Field {
 
 export interface Fields {
   /** By dotted path, each after its parent. */
-  readonly byPath: ReadonlyMap<string, Field>;
+  readonly byPath: ReadonlyMap<string, SchemaField>;
   /** Why these may not be all. */
   readonly gaps: readonly string[];
 }
@@ -26,7 +26,7 @@ export function fieldsOf(schema: unknown, unsent: 'readOnly' | 'writeOnly', docu
   const parameters = walker.parameters();
   const isUnsent = ({ parts }: Parameter) => parts.some((part) => part.schema[unsent] === true);
   const left = parameters.filter(isUnsent).map(({ path }) => `${path.join('.')}.`);
-  const byPath = new Map<string, Field>();
+  const byPath = new Map<string, SchemaField>();
   for (const { path, required, parts } of parameters) {
     const name = path.join('.');
     if (left.some((prefix) => `${name}.`.startsWith(prefix))) continue;

@@ -5,7 +5,7 @@ const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'tr
 const MAX_HOPS = 20;
 
 /** An operation as two JSON Schemas, whose `$ref`s point into the document. */
-export interface Route {
+export interface ApiRoute {
   readonly document: JsonObject;
   /** The path's and query's parameters and the body's fields, as one object. */
   readonly input: JsonObject;
@@ -15,7 +15,7 @@ export interface Route {
 }
 
 /** By operationId, or by method and path. OpenAPI 3 and Swagger 2. */
-export function findRoute(document: JsonObject, wanted: string): Route | undefined {
+export function findRoute(document: JsonObject, wanted: string): ApiRoute | undefined {
   const [, wantedMethod, wantedPath] = /^(\w+) +(\/.*)$/.exec(wanted.trim()) ?? [];
   for (const [path, entry] of Object.entries(isObject(document.paths) ? document.paths : {})) {
     const item = follow(document, entry);
@@ -29,7 +29,7 @@ export function findRoute(document: JsonObject, wanted: string): Route | undefin
   return undefined;
 }
 
-function routeOf(document: JsonObject, item: JsonObject, operation: JsonObject): Route {
+function routeOf(document: JsonObject, item: JsonObject, operation: JsonObject): ApiRoute {
   const listed = [item.parameters, operation.parameters].filter(Array.isArray).flat();
   // The operation's own parameter replaces the path's of the same name and place.
   const byPlace = new Map(

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../json/values.js';
 import { redactSecrets } from '../../common/secrets/index.js';
 import { smallestArguments } from '../../mcp/tool-call/index.js';
-import { replyProblem } from '../checks/reply-problem.js';
+import { replyProblem } from '../checks/context.js';
 import type { Deployment, TierName } from '../deployment/deployment.js';
 import { escapeVariables } from '../file/fill-variables.js';
 import { mapStrings } from '../values/map-strings.js';
@@ -29,7 +29,7 @@ export async function draftContract(
   if (!read.plain) return draft({ skip: `Not called, since ${read.reason}. Say what to expect.` });
   if (built.status === 'failed') return draft({ skip: `Give it arguments: ${built.reason}` });
   const reply = await deployment.call(tool, args, tier);
-  if (reply.kind !== 'success' || reply.complaint) {
+  if (reply.kind !== 'success' || reply.error) {
     return draft({ skip: `Give it arguments or a tier that work: ${replyProblem(reply, tier).message}` });
   }
   const expect = expectationOf(reply.value);

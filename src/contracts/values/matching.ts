@@ -2,6 +2,7 @@ import { isObject } from '../../../json/values.js';
 import { sameJson } from '../../../scoring/diff/same-json.js';
 import { clip } from '../../../scoring/quote.js';
 import { escapeRegExp } from '../../common/text/escape-regexp.js';
+import { isId } from '../../mcp/index.js';
 import { find } from './paths.js';
 
 const MAX_SHOWN_LENGTH = 120;
@@ -43,10 +44,6 @@ export function whyUnsearchable(root: unknown, pattern: unknown): string | undef
   if (lists.length === 0 || lists.some((list) => list.length === 0)) return undefined;
   const unknown = Object.keys(pattern).find((path) => !parts.some((part) => 'values' in find(part, path)));
   return unknown === undefined ? undefined : `no item has a field ${unknown} to match`;
-}
-
-function isId(value: unknown): value is string | number {
-  return typeof value === 'string' || typeof value === 'number';
 }
 
 function outermostLists(value: unknown): unknown[][] {

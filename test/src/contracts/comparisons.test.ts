@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { latencyOf, withRun } from '../../../src/contracts/history/remember.js';
+import { latencyOf, withRun } from '../../../src/contracts/history/trends.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { data, error, run, serve } from './testing.js';
 

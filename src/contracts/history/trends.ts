@@ -7,7 +7,7 @@ export const COMPARED = 3;
 export const SLOW_FACTOR = 2;
 
 /** What one run adds to a target's past. */
-export interface Run {
+export interface RunRecord {
   readonly file: string;
   /** `null` for a run of only some contracts, whose rate can't be set beside the others. */
   readonly passRate: number | null;
@@ -15,7 +15,7 @@ export interface Run {
   readonly times: ReadonlyMap<string, readonly number[]>;
 }
 
-export function withRun(past: Past, { file, passRate, times }: Run): Past {
+export function withRun(past: Past, { file, passRate, times }: RunRecord): Past {
   const byTool = new Map(past.times.map(({ tool, ms }) => [tool, ms]));
   for (const [tool, calls] of times)
     byTool.set(tool, [...(byTool.get(tool) ?? []), timeOf(calls)].slice(-KEPT));
@@ -28,7 +28,7 @@ export function withRun(past: Past, { file, passRate, times }: Run): Past {
   };
 }
 
-export function latencyOf({ times }: Run, past: Past | undefined): Latency[] {
+export function latencyOf({ times }: RunRecord, past: Past | undefined): Latency[] {
   const earlier = new Map(past?.times.map(({ tool, ms }) => [tool, ms.slice(-COMPARED)]));
   return [...times]
     .map(([tool, calls]) => {
@@ -39,7 +39,7 @@ export function latencyOf({ times }: Run, past: Past | undefined): Latency[] {
     .sort((one, other) => (one.tool < other.tool ? -1 : 1));
 }
 
-export function trendOf({ file, passRate }: Run, past: Past | undefined): Trend | null {
+export function trendOf({ file, passRate }: RunRecord, past: Past | undefined): Trend | null {
   if (!past || passRate === null) return null;
   const earlier = past.passRates.find((entry) => entry.file === file)?.rates ?? [];
   const last = earlier.at(-1);
