@@ -1,3 +1,4 @@
+import { isSafeToIndent } from '../../../json/indentation.js';
 import type { JsonObject } from '../../../json/values.js';
 import { redactSecrets } from '../../common/secrets/index.js';
 import { smallestArguments } from '../../mcp/tool-call/index.js';
@@ -11,6 +12,10 @@ import { shapeOf } from '../values/shape.js';
 
 const MAX_DEPTH = 2;
 const MAX_PATHS = 40;
+const TOO_NESTED = {
+  status: 'failed',
+  reason: 'those that its schema suggests are too deeply nested',
+} as const;
 
 /** A first contract for a tool. Only a read is called; any other is skipped, with the reason. */
 export async function draftContract(
@@ -18,7 +23,8 @@ export async function draftContract(
   deployment: Deployment,
   tier: TierName,
 ): Promise<JsonObject> {
-  const built = smallestArguments(deployment.tools?.get(tool)?.inputSchema);
+  const sample = smallestArguments(deployment.tools?.get(tool)?.inputSchema);
+  const built = sample.status === 'built' && !isSafeToIndent(sample.arguments) ? TOO_NESTED : sample;
   const args = built.status === 'built' ? built.arguments : {};
   const draft = (rest: JsonObject): JsonObject => {
     const given = Object.keys(args).length > 0 && { arguments: mapStrings(args, escapePlaceholders) };
