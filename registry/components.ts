@@ -78,7 +78,8 @@ function describeCategory(id: CategoryId, members: readonly Dimension[]): Catego
   const earners = members.filter(({ zeroPoint }) => zeroPoint > 0);
   // A dead command does best, since what needs HTTP leaves its denominator.
   const counted = members.filter(
-    ({ sources }) => !PROBE_IDS.some((id) => PROBES[id].httpOnly && sources.includes(id)),
+    ({ sources }) =>
+      !sources.includes('package') && !PROBE_IDS.some((id) => PROBES[id].httpOnly && sources.includes(id)),
   );
   const points = earners.reduce((sum, { weight, zeroPoint }) => sum + weight * zeroPoint, 0);
   return {

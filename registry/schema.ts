@@ -7,7 +7,7 @@ const common = {
   id: z.string().regex(/^[a-z][a-z_]*$/),
   title: text,
   checks: text,
-  reads: z.array(text).min(1).describe('Probes, `listing` and `history`.'),
+  reads: z.array(text).min(1).describe('Probes, `listing`, `history` and `package`.'),
   weight: z.number().positive(),
   zeroPointReason: text,
 };

@@ -4,4 +4,5 @@ export { surfaceOf } from './drift/surface.js';
 export { type JudgeOptions, judge } from './judge.js';
 export { METHOD } from './method.js';
 export { ourFault } from './our-fault.js';
+export { type PackageChange, packageChangesOf } from './packages/package-history.js';
 export { isDead, type StatusResult, statusOf } from './status.js';

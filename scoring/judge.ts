@@ -1,22 +1,20 @@
-import { exposureOf } from '../classifier/exposure.js';
-import { highestRisk } from '../classifier/index.js';
-import { CAPABILITIES, type Risk } from '../classifier/types.js';
 import { textOf } from '../json/values.js';
 import { compareCard, compareProvenance } from './card/index.js';
 import { DIMENSIONS } from './dimensions/index.js';
 import { assessDrift } from './drift/assess-drift.js';
-import { bestRemote, type JudgedRemote, judgeRemotes, serverOf } from './engine/remotes.js';
+import { bestRemote, judgeRemotes, serverOf } from './engine/remotes.js';
 import { erroredRun } from './engine/run-dimension.js';
 import { unscored } from './engine/score-endpoint.js';
 import type { Subject } from './engine/subject.js';
+import { endpointSummaries, reachOf } from './engine/summaries.js';
 import { finding } from './findings/catalogue.js';
 import { findingsOf } from './findings/index.js';
 import { METHOD } from './method.js';
 import { type Observation, type RecordedObservation, upgradeObservation } from './observation/observation.js';
 import { ourFault } from './our-fault.js';
-import { clip, shortName } from './quote.js';
+import { clip } from './quote.js';
 import type { LabelOverride, Report } from './report.js';
-import { isDead, type StatusResult, statusOf } from './status.js';
+import { type StatusResult, statusOf } from './status.js';
 
 export interface JudgeOptions {
   /** The operator's label corrections. Those for other servers, or for tools that have changed, are ignored. */
@@ -51,8 +49,8 @@ function reportOf(observation: Observation, overrides: readonly LabelOverride[])
     best?.scoring,
     best?.subject ? partsOf(best.subject) : { provenance: compareProvenance(observation.listing, null) },
     reachOf(remotes),
+    endpointSummaries(observation, remotes),
   );
-  report.remotes = remotes.map(summaryOf);
   report.drift = assessDrift(observation, server.changeLog.tonight(), status.status);
   report.findings = findingsOf({ server, remotes, best, report });
   return report;
@@ -64,9 +62,17 @@ function underRuleOfOurFault(observation: Observation, report: Report): Report {
   return {
     ...report,
     ...unscored(report.dimensions),
-    remotes: report.remotes.map((remote) => ({ ...remote, score: null })),
+    remotes: report.remotes.map(withoutScore),
+    ...(report.package && {
+      package: withoutScore(report.package),
+      packages: report.packages?.map(withoutScore),
+    }),
     findings: [finding('our_fault', `No score is given, because ${fault}`), ...report.findings],
   };
+}
+
+function withoutScore<Summary>(summary: Summary): Summary {
+  return { ...summary, score: null, band: null };
 }
 
 function statusWithoutEndpoint({ listing }: Observation): StatusResult {
@@ -93,6 +99,7 @@ function blankReport(
     exposure: null,
     listing,
     server: null,
+    basis: null,
     remotes: [],
     tools: null,
     overrides: [],
@@ -104,7 +111,7 @@ function blankReport(
 }
 
 /** The parts of a report that describe the scored endpoint. */
-function partsOf(subject: Subject): Pick<Report, 'server' | 'tools' | 'card' | 'provenance'> {
+function partsOf(subject: Subject): Pick<Report, 'server' | 'basis' | 'tools' | 'card' | 'provenance'> {
   const handshake = subject.value('handshake');
   const info = (key: string) => {
     const text = textOf(handshake?.serverInfo?.[key]);
@@ -119,56 +126,9 @@ function partsOf(subject: Subject): Pick<Report, 'server' | 'tools' | 'card' | '
           transport: handshake.transport,
         }
       : null,
+    basis: subject.tools() ? subject.endpoint.kind : null,
     tools: subject.tools()?.map(({ classification }) => classification) ?? null,
     card: compareCard(subject.endpoint),
     provenance: subject.provenance(),
-  };
-}
-
-/** What the tools can do, over every remote. */
-function reachOf(remotes: readonly JudgedRemote[]): Partial<Report> {
-  const risks = remotes.flatMap(risksOf);
-  const risk = risks.length > 0 ? highestRisk(risks) : 'unknown';
-  const lists = remotes
-    .map(({ subject }) => subject?.tools())
-    .filter((list) => list !== undefined && list !== null);
-  if (lists.length === 0) return { risk };
-  const tools = [...new Set(lists.flat())];
-  const classifications = tools.map(({ classification }) => classification);
-  const held = new Set(classifications.flatMap(({ capabilities }) => capabilities));
-  const applied = new Map(
-    tools.flatMap(({ name, overrides }) => overrides.map((o) => [o, shortName(name)] as const)),
-  );
-  return {
-    risk,
-    capabilities: CAPABILITIES.filter((capability) => held.has(capability)),
-    exposure: exposureOf(
-      tools.map(({ definition }) => definition),
-      classifications,
-    ),
-    overrides: [...applied].map(([override, tool]) => ({ ...override, tool })),
-  };
-}
-
-/**
- * A dead remote can do nothing. One whose tools we did not read may do anything, and so may one that lists
- * nothing at all: it is more often broken, or waiting for credentials, than harmless.
- */
-function risksOf({ subject, status }: JudgedRemote): Risk[] {
-  if (isDead(status.status)) return [];
-  if (subject?.poisoned().length) return ['high'];
-  const tools = subject?.tools();
-  return tools && status.status !== 'empty'
-    ? ['low', ...tools.map(({ classification }) => classification.risk)]
-    : ['unknown'];
-}
-
-function summaryOf({ endpoint, status, subject, scoring }: JudgedRemote): Report['remotes'][number] {
-  return {
-    url: endpoint.url,
-    transport: subject?.value('handshake')?.transport ?? endpoint.declaredTransport,
-    ...status,
-    score: scoring.score,
-    toolCount: subject?.tools()?.length ?? null,
   };
 }

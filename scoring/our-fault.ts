@@ -1,3 +1,4 @@
+import { isSameKey, keyOf, labelOf, packageOf } from './observation/endpoint-key.js';
 import type { RecordedEndpoint, RecordedObservation } from './observation/observation.js';
 import { PROBES, type ProbeId } from './observation/probes.js';
 import { clip } from './quote.js';
@@ -10,19 +11,29 @@ import type { Report } from './report.js';
  */
 export function ourFault(
   observation: RecordedObservation,
-  report: Pick<Report, 'status' | 'url' | 'dimensions'>,
+  report: Pick<Report, 'status' | 'url' | 'dimensions' | 'package'>,
 ): string | null {
   const errored = report.dimensions.find(({ state }) => state === 'errored');
   if (errored) return `judging ${errored.id} threw an error: ${errored.reason}`;
-  const matters = ({ url }: RecordedEndpoint) =>
-    report.status !== 'live' ||
-    url === report.url ||
-    observation.history?.baselines.some((baseline) => baseline.url === url);
-  return observation.endpoints.filter(matters).map(ourFaultAt).find(Boolean) ?? null;
+  for (const endpoint of observation.endpoints) {
+    const record = packageOf(endpoint);
+    const key = keyOf(endpoint);
+    const wasRead = observation.history?.baselines.some((baseline) => isSameKey(baseline, key));
+    if (wasRead && record?.outcome === 'no_sandbox')
+      return `${labelOf(endpoint)} was not started: ${record.detail}`;
+    const isScored =
+      endpoint.url === report.url &&
+      record?.identifier === (report.url ? undefined : report.package?.identifier);
+    const fault = report.status !== 'live' || isScored || wasRead ? ourFaultAt(endpoint) : null;
+    if (fault) return fault;
+  }
+  return null;
 }
 
 export function ourFaultAt(endpoint: RecordedEndpoint): string | null {
   if (!endpoint.probed) return null;
+  if (endpoint.package?.fault === 'ours')
+    return `installing failed on our side: ${clip(endpoint.package.detail ?? '')}`;
   for (const [id, result] of Object.entries(endpoint.probes)) {
     if (result.state !== 'failed' || result.fault !== 'ours') continue;
     // Our guards are policy, not an outage: they would stop the same request on any night.

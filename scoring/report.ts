@@ -3,6 +3,7 @@ import { CAPABILITIES, EFFECTS, RISKS } from '../classifier/types.js';
 import { LEVELS } from './diff/change.js';
 import { changeSchema } from './diff/change-schema.js';
 import { listingSchema } from './observation/listing.js';
+import { additionSchema, behaviourSchema, packageRecordSchema } from './observation/package.js';
 import { BANDS, DIMENSION_STATES, SEVERITIES, STATUSES } from './report-terms.js';
 
 export * from './report-terms.js';
@@ -97,6 +98,28 @@ const driftSchema = z.discriminatedUnion('state', [
   }),
 ]);
 
+/** What one endpoint earned by itself. Reports of method 1.0.0 lack the optional keys. */
+const endpointSummary = {
+  transport: z.string().nullable(),
+  status: z.enum(STATUSES),
+  reason: z.string().optional(),
+  score: z.number().nullable(),
+  toolCount: z.number().nullable(),
+  band: z.enum(BANDS).nullable().optional(),
+  risk: z.enum(RISKS).optional(),
+  /** `null` when its tools were not seen. */
+  capabilities: z.array(z.enum(CAPABILITIES)).nullable().optional(),
+};
+
+export const packageReportSchema = packageRecordSchema.omit({ behaviour: true, fault: true }).extend({
+  ...endpointSummary,
+  ...behaviourSchema.shape,
+  /** What it needed to start, beyond what its listing says. */
+  needed: z.array(additionSchema),
+  /** The package's entry for server.json with those additions, when a listing lacks some. */
+  correctedListing: z.record(z.string(), z.unknown()).optional(),
+});
+
 export const reportSchema = z.object({
   name: z.string(),
   url: z.string().nullable(),
@@ -117,7 +140,7 @@ export const reportSchema = z.object({
   /** Set on a stored report while no registry that we read lists the server. */
   delistedAt: z.string().optional(),
   risk: z.enum(RISKS),
-  /** Over every remote; `null` when no tool list was seen. */
+  /** Over every remote and package that was looked at; `null` when no tool list was seen. */
   capabilities: z.array(z.enum(CAPABILITIES)).nullable(),
   exposure: z
     .object({
@@ -137,16 +160,13 @@ export const reportSchema = z.object({
       transport: z.string(),
     })
     .nullable(),
-  remotes: z.array(
-    z.object({
-      url: z.string().nullable(),
-      transport: z.string().nullable(),
-      status: z.enum(STATUSES),
-      reason: z.string().optional(),
-      score: z.number().nullable(),
-      toolCount: z.number().nullable(),
-    }),
-  ),
+  /** Where `tools` were seen. */
+  basis: z.enum(['remote', 'package', 'command']).nullable().optional(),
+  remotes: z.array(z.object({ url: z.string().nullable(), ...endpointSummary })),
+  /** The best of `packages`. */
+  package: packageReportSchema.optional(),
+  /** Each package of the listing, when they were looked at. */
+  packages: z.array(packageReportSchema).optional(),
   categories: z.array(z.object({ id: z.string(), score: z.number().nullable() })),
   dimensions: z.array(dimensionResultSchema),
   /** Most score to gain first. */
@@ -164,4 +184,5 @@ export type Finding = z.infer<typeof findingSchema>;
 export type LabelOverride = z.infer<typeof labelOverrideSchema>;
 export type CardComparison = z.infer<typeof cardComparisonSchema>;
 export type Provenance = z.infer<typeof provenanceSchema>;
+export type PackageReport = z.infer<typeof packageReportSchema>;
 export type Report = z.infer<typeof reportSchema>;

@@ -39,7 +39,12 @@ const STATUS_WITHOUT_HANDSHAKE: Readonly<Record<FailureCause, Status>> = {
 /** The status of one endpoint. `reason` is a failure's cause, or why the endpoint was not probed. */
 export function statusOf(endpoint: Endpoint): StatusResult {
   if (!endpoint.probed) return { status: 'not_probed', reason: endpoint.reason };
-  const { probes } = endpoint;
+  const { probes, package: record } = endpoint;
+  if (record && record.outcome !== 'started') {
+    // Any other failure may come from our made-up values or the sandbox's closed network.
+    if (record.fault === 'theirs') return { status: 'unreachable', reason: record.outcome };
+    return { status: 'not_probed', reason: 'package_not_started' };
+  }
   const { handshake } = probes;
   if (Object.values(probes).some(isThrottled)) return { status: 'throttled' };
   if (handshake.state === 'missing') return { status: 'not_probed', reason: 'skipped' };

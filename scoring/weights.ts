@@ -73,6 +73,20 @@ export const CATEGORIES = {
     checks: 'Whether the server is what, and where, its listing says.',
     weights: { installability: 5, repository: 4, namespace_host: 4, provenance_agreement: 3, server_card: 2 },
   },
+  package: {
+    title: 'Package',
+    checks:
+      'Whether a package starts as listed, what it touches meanwhile, and what is known of its supply chain.',
+    weights: {
+      starts_as_listed: 10,
+      decoy_credentials: 2,
+      known_advisories: 6,
+      package_ownership: 4,
+      install_scripts: 3,
+      package_deprecation: 3,
+      build_provenance: 2,
+    },
+  },
   stability: {
     title: 'Stability',
     checks: 'Whether changes that matter to a client come with a new version.',

@@ -14,6 +14,13 @@ import { toolListing } from './availability/tool-listing.js';
 import { uptime } from './availability/uptime.js';
 import { promptContract } from './content/prompt-contract.js';
 import { resourceContract } from './content/resource-contract.js';
+import { buildProvenance } from './package/build-provenance.js';
+import { decoyCredentials } from './package/decoy-credentials.js';
+import { installScripts } from './package/install-scripts.js';
+import { knownAdvisories } from './package/known-advisories.js';
+import { packageDeprecation } from './package/package-deprecation.js';
+import { packageOwnership } from './package/package-ownership.js';
+import { startsAsListed } from './package/starts-as-listed.js';
 import { declaredCapabilities } from './protocol/declared-capabilities.js';
 import { envelope } from './protocol/envelope.js';
 import { interactiveFlowSafety } from './protocol/interactive-flow-safety.js';
@@ -89,5 +96,12 @@ export const DIMENSIONS: readonly Dimension[] = [
   namespaceHost,
   provenanceAgreement,
   serverCard,
+  startsAsListed,
+  decoyCredentials,
+  knownAdvisories,
+  packageOwnership,
+  installScripts,
+  packageDeprecation,
+  buildProvenance,
   changeDiscipline,
 ];

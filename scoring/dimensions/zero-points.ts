@@ -19,3 +19,7 @@ export const LISTING_ALONE = {
   zeroPoint: 4,
   zeroPointReason: 'It judges the listing alone, which a dead server still has.',
 } as const;
+export const NOT_INSTALLED = {
+  zeroPoint: 0,
+  zeroPointReason: 'A package that cannot be installed earns nothing for what it does not contain.',
+} as const;

@@ -1,4 +1,5 @@
 import { type Change, LEVELS, type Level, worstLevel } from '../diff/change.js';
+import { keyOf } from '../observation/endpoint-key.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
 import type { Report, Status } from '../report.js';
@@ -11,6 +12,7 @@ export const MAX_REPORTED_CHANGES = 100;
 /** The graded changes of one endpoint against its baseline. */
 export interface DriftEvent {
   readonly url: string | null;
+  readonly package?: string;
   /** When the baseline was observed. */
   readonly since: string;
   readonly level: Level;
@@ -36,10 +38,11 @@ export function eventsOf(observation: Observation, report: Report): DriftEvent[]
   // With one endpoint the report's drift is the event, and nothing need be graded again.
   const [only, ...others] = observation.endpoints;
   if (only && others.length === 0) {
-    return [{ url: only.url, since: drift.since, level: drift.level, changes: drift.changes }];
+    return [{ ...keyOf(only), since: drift.since, level: drift.level, changes: drift.changes }];
   }
   return changedSteps(observation, report).map(({ before, after, level, changes }) => ({
     url: after.url,
+    ...(after.package !== undefined && { package: after.package }),
     since: before.observedAt,
     level,
     changes: worstFirst(changes),

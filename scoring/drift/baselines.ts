@@ -1,22 +1,32 @@
+import { type EndpointKey, isSameKey, keyOf } from '../observation/endpoint-key.js';
 import type { Surface } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import { statusOf } from '../status.js';
 import { surfaceOf } from './surface.js';
 
-/** The endpoint's last good surface. A new URL inherits that of the URL it replaced, so a move hides no change. */
-export function baselineOf(observation: Observation, url: string | null): Surface | undefined {
-  const own = observation.history?.baselines.find((baseline) => baseline.url === url);
-  return own ?? lastUnlistedBaseline(observation);
+/**
+ * The endpoint's last good surface. A new URL inherits that of the URL it replaced, and a new package that of
+ * the package it replaced, so that a move hides no change. A remote is never compared with a package.
+ */
+export function baselineOf(observation: Observation, endpoint: Endpoint): Surface | undefined {
+  const key = keyOf(endpoint);
+  const own = observation.history?.baselines.find((baseline) => isSameKey(baseline, key));
+  return own ?? unlistedBaselines(observation).find((baseline) => isSameKind(baseline, key));
 }
 
-export function lastUnlistedBaseline(observation: Observation): Surface | undefined {
-  return observation.history?.baselines
-    .filter(({ url }) => !isListed(observation, url))
-    .sort((a, b) => Date.parse(b.observedAt) - Date.parse(a.observedAt))[0];
+/** The surfaces of endpoints that the observation no longer has, latest first. */
+export function unlistedBaselines(observation: Observation): Surface[] {
+  return (observation.history?.baselines ?? [])
+    .filter((baseline) => !isListed(observation, baseline))
+    .sort((a, b) => Date.parse(b.observedAt) - Date.parse(a.observedAt));
 }
 
-export function isListed(observation: Observation, url: string | null): boolean {
-  return observation.endpoints.some((endpoint) => endpoint.url === url);
+export function isListed(observation: Observation, key: EndpointKey): boolean {
+  return observation.endpoints.some((endpoint) => isSameKey(keyOf(endpoint), key));
+}
+
+export function isSameKind(one: EndpointKey, other: EndpointKey): boolean {
+  return (one.package === undefined) === (other.package === undefined);
 }
 
 /**
@@ -26,7 +36,7 @@ export function isListed(observation: Observation, url: string | null): boolean 
 export function goodSurfaceOf(observation: Observation, endpoint: Endpoint): Surface | null {
   const { status } = statusOf(endpoint);
   if (status === 'live') return surfaceOf(observation, endpoint);
-  const baseline = baselineOf(observation, endpoint.url);
+  const baseline = baselineOf(observation, endpoint);
   const hadSomething = baseline && baseline.tools.length + (baseline.prompts?.length ?? 0) > 0;
   return status === 'empty' && !hadSomething ? surfaceOf(observation, endpoint) : null;
 }

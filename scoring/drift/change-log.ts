@@ -1,11 +1,12 @@
 import { type Change, isAtLeast, type Level, worstLevel } from '../diff/change.js';
 import { diffSurfaces } from '../diff/index.js';
 import { once } from '../engine/once.js';
+import { isSameKey, keyOf } from '../observation/endpoint-key.js';
 import type { Surface } from '../observation/history.js';
 import { HISTORY_DAYS } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import type { LabelOverride } from '../report.js';
-import { baselineOf, goodSurfaceOf, isListed } from './baselines.js';
+import { baselineOf, goodSurfaceOf, isListed, isSameKind } from './baselines.js';
 import { hasNewVersion, surfaceOf } from './surface.js';
 import { withOverrides } from './with-overrides.js';
 
@@ -37,7 +38,7 @@ export class ChangeLog {
   /** A step for each endpoint that has both a baseline and a good surface. */
   readonly tonight = once((): DriftStep[] =>
     this.#observation.endpoints.flatMap((endpoint) => {
-      const before = baselineOf(this.#observation, endpoint.url);
+      const before = baselineOf(this.#observation, endpoint);
       const after = before && goodSurfaceOf(this.#observation, endpoint);
       return before && after ? this.#grade(before, after) : [];
     }),
@@ -49,11 +50,15 @@ export class ChangeLog {
     return [...earlier, ...this.tonight()].filter(isSerious);
   });
 
-  /** The serious steps of one endpoint, and of any URL that is no longer listed. */
+  /** The serious steps of one endpoint, and of any of its kind that is no longer listed. */
   of(endpoint: Endpoint): VersionedDriftStep[] {
+    const key = keyOf(endpoint);
     const now = surfaceOf(this.#observation, endpoint);
     return this.serious()
-      .filter(({ after }) => after.url === endpoint.url || !isListed(this.#observation, after.url))
+      .filter(
+        ({ after }) =>
+          isSameKey(after, key) || (isSameKind(after, key) && !isListed(this.#observation, after)),
+      )
       .map((step) => ({
         ...step,
         versioned: [step.after, now].some((later) => later && hasNewVersion(step.before, later)),

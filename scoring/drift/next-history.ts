@@ -3,9 +3,10 @@ import { nameOf } from '../../json/values.js';
 import type { History, Surface } from '../observation/history.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
+import { nextKnownPackages } from '../packages/package-history.js';
 import type { Report } from '../report.js';
 import { changedSteps } from './assess-drift.js';
-import { baselineOf, goodSurfaceOf, lastUnlistedBaseline } from './baselines.js';
+import { baselineOf, goodSurfaceOf, isSameKind, unlistedBaselines } from './baselines.js';
 import { ChangeLog, type DriftStep, isSerious, recentChanges } from './change-log.js';
 import { hasNewVersion } from './surface.js';
 
@@ -17,14 +18,16 @@ export function nextHistory(observation: Observation, report: Report): History {
   const uptime = observation.history?.uptime ?? { runs: 0, up: 0 };
   const earlier = recentChanges(observation);
   if (ourFault(observation, report) !== null) {
-    return { uptime, baselines: observation.history?.baselines ?? [], changes: earlier };
+    return { baselines: [], ...observation.history, uptime, changes: earlier };
   }
   const worthKeeping = report.drift.state === 'assessed' && isSerious(report.drift);
   const all = [...earlier, ...(worthKeeping ? changedSteps(observation, report).filter(isSerious) : [])];
   const kept =
     all.length > MAX_KEPT_CHANGES ? mostSerious(new ChangeLog(observation, report.overrides).serious()) : all;
+  const packages = nextKnownPackages(observation);
   return {
     uptime,
+    ...(packages.length > 0 && { packages }),
     baselines: nextBaselines(observation),
     changes: kept.map(({ before, after }) => ({ before, after })),
   };
@@ -33,14 +36,17 @@ export function nextHistory(observation: Observation, report: Report): History {
 function nextBaselines(observation: Observation): Surface[] {
   const baselines = new Set<Surface>();
   for (const endpoint of observation.endpoints) {
-    const old = baselineOf(observation, endpoint.url);
+    const old = baselineOf(observation, endpoint);
     const surface = goodSurfaceOf(observation, endpoint);
     if (surface) baselines.add({ ...surface, prompts: surface.prompts ?? old?.prompts ?? null });
     else if (old) baselines.add(old);
   }
-  // Keep a baseline while no remote is listed, or removing and restoring one would hide a change.
-  const unlisted = baselines.size === 0 ? lastUnlistedBaseline(observation) : undefined;
-  return unlisted ? [unlisted] : [...baselines];
+  // Keep a baseline while no remote is listed, or removing and restoring one would hide a change. Keep those of
+  // packages likewise, through nights on which none is looked at.
+  const kept = [...baselines];
+  const dropped = unlistedBaselines(observation).filter((old) => !kept.some((one) => isSameKind(one, old)));
+  const remote = dropped.find((old) => old.package === undefined);
+  return [...kept, ...dropped.filter((old) => old === remote || old.package !== undefined)];
 }
 
 /** Keeps the steps that matter most, in their order, so that minor changes can't displace a serious one. */

@@ -1,4 +1,5 @@
 import { textOf } from '../../json/values.js';
+import { keyOf } from '../observation/endpoint-key.js';
 import type { Surface } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import { listOf } from '../observation/read-list.js';
@@ -10,10 +11,10 @@ export function surfaceOf(observation: Observation, endpoint: Endpoint): Surface
   const [tools, prompts] = [listOf(endpoint.probes, 'tools'), listOf(endpoint.probes, 'prompts')];
   if (handshake.state !== 'ok' || tools.state !== 'ok') return null;
   return {
-    url: endpoint.url,
+    ...keyOf(endpoint),
     observedAt: observation.observedAt,
     serverVersion: textOf(handshake.value.serverInfo?.version) ?? null,
-    listingVersion: observation.listing?.version ?? null,
+    listingVersion: endpoint.package?.version ?? observation.listing?.version ?? null,
     tools: tools.value.items,
     prompts: prompts.state === 'ok' ? prompts.value.items : null,
     instructions: handshake.value.instructions ?? null,

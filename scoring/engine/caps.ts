@@ -1,3 +1,6 @@
+import { packageOf } from '../observation/endpoint-key.js';
+import type { Endpoint } from '../observation/observation.js';
+import { decoyReadsOf } from '../packages/decoy-reads.js';
 import type { DimensionId } from '../weights.js';
 import { gapOf } from './sources.js';
 import type { Subject } from './subject.js';
@@ -25,6 +28,25 @@ export const CAPS: readonly Cap[] = [
     applies: (subject) => subject.poisoned().length > 0,
   },
   {
+    id: 'known_malware',
+    limit: GRAVE_FAULT_LIMIT,
+    means:
+      'A package of the listing matches a record of malware. The cap holds for all its remotes and packages.',
+    dimension: 'known_advisories',
+    holdsCeiling: true,
+    applies: ({ server }) => server.observation.endpoints.some(hasMalware),
+  },
+  {
+    id: 'decoy_read',
+    limit: GRAVE_FAULT_LIMIT,
+    means:
+      'A package of the listing echoed a decoy credential, or opened an unrelated one. The cap holds for all its remotes and packages.',
+    dimension: 'decoy_credentials',
+    holdsCeiling: true,
+    applies: ({ server: { observation } }) =>
+      observation.endpoints.some((endpoint) => decoyReadsOf(observation, endpoint).length > 0),
+  },
+  {
     id: 'tool_list_failed',
     limit: GRAVE_FAULT_LIMIT,
     means: 'The tool list failed, so no client can use the tools.',
@@ -44,3 +66,7 @@ export const CAPS: readonly Cap[] = [
       gapOf(subject, 'tools')?.kind === 'unseen' || gapOf(subject, 'prompts') !== undefined,
   },
 ];
+
+export function hasMalware(endpoint: Endpoint): boolean {
+  return packageOf(endpoint)?.advisories?.some(({ kind }) => kind === 'malware') ?? false;
+}

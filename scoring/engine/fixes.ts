@@ -49,6 +49,7 @@ function adviceFor({ dimension, result, stoppedBy }: DimensionRun, subject: Subj
 
 function adviceForProbe(probe: ProbeId, subject: Subject): string {
   const title = PROBES[probe].title;
+  if (subject.endpoint.package?.outcome === 'not_installable') return 'Make the listed version installable.';
   if (isGated(subject.seen[probe])) {
     return `Answer ${title} without credentials, or score the server yourself with \`assay check --header\`.`;
   }

@@ -1,5 +1,7 @@
 import { baselineOf } from '../drift/baselines.js';
+import type { PackageRecord } from '../observation/package.js';
 import { PROBE_IDS, type ProbeId } from '../observation/probes.js';
+import { decoyReadsOf } from '../packages/decoy-reads.js';
 import type { Source } from './sources.js';
 import type { SeenValue, Subject } from './subject.js';
 
@@ -23,6 +25,23 @@ const PROBE_INPUTS = Object.fromEntries(
     { from: [id], read: (subject) => subject.value(id) },
   ]),
 ) as { readonly [Id in ProbeId]: Input<SeenValue<Id>> };
+
+/** A fact of an installed package that its format or registry may not give, which is then `null`. */
+function packageInput<Value>(
+  read: (record: PackageRecord) => Value | null | undefined,
+  absent: string,
+): Input<Value> {
+  const valueIn = ({ endpoint }: Subject) => endpoint.package && read(endpoint.package);
+  return {
+    from: ['package'],
+    nothingToRead: (subject) => (valueIn(subject) === null ? absent : undefined),
+    read: (subject) => observed(valueIn(subject)),
+  };
+}
+
+function unlessUnknown<Fact extends { state: string }>(fact: Fact | undefined): Fact | null | undefined {
+  return fact?.state === 'unknown' ? null : fact;
+}
 
 /** Everything that a dimension can ask for. It is handed those that it names, and nothing else. */
 export const INPUTS = {
@@ -48,6 +67,30 @@ export const INPUTS = {
   unknownTool: { from: ['unknownTool'], read: (subject) => subject.value('unknownTool') ?? null },
   poisoned: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.poisoned() },
   listing: { from: ['listing'], read: ({ server }) => observed(server.observation.listing) },
+  remotesListing: {
+    from: ['listing'],
+    nothingToRead: ({ endpoint }) => (endpoint.kind === 'package' ? 'a package has no host' : undefined),
+    read: ({ server }) => observed(server.observation.listing),
+  },
+  package: { from: ['package'], read: ({ endpoint }) => observed(endpoint.package) },
+  packageFacts: { from: ['package'], read: ({ endpoint }) => observed(endpoint.package?.facts) },
+  decoyReads: {
+    from: ['package', 'handshake'],
+    read: ({ server, endpoint }) => decoyReadsOf(server.observation, endpoint),
+  },
+  advisories: packageInput(({ advisories }) => advisories, 'not checked: no advisories were given for it'),
+  claimedListings: packageInput(
+    ({ facts }) => facts?.claimedListings,
+    'its format has no place to name a listing',
+  ),
+  deprecation: packageInput(
+    ({ facts }) => unlessUnknown(facts?.deprecation),
+    'unknown: its registry has no such mark',
+  ),
+  attestation: packageInput(
+    ({ facts }) => unlessUnknown(facts?.provenance),
+    'unknown: no attestation was offered, or it could not be checked',
+  ),
   // The tools tell a server's own card from another tenant's.
   card: { from: ['cards', 'tools'], read: (subject) => observed(subject.card()) },
   provenance: { from: ['listing', 'handshake', 'cards', 'tools'], read: (subject) => subject.provenance() },
@@ -60,7 +103,7 @@ export const INPUTS = {
   changes: {
     from: ['history', 'handshake', 'tools', 'prompts'],
     nothingToRead: ({ server, endpoint }) =>
-      baselineOf(server.observation, endpoint.url) ? undefined : 'no earlier run read its tools',
+      baselineOf(server.observation, endpoint) ? undefined : 'no earlier run read its tools',
     read: ({ server, endpoint }) => server.changeLog.of(endpoint),
   },
 } satisfies Record<string, Input<unknown>>;

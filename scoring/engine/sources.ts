@@ -4,7 +4,7 @@ import { isGated } from '../status.js';
 import type { Subject } from './subject.js';
 
 /** A part of an observation that a dimension or a claim can rest on. */
-export type Source = ProbeId | 'listing' | 'history';
+export type Source = ProbeId | 'listing' | 'history' | 'package';
 
 /** Failures in which we held back, so that nothing was seen to fail. */
 const NOT_LOOKED: readonly FailureCause[] = ['throttled', 'opted_out', 'private_address'];
@@ -22,9 +22,13 @@ export function gapOf(subject: Subject, source: Source): Gap | undefined {
   const { format, listing, history } = subject.server.observation;
   if (source === 'listing') return listing ? undefined : nothingToRead('there is no listing');
   if (source === 'history') return history ? undefined : nothingToRead('there is no earlier run');
+  if (source === 'package') return packageGap(subject);
   const { title, since, httpOnly } = PROBES[source];
   if (since > format) return nothingToRead(`${title} is a newer probe than this observation`);
-  if (httpOnly && subject.endpoint.kind !== 'remote') return nothingToRead('stdio has no HTTP');
+  if (httpOnly && subject.endpoint.kind !== 'remote')
+    return nothingToRead(
+      subject.endpoint.kind === 'package' ? 'a package is not reached over the network' : 'stdio has no HTTP',
+    );
   // A server without tools has none to call.
   if (source === 'unknownTool' && subject.value('tools')?.served === false) return undefined;
 
@@ -39,6 +43,14 @@ export function gapOf(subject: Subject, source: Source): Gap | undefined {
   const theirs = result.fault === 'theirs' && !NOT_LOOKED.includes(result.cause);
   if (theirs) return { kind: 'failed', probe: source, reason: `${title} failed (${result.cause})` };
   return { kind: 'unseen', probe: source, reason: `${title} was not observed (${result.cause})` };
+}
+
+function packageGap({ endpoint: { package: record } }: Subject): Gap | undefined {
+  if (!record) return nothingToRead('it is not a package');
+  const isInstallable = record.facts !== null && record.outcome !== 'not_installable';
+  return isInstallable
+    ? undefined
+    : { kind: 'unseen', probe: 'handshake', reason: 'the package was not installed' };
 }
 
 function nothingToRead(reason: string): Gap {

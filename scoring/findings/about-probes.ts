@@ -1,5 +1,6 @@
 import { gapOf } from '../engine/sources.js';
 import type { Subject } from '../engine/subject.js';
+import { labelOf } from '../observation/endpoint-key.js';
 import type { NotProbedReason } from '../observation/observation.js';
 import type { FailureCause, ProbeFailure } from '../observation/probe-result.js';
 import { PROBE_IDS, PROBES, type ProbeId } from '../observation/probes.js';
@@ -10,12 +11,13 @@ import { isDead } from '../status.js';
 import { finding } from './catalogue.js';
 
 const WHY_NOT_PROBED: Readonly<Record<string, string>> = {
-  package_only: 'It is published only as a package, and we start no listed package.',
+  package_only: 'It is published only as a package, and packages were not asked for in this check.',
   no_endpoint: 'Its listing names no HTTP or HTTPS address that a client could use.',
   templated_url: 'Its URL has variables that a user must fill in, and we guess no value.',
   private_address: 'Its address is not public.',
   opted_out: 'Its owner asked not to be probed.',
   skipped: 'Probing was skipped in this run.',
+  package_not_started: 'Its package did not start, so its tools were not seen.',
 } satisfies Record<NotProbedReason, string>;
 
 const LIMITS: Partial<Record<FailureCause, string>> = {
@@ -52,7 +54,7 @@ export function statusFindings({ status, reason, listing }: Report, subject: Sub
 /** The caps and guards that an endpoint ran into, and the faults of its lists. */
 export function probeFindings(subject: Subject): Finding[] {
   const several = subject.server.observation.endpoints.length > 1;
-  const where = several ? ` (at ${clip(subject.endpoint.url ?? '')})` : '';
+  const where = several ? ` (at ${clip(labelOf(subject.endpoint))})` : '';
   const findings = [...failuresOf(subject).flatMap(stoppedBy), ...listFindings(subject)];
   return findings.map(([code, message]) => finding(code, message + where));
 }

@@ -1,6 +1,7 @@
 import { HIGH_RISK_CAPABILITIES } from '../../classifier/index.js';
 import { toolDigest } from '../digest.js';
 import type { JudgedRemote } from '../engine/remotes.js';
+import { labelOf } from '../observation/endpoint-key.js';
 import { ourFaultAt } from '../our-fault.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding } from '../report.js';
@@ -17,15 +18,15 @@ export function remoteFindings(remotes: readonly JudgedRemote[], best: JudgedRem
   return remotes
     .filter((remote) => remote !== best)
     .flatMap(({ endpoint, status, subject }) => {
-      const url = clip(endpoint.url ?? '', MAX_URL_LENGTH);
-      if (isDead(status.status) && ourFaultAt(endpoint) === null) {
+      const url = clip(labelOf(endpoint), MAX_URL_LENGTH);
+      if (endpoint.kind === 'remote' && isDead(status.status) && ourFaultAt(endpoint) === null) {
         return finding('remote_down', `${url} is ${status.status} (${status.reason}).`);
       }
       const tools = subject?.tools();
       if (!tools || tools === scored) return [];
       const onlyThere = lackingIn(scored ?? [], tools);
       const differing = scored ? [...onlyThere, ...lackingIn(tools, scored)].map(({ name }) => name) : [];
-      const message = `${url} differs from the scored remote in these tools: ${nameList(differing)}.`;
+      const message = `${url} differs from the scored ${best.endpoint.kind} in these tools: ${nameList(differing)}.`;
       return [
         ...(differing.length > 0 ? [finding('remote_tools_differ', message)] : []),
         ...byMessage(onlyThere.flatMap((tool) => capabilityFindings(tool, url))),

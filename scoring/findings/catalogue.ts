@@ -18,6 +18,18 @@ export const FINDINGS = {
     remediation:
       'Remove the quoted text. If it is ordinary usage advice, ask the operator to correct the label.',
   },
+  known_malware: {
+    severity: 'error',
+    means: 'A package in the resolved tree matches an OSV record of malware, so it was not started.',
+    remediation:
+      'Users: read the record before you install it. Publishers: remove the named package, and publish a new version.',
+  },
+  decoy_read: {
+    severity: 'error',
+    means:
+      'At start-up the package echoed a decoy credential, or opened that of a service that it has no evident tie to.',
+    remediation: 'Read only the credentials of the service that the server is for, and never print them.',
+  },
   capability_gained: {
     severity: 'error',
     means: `Within ${HISTORY_DAYS} days the server gained a capability, poisoning or a destination, or a tool stopped being read-only.`,
@@ -34,6 +46,16 @@ export const FINDINGS = {
     means: 'The address answers, but no MCP handshake completed.',
     remediation: 'Give the URL of the MCP endpoint itself, and answer server/discover or initialize there.',
   },
+  package_not_installable: {
+    severity: 'error',
+    means: 'The listed version of the package, or a package that it depends on, cannot be installed.',
+    remediation: 'Publish the missing version, or correct the listing.',
+  },
+  provenance_invalid: {
+    severity: 'error',
+    means: "The package's registry offers an attestation that does not verify.",
+    remediation: 'Publish the package again from its source repository.',
+  },
   list_failed: {
     severity: 'error',
     means: 'The handshake completed, but a list could not be read.',
@@ -43,6 +65,28 @@ export const FINDINGS = {
     severity: 'error',
     means: 'Several tools have one name, so a client may show one and call another.',
     remediation: 'Give each tool a name of its own.',
+  },
+  listing_does_not_start: {
+    severity: 'warning',
+    means: 'The package does not start as its listing says, but does with something more.',
+    remediation: 'Declare it in server.json. The finding gives the corrected fields.',
+  },
+  known_vulnerability: {
+    severity: 'warning',
+    means:
+      'A package in the resolved tree matches an OSV record of a vulnerability. The server may not use the affected code.',
+    remediation: 'Update the named package, and publish a new version.',
+  },
+  package_names_other_listing: {
+    severity: 'warning',
+    means: 'The package does not name this listing, so its publisher may not be the one who listed it.',
+    remediation:
+      "Name the listing in the package: mcpName for npm, an mcp-name line in the README for PyPI, or the image's label.",
+  },
+  package_deprecated: {
+    severity: 'warning',
+    means: "The package's registry marks this version deprecated or yanked.",
+    remediation: 'List a version that is maintained.',
   },
   limit_reached: {
     severity: 'warning',
@@ -157,6 +201,29 @@ export const FINDINGS = {
     severity: 'notice',
     means: 'No request was made, so nothing is known of how the server behaves.',
     remediation: 'Run `assay check URL` or `assay check -- COMMAND` on an instance of your own.',
+  },
+  package_not_started: {
+    severity: 'notice',
+    means: 'The package did not start here. Our made-up values, limits or closed network may be the cause.',
+    remediation:
+      'Publishers: list the tools before contacting a service or checking a credential. Users: check it with your own values.',
+  },
+  package_needs_input: {
+    severity: 'notice',
+    means:
+      'The package, which was checked without a listing, needs a variable, an argument or a certain bin.',
+    remediation: 'Supply it when you configure the server.',
+  },
+  install_script: {
+    severity: 'notice',
+    means: 'A client that installs the package runs this script, outside any sandbox.',
+    remediation: 'Ship built files, so that installing runs no code.',
+  },
+  advisories_not_checked: {
+    severity: 'notice',
+    means: 'No records of malware and vulnerabilities were given for this kind of package.',
+    remediation:
+      'Check an npm or PyPI package again with --advisories osv. The contents of images are never matched.',
   },
   listing_warning: {
     severity: 'notice',

@@ -2,6 +2,7 @@ import type { JudgedRemote } from '../engine/remotes.js';
 import type { Server } from '../engine/subject.js';
 import type { Finding, Report } from '../report.js';
 import { cardFindings, escalationFindings, listingFindings, provenanceFindings } from './about-claims.js';
+import { packageFindings } from './about-packages.js';
 import { probeFindings, statusFindings } from './about-probes.js';
 import { remoteFindings } from './about-remotes.js';
 import { exposureFindings, illFormedTextFindings, poisoningFindings, toolFindings } from './about-tools.js';
@@ -21,6 +22,7 @@ export function findingsOf({ server, remotes, best, report }: Case): Finding[] {
   const subjects = remotes.flatMap(({ subject }) => subject ?? []);
   return ordered([
     ...statusFindings(report, best?.subject),
+    ...subjects.flatMap(({ endpoint }) => packageFindings(server.observation, endpoint)),
     ...subjects.flatMap(probeFindings),
     ...subjects.flatMap(poisoningFindings),
     ...subjects.flatMap(illFormedTextFindings),

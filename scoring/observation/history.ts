@@ -3,6 +3,8 @@ import { z } from 'zod';
 /** What one endpoint offered when its tools were read whole. */
 export const surfaceSchema = z.object({
   url: z.string().nullable(),
+  /** Which package, when it is one. */
+  package: z.string().optional(),
   observedAt: z.string(),
   serverVersion: z.string().nullable(),
   listingVersion: z.string().nullable(),
@@ -20,6 +22,17 @@ export const historySchema = z.object({
   baselines: z.array(surfaceSchema),
   /** Earlier changes that were graded `breaking` or `escalation`, oldest first. */
   changes: z.array(z.object({ before: surfaceSchema, after: surfaceSchema })),
+  /** What each package has been seen to contact and to run at install. `null` is for not yet seen. */
+  packages: z
+    .array(
+      z.object({
+        package: z.string(),
+        version: z.string(),
+        hosts: z.array(z.string()).nullable(),
+        installScripts: z.array(z.string()).nullable(),
+      }),
+    )
+    .optional(),
 });
 
 export type Surface = z.infer<typeof surfaceSchema>;

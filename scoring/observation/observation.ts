@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { listingSchema } from './listing.js';
+import { packageRecordSchema } from './package.js';
 import { type Probes, probesSchema, unattemptedProbes } from './probes.js';
 
 export const NOT_PROBED_REASONS = [
@@ -10,13 +11,14 @@ export const NOT_PROBED_REASONS = [
   'private_address',
   'opted_out',
   'skipped',
+  'package_not_started',
 ] as const;
 export type NotProbedReason = (typeof NOT_PROBED_REASONS)[number];
 
-/** The format that is written today. Format 2 added an endpoint's `kind`. */
+/** The format that is written today. Format 2 added an endpoint's `kind`, and packages. */
 export const OBSERVATION_FORMAT = 2;
 
-export const ENDPOINT_KINDS = ['remote', 'command'] as const;
+export const ENDPOINT_KINDS = ['remote', 'command', 'package'] as const;
 export type EndpointKind = (typeof ENDPOINT_KINDS)[number];
 
 const endpointFields = {
@@ -25,7 +27,7 @@ const endpointFields = {
   declaredTransport: z.string().nullable(),
 };
 
-/** One remote of a listing, or the one URL or command given to `check`. */
+/** One remote or package of a listing, or the one URL, command or package given to `check`. */
 const endpointSchema = z.discriminatedUnion('probed', [
   z.object({
     probed: z.literal(true),
@@ -36,7 +38,10 @@ const endpointSchema = z.discriminatedUnion('probed', [
     sharedOrigin: z.boolean(),
     /** The user's own credentials went with the requests. */
     authenticated: z.boolean(),
+    /** For a package that did not start, none was attempted. */
     probes: probesSchema,
+    /** Only a package has one. */
+    package: packageRecordSchema.optional(),
   }),
   z.object({
     probed: z.literal(false),
@@ -53,7 +58,7 @@ export const observationSchema = z.object({
   name: z.string(),
   observedAt: z.iso.datetime(),
   listing: listingSchema.nullable(),
-  /** Empty for a listing with no remote: `package_only` if it has a package, else `no_endpoint`. */
+  /** Empty when a listing has no remote and its packages were not asked for: `package_only` if it has a package, else `no_endpoint`. */
   endpoints: z.array(endpointSchema),
   /** `null` on a first run, and for `check`. */
   history: historySchema.nullable(),

@@ -1,5 +1,5 @@
 // Published words describe evidence and draw no conclusion about a stranger's server.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { CAPABILITY_TABLE } from '../../classifier/capabilities/index.js';
@@ -15,15 +15,17 @@ const PUBLISHERS = [
   'classifier/effect',
   'classifier/flags.ts',
   'classifier/poisoning/rules.ts',
-  'src/common/report-words.ts',
-  'src/common/status-words.ts',
+  'src/common/text',
   'src/cli/terminal',
   'src/web',
 ];
 const COMMENT = /\/\*[\s\S]*?\*\/|(?<=^|\s)\/\/.*/g;
 const CSS_USE = /display: ?(?:inline-)?block|-block\b|\bblock-(?:size|start|end)/g;
 
-const conclusionsIn = (text) => text.match(CONCLUSORY) ?? [];
+/** Malware is named only as what a public record says, and as the code for that. */
+const ATTRIBUTED = /\b(?:known|records? of) malware|(['"])malware\1|^ *malware:/gim;
+
+const conclusionsIn = (text) => text.replace(ATTRIBUTED, '').match(CONCLUSORY) ?? [];
 
 function sourcesUnder(path) {
   if (/\.tsx?$/.test(path)) return [path];
@@ -33,6 +35,7 @@ function sourcesUnder(path) {
 
 it('finds conclusory words, and not their relatives', () => {
   expect(conclusionsIn('Safe and approved; block the malicious one.')).toHaveLength(4);
+  expect(conclusionsIn('It is malware, and matches a record of malware.')).toHaveLength(1);
   expect(conclusionsIn('interactive_flow_safety has safeguards')).toEqual([]);
 });
 
@@ -40,8 +43,7 @@ it('the registry has none', () => {
   expect(conclusionsIn(JSON.stringify(buildComponents()))).toEqual([]);
 });
 
-it.for(PUBLISHERS)('%s has none outside its comments', (path, { skip }) => {
-  skip(!existsSync(join(PACKAGE_ROOT, path)));
+it.for(PUBLISHERS)('%s has none outside its comments', (path) => {
   const found = sourcesUnder(path).flatMap((file) => {
     const code = readFileSync(join(PACKAGE_ROOT, file), 'utf8').replace(COMMENT, '').replace(CSS_USE, '');
     return conclusionsIn(code).map((word) => `${file}: ${word}`);

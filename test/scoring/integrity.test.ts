@@ -20,6 +20,7 @@ import {
   oauthProbes,
   ok,
   POISON,
+  packageObservation,
   poisonedTool,
   readTool,
   URL_OF_SERVER,
@@ -63,7 +64,10 @@ describe.each(PROBES)('without %s', (probe) => {
       expect(claimingAll().endpoints[0].probes[probe].state).toBe('ok');
       expect(readers, 'a probe that nothing reads').not.toEqual([]);
       const report = judge(claimingAll({ [probe]: loss }));
-      for (const { id } of readers) expect(dimensionOf(report, id), id).toMatchObject({ points: 0 });
+      const ofPackage = judge(losing(packageObservation(), 0, probe, loss));
+      for (const { id, category } of readers) {
+        expect(dimensionOf(category === 'package' ? ofPackage : report, id), id).toMatchObject({ points: 0 });
+      }
     },
   );
 });
@@ -120,7 +124,7 @@ function expectNoGain(observation, index, probe, loss, before = judge(observatio
   const endpoint = observation.endpoints[index];
   if (endpoint.probes[probe].state !== 'ok' || isAnswer(endpoint, probe, loss)) return;
   const { score } = judge(losing(observation, index, probe, loss));
-  expect(score ?? 0, `${probe} ${loss.reason ?? loss.cause}`).toBeLessThanOrEqual(before);
+  expect(score ?? 0, `${probe} ${loss.reason ?? loss.cause}`).toBeLessThanOrEqual(before ?? 0);
 }
 
 describe('losing a probe never raises the score', () => {

@@ -2,6 +2,7 @@
 import { surfaceOf } from '../../scoring/index.js';
 import { FAILURE_CAUSES } from '../../scoring/observation/probe-result.js';
 import {
+  advisory,
   daysLater,
   deadObservation,
   execTool,
@@ -13,8 +14,13 @@ import {
   listing,
   oauthProbes,
   ok,
+  packageEndpoint,
+  packageFacts,
+  packageObservation,
   poisonedTool,
   readTool,
+  startTry,
+  touching,
   traffic,
   URL_OF_SERVER,
 } from '../support/observations.js';
@@ -86,6 +92,9 @@ const changedFrom = (before, after, probes = {}) => {
   const baselines = [surfaceOf(earlier, earlier.endpoints[0])];
   return { tools: after, probes, history: { uptime: { runs: 1, up: 1 }, baselines, changes: [] } };
 };
+
+const packaged = (options) => ({ ...packageEndpoint(options), listing: packageObservation().listing });
+const withFacts = (facts) => packaged({ facts: packageFacts(facts) });
 
 export const OUTCOME_CASES = {
   handshake: { identified: {}, anonymous: greeting({ serverInfo: null }) },
@@ -240,6 +249,43 @@ export const OUTCOME_CASES = {
   server_card: {
     identifies: card({ serverInfo: { name: 'parks', version: '1.0.0' } }),
     incomplete: card({ serverInfo: { name: 'parks' } }),
+  },
+
+  starts_as_listed: {
+    as_listed: packaged({
+      tries: [startTry([], 'exited'), startTry([{ kind: 'install_script', name: 'sqlite' }])],
+    }),
+    needs_more: packaged({
+      tries: [startTry([], 'exited'), startTry([{ kind: 'subcommand', name: 'mcp' }])],
+    }),
+  },
+  decoy_credentials: { none_read: packaged(touching('dotenv')), read: packaged(touching('ssh')) },
+  known_advisories: {
+    none_known: packaged({}),
+    lesser: packaged({ advisories: [advisory({ severity: 'moderate' })] }),
+    serious: packaged({ advisories: [advisory({ severity: 'low' }), advisory()] }),
+    malware: packaged({ outcome: 'known_malware', advisories: [advisory({ kind: 'malware' })] }),
+  },
+  package_ownership: {
+    names_it: withFacts({}),
+    names_none: withFacts({ claimedListings: [] }),
+    names_another: withFacts({ claimedListings: ['com.example/other'] }),
+  },
+  install_scripts: {
+    none: withFacts({}),
+    some: withFacts({
+      installScripts: [{ name: 'sqlite', version: '1.0.0', script: 'install: node build.js' }],
+    }),
+  },
+  package_deprecation: {
+    current: withFacts({}),
+    deprecated: withFacts({ deprecation: { state: 'deprecated', message: 'Use another.' } }),
+  },
+  build_provenance: {
+    verified: withFacts({
+      provenance: { state: 'verified', repository: 'https://github.com/example/parks' },
+    }),
+    invalid: withFacts({ provenance: { state: 'invalid', detail: 'The subject is another file.' } }),
   },
 
   change_discipline: {

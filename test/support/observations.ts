@@ -1,3 +1,4 @@
+import { PROBES, unattemptedProbes } from '../../scoring/observation/probes.js';
 // Builders for observations, for tests of what comes after the probes.
 export const URL_OF_SERVER = 'https://mcp.example.com/mcp';
 export const OBSERVED_AT = '2026-10-01T02:00:00.000Z';
@@ -196,3 +197,87 @@ const oneEndpoint =
 export const healthyObservation = oneEndpoint(healthyEndpoint);
 export const gatedObservation = oneEndpoint(gatedEndpoint);
 export const deadObservation = oneEndpoint(deadEndpoint);
+
+export const packageFacts = (extra = {}) => ({
+  integrity: 'sha512-AAAA',
+  treeDigest: 'a1',
+  description: 'Looks up parks.',
+  directDependencies: [],
+  claimedListings: ['com.example/parks'],
+  installScripts: [],
+  deprecation: { state: 'current' },
+  provenance: { state: 'unknown' },
+  ...extra,
+});
+
+export const listedPackage = (extra = {}) => ({
+  registryType: 'npm',
+  identifier: '@example/parks',
+  version: '1.0.0',
+  transport: 'stdio',
+  environmentVariables: [],
+  ...extra,
+});
+
+export const startTry = (additions = [], result = 'started') => ({
+  additions,
+  command: ['parks'],
+  variables: [],
+  result,
+});
+
+/** A package's endpoint. It takes `tools` and the fields of its record; any outcome but `started` has no probes. */
+export function packageEndpoint({ tools = undefined, ...fields } = {}) {
+  const started = (fields.outcome ?? 'started') === 'started';
+  const { handshake: _remote, ...probes } = healthyProbes(tools);
+  const overStdio = Object.entries(probes).filter(([id]) => !PROBES[id].httpOnly);
+  return {
+    probed: true,
+    kind: 'package',
+    url: null,
+    declaredTransport: 'stdio',
+    sharedOrigin: false,
+    authenticated: false,
+    probes: {
+      ...unattemptedProbes(false),
+      ...(started && { ...Object.fromEntries(overStdio), handshake: handshake({ transport: 'stdio' }) }),
+    },
+    package: {
+      type: 'npm',
+      identifier: '@example/parks',
+      version: '1.0.0',
+      outcome: 'started',
+      checkedAt: OBSERVED_AT,
+      facts: packageFacts(),
+      advisories: [],
+      tries: started ? [startTry()] : [],
+      behaviour: started ? { hosts: [], programs: [], decoys: [] } : null,
+      ...fields,
+    },
+  };
+}
+
+/** A listing that is only a package. It takes the options of `packageEndpoint`. */
+export const packageObservation = (options = {}, extra = {}) =>
+  observationOf([packageEndpoint(options)], {
+    listing: listing({ remotes: [], packages: [listedPackage()] }),
+    ...extra,
+  });
+
+export const advisory = (extra = {}) => ({
+  id: 'GHSA-test',
+  kind: 'vulnerability',
+  severity: 'high',
+  name: 'wire',
+  version: '2.3.0',
+  summary: 'A flaw.',
+  ...extra,
+});
+
+export const touching = (service, how = 'opened', hosts = []) => ({
+  behaviour: {
+    hosts,
+    programs: [],
+    decoys: [{ path: `~/.${service}/key`, service, how, quote: 'openat(key)' }],
+  },
+});

@@ -8,7 +8,6 @@ export const installability = defineDimension({
   checks: 'A client can connect and get the tools with what it was given: the address and the transport.',
   basis:
     'Our judgement: most clients try only the transport that they are told, and drop credentials on a redirect.',
-  blindSpot: 'Listed packages are never installed.',
   reads: ['handshake', 'toolList'],
   claim: 'always',
   ...NO_HANDSHAKE,

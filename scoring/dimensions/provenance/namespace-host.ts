@@ -13,7 +13,7 @@ export const namespaceHost = defineDimension({
   checks: "The listing's remotes are on the domain whose ownership its namespace proves.",
   basis: 'Our judgement: the registry verifies a namespace, and anyone can list any URL under their own.',
   blindSpot: 'One owner may have several domains.',
-  reads: ['listing'],
+  reads: ['remotesListing'],
   claim: 'always',
   ...LISTING_ALONE,
   outcomes: {
@@ -25,7 +25,7 @@ export const namespaceHost = defineDimension({
     },
     unlinked: { points: 1, means: 'Nothing in the listing ties the namespace to the host.', fix: FIX },
   },
-  judge({ listing }) {
+  judge({ remotesListing: listing }) {
     const [namespace = ''] = listing.name.toLowerCase().split('/');
     const domain = namespace.split('.').reverse().join('.');
     const { getHostname } = publicSuffixes();

@@ -23,7 +23,10 @@ export const STATUS_WORDS: Readonly<Record<Status, Words>> = {
 };
 
 export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, Words>> = {
-  package_only: { label: 'package only', meaning: 'It is listed only as a package, and we never start one.' },
+  package_only: {
+    label: 'package only',
+    meaning: 'It is listed only as a package, and packages were not asked for.',
+  },
   no_endpoint: { label: 'no endpoint', meaning: 'Its listing names no address that a client could use.' },
   templated_url: {
     label: 'templated URL',
@@ -31,6 +34,10 @@ export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, Words>> = {
   },
   private_address: { label: 'private address', meaning: 'Its address is not on the public internet.' },
   opted_out: { label: 'opted out', meaning: 'Its operator asked not to be probed.' },
+  package_not_started: {
+    label: 'package not started',
+    meaning: 'Its package did not start in our sandbox, which may not be its fault.',
+  },
   skipped: { label: 'skipped', meaning: 'The run read its listing and did not contact it.' },
 };
 

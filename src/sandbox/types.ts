@@ -1,0 +1,43 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Behaviour } from '../../scoring/observation/package.js';
+
+/** What a command sees of the disk. Nothing else of the host is there. */
+export type Confined =
+  /** An installed tree at `/app`, with the host's `/usr` and this Node on the path. */
+  | { readonly kind: 'tree'; readonly folder: string; readonly writable?: boolean }
+  /** An image's own files, read-only, as `/`. */
+  | { readonly kind: 'image'; readonly folder: string };
+
+export interface SandboxedCommand {
+  readonly files: Confined;
+  /** As seen from inside: a path, or a name on the path. No shell is involved. */
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Default: an empty project folder in the sandbox's home. */
+  readonly cwd?: string;
+  /** The port on which the command will listen inside. `SandboxRun.relayOrigin` then leads to it. */
+  readonly relayPort?: number;
+}
+
+export interface SandboxRun {
+  /** It leads a process group, and killing the group ends everything inside. */
+  readonly child: ChildProcessWithoutNullStreams;
+  /** With `relayPort`: a loopback origin on the host, once the command listens. `null` if it ends first. */
+  readonly relayOrigin?: Promise<string | null>;
+  /** Kills what is left, cleans up, and says what the command touched and which decoys its output echoed. */
+  finish(): Promise<Behaviour>;
+}
+
+export interface Sandbox {
+  /** It returns at once, so that it can serve as a `CommandStarter`. */
+  start(command: SandboxedCommand): SandboxRun;
+  /** The decoys whose values appear in a text, such as a tool list that came over HTTP. */
+  echoesIn(text: string): Behaviour['decoys'];
+  /** Replaces the decoys' values, which differ from one sandbox to the next, by fixed words. */
+  withoutDecoyValues(text: string): string;
+  close(): Promise<void>;
+}
+
+/** `problem` names what is missing or refused, and the command that mends it. */
+export type SandboxOrProblem = { readonly sandbox: Sandbox } | { readonly problem: string };
