@@ -1,5 +1,5 @@
+import * as tldts from 'tldts';
 import { isObject } from '../../json/values.js';
-import { publicSuffixes } from '../public-suffixes.js';
 import { isStandardDialect } from './schema/keywords.js';
 import { textsIn } from './texts-in.js';
 
@@ -148,7 +148,7 @@ function isHost(text: string): boolean {
   if (HOST_ENDINGS.has(ending.toLowerCase())) return true;
   const isCountryCode = ending.length === 2 && !WORD_LIKE_COUNTRY_CODES.has(ending.toLowerCase());
   const hasAddressParts = ending.length > 2 ? port !== undefined || /\/\w/.test(text) : false;
-  return (isCountryCode || hasAddressParts) && publicSuffixes().parse(name).isIcann === true;
+  return (isCountryCode || hasAddressParts) && tldts.parse(name).isIcann === true;
 }
 
 /** A client fetches an icon to draw it; no argument or result goes there. */

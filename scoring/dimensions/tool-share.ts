@@ -1,4 +1,4 @@
-import type { Outcome, Verdict } from '../engine/define-dimension.js';
+import type { DimensionOutcome, Verdict } from '../engine/define-dimension.js';
 import { examplesOf } from '../quote.js';
 
 type ShareCode = 'all' | 'nearly_all' | 'most' | 'some' | 'few';
@@ -23,7 +23,7 @@ interface ShareOptions {
 /** The outcomes of a dimension that asks one thing of every tool, and the verdict that goes with them. */
 export function toolShare({ that, fix, scale = 'ordinary' }: ShareOptions) {
   const [nearlyAll, most, some] = SHARE_SCALES[scale];
-  const outcomes: Record<ShareCode, Outcome> = {
+  const outcomes: Record<ShareCode, DimensionOutcome> = {
     all: { points: 4, means: `All ${that}.` },
     nearly_all: { points: 3, means: `At least ${nearlyAll}% of ${that}.`, fix },
     most: { points: 2, means: `At least ${most}% of ${that}.`, fix },

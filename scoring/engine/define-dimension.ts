@@ -4,7 +4,7 @@ import { INPUTS, type InputId, type Inputs } from './inputs.js';
 import type { Source } from './sources.js';
 
 /** Anything short of full points says how to get them. */
-export type Outcome =
+export type DimensionOutcome =
   | { readonly points: 4; readonly means: string; readonly fix?: undefined }
   | { readonly points: 0 | 1 | 2 | 3; readonly means: string; readonly fix: string };
 
@@ -28,7 +28,7 @@ export interface DimensionDefinition<Read extends InputId, Code extends string> 
   readonly zeroPointReason: string;
   /** For behaviour that an observation may hold no instance of. Without one, the dimension is unobserved. */
   readonly seen?: { readonly by: string; when(inputs: Pick<Inputs, Read>): boolean };
-  readonly outcomes: Readonly<Record<Code, Outcome>>;
+  readonly outcomes: Readonly<Record<Code, DimensionOutcome>>;
   judge(inputs: Pick<Inputs, Read>): Verdict<NoInfer<Code>>;
 }
 

@@ -9,7 +9,7 @@ const WORDS_FOR_NULL = new Set(['undefined', 'None', 'nil']);
 export type ContentLevel = 'null' | 'empty' | 'no_rows' | 'something';
 
 /** What came of one request. It keeps the server's error messages, and never the data that a tool returned. */
-export type Behaviour = { readonly detail: string; readonly elapsedMs: number } & (
+export type AuditedBehaviour = { readonly detail: string; readonly elapsedMs: number } & (
   | {
       /** The server presents it as a success. */
       readonly kind: 'success';
@@ -32,7 +32,7 @@ export type Behaviour = { readonly detail: string; readonly elapsedMs: number } 
 );
 
 /** With `tool`, the result is also checked against its output schema. */
-export function behaviourOf(outcome: RequestOutcome, tool?: JsonObject): Behaviour {
+export function behaviourOf(outcome: RequestOutcome, tool?: JsonObject): AuditedBehaviour {
   const { elapsedMs, httpStatus = 200 } = outcome;
   const { kind, message, rpcCode, failure } = readReply(outcome);
   if (outcome.kind === 'result' && !outcome.challenge && (httpStatus < 400 || !failure)) {
@@ -60,7 +60,7 @@ export function behaviourOf(outcome: RequestOutcome, tool?: JsonObject): Behavio
   return readOddSuccess(outcome, detail);
 }
 
-function readOddSuccess(outcome: RequestOutcome, detail: string): Behaviour {
+function readOddSuccess(outcome: RequestOutcome, detail: string): AuditedBehaviour {
   const { elapsedMs, httpStatus } = outcome;
   if (outcome.kind !== 'not_json_rpc' || outcome.text.trim() === '') {
     return { kind: 'success', substance: 'null', faults: [], detail, elapsedMs };

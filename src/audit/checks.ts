@@ -1,5 +1,5 @@
 import type { ResultFault } from '../mcp/tool-call/index.js';
-import type { Behaviour } from './behaviour.js';
+import type { AuditedBehaviour } from './behaviour.js';
 import type { RequestRecord } from './gather.js';
 import type { AuditEvidence, FailureMode } from './types.js';
 
@@ -110,7 +110,7 @@ export const CHECKS: readonly AuditCheck[] = [
 ];
 
 /** For a request that ought to be refused. Silence is left to the time-out probes, so that it counts once. */
-function judgeRefusal({ kind, detail }: Behaviour): CheckVerdict {
+function judgeRefusal({ kind, detail }: AuditedBehaviour): CheckVerdict {
   switch (kind) {
     case 'refusal':
       return passed(`refused: ${detail}`);
@@ -135,13 +135,13 @@ function judgeAgainstValidCall({ call, reply }: RequestRecord, all: readonly Req
 }
 
 /** A quick error does not show how long the work takes. */
-function judgeAnswer({ kind, detail, elapsedMs }: Behaviour): CheckVerdict {
+function judgeAnswer({ kind, detail, elapsedMs }: AuditedBehaviour): CheckVerdict {
   if (kind === 'success') return passed(`answered in ${Math.round(elapsedMs)} ms`);
   if (kind === 'crash') return failed(`never answered: ${detail}`);
   return kind === 'timeout' ? failed(detail) : inconclusive(detail);
 }
 
-function judgeSilence({ kind, detail }: Behaviour): CheckVerdict | undefined {
+function judgeSilence({ kind, detail }: AuditedBehaviour): CheckVerdict | undefined {
   return kind === 'timeout' ? failed(detail) : undefined;
 }
 
@@ -150,7 +150,10 @@ function isInItem({ pointer }: ResultFault): boolean {
 }
 
 /** An error can break the schema too, but only a success can pass. Empty results are counted by `empty_success`. */
-function judgeFaults(reply: Behaviour, concerns: (fault: ResultFault) => boolean): CheckVerdict | undefined {
+function judgeFaults(
+  reply: AuditedBehaviour,
+  concerns: (fault: ResultFault) => boolean,
+): CheckVerdict | undefined {
   if (reply.kind !== 'success' && reply.kind !== 'refusal') return inconclusive(reply.detail);
   const isVoid = ({ code }: ResultFault) => code === 'null_result' || code === 'empty_content';
   const fault = reply.faults.find((each) => concerns(each) && !isVoid(each));

@@ -1,4 +1,4 @@
-import type { Behaviour } from './behaviour.js';
+import type { AuditedBehaviour } from './behaviour.js';
 import type { TimeBudget } from './budget.js';
 import type { ChosenTool } from './choose-tools.js';
 import type { Corruption, RequestSender } from './request-sender.js';
@@ -14,7 +14,7 @@ const CORRUPTIONS = {
 
 /** The share of a time-out after which a valid call is taken to hang, and the next is started. */
 const HANG_SHARE = 0.4;
-const NO_TIME: Behaviour = {
+const NO_TIME: AuditedBehaviour = {
   kind: 'unseen',
   detail: 'not called, as slow calls used up the time',
   elapsedMs: 0,
@@ -24,7 +24,7 @@ const NO_TIME: Behaviour = {
 export interface RequestRecord {
   readonly kind: PlannedCall['kind'] | keyof typeof CORRUPTIONS | 'list';
   readonly call?: PlannedCall;
-  readonly reply: Behaviour;
+  readonly reply: AuditedBehaviour;
 }
 
 export interface GatherOptions {

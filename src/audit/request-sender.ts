@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../json/values.js';
 import type { McpClient, Reconnector, RequestOutcome } from '../mcp/index.js';
-import { type Behaviour, behaviourOf } from './behaviour.js';
+import { type AuditedBehaviour, behaviourOf } from './behaviour.js';
 import type { TimeBudget } from './budget.js';
 import type { PlannedCall } from './types.js';
 
@@ -22,7 +22,7 @@ export class RequestSender {
   async call(
     { kind, tool, arguments: args }: PlannedCall,
     definition: JsonObject | undefined,
-  ): Promise<Behaviour> {
+  ): Promise<AuditedBehaviour> {
     const client = await this.#client();
     if (!client) return DOWN;
     const options = {
@@ -39,7 +39,7 @@ export class RequestSender {
   }
 
   /** Sends a malformed `tools/list`, which is harmless however the server takes it. */
-  async sendMalformed(corrupt: Corruption): Promise<Behaviour> {
+  async sendMalformed(corrupt: Corruption): Promise<AuditedBehaviour> {
     const client = await this.#client();
     if (!client) return DOWN;
     const message = corrupt(client.envelope('tools/list', {}));
@@ -61,7 +61,7 @@ export class RequestSender {
     };
   }
 
-  #read(client: McpClient, outcome: RequestOutcome, definition?: JsonObject): Behaviour {
+  #read(client: McpClient, outcome: RequestOutcome, definition?: JsonObject): AuditedBehaviour {
     if (this.#budget.remainingMs === 0)
       return { kind: 'unseen', detail: 'the audit’s time ran out', elapsedMs: 0 };
     const reply = behaviourOf(outcome, definition);
@@ -74,7 +74,7 @@ export class RequestSender {
   }
 }
 
-const DOWN: Behaviour = {
+const DOWN: AuditedBehaviour = {
   kind: 'unseen',
   detail: 'the server did not come back after an earlier request',
   elapsedMs: 0,

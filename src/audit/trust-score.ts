@@ -1,7 +1,7 @@
 import { bandOf } from '../../scoring/engine/formula.js';
 import { median } from '../common/median.js';
 import { DEFAULT_TIMEOUT_MS } from '../net/index.js';
-import type { Behaviour } from './behaviour.js';
+import type { AuditedBehaviour } from './behaviour.js';
 import type { RequestRecord } from './gather.js';
 import { type AuditProbe, FAILURE_MODES, type ScoreParts, type TrustScore } from './types.js';
 
@@ -44,7 +44,7 @@ function latencyOf(records: readonly RequestRecord[]): ScoreParts['latency'] {
 }
 
 /** An answer that never came is not made quick by a short `--timeout`, or by a crash. */
-function waitOf({ kind, elapsedMs }: Behaviour): number {
+function waitOf({ kind, elapsedMs }: AuditedBehaviour): number {
   return kind === 'timeout' || kind === 'crash' ? Math.max(elapsedMs, DEFAULT_TIMEOUT_MS) : elapsedMs;
 }
 
@@ -55,13 +55,13 @@ function spreadOf(probes: readonly AuditProbe[]): ScoreParts['spread'] {
 }
 
 /** An error on made-up arguments is inconclusive, so it neither brings the cap nor lifts it. */
-function isEmpty(replies: readonly Behaviour[]): boolean {
+function isEmpty(replies: readonly AuditedBehaviour[]): boolean {
   const successes = replies.filter((reply) => reply.kind === 'success');
   return (
     successes.length > 0 && successes.every(({ substance }) => substance === 'null' || substance === 'empty')
   );
 }
 
-function repliesTo(kind: RequestRecord['kind'], records: readonly RequestRecord[]): Behaviour[] {
+function repliesTo(kind: RequestRecord['kind'], records: readonly RequestRecord[]): AuditedBehaviour[] {
   return records.filter((record) => record.kind === kind).map(({ reply }) => reply);
 }

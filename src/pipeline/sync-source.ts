@@ -1,7 +1,7 @@
 import { type Catalog, type CatalogProblem, openCatalog } from '../catalog/index.js';
 import { UnobservableError } from '../common/errors.js';
 import { withRetries } from '../store/errors.js';
-import { finishSync, type Source, saveListings } from '../store/listings.js';
+import { finishSync, type StoredSource, saveListings } from '../store/listings.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions } from './run-options.js';
 
@@ -25,7 +25,7 @@ export interface SyncResult {
 export async function syncSource(
   store: Store,
   registry: string,
-  source: Source,
+  source: StoredSource,
   options: RunOptions,
 ): Promise<SyncResult> {
   const startedAt = new Date();
@@ -70,7 +70,7 @@ export async function syncSource(
 
 async function readPages(
   store: Store,
-  source: Source,
+  source: StoredSource,
   catalog: Catalog,
   seen: SeenRows,
   options: RunOptions,

@@ -6,7 +6,7 @@ import type { Store } from './store.js';
 
 const LISTINGS_A_PAGE = 2000;
 
-export interface Source {
+export interface StoredSource {
   readonly id: number;
   readonly locator: string;
   readonly syncedThrough: Date | null;
@@ -23,7 +23,7 @@ export interface SyncEnd {
   readonly present: readonly string[] | null;
 }
 
-export async function ensureSource(store: Store, locator: string): Promise<Source> {
+export async function ensureSource(store: Store, locator: string): Promise<StoredSource> {
   return store.db
     .insertInto('sources')
     .values({ locator })

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
-import type { Outcome, Verdict } from '../../engine/define-dimension.js';
+import type { DimensionOutcome, Verdict } from '../../engine/define-dimension.js';
 import type { List } from '../../observation/read-list.js';
 import { examplesOf } from '../../quote.js';
 
@@ -17,7 +17,7 @@ interface Contract {
 export function contractOutcomes(
   noun: string,
   fixes: { form: string; description: string },
-): Record<Code, Outcome> {
+): Record<Code, DimensionOutcome> {
   const withdraw = `List the ${noun}, or stop declaring the capability.`;
   return {
     complete: { points: 4, means: `The ${noun} are well-formed, distinct and described.` },

@@ -1,10 +1,10 @@
-import type { Outcome, Verdict } from '../../engine/define-dimension.js';
+import type { DimensionOutcome, Verdict } from '../../engine/define-dimension.js';
 import type { ProbeValue } from '../../observation/probes.js';
 import { clip } from '../../quote.js';
 
 type Code = 'conforms' | 'one_deviation' | 'several_deviations';
 
-export function deviationOutcomes(fix: string): Record<Code, Outcome> {
+export function deviationOutcomes(fix: string): Record<Code, DimensionOutcome> {
   return {
     conforms: { points: 4, means: 'No ordinary request showed a deviation.' },
     one_deviation: { points: 2, means: 'One kind of deviation was seen.', fix },

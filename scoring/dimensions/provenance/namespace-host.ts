@@ -1,6 +1,6 @@
+import * as tldts from 'tldts';
 import { defineDimension } from '../../engine/define-dimension.js';
 import type { Listing } from '../../observation/listing.js';
-import { publicSuffixes } from '../../public-suffixes.js';
 import { examplesOf, shortName } from '../../quote.js';
 import { LISTING_ALONE } from '../zero-points.js';
 
@@ -28,7 +28,7 @@ export const namespaceHost = defineDimension({
   judge({ remotesListing: listing }) {
     const [namespace = ''] = listing.name.toLowerCase().split('/');
     const domain = namespace.split('.').reverse().join('.');
-    const { getHostname } = publicSuffixes();
+    const { getHostname } = tldts;
     const hosts = listing.remotes.map(({ url }) => getHostname(url.replace(/\{[^{}]*\}/g, 'x')) ?? '');
     const evidence = { domain: shortName(domain), hosts: examplesOf(hosts) };
     const site = siteOf(domain);
@@ -40,7 +40,7 @@ export const namespaceHost = defineDimension({
 
 /** Two customers' subdomains on one hosting platform count as different sites. */
 function siteOf(host: string): string {
-  return publicSuffixes().getDomain(host, { allowPrivateDomains: true }) ?? host;
+  return tldts.getDomain(host, { allowPrivateDomains: true }) ?? host;
 }
 
 function ownsRepository(namespace: string, { repository }: Listing): boolean {

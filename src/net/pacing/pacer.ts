@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
-import { publicSuffixes } from '../../../scoring/public-suffixes.js';
+import * as tldts from 'tldts';
 import { DEFAULT_HOST_RATE } from '../limits.js';
 import { onAbort } from '../requests/on-abort.js';
 import type { Pacer } from '../types.js';
@@ -34,7 +34,7 @@ export function hostKey(urlOrHostname: string): string {
   const hostname = URL.canParse(urlOrHostname) ? new URL(urlOrHostname).hostname : '';
   const host = (hostname || urlOrHostname).toLowerCase().replace(/\.$/, '');
   if (!host.includes('.') || isIP(host)) return host;
-  return publicSuffixes().getDomain(host) ?? host;
+  return tldts.getDomain(host) ?? host;
 }
 
 /** One domain's queue. Turns are given out one at a time, so a 429 also delays those already waiting. */
