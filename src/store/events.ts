@@ -1,4 +1,5 @@
 import type { Change, Level } from '../../scoring/diff/change.js';
+import type { PackageChange } from '../../scoring/packages/package-history.js';
 import type { CardComparison, Status } from '../../scoring/report.js';
 
 /** The events that go to the feed and the webhook. */
@@ -14,9 +15,12 @@ export type EventDetail =
   | {
       readonly kind: 'tools_changed';
       readonly url: string | null;
+      /** The package whose tools changed, such as `npm:@example/diary`. `url` is then `null`. */
+      readonly package?: string;
       readonly level: Level;
       readonly changes: Change[];
     }
+  | ({ readonly kind: 'package_changed' } & PackageChange)
   | { readonly kind: 'card_drifted'; readonly card: CardComparison }
   | { readonly kind: 'delisted' | 'relisted' };
 

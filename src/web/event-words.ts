@@ -1,6 +1,7 @@
 import { isAtLeast } from '../../scoring/diff/change.js';
 import { causeWords, statusWords } from '../common/text/status-words.js';
 import { visibleLine } from '../common/text/visible-text.js';
+import { counted, listed } from '../common/text/wording.js';
 import type { ServerEvent } from '../store/queries/index.js';
 
 const MAX_DETAILS = 10;
@@ -33,11 +34,28 @@ function wordsOf(event: ServerEvent): EventWords {
     }
     case 'tools_changed':
       return {
-        headline: `changed its tools (${event.level})`,
+        headline: `changed ${event.package ? `the tools of ${visibleLine(event.package, 200)}` : 'its tools'} (${event.level})`,
         details: event.changes
           .filter(({ level }) => isAtLeast(level, event.level))
           .map(({ tool, subject, message }) => `${tool || subject}: ${message}`),
       };
+    case 'package_changed': {
+      const { versionBefore, version, newHosts, newInstallScripts } = event;
+      const news = [
+        ...(newHosts.length > 0 ? [counted(newHosts.length, 'new host')] : []),
+        ...(newInstallScripts.length > 0 ? [counted(newInstallScripts.length, 'new install script')] : []),
+      ];
+      return {
+        headline: `has ${listed(news)} in ${visibleLine(event.package, 200)}`,
+        details: [
+          version === versionBefore
+            ? `The version is still ${version}.`
+            : `From version ${versionBefore} to ${version}.`,
+          ...newInstallScripts.map((script) => `Install script: ${script}`),
+          ...newHosts.map((host) => `Looked up or dialled at start-up: ${host}`),
+        ],
+      };
+    }
     case 'card_drifted':
       return {
         headline: 'serves tools that differ from its card',

@@ -55,7 +55,15 @@ function renderEvent(event: ServerEvent, style: Style): string {
         /^(?=.)/gm,
         '  ',
       );
-      return `${at}  ${renderLevel(event.level, style)} change at ${visibleLine(event.url ?? 'the server')}\n${details}`;
+      return `${at}  ${renderLevel(event.level, style)} change at ${visibleLine(event.package ?? event.url ?? 'the server')}\n${details}`;
+    }
+    case 'package_changed': {
+      const rows = [
+        ...event.newInstallScripts.map((script) => ['new install script', visibleLine(script)]),
+        ...event.newHosts.map((host) => ['new host', visibleLine(host)]),
+      ];
+      const what = visibleLine(`${event.package} changed, from ${event.versionBefore} to ${event.version}`);
+      return `${at}  ${what}\n${table(rows, style, { indent: '  ' })}`;
     }
     case 'card_drifted': {
       const rows = event.card.differences.map(({ tool, kind }) => [visibleLine(tool, 60), spelledOut(kind)]);

@@ -6,6 +6,7 @@ import { dimensionsSection } from './report-sections/dimensions.js';
 import { driftSection } from './report-sections/drift.js';
 import { findingsSection, fixesSection } from './report-sections/findings.js';
 import { listingSection, remotesSection } from './report-sections/listing.js';
+import { packagesSection } from './report-sections/packages.js';
 import { summarySection, titleSection } from './report-sections/summary.js';
 import { toolsSection } from './report-sections/tools.js';
 import type { View } from './report-sections/view.js';
@@ -13,6 +14,7 @@ import type { View } from './report-sections/view.js';
 const SECTIONS: readonly ((report: Report, view: View) => string)[] = [
   titleSection,
   summarySection,
+  packagesSection,
   findingsSection,
   fixesSection,
   toolsSection,

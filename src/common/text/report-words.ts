@@ -3,6 +3,7 @@
 import { definitionOf, HIGH_RISK_CAPABILITIES } from '../../../classifier/capabilities/index.js';
 import type { Classification, Risk } from '../../../classifier/types.js';
 import { CAPS } from '../../../scoring/engine/caps.js';
+import { PACKAGE_OUTCOME_WORDS } from '../../../scoring/findings/about-packages.js';
 import type { CardComparison, Provenance, Report, Severity } from '../../../scoring/report.js';
 import { SEVERITIES } from '../../../scoring/report-terms.js';
 import { causeWords, statusWords } from './status-words.js';
@@ -24,7 +25,10 @@ export function byRisk(a: Classification, b: Classification): number {
 }
 
 /** What the status means, and its cause. */
-export function statusSentence({ status, reason }: Report): string {
+export function statusSentence({ status, reason, package: best }: Report): string {
+  const wasNotTried = best && ['known_malware', 'unsupported', 'no_sandbox'].includes(best.outcome);
+  if (reason === 'package_not_started' && wasNotTried)
+    return `Its package ${PACKAGE_OUTCOME_WORDS[best.outcome]}.`;
   const words = statusWords(status, reason);
   const isExplained = reason === status || words !== statusWords(status);
   return words.meaning + (reason && !isExplained ? ` ${sentence(visibleLine(causeWords(reason)))}` : '');
@@ -42,8 +46,19 @@ export function capSentence(id: string): string {
   return CAPS.find((cap) => cap.id === id)?.means ?? sentence(spelledOut(id));
 }
 
-/** What the tools can do. */
+/** The findings that make the risk high, whatever the tools can do. */
+const PACKAGE_RISKS = [
+  ['known_malware', 'A package of it matches a record of malware.'],
+  ['decoy_read', 'A package of it opened or echoed a decoy credential.'],
+] as const;
+
+/** What the risk comes from. */
 export function riskSentences(report: Report): string[] {
+  const found = PACKAGE_RISKS.filter(([wanted]) => report.findings.some(({ code }) => code === wanted));
+  return [...found.map(([, words]) => words), ...toolSentences(report)];
+}
+
+function toolSentences(report: Report): string[] {
   if (report.capabilities === null) return ['We did not see its tools, so we cannot say what they do.'];
   const tools = report.tools ?? [];
   const countOf = (effect: string) => tools.filter((tool) => tool.effect === effect).length;

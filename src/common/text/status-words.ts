@@ -36,12 +36,12 @@ export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, Words>> = {
   opted_out: { label: 'opted out', meaning: 'Its operator asked not to be probed.' },
   package_not_started: {
     label: 'package not started',
-    meaning: 'Its package did not start in our sandbox, which may not be its fault.',
+    meaning: 'We did not get its package running, which may not be its fault.',
   },
   skipped: { label: 'skipped', meaning: 'The run read its listing and did not contact it.' },
 };
 
-const CAUSE_WORDS: Readonly<Record<FailureCause, string>> = {
+const CAUSE_WORDS: Readonly<Record<FailureCause | 'not_installable', string>> = {
   dns: 'its name did not resolve',
   tls: 'its TLS handshake failed',
   refused: 'it refused the connection',
@@ -65,6 +65,7 @@ const CAUSE_WORDS: Readonly<Record<FailureCause, string>> = {
   private_address: 'it led to a private address',
   opted_out: 'its operator asked not to be probed',
   local_network: 'our own network failed',
+  not_installable: 'its package could not be installed',
   internal: 'a fault of our own stopped us',
 };
 

@@ -83,8 +83,19 @@ export const eventSchema = z
     event.extend({
       kind: z.literal('tools_changed'),
       url: z.string().nullable(),
+      package: z.string().optional().describe('The package whose tools changed. `url` is then `null`.'),
       level: z.enum(LEVELS),
       changes: z.array(changeSchema),
+    }),
+    event.extend({
+      kind: z.literal('package_changed'),
+      package: z.string(),
+      versionBefore: z.string(),
+      version: z.string(),
+      newHosts: z
+        .array(z.string())
+        .describe('Hosts that it had not looked up or dialled at start-up before.'),
+      newInstallScripts: z.array(z.string()),
     }),
     event.extend({ kind: z.literal('card_drifted'), card: cardComparisonSchema }),
     event.extend({ kind: z.enum(['delisted', 'relisted']) }),

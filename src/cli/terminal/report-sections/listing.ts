@@ -7,9 +7,9 @@ import { shortened, type View } from './view.js';
 
 const MAX_LISTING_ROWS = 12;
 
-/** A lone remote is the report's own address, and is not repeated. */
-export function remotesSection({ remotes }: Report, view: View): string {
-  if (remotes.length < 2) return '';
+/** A remote with nothing beside it is the report's own address, and is not repeated. */
+export function remotesSection({ remotes, packages = [] }: Report, view: View): string {
+  if (remotes.length === 0 || remotes.length + packages.length < 2) return '';
   const rows = remotes.map(({ url, transport, status, reason, score, toolCount }) => [
     statusMark(status, view, reason),
     String(score ?? 'none'),

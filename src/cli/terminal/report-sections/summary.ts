@@ -1,4 +1,5 @@
 import type { Report } from '../../../../scoring/report.js';
+import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
   riskSentences,
@@ -26,6 +27,7 @@ export function summarySection(report: Report, view: View): string {
     Score: scoreOf(report, view),
     Capped: report.caps.map(({ id, limit }) => `at ${limit}. ${capSentence(id)}`).join('\n'),
     Risk: riskOf(report, view),
+    'Rests on': basisSentence(report),
     Server: serverOf(report),
     Observed: `${moment(report.observedAt)}, judged by method ${visibleLine(report.method)}`,
   });

@@ -7,6 +7,7 @@ import { table } from '../../../../src/cli/terminal/layout.js';
 import { renderReport } from '../../../../src/cli/terminal/report.js';
 import { renderReportList } from '../../../../src/cli/terminal/report-list.js';
 import {
+  advisory,
   deadObservation,
   execTool,
   failed,
@@ -15,11 +16,16 @@ import {
   handshake,
   healthyEndpoint,
   healthyObservation,
+  listedPackage,
   listing,
   observationOf,
   ok,
+  packageFacts,
+  packageObservation,
   poisonedTool,
   readTool,
+  startTry,
+  touching,
   unprobedEndpoint,
 } from '../../../support/observations.js';
 
@@ -50,6 +56,68 @@ const REPORTS = {
   templated: judge(observationOf([unprobedEndpoint('templated_url')])),
   packaged: judge(observationOf([], { listing: listing({ remotes: [], packages: [PACKAGE] }) })),
 };
+
+describe("a package's report", () => {
+  const lastOutput = 'Error: SHOP_URL is required';
+  const failedTry = { ...startTry([], 'exited'), lastOutput };
+  const withVariable = startTry([{ kind: 'variable', name: 'SHOP_URL' }]);
+
+  it.each([
+    [{}, /Rests on The package npm:@example\/parks 1\.0\.0.*on the first try.*A quiet start proves little/],
+    [
+      { tries: [failedTry, withVariable] },
+      /Try 1 .*SHOP_URL is required Try 2 With the variable SHOP_URL, it started.*Corrected listing.*"name": "SHOP_URL"/,
+    ],
+    [{ outcome: 'exited', detail: lastOutput, tries: [failedTry] }, /Its last words \| Error: SHOP_URL/],
+    [
+      { outcome: 'no_sandbox', detail: 'Install bubblewrap.', advisories: null },
+      /Detail \| Install bubblewrap\. Behaviour Unknown: we did not run it\. Advisories Not checked.*Provenance Unknown/,
+    ],
+    [{ outcome: 'unsupported', facts: null }, /Supply chain Unknown/],
+    [touching('ssh', 'opened', ['a.example']), /Hosts a\.example .*Decoy credentials opened ~\/\.ssh\/key/],
+    [
+      { outcome: 'known_malware', advisories: [advisory({ kind: 'malware' })] },
+      /Risk high\. A package of it matches a record of malware.*GHSA-test \(malware\) in wire/,
+    ],
+  ])('tells what happened: %#', (fields, words) => {
+    expect(wordsOf(judge(packageObservation(fields)))).toMatch(words);
+  });
+
+  it('says that a remote tells nothing of a package that was not run', () => {
+    const report = judge(healthyObservation({ listing: listing({ packages: [listedPackage()] }) }));
+    expect(wordsOf(report)).toContain('That says nothing of its package, which we did not run.');
+  });
+
+  it("lets none of a package's text drive the terminal or pass for a line of ours", () => {
+    const text = 'a\u001B[2J\u202E\r\u0007\nScore 100';
+    const report = judge(
+      packageObservation({
+        version: text,
+        detail: text,
+        tries: [
+          { ...failedTry, command: [text], variables: [text], lastOutput: `${text}!` },
+          startTry([{ kind: 'variable', name: text }]),
+        ],
+        behaviour: {
+          hosts: [text],
+          programs: [text],
+          decoys: [{ path: text, service: 'ssh', how: 'echoed', quote: text }],
+        },
+        advisories: [advisory({ id: text, summary: text, fixedIn: text })],
+        facts: packageFacts({
+          integrity: text,
+          claimedListings: [text],
+          installScripts: [{ name: text, version: text, script: text }],
+          deprecation: { state: 'deprecated', message: text },
+          provenance: { state: 'verified', repository: text },
+        }),
+      }),
+    );
+    expect(renderReport(report, PLAIN).replaceAll('\n', '\u2424')).not.toMatch(
+      /[\p{Cc}\u202E]|\u2424Score 100/u,
+    );
+  });
+});
 
 describe('a report', () => {
   it('opens with the status, then the score with its ceiling and coverage', () => {
