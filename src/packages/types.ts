@@ -13,6 +13,8 @@ export interface InstallSettings {
   readonly allowedRegistries?: readonly string[];
   /** Lets a listing's own URLs lead to private addresses. */
   readonly allowPrivate?: boolean;
+  /** A copy of Sigstore's trust repository, and its first root file, in place of the public one. */
+  readonly sigstoreMirror?: { readonly url: string; readonly rootFile: string };
   /** Downloads are kept here, each ecosystem's in a folder of its own. */
   readonly cacheDir: string;
   /** For one package with its dependencies. */
@@ -36,6 +38,8 @@ export interface Ecosystem {
 
 export interface ResolvedPackage {
   readonly version: string;
+  /** How `version` was chosen, when no exact one was asked for. It is for the report. */
+  readonly versionNote?: string;
   /** The package itself and everything that it depends on. */
   readonly tree: readonly TreeMember[];
   /** As far as they are known without downloading. */

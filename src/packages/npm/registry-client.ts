@@ -1,0 +1,188 @@
+import type { FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import { z } from 'zod';
+import { digestJson, digestText } from '../../../scoring/digest.js';
+import { isHttpUrl } from '../../common/text/http-url.js';
+import { type HttpResponse, MEBIBYTE } from '../../net/index.js';
+import { readCached, writeCached } from '../cache.js';
+import type { Allowance } from '../fetching/allowance.js';
+import { type ArchiveHash, type Download, Downloader } from '../fetching/download.js';
+import { ourFault, refused } from '../fetching/failures.js';
+import type { InstallSettings } from '../types.js';
+import { hashOf, idOf, type NpmManifest } from './manifest.js';
+import { isOnPublicRegistry, type NpmSources } from './sources.js';
+
+const CONCURRENT_REQUESTS = 16;
+const MAX_PACKUMENT_BYTES = 256 * MEBIBYTE;
+/** However long a registry says that its answers keep, we ask again after this. */
+const MAX_FRESH_SECONDS = 3_600;
+const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
+
+/** A packument is a registry's list of a package's versions. The abbreviated one has only what installing needs. */
+export const packumentRequestSchema = z.object({ name: z.string(), full: z.boolean() });
+export type PackumentRequest = z.infer<typeof packumentRequestSchema>;
+
+const packumentSchema = z.object({
+  'dist-tags': z.record(z.string(), z.unknown()).default({}),
+  versions: z.record(z.string(), z.record(z.string(), z.unknown())).default({}),
+});
+export type Packument = z.infer<typeof packumentSchema>;
+
+/** Kept apart from the packument, so that asking whether it changed reads a few bytes. */
+const stampSchema = z.object({
+  digest: z.string(),
+  etag: z.string().optional(),
+  lastModified: z.string().optional(),
+  freshUntil: z.number(),
+});
+type Stamp = z.infer<typeof stampSchema>;
+
+/** Every request for one npm package. They go through our own HTTP client, so npm's libraries dial nothing. */
+export class RegistryClient {
+  readonly sources: NpmSources;
+  readonly allowance: Allowance;
+  readonly #downloader: Downloader;
+  readonly #queue = new PQueue({ concurrency: CONCURRENT_REQUESTS });
+  readonly #current = new Map<string, Promise<{ digest: string; text?: string }>>();
+
+  constructor(sources: NpmSources, settings: InstallSettings, allowance: Allowance) {
+    this.sources = sources;
+    this.allowance = allowance;
+    this.#downloader = new Downloader(settings, allowance, {
+      allowedOrigins: sources.trustedOrigins,
+      env: sources.env,
+    });
+  }
+
+  /** The digest of a packument as it is now. */
+  async digestOf(request: PackumentRequest): Promise<string> {
+    const key = JSON.stringify([request.name, request.full]);
+    const current = this.#current.get(key) ?? this.#refresh(request, true);
+    this.#current.set(key, current);
+    return (await current).digest;
+  }
+
+  async packument(request: PackumentRequest): Promise<{ digest: string; packument: Packument }> {
+    await this.digestOf(request);
+    let current = await this.#current.get(JSON.stringify([request.name, request.full]));
+    if (current && current.text === undefined) {
+      const packument = await readCached(
+        this.#bodyPath(request),
+        z.tuple([z.literal(current.digest), packumentSchema]),
+      );
+      if (packument) return { digest: current.digest, packument: packument[1] };
+    }
+    if (current?.text === undefined) current = await this.#refresh(request, false);
+    try {
+      return { digest: current.digest, packument: packumentSchema.parse(JSON.parse(current.text ?? '')) };
+    } catch {
+      throw ourFault(`the registry's answer for ${request.name} is not a list of versions`);
+    }
+  }
+
+  /** Gives `read` a package's archive, once it has the hash that the registry gave. */
+  async withTarball<Result>(
+    manifest: NpmManifest,
+    read: (file: FileHandle) => Promise<Result>,
+  ): Promise<Result> {
+    const { tarball = '' } = manifest.dist;
+    if (!isHttpUrl(tarball)) throw refused(`the registry gives no http address for ${idOf(manifest)}`);
+    const url = isOnPublicRegistry(tarball) ? this.#onRegistry(manifest.name, tarball) : tarball;
+    const download = this.#download(url, `the archive of ${idOf(manifest)}`, 'ours');
+    return this.#withArchive({ ...download, hash: requiredHash(manifest) }, read);
+  }
+
+  /** Gives `read` what a URL holds now, and its hash. */
+  withTarballAt<Result>(url: string, read: (file: FileHandle, hash: ArchiveHash) => Promise<Result>) {
+    return this.#withArchive(this.#download(url, url, 'theirs'), read);
+  }
+
+  /** Always from the package's own registry, wherever `url` points. */
+  attestations(name: string, url: string): Promise<unknown> {
+    const download = this.#download(this.#onRegistry(name, url), 'the attestations', 'ours');
+    return this.#downloader.fetch({ ...download, maxBytes: MEBIBYTE }, (response) => response.json());
+  }
+
+  #withArchive<Result>(
+    download: Download & { hash?: ArchiveHash },
+    read: (file: FileHandle, hash: ArchiveHash) => Promise<Result>,
+  ): Promise<Result> {
+    const { cacheFolder } = this.sources;
+    return this.#queue.add(() => this.#downloader.withArchive({ ...download, cacheFolder }, read));
+  }
+
+  async #refresh(
+    request: PackumentRequest,
+    mayBeCached: boolean,
+  ): Promise<{ digest: string; text?: string }> {
+    const path = this.#bodyPath(request);
+    const known = mayBeCached ? await readCached(`${path}.stamp`, stampSchema) : undefined;
+    // The package that was asked for is read in full, and always asked about: it may have just been published.
+    if (known && !request.full && known.freshUntil > Date.now()) return known;
+    const headers = {
+      accept: request.full ? 'application/json' : ABBREVIATED,
+      ...(known?.etag && { 'if-none-match': known.etag }),
+      ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
+    };
+    const download = this.#download(
+      this.#packumentUrl(request.name),
+      `the package ${request.name}`,
+      'theirs',
+    );
+    const read = async (response: HttpResponse) => {
+      const text = await response.text();
+      const unchanged = response.status === 304 && known;
+      const stamp = { ...(unchanged || stampOf(response, text)), freshUntil: freshUntil(response) };
+      if (stamp.digest !== known?.digest || !mayBeCached)
+        await writeCached(path, `["${stamp.digest}",${text}]`);
+      if (JSON.stringify(stamp) !== JSON.stringify(known))
+        await writeCached(`${path}.stamp`, JSON.stringify(stamp));
+      return { digest: stamp.digest, text: unchanged ? undefined : text };
+    };
+    return this.#queue.add(() =>
+      this.#downloader.fetch({ ...download, headers, maxBytes: MAX_PACKUMENT_BYTES }, read),
+    );
+  }
+
+  #download(url: string, label: string, keeper: Download['keeper']): Download {
+    return { url, label, keeper, credentials: this.sources.credentialsFor(url) };
+  }
+
+  #registryOf(name: string): string {
+    const { registries } = this.sources;
+    return registries[`${name.split('/')[0]}:registry`] ?? registries.registry;
+  }
+
+  #packumentUrl(name: string): string {
+    return this.#registryOf(name) + name.replace('/', '%2f');
+  }
+
+  #onRegistry(name: string, url: string): string {
+    const registry = this.#registryOf(name);
+    return url.startsWith(registry) ? url : registry + new URL(url).pathname.slice(1);
+  }
+
+  /** Another token may see other packages, so it has other entries. */
+  #bodyPath({ name, full }: PackumentRequest): string {
+    const url = this.#packumentUrl(name);
+    const { headers = null } = this.sources.credentialsFor(url);
+    return join(this.sources.cacheFolder, `packument-${digestJson([url, full, headers])}`);
+  }
+}
+
+export function requiredHash(manifest: NpmManifest): ArchiveHash {
+  const hash = hashOf(manifest);
+  if (!hash) throw refused(`the registry gives no hash for ${idOf(manifest)}, so it cannot be verified`);
+  return hash;
+}
+
+function stampOf({ headers }: HttpResponse, text: string): Omit<Stamp, 'freshUntil'> {
+  return { digest: digestText(text), etag: headers.etag, lastModified: headers['last-modified'] };
+}
+
+function freshUntil({ headers }: HttpResponse): number {
+  const control = headers['cache-control'] ?? '';
+  const seconds = /no-cache|no-store/.test(control) ? 0 : Number(/max-age=(\d+)/.exec(control)?.[1] ?? 0);
+  return seconds && Date.now() + 1000 * Math.min(seconds, MAX_FRESH_SECONDS);
+}
