@@ -1,11 +1,14 @@
 // The cache holds a folder for each ecosystem. Each file or folder in one of those is an entry, which is kept
-// or removed whole.
+// or removed whole. A file may be removed while it is open; a folder is used under `withFileLock`.
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { z } from 'zod';
 import { codeOf } from '../common/errors.js';
+import { withFileLock } from '../common/files/file-lock.js';
 
+/** These do not grow with the packages checked, and a run needs them throughout. */
+const KEPT_FOLDERS = ['advisories', 'sigstore'];
 const DRAFT_SUFFIX = '.draft';
 /** A draft that nobody has written to for this long was left by a process that was killed. */
 const ABANDONED_MS = 3_600_000;
@@ -14,6 +17,7 @@ interface CacheEntry {
   readonly path: string;
   readonly bytes: number;
   readonly usedAt: number;
+  readonly isFolder: boolean;
 }
 
 /** A path to write an entry at before it is renamed into place. Trimming leaves it alone. */
@@ -51,23 +55,26 @@ export async function readCached<Value>(path: string, schema: z.ZodType<Value>):
 export async function trimCache(cacheDir: string, maxBytes: number): Promise<number> {
   const entries = (await entriesOf(cacheDir)).sort((one, other) => one.usedAt - other.usedAt);
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
-  for (const { path, bytes, usedAt } of entries) {
+  for (const { path, bytes, usedAt, isFolder } of entries) {
     const isDraft = path.endsWith(DRAFT_SUFFIX);
     if (isDraft ? Date.now() - usedAt < ABANDONED_MS : total <= maxBytes) continue;
-    // Renamed first, so that nobody finds half a folder.
-    const doomed = await draftOf(join(dirname(path), 'removed'));
-    await rename(path, doomed).catch(unlessGone);
-    await rm(doomed, { recursive: true, force: true });
+    await (isFolder ? withFileLock(path, () => removeFolder(path)) : rm(path, { force: true }));
     total -= bytes;
   }
   return total;
 }
 
+/** It is renamed first, so that nobody finds half of it after we are killed. */
+async function removeFolder(path: string): Promise<void> {
+  const doomed = await draftOf(join(dirname(path), 'removed'));
+  await rename(path, doomed).catch(unlessGone);
+  await rm(doomed, { recursive: true, force: true });
+}
+
 async function entriesOf(cacheDir: string): Promise<CacheEntry[]> {
-  const entries: (CacheEntry | undefined)[] = [];
-  for (const folder of await childrenOf(cacheDir)) {
-    for (const entry of await Promise.all((await childrenOf(folder)).map(measure))) entries.push(entry);
-  }
+  const folders = (await childrenOf(cacheDir)).filter((folder) => !KEPT_FOLDERS.includes(basename(folder)));
+  const paths = (await Promise.all(folders.map(childrenOf))).flat();
+  const entries = await Promise.all(paths.filter((path) => !/\.lock(\.clearing)?$/.test(path)).map(measure));
   return entries.filter((entry) => entry !== undefined);
 }
 
@@ -76,7 +83,7 @@ async function measure(path: string): Promise<CacheEntry | undefined> {
   if (!status) return undefined;
   const parts = status.isDirectory() ? await Promise.all((await childrenOf(path)).map(measure)) : [];
   const bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), status.size);
-  return { path, bytes, usedAt: status.mtimeMs };
+  return { path, bytes, usedAt: status.mtimeMs, isFolder: status.isDirectory() };
 }
 
 async function childrenOf(folder: string): Promise<string[]> {

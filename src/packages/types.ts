@@ -15,6 +15,11 @@ export interface InstallSettings {
   readonly allowPrivate?: boolean;
   /** A copy of Sigstore's trust repository, and its first root file, in place of the public one. */
   readonly sigstoreMirror?: { readonly url: string; readonly rootFile: string };
+  /**
+   * What a registry said of a dependency since this time (in ms) is not asked again. A run gives its start, so
+   * that it asks once about each of the dependencies that its packages share.
+   */
+  readonly freshSince?: number;
   /** Downloads are kept here, each ecosystem's in a folder of its own. */
   readonly cacheDir: string;
   /** For one package with its dependencies. */

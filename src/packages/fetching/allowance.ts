@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../../common/errors.js';
+
 import { figure } from '../../common/text/wording.js';
-import { type InstallSettings, PackageError } from '../types.js';
-import { ourFault, refused } from './failures.js';
+import type { InstallSettings, PackageError } from '../types.js';
+import { asPackageError, refused } from './failures.js';
 
 /** Counts the time, bytes and files of one step, and fails it when it passes a limit. */
 export class Allowance {
@@ -31,7 +31,7 @@ export class Allowance {
       return await step(allowance);
     } catch (error) {
       allowance.signal.throwIfAborted();
-      throw error instanceof PackageError ? error : ourFault(messageOf(error));
+      throw asPackageError(error);
     } finally {
       clearTimeout(timer);
       allowance.#ending.abort();

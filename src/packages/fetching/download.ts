@@ -14,7 +14,7 @@ import {
 import { draftOf, markUsed } from '../cache.js';
 import { type InstallSettings, PackageError } from '../types.js';
 import type { Allowance } from './allowance.js';
-import { ourFault, refused, theirFault } from './failures.js';
+import { ourFault, refused } from './failures.js';
 
 export interface Download extends Pick<HttpRequest, 'headers' | 'credentials' | 'maxBytes'> {
   readonly url: string;
@@ -110,7 +110,7 @@ export class Downloader {
         const found = { algorithm, hex: hash.digest('hex') };
         if (expected && found.hex !== expected.hex) {
           const message = `${label} has the wrong ${algorithm} hash: ${found.hex}, not ${expected.hex}`;
-          throw keeper === 'theirs' ? theirFault(message) : ourFault(message);
+          throw new PackageError('not_installable', message, keeper);
         }
         await rename(draft, cachedPath(cacheFolder, found));
         return { file, found };

@@ -39,7 +39,7 @@ export class FolderWriter {
     if (this.#folders.has(path)) return;
     this.#makeFolder(dirname(path));
     this.#allowance.addFile(0);
-    mkdirSync(join(this.#root, path));
+    mkdirSync(join(this.#root, path), { recursive: true });
     chmodSync(join(this.#root, path), EXECUTABLE);
     this.#folders.add(path);
   }

@@ -1,4 +1,4 @@
-import { dirname, join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { PackageFacts } from '../../../scoring/observation/package.js';
 import type { FolderWriter } from '../fetching/folder-writer.js';
 import type { InstalledPackage } from '../types.js';
@@ -16,12 +16,8 @@ export interface UnpackedPackage extends ScriptedPackage {
 
 const HOOKS = ['preinstall', 'install', 'postinstall'];
 const RUNNER_FILE = 'install-scripts.sh';
-const NODE_PREFIX = dirname(dirname(process.execPath));
-/** The sandbox sees these only when Node and npm are installed under `/usr`. */
-const NODE_GYP_FOLDER = join(
-  NODE_PREFIX,
-  'lib/node_modules/npm/node_modules/@npmcli/run-script/lib/node-gyp-bin',
-);
+/** npm's copy of node-gyp, from the folder of `node`. Without npm, a native build fails as not found. */
+const NODE_GYP_FOLDER = '../lib/node_modules/npm/node_modules/@npmcli/run-script/lib/node-gyp-bin';
 
 export function scriptFacts(packages: readonly ScriptedPackage[]): PackageFacts['installScripts'] {
   const facts = packages.flatMap((one) => {
@@ -42,8 +38,7 @@ export function writeScriptRunner(
   const sink = writer.create({ path: RUNNER_FILE, executable: false });
   sink.write(Buffer.from(['app=$(pwd)', 'node=$(command -v node)', ...steps, ''].join('\n')));
   sink.end();
-  const env = { npm_config_nodedir: NODE_PREFIX, npm_config_offline: 'true', CC: 'gcc', CXX: 'g++' };
-  return { command: 'sh', args: [RUNNER_FILE], cwd: '/app', env };
+  return { command: 'sh', args: [RUNNER_FILE], cwd: '/app' };
 }
 
 /** npm builds a package that has a `binding.gyp`, unless it has a script of its own for that. */
@@ -55,7 +50,11 @@ function hooksOf({ manifest: { scripts, gypfile }, hasGypFile }: ScriptedPackage
 
 function stepOf({ location, manifest, optional }: UnpackedPackage, hook: string, command: string): string {
   const inApp = (path: string) => `"$app"/${shellWord(path)}`;
-  const path = [...binFoldersAbove(location).map(inApp), shellWord(NODE_GYP_FOLDER), '"$PATH"'].join(':');
+  const path = [
+    ...binFoldersAbove(location).map(inApp),
+    `"$(dirname "$node")"/${NODE_GYP_FOLDER}`,
+    '"$PATH"',
+  ].join(':');
   const variables = [
     `PATH=${path} INIT_CWD="$app" NODE="$node" npm_node_execpath="$node"`,
     `npm_lifecycle_event=${hook} npm_package_json=${inApp(`${location}/package.json`)}`,

@@ -1,11 +1,11 @@
 import { chmod, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PackageFacts } from '../../../scoring/observation/package.js';
-import { messageOf } from '../../common/errors.js';
+
 import type { ArchivedFile } from '../fetching/archives.js';
-import { ourFault } from '../fetching/failures.js';
+import { asPackageError } from '../fetching/failures.js';
 import { EXECUTABLE, FolderWriter } from '../fetching/folder-writer.js';
-import { type Bin, type InstalledPackage, PackageError } from '../types.js';
+import type { Bin, InstalledPackage } from '../types.js';
 import { scriptFacts, type UnpackedPackage, writeScriptRunner } from './install-scripts.js';
 import { binsOf, idOf, manifestSchema, type NpmManifest } from './manifest.js';
 import { readPackageArchive } from './package-contents.js';
@@ -24,9 +24,7 @@ export async function installTree(
   const writer = new FolderWriter(folder, allowance);
   const locations = [...tree.packages, ...tree.links].map(({ location }) => location);
   const unpackOne = (placed: PlacedPackage) =>
-    unpack(placed, { locations, writer, client }).catch((error) =>
-      allowance.fail(error instanceof PackageError ? error : ourFault(messageOf(error))),
-    );
+    unpack(placed, { locations, writer, client }).catch((error) => allowance.fail(asPackageError(error)));
   // All are awaited, so that nothing writes to the folder once this has failed.
   const results = await Promise.allSettled(tree.packages.map(unpackOne));
   allowance.signal.throwIfAborted();

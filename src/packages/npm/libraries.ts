@@ -10,7 +10,7 @@ export interface ArboristNode {
   /** Its folder in the tree, such as `node_modules/a/node_modules/b`. */
   readonly location: string;
   readonly package: unknown;
-  readonly isRoot: boolean;
+
   readonly optional: boolean;
   /** Optional, and left out: it is for another platform, or could not be resolved. */
   readonly inert: boolean;
@@ -18,6 +18,14 @@ export interface ArboristNode {
   readonly isLink: boolean;
   readonly target: ArboristNode;
   readonly edgesOut: ReadonlyMap<string, { readonly to: ArboristNode | null }>;
+  readonly edgesIn: ReadonlySet<{
+    readonly name: string;
+    readonly spec: string;
+    readonly from: ArboristNode;
+  }>;
+  /** Why it could not be resolved. */
+  readonly errors: readonly unknown[];
+  readonly pkgid: string;
   readonly inventory: ReadonlyMap<string, ArboristNode>;
 }
 

@@ -2,6 +2,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { z } from 'zod';
+import { isObject } from '../../../json/values.js';
 import { digestJson, digestText } from '../../../scoring/digest.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
 import { type HttpResponse, MEBIBYTE } from '../../net/index.js';
@@ -16,7 +17,7 @@ import { isOnPublicRegistry, type NpmSources } from './sources.js';
 const CONCURRENT_REQUESTS = 16;
 const MAX_PACKUMENT_BYTES = 256 * MEBIBYTE;
 /** However long a registry says that its answers keep, we ask again after this. */
-const MAX_FRESH_SECONDS = 3_600;
+const MAX_AGE_SECONDS = 3_600;
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
 
 /** A packument is a registry's list of a package's versions. The abbreviated one has only what installing needs. */
@@ -25,7 +26,7 @@ export type PackumentRequest = z.infer<typeof packumentRequestSchema>;
 
 const packumentSchema = z.object({
   'dist-tags': z.record(z.string(), z.unknown()).default({}),
-  versions: z.record(z.string(), z.record(z.string(), z.unknown())).default({}),
+  versions: z.record(z.string(), z.custom<Record<string, unknown>>(isObject)).default({}),
 });
 export type Packument = z.infer<typeof packumentSchema>;
 
@@ -34,21 +35,30 @@ const stampSchema = z.object({
   digest: z.string(),
   etag: z.string().optional(),
   lastModified: z.string().optional(),
-  freshUntil: z.number(),
+  checkedAt: z.number(),
+  maxAgeMs: z.number(),
 });
 type Stamp = z.infer<typeof stampSchema>;
+
+/** `text` is there when the packument was just downloaded. */
+interface Answer {
+  readonly digest: string;
+  readonly text?: string;
+}
 
 /** Every request for one npm package. They go through our own HTTP client, so npm's libraries dial nothing. */
 export class RegistryClient {
   readonly sources: NpmSources;
   readonly allowance: Allowance;
   readonly #downloader: Downloader;
+  readonly #freshSince: number | undefined;
   readonly #queue = new PQueue({ concurrency: CONCURRENT_REQUESTS });
-  readonly #current = new Map<string, Promise<{ digest: string; text?: string }>>();
+  readonly #answers = new Map<string, Promise<Answer>>();
 
   constructor(sources: NpmSources, settings: InstallSettings, allowance: Allowance) {
     this.sources = sources;
     this.allowance = allowance;
+    this.#freshSince = settings.freshSince;
     this.#downloader = new Downloader(settings, allowance, {
       allowedOrigins: sources.trustedOrigins,
       env: sources.env,
@@ -57,25 +67,21 @@ export class RegistryClient {
 
   /** The digest of a packument as it is now. */
   async digestOf(request: PackumentRequest): Promise<string> {
-    const key = JSON.stringify([request.name, request.full]);
-    const current = this.#current.get(key) ?? this.#refresh(request, true);
-    this.#current.set(key, current);
-    return (await current).digest;
+    return (await this.#answerTo(request)).digest;
   }
 
   async packument(request: PackumentRequest): Promise<{ digest: string; packument: Packument }> {
-    await this.digestOf(request);
-    let current = await this.#current.get(JSON.stringify([request.name, request.full]));
-    if (current && current.text === undefined) {
-      const packument = await readCached(
+    let answer = await this.#answerTo(request);
+    if (answer.text === undefined) {
+      const cached = await readCached(
         this.#bodyPath(request),
-        z.tuple([z.literal(current.digest), packumentSchema]),
+        z.tuple([z.literal(answer.digest), packumentSchema]),
       );
-      if (packument) return { digest: current.digest, packument: packument[1] };
+      if (cached) return { digest: answer.digest, packument: cached[1] };
+      answer = await this.#ask(request, undefined);
     }
-    if (current?.text === undefined) current = await this.#refresh(request, false);
     try {
-      return { digest: current.digest, packument: packumentSchema.parse(JSON.parse(current.text ?? '')) };
+      return { digest: answer.digest, packument: packumentSchema.parse(JSON.parse(answer.text ?? '')) };
     } catch {
       throw ourFault(`the registry's answer for ${request.name} is not a list of versions`);
     }
@@ -112,34 +118,44 @@ export class RegistryClient {
     return this.#queue.add(() => this.#downloader.withArchive({ ...download, cacheFolder }, read));
   }
 
-  async #refresh(
-    request: PackumentRequest,
-    mayBeCached: boolean,
-  ): Promise<{ digest: string; text?: string }> {
+  #answerTo(request: PackumentRequest): Promise<Answer> {
     const path = this.#bodyPath(request);
-    const known = mayBeCached ? await readCached(`${path}.stamp`, stampSchema) : undefined;
-    // The package that was asked for is read in full, and always asked about: it may have just been published.
-    if (known && !request.full && known.freshUntil > Date.now()) return known;
+    const answer =
+      this.#answers.get(path) ??
+      readCached(`${path}.stamp`, stampSchema).then((known) =>
+        // The package that was asked for is read in full, and always asked about: it may have just been published.
+        known && !request.full && this.#isFresh(known) ? known : this.#ask(request, known),
+      );
+    this.#answers.set(path, answer);
+    return answer;
+  }
+
+  #isFresh({ checkedAt, maxAgeMs }: Stamp): boolean {
+    return checkedAt + maxAgeMs > Date.now() || checkedAt > (this.#freshSince ?? Infinity);
+  }
+
+  #ask(request: PackumentRequest, known: Stamp | undefined): Promise<Answer> {
+    const path = this.#bodyPath(request);
     const headers = {
       accept: request.full ? 'application/json' : ABBREVIATED,
       ...(known?.etag && { 'if-none-match': known.etag }),
       ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
+    };
+    const read = async (response: HttpResponse): Promise<Answer> => {
+      const body = await response.text();
+      const unchanged = response.status === 304 ? known : undefined;
+      const { etag, 'last-modified': lastModified } = response.headers;
+      const version = unchanged ?? { digest: digestText(body), etag, lastModified };
+      const stamp = { ...version, checkedAt: Date.now(), maxAgeMs: maxAgeMsOf(response) };
+      if (stamp.digest !== known?.digest) await writeCached(path, `["${stamp.digest}",${body}]`);
+      await writeCached(`${path}.stamp`, JSON.stringify(stamp));
+      return { digest: stamp.digest, text: unchanged ? undefined : body };
     };
     const download = this.#download(
       this.#packumentUrl(request.name),
       `the package ${request.name}`,
       'theirs',
     );
-    const read = async (response: HttpResponse) => {
-      const text = await response.text();
-      const unchanged = response.status === 304 && known;
-      const stamp = { ...(unchanged || stampOf(response, text)), freshUntil: freshUntil(response) };
-      if (stamp.digest !== known?.digest || !mayBeCached)
-        await writeCached(path, `["${stamp.digest}",${text}]`);
-      if (JSON.stringify(stamp) !== JSON.stringify(known))
-        await writeCached(`${path}.stamp`, JSON.stringify(stamp));
-      return { digest: stamp.digest, text: unchanged ? undefined : text };
-    };
     return this.#queue.add(() =>
       this.#downloader.fetch({ ...download, headers, maxBytes: MAX_PACKUMENT_BYTES }, read),
     );
@@ -177,12 +193,8 @@ export function requiredHash(manifest: NpmManifest): ArchiveHash {
   return hash;
 }
 
-function stampOf({ headers }: HttpResponse, text: string): Omit<Stamp, 'freshUntil'> {
-  return { digest: digestText(text), etag: headers.etag, lastModified: headers['last-modified'] };
-}
-
-function freshUntil({ headers }: HttpResponse): number {
+function maxAgeMsOf({ headers }: HttpResponse): number {
   const control = headers['cache-control'] ?? '';
   const seconds = /no-cache|no-store/.test(control) ? 0 : Number(/max-age=(\d+)/.exec(control)?.[1] ?? 0);
-  return seconds && Date.now() + 1000 * Math.min(seconds, MAX_FRESH_SECONDS);
+  return 1000 * Math.min(seconds, MAX_AGE_SECONDS);
 }

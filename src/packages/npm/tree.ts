@@ -3,14 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digestJson } from '../../../scoring/digest.js';
-import { messageOf } from '../../common/errors.js';
+
 import { figure, quoted } from '../../common/text/wording.js';
 import { readCached, writeCached } from '../cache.js';
 import type { Allowance } from '../fetching/allowance.js';
 import { innerPath } from '../fetching/archives.js';
-import { refused, theirFault } from '../fetching/failures.js';
+import { refused } from '../fetching/failures.js';
 import { type InstallSettings, PackageError } from '../types.js';
 import { type ArboristNode, library, type NpmOptions } from './libraries.js';
+import { explained } from './library-errors.js';
 import { idOf, manifestSchema, type NpmManifest } from './manifest.js';
 import { readPackageArchive } from './package-contents.js';
 import { Packuments } from './packuments.js';
@@ -64,9 +65,7 @@ export async function resolveTree(
   if (cached && (await areUnchanged(cached.inputs, client))) return cached.tree;
 
   const packuments = new Packuments(wanted.name, client, settings);
-  const tree = await buildTree(wanted, packuments, client).catch((error) => {
-    throw explained(error);
-  });
+  const tree = await buildTree(wanted, packuments, client);
   if (packuments.areAllInputs) await writeCached(path, JSON.stringify({ inputs: packuments.inputs, tree }));
   return tree;
 }
@@ -83,7 +82,9 @@ async function buildTree(
   packuments: Packuments,
   client: RegistryClient,
 ): Promise<NpmTree> {
-  const root = await packuments.manifest(wanted.name, wanted.spec);
+  const root = await packuments.manifest(wanted.name, wanted.spec).catch((error) => {
+    throw explained(error, `version ${wanted.spec} was asked for`);
+  });
   const fetchingAhead = packuments.fetchAhead(root);
   const top = await idealTree(root, packuments.options, client.allowance);
   await fetchingAhead;
@@ -125,8 +126,15 @@ async function idealTree(
   }
   // Arborist starts from a project's folder. An empty one holds no settings to obey.
   const path = await realpath(await mkdtemp(join(tmpdir(), 'assay-npm-')));
+  const arborist = new LimitedArborist({ ...options, path });
   try {
-    return await new LimitedArborist({ ...options, path }).buildIdealTree({ add: [idOf(root)] });
+    return await arborist.buildIdealTree({ add: [idOf(root)] });
+  } catch (error) {
+    const failed = [...(arborist.idealTree?.inventory.values() ?? [])].find(({ errors }) =>
+      errors.includes(error),
+    );
+    const [edge] = failed?.edgesIn ?? [];
+    throw explained(error, edge && `${edge.from.pkgid} depends on ${quoted(`${edge.name}@${edge.spec}`)}`);
   } finally {
     await rm(path, { recursive: true, force: true });
   }
@@ -156,48 +164,4 @@ async function bundledIn(manifest: NpmManifest, client: RegistryClient): Promise
   const packed = await client.withTarball(manifest, (file) => readPackageArchive(file, reading));
   packed.delete('');
   return [...packed.values()].map(({ packageJson }) => manifestSchema.parse(packageJson));
-}
-
-const libraryErrorSchema = z.looseObject({
-  code: z.string(),
-  name: z.string().optional(),
-  wanted: z.string().optional(),
-  package: z.string().optional(),
-  pkgid: z.string().optional(),
-  requiredBy: z.string().optional(),
-});
-
-/** The errors of npm's libraries, with the package named and the fault placed. */
-function explained(error: unknown): unknown {
-  const known = libraryErrorSchema.safeParse(error).data;
-  const parent = /.*node_modules\/(.+)$/.exec(String(Object(error).requiredBy))?.[1];
-  const neededBy = parent ? `; ${parent} depends on it` : '';
-  if (error instanceof PackageError)
-    return new PackageError(error.outcome, error.message + neededBy, error.fault);
-  switch (known?.code) {
-    case 'ETARGET':
-      return theirFault(
-        `the registry has no version of ${known.name} that matches ${known.wanted}${neededBy}`,
-      );
-    case 'ENOVERSIONS':
-      return theirFault(`the registry has no versions of ${known.name}${neededBy}`);
-    case 'EALLOWGIT':
-    case 'EALLOWREMOTE':
-    case 'EALLOWFILE':
-    case 'EALLOWDIRECTORY':
-      return refused(`${quoted(known.package)} does not come from an allowed registry${neededBy}`);
-    case 'EBADPLATFORM':
-      return new PackageError(
-        'unsupported',
-        `${known.pkgid} is not made for ${process.platform} on ${process.arch}`,
-      );
-    case 'ERESOLVE':
-      return theirFault('its dependencies need conflicting versions of a peer dependency');
-    case 'EINVALIDPACKAGENAME':
-    case 'EINVALIDTAGNAME':
-    case 'EUNSUPPORTEDPROTOCOL':
-      return theirFault(`npm cannot read one of its dependencies: ${messageOf(error)}`);
-    default:
-      return error;
-  }
 }
