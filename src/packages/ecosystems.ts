@@ -4,6 +4,8 @@ import { type Ecosystem, PackageError } from './types.js';
 /** Each is loaded when it is first used, so that no other command waits for its libraries. */
 const ECOSYSTEMS: ReadonlyMap<string, Ecosystem> = new Map([
   ['npm', onDemand('npm', async () => (await import('./npm/index.js')).resolveNpm)],
+  ['pypi', onDemand('PyPI', async () => (await import('./pypi/index.js')).resolvePypi)],
+  ['oci', onDemand(null, async () => (await import('./oci/index.js')).resolveImage)],
   ['mcpb', onDemand(null, async () => (await import('./mcpb/index.js')).resolveBundle)],
 ]);
 

@@ -56,6 +56,15 @@ export interface ResolvedPackage {
 /** A way to start an installed package. The listing's arguments and variables are added to it. */
 export interface Bin extends Pick<SandboxedCommand, 'command' | 'args' | 'env' | 'cwd'> {
   readonly name: string;
+  /** Only for an image. Arguments follow this in place of its `command` and `args`: see `withArguments`. */
+  readonly entrypoint?: readonly string[];
+}
+
+/** The bin with a listing's arguments. As in `docker run`, they replace an image's command but not its entrypoint. */
+export function withArguments(bin: Bin, listed: readonly string[]): Bin {
+  const start = listed.length > 0 && bin.entrypoint ? bin.entrypoint : [bin.command, ...bin.args];
+  const [command = bin.command, ...args] = [...start, ...listed];
+  return { ...bin, command, args, entrypoint: listed.length > 0 ? undefined : bin.entrypoint };
 }
 
 export interface InstalledPackage {

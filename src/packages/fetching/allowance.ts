@@ -59,15 +59,25 @@ export class Allowance {
 
   addDownloaded(bytes: number): void {
     this.#downloaded += bytes;
-    if (this.#downloaded > this.#limits.bytes) this.#exceed('download', this.#limits.bytes, 'bytes');
+    this.checkDownload(this.#downloaded);
+  }
+
+  /** For a size that is known beforehand. */
+  checkDownload(bytes: number): void {
+    if (bytes > this.#limits.bytes) this.#exceed('download', this.#limits.bytes, 'bytes');
   }
 
   /** Counts a file or folder, before it is written. */
   addFile(bytes: number): void {
     this.check();
     this.#unpacked += bytes;
-    if (this.#unpacked > this.#limits.bytes) this.#exceed('unpacked size', this.#limits.bytes, 'bytes');
-    if (++this.#files > this.#limits.files) this.#exceed('unpacked tree', this.#limits.files, 'files');
+    this.checkUnpacked(this.#unpacked, ++this.#files);
+  }
+
+  /** For the totals of a folder that another program fills. */
+  checkUnpacked(bytes: number, files: number): void {
+    if (bytes > this.#limits.bytes) this.#exceed('unpacked size', this.#limits.bytes, 'bytes');
+    if (files > this.#limits.files) this.#exceed('unpacked tree', this.#limits.files, 'files');
   }
 
   #exceed(what: string, limit: number, unit: string): never {

@@ -22,6 +22,8 @@ export interface Download extends Pick<HttpRequest, 'headers' | 'credentials' | 
   readonly label: string;
   /** Who is at fault when it is not there, or has the wrong hash. */
   readonly keeper: 'theirs' | 'ours';
+  /** Further statuses whose answers the caller reads itself. */
+  readonly alsoRead?: readonly number[];
 }
 
 export interface ArchiveHash {
@@ -84,11 +86,12 @@ export class Downloader {
     }
   }
 
-  async #request({ url, label, keeper, headers, credentials, maxBytes }: Download, mayRetry: boolean) {
+  async #request(download: Download, mayRetry: boolean) {
+    const { url, label, keeper, headers, credentials, maxBytes, alsoRead } = download;
     const onBytes = (bytes: number) => this.#allowance.addDownloaded(bytes);
     const response = await this.#http.request(url, { headers, credentials, maxBytes, onBytes });
     const { status } = response;
-    if (status === 200 || status === 304) return response;
+    if (status === 200 || status === 304 || alsoRead?.includes(status)) return response;
     response.discard();
     if (status >= 500 && mayRetry) throw netError('server_error', `HTTP ${status}`);
     if (status !== 404 && status !== 410) throw ourFault(`${label} could not be fetched: HTTP ${status}`);
