@@ -1,11 +1,11 @@
 // The cache holds a folder for each ecosystem. Each file or folder in one of those is an entry, which is kept
-// or removed whole. A file may be removed while it is open; a folder is used under `withFileLock`.
+// or removed whole. A file may be removed while it is open; a folder is used under `editFile`.
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { z } from 'zod';
 import { codeOf } from '../common/errors.js';
-import { withFileLock } from '../common/files/file-lock.js';
+import { editFile } from '../common/files/edit-file.js';
 
 /** These do not grow with the packages checked, and a run needs them throughout. */
 const KEPT_FOLDERS = ['advisories', 'sigstore'];
@@ -58,7 +58,7 @@ export async function trimCache(cacheDir: string, maxBytes: number): Promise<num
   for (const { path, bytes, usedAt, isFolder } of entries) {
     const isDraft = path.endsWith(DRAFT_SUFFIX);
     if (isDraft ? Date.now() - usedAt < ABANDONED_MS : total <= maxBytes) continue;
-    await (isFolder ? withFileLock(path, () => removeFolder(path)) : rm(path, { force: true }));
+    await (isFolder ? editFile(path, () => removeFolder(path)) : rm(path, { force: true }));
     total -= bytes;
   }
   return total;

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Advisory } from '../../../scoring/observation/package.js';
-import { codeOf, InputError } from '../../common/errors.js';
-import { withFileLock } from '../../common/files/file-lock.js';
-import { fileProblem } from '../../common/files/read-text.js';
+import { codeOf } from '../../common/errors.js';
+import { editFile } from '../../common/files/edit-file.js';
 import { groupedBy } from '../../common/grouped-by.js';
 import { counted } from '../../common/text/wording.js';
 import type { Environment } from '../../net/index.js';
@@ -131,13 +130,13 @@ class IndexCache {
     return this.#locked(source, (folder) => rm(folder, { recursive: true, force: true }));
   }
 
-  async #locked<Result>({ name }: IndexedSource, work: (folder: string) => Promise<Result>): Promise<Result> {
-    const parent = join(this.#settings.cacheDir, 'advisories');
-    await mkdir(parent, { recursive: true }).catch((error: unknown) => {
-      throw new InputError(`cannot write ${parent}: ${fileProblem(error)}`, { cause: error });
-    });
-    const folder = join(parent, createHash('sha256').update(name).digest('hex').slice(0, 16));
-    return withFileLock(folder, () => work(folder), this.#settings.signal);
+  #locked<Result>({ name }: IndexedSource, work: (folder: string) => Promise<Result>): Promise<Result> {
+    const folder = join(
+      this.#settings.cacheDir,
+      'advisories',
+      createHash('sha256').update(name).digest('hex').slice(0, 16),
+    );
+    return editFile(folder, () => work(folder), this.#settings.signal);
   }
 
   #notice(message: string): void {
