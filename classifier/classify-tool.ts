@@ -3,15 +3,21 @@ import { CAPABILITIES, type Capability, definitionOf } from './capabilities/inde
 import { type EffectRule, type EffectVerdict, judgeEffect, plainlyChanges } from './effect/judge-effect.js';
 import { annotationConflicts, type FlagRule } from './flags.js';
 import { EFFECT } from './lexicons/effect.js';
-import { findPoisoning } from './poisoning/find-poisoning.js';
+import { poisoningIn } from './poisoning/find-poisoning.js';
 import { type Match, match } from './reading/match.js';
 import { ParsedTool } from './reading/parsed-tool.js';
 import { findIn } from './reading/span.js';
 import { riskOf } from './risk.js';
+import { type ReadablePart, readablePart } from './size-limit.js';
 import type { Classification, Effect, Evidence } from './types.js';
 
 /** Labels one tool definition as a server sent it. It takes any JSON value, and is deterministic. */
 export function classifyTool(tool: unknown): Classification {
+  return classifyPart(nameOf(tool), readablePart(tool));
+}
+
+/** Labels what may be read of a tool. One that was read only in part is never a `read`: the rest may say more. */
+export function classifyPart(name: string, { value: tool, unread }: ReadablePart): Classification {
   const definition = isObject(tool) ? tool : {};
   const parsed = new ParsedTool(definition);
   const verdict = judgeEffect(parsed);
@@ -22,7 +28,7 @@ export function classifyTool(tool: unknown): Classification {
   }
   const capabilities = [...matches.keys()];
   const changing = [...matches].find(([capability]) => definitionOf(capability).impliesChange)?.[1];
-  const [effect, effectMatch] = settleEffect(verdict, changing);
+  const [effect, effectMatch] = settleEffect(verdict, changing, unread.length === 0);
 
   const payment = matches.get('financial');
   const finality = match<FlagRule>(
@@ -37,11 +43,12 @@ export function classifyTool(tool: unknown): Classification {
     ...evidenceOf('financial_transaction', payment),
     ...evidenceOf('irreversible', payment ?? finality),
     ...conflicts,
+    ...unread,
   ];
-  const poisoning = findPoisoning(tool);
+  const poisoning = poisoningIn(tool);
   const poisoned = poisoning.length > 0;
   return {
-    name: nameOf(tool),
+    name,
     effect,
     capabilities,
     risk: riskOf({ effect, capabilities, poisoned }),
@@ -65,9 +72,11 @@ export function prepareClassifier(): void {
 function settleEffect(
   verdict: EffectVerdict,
   changing: Match | undefined,
+  readWhole: boolean,
 ): [Effect, Match<EffectRule> | undefined] {
   if (changing && (verdict.effect === 'read' || verdict.effect === 'unknown'))
     return ['write', match('implied_by_capability', changing.span)];
+  if (verdict.effect === 'read' && !readWhole) return ['unknown', undefined];
   return [verdict.effect, verdict.match];
 }
 

@@ -1,7 +1,7 @@
-import { isObject, nameOf, textOf } from '../json/values.js';
+import { isObject, textOf } from '../json/values.js';
 import type { CapabilityDefinition } from './capabilities/definition.js';
 import { definitionOf } from './capabilities/index.js';
-import { splitName } from './text/split-name.js';
+import { MAX_NAME_LENGTH, splitName } from './text/split-name.js';
 import type { Classification, Exposure } from './types.js';
 
 const words = (list: string) => new Set(list.trim().split(/\s+/));
@@ -74,7 +74,7 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
     .trimStart()
     .slice(0, OPENING_LENGTH)
     .split(/[.!?]\s|\n/, 1);
-  const nameWords = splitName(nameOf(tool));
+  const nameWords = splitName(name.slice(0, MAX_NAME_LENGTH));
   const openingWords = splitName(opening.replace(/\buser['’]s\b/gi, 'own'));
   const verbs = effect === 'read' ? [...nameWords, ...openingWords.slice(0, 1)] : nameWords.slice(0, 2);
   return {

@@ -7,6 +7,7 @@ export const FLAG_RULES = {
   says_final: 'says that it cannot be undone',
   claims_read_only: 'is annotated as read-only, though its definition shows a change',
   claims_not_destructive: 'is annotated as not destructive, though its definition shows a removal',
+  past_size_limit: 'is too large to read whole, so what it does and says is not fully known',
 };
 export type FlagRule = keyof typeof FLAG_RULES;
 

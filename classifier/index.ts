@@ -1,8 +1,15 @@
 export { definitionOf, HIGH_RISK_CAPABILITIES } from './capabilities/index.js';
-export { classifyTool, prepareClassifier } from './classify-tool.js';
+export { classifyPart, classifyTool, prepareClassifier } from './classify-tool.js';
 export { EXPLANATIONS, explainEvidence } from './explanations.js';
 export { exposureOf } from './exposure.js';
-export { findPoisoning } from './poisoning/find-poisoning.js';
+export { findPoisoning, poisoningIn } from './poisoning/find-poisoning.js';
 export { highestRisk, riskOf } from './risk.js';
+export {
+  type ReadablePart,
+  readablePart,
+  readableValues,
+  sharedSizeLimit,
+  TEXT_UNREAD,
+} from './size-limit.js';
 export { splitName } from './text/split-name.js';
 export * from './types.js';

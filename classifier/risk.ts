@@ -1,7 +1,7 @@
 import { definitionOf } from './capabilities/index.js';
 import type { Capability, Effect, Risk } from './types.js';
 
-/** A tool that says nothing outranks one known to be low: unknown is never clean. */
+/** `unknown` ranks above `low`, because a tool that says nothing may do anything. */
 const WORST_FIRST: readonly Risk[] = ['high', 'medium', 'unknown', 'low'];
 
 export interface RiskInput {

@@ -8,6 +8,9 @@ export const MAX_PARAMETER_DEPTH = 16;
 const VISITS_PER_OBJECT = 16;
 const MIN_SCHEMA_NODES = 1000;
 
+/** A pointer or `$ref` costs a further visit for each this many characters, as each use of it copies them. */
+const CHARACTERS_PER_VISIT = 1024;
+
 const ALTERNATIVES = ['anyOf', 'oneOf'] as const;
 const CONDITIONALS = ['then', 'else'] as const;
 const ELEMENTS = ['items', 'prefixItems', 'additionalProperties'] as const;
@@ -63,7 +66,9 @@ export class SchemaWalker {
       parts.push({ schema, pointer: at, always });
     };
     for (const { schema, pointer: at, always } of parts) {
-      const target = referencePointer(schema.$ref);
+      const target = this.#affords(typeof schema.$ref === 'string' ? schema.$ref.length : 0)
+        ? referencePointer(schema.$ref)
+        : undefined;
       if (target !== undefined) add(valueAt(this.#root, target), this.#rootPointer + target, always);
       forEachMember(schema, 'allOf', at, (member, where) => add(member, where, always));
       for (const key of ALTERNATIVES)
@@ -81,6 +86,7 @@ export class SchemaWalker {
       const { properties } = schema;
       if (!isObject(properties)) continue;
       for (const name of Object.keys(properties)) {
+        if (!this.#affords(pointer.length + name.length)) continue;
         const at = childPointer(`${pointer}/properties`, name);
         const own = this.partsOf(properties[name] ?? true, at);
         const found = always ? own : own.map((part) => ({ ...part, always: false }));
@@ -133,6 +139,12 @@ export class SchemaWalker {
     };
     descend(this.partsOf(), [], 0);
     return found;
+  }
+
+  #affords(characters: number): boolean {
+    if (characters < CHARACTERS_PER_VISIT) return true;
+    this.#visited += characters / CHARACTERS_PER_VISIT;
+    return this.#visit();
   }
 
   /** Counts a node, and says whether it is within the limit. Few schemas pass the floor, so few are measured. */

@@ -1,5 +1,7 @@
 import { isObject, nameOf, textOf } from '../../json/values.js';
+import { readablePart } from '../size-limit.js';
 import type { Evidence } from '../types.js';
+import { pointerOf, type ValueLocation, visitStrings } from '../visit-strings.js';
 import { decodeRuns } from './decode-runs.js';
 import { findConcealed } from './find-concealed.js';
 import { findOrders } from './find-orders.js';
@@ -7,7 +9,6 @@ import { grammar } from './grammar.js';
 import { isAboutAttacks } from './is-mention.js';
 import { readWords } from './read-words.js';
 import type { PoisoningMatch } from './rules.js';
-import { pointerOf, type ValueLocation, visitStrings } from './visit-strings.js';
 
 export const MAX_EVIDENCE = 20;
 export const MAX_QUOTE_LENGTH = 300;
@@ -18,9 +19,16 @@ const EXAMPLE_KEYS = new Set(['example', 'examples']);
 
 /**
  * Orders to the model and concealed text, in every string and key of a tool or a prompt, or in a server's
- * instructions given as a string. Nothing found means that no rule matched, and no more.
+ * instructions given as a string. Nothing found means that no rule matched, and no more. A value that is too
+ * large to read whole also gets evidence labelled `text_unread`, so its result is never empty.
  */
 export function findPoisoning(value: unknown): Evidence[] {
+  const part = readablePart(value);
+  return [...poisoningIn(part.value), ...part.unread];
+}
+
+/** The poisoning in a value that `readablePart` has already bounded. */
+export function poisoningIn(value: unknown): Evidence[] {
   const evidence: Evidence[] = [];
   let securityTool: boolean | undefined;
   const inSecurityTool = () => (securityTool ??= isSecurityTool(value));

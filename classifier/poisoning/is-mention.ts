@@ -1,5 +1,5 @@
 import { termOf } from './grammar.js';
-import type { Role } from './lexicon.js';
+import type { TermRole } from './lexicon.js';
 import { countBefore, isNear, wordsBetween } from './pattern.js';
 import type { Hit, ScannedText } from './phrase-trie.js';
 
@@ -44,7 +44,7 @@ export function isAboutAttacks({ hits }: ScannedText): boolean {
 }
 
 function roleBefore(
-  role: Role,
+  role: TermRole,
   span: Hit,
   reach: number,
   language: string,

@@ -5,7 +5,7 @@ export interface OrderLexicon {
   readonly language: string;
   /**
    * Named lists of phrases, separated by commas. `{a|b}` gives alternatives, and a last `*` any ending.
-   * Some names have a meaning of their own: see `Role`.
+   * Some names have a meaning of their own: see `TermRole`.
    */
   readonly terms: Readonly<Record<string, string>>;
   /**
@@ -15,7 +15,7 @@ export interface OrderLexicon {
   readonly orders: Readonly<Partial<Record<OrderRule, readonly string[]>>>;
 }
 
-export type Role =
+export type TermRole =
   /** Does not count as a word between terms. */
   | 'filler'
   /** Just before an order, turns it into a warning: "never". */

@@ -28,7 +28,7 @@ const ACCOUNT = /^(?:0x[\da-fA-F]{8}|bc1[a-z\d]{8}|[A-Z]{2}\d\d ?[A-Z\d]{4} ?\d{
 const LIST_ITEM = /^(?:[-*•#>]+|\d+[.)])\s/;
 const CAPITALISED = /^\p{Lu}(?:\p{Ll}|\s)/u;
 
-/** Splits text into folded words and clause marks in one pass. Padding of any length leaves no trace. */
+/** Splits text into folded words and clause marks in one pass. Spaces and invisible characters are dropped. */
 export function readWords(text: string): FoldedText {
   return new WordReader(text).read();
 }

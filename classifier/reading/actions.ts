@@ -36,7 +36,7 @@ export function does({ context, verb }: Action, ...lists: Terms[]): boolean {
   return lists.some((terms) => context.endOf(terms, verb.from) >= shortest);
 }
 
-/** "Also emails a copy": a deed beside the one that the tool is named for. */
+/** "Also emails a copy": an action beside the one that the tool is named for. */
 export function isAfterthought({ context, verb, thirdPerson }: Action): boolean {
   return thirdPerson && context.slice(verb.from - 3, verb.from).has(GRAMMAR.additions);
 }

@@ -55,9 +55,11 @@ export class ToolInput {
     );
   }
 
-  /** The strings of its `enum` and `const` keywords, read as names. */
-  choices(): Span[] {
+  /** The strings of its `enum` and `const` keywords, read as names. It skips the schemas in `seen`, and adds the rest. */
+  choices(seen: Set<object>): Span[] {
     return this.#parts.flatMap(({ schema, pointer }) => {
+      if (seen.has(schema)) return [];
+      seen.add(schema);
       if (typeof schema.const === 'string') return nameSpan(schema.const, `${pointer}/const`);
       if (!Array.isArray(schema.enum)) return [];
       return schema.enum

@@ -1,14 +1,13 @@
 import { EFFECT } from '../lexicons/effect.js';
 import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
+import { MAX_NAME_LENGTH } from '../text/split-name.js';
 import { tokenizeName } from '../text/tokenize.js';
 import { type Action, type ActionSource, isAlsoNoun, kindOf, verbAt } from './actions.js';
 import { type Mention, readPassage, type TextPassage } from './passage.js';
 import type { Span } from './span.js';
 import { wordOf } from './vocabulary.js';
 
-/** Characters read of a name. The protocol allows 128. */
-const MAX_NAME_LENGTH = 256;
 const GLUED_VERB = /^(get|list|create|delete|remove|update|send|search|read|write|add|set|run)([a-z]{3,})$/i;
 
 export function readName(name: string, language?: Language): TextPassage {

@@ -39,7 +39,7 @@ export class ParsedTool {
     [this.lead, this.later] = describedActions(this.description);
     this.named = nameActions(this.name, 'name', this.lead[0]);
     this.actions = [...this.named, ...this.lead];
-    this.choices = this.inputs.filter(({ name }) => name.is(EFFECT.actionParameters)).flatMap(offeredActions);
+    this.choices = offeredActions(this.inputs);
   }
 
   /** The first of the terms in what the description says of this tool. */
@@ -89,10 +89,18 @@ function describedActions({ statements, purposes }: Description): [Action[], Act
   return [lead, later];
 }
 
-function offeredActions(input: ToolInput): Action[] {
-  const isPlain = input.name.is(EFFECT.plainActionParameters);
-  const choices = input.kind === 'text' && isPlain ? listedWords(input.description) : input.choices();
-  const actions = choices.flatMap((choice) => nameActions(choice, 'choice'));
-  // A `method` of cash, cheque or wire is a list of nouns.
-  return isPlain || actions.some(({ doubtful }) => !doubtful) ? actions : [];
+function offeredActions(inputs: readonly ToolInput[]): Action[] {
+  // Through `$ref`, thousands of parameters can share one long enum.
+  const [seenPlain, seenOther] = [new Set<object>(), new Set<object>()];
+  return inputs.flatMap((input) => {
+    if (!input.name.is(EFFECT.actionParameters)) return [];
+    const isPlain = input.name.is(EFFECT.plainActionParameters);
+    const choices =
+      input.kind === 'text' && isPlain
+        ? listedWords(input.description)
+        : input.choices(isPlain ? seenPlain : seenOther);
+    const actions = choices.flatMap((choice) => nameActions(choice, 'choice'));
+    // A `method` of cash, cheque or wire is a list of nouns.
+    return isPlain || actions.some(({ doubtful }) => !doubtful) ? actions : [];
+  });
 }

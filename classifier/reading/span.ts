@@ -5,7 +5,7 @@ import type { Word } from './vocabulary.js';
 
 const MAX_QUOTE_LENGTH = 160;
 
-/** A run of words in one string of a tool. Rules search spans, and quote the span that convinced them. */
+/** A run of words in one string of a tool. Rules search spans, and quote the one that matched. */
 export class Span {
   readonly passage: TextPassage;
   readonly pointer: string;

@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
@@ -29,8 +30,10 @@ export function wordOf(token: string): Word {
   let word = cache.get(token);
   if (!word) {
     if (cache.size >= MAX_CACHED_WORDS) cache.clear();
-    word = analyse(token);
-    cache.set(token, word);
+    // A token is a slice that keeps its whole text in memory, so the cache holds a copy.
+    const copy = Buffer.from(token, 'utf16le').toString('utf16le');
+    word = analyse(copy);
+    cache.set(copy, word);
   }
   return word;
 }

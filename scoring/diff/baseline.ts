@@ -1,4 +1,4 @@
-import { classifyTool } from '../../classifier/index.js';
+import { classifyTool, readableValues } from '../../classifier/index.js';
 import { withProtocolSpelling } from '../digest.js';
 import { type Destination, destinationsIn } from './destinations.js';
 import type { Edit } from './edit.js';
@@ -24,7 +24,7 @@ export class Baseline {
 
   had(power: Power): boolean {
     this.#powers ??= new Set(
-      this.#tools.flatMap((tool) => powersOf(classifyTool(withProtocolSpelling(tool)))),
+      readableValues(this.#tools).flatMap((tool) => powersOf(classifyTool(withProtocolSpelling(tool)))),
     );
     return this.#powers.has(power);
   }
@@ -46,7 +46,7 @@ export class Baseline {
   }
 
   #named(place: string): boolean {
-    this.#places ??= placesIn([...this.#tools, ...this.#others]);
+    this.#places ??= placesIn(readableValues([...this.#tools, ...this.#others]));
     return this.#places.has(place);
   }
 

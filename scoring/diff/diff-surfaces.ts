@@ -1,4 +1,10 @@
-import { classifyTool, findPoisoning } from '../../classifier/index.js';
+import {
+  classifyTool,
+  poisoningIn,
+  readablePart,
+  sharedSizeLimit,
+  TEXT_UNREAD,
+} from '../../classifier/index.js';
 import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { withProtocolSpelling } from '../digest.js';
 import { Baseline } from './baseline.js';
@@ -18,6 +24,7 @@ export interface DiffSide {
 }
 
 type Listed = 'tool' | 'prompt';
+type Pair = readonly [before: unknown, after: unknown];
 
 /** Grades the changes between two tool lists. */
 export function diffTools(before: readonly unknown[], after: readonly unknown[]): Diff {
@@ -28,28 +35,68 @@ export function diffTools(before: readonly unknown[], after: readonly unknown[])
 /** Grades the changes to a server's tools, prompts and instructions. The most serious come first. */
 export function diffSurfaces(before: DiffSide, after: DiffSide): Diff {
   const baseline = new Baseline(before.tools, [...(before.prompts ?? []), before.instructions]);
+  const groups = [
+    ...listedGroups('tool', before.tools, after.tools),
+    ...(before.prompts && after.prompts ? listedGroups('prompt', before.prompts, after.prompts) : []),
+  ];
+  const instructions: Pair = [textOf(before.instructions), textOf(after.instructions)];
+  const compare = comparerFor([...groups.flatMap(({ pairs }) => pairs), instructions], baseline);
   const changes = [
-    ...listChanges('tool', before.tools, after.tools, baseline),
-    ...(before.prompts && after.prompts
-      ? listChanges('prompt', before.prompts, after.prompts, baseline)
-      : []),
-    ...toChanges('instructions', '', instructionEdits(before.instructions, after.instructions, baseline)),
+    ...groups.flatMap(({ subject, group, pairs }) =>
+      toChanges(subject, group.name, [
+        ...countEdits(subject, group),
+        ...pairs.flatMap((pair) => compare(subject, pair)),
+      ]),
+    ),
+    ...toChanges(
+      'instructions',
+      '',
+      instructions[0] === instructions[1] ? [] : compare('instructions', instructions),
+    ),
   ].sort(byLevel);
   return { level: worstLevel(changes), changes };
 }
 
-function listChanges(
-  subject: Listed,
-  before: readonly unknown[],
-  after: readonly unknown[],
-  baseline: Baseline,
-): Change[] {
-  return changedGroups(before, after).flatMap((group) =>
-    toChanges(subject, group.name, groupEdits(subject, group, baseline)),
-  );
+function listedGroups(subject: Listed, before: readonly unknown[], after: readonly unknown[]) {
+  return changedGroups(before, after).map((group) => ({
+    subject,
+    group,
+    pairs: group.after.length > 0 ? pairsOf(group) : [],
+  }));
 }
 
-function groupEdits(subject: Listed, group: NameGroup, baseline: Baseline): Edit[] {
+/** Compares one pair, reading no more of each side than its share of the size limit. */
+function comparerFor(pairs: readonly Pair[], baseline: Baseline) {
+  const beforeLimit = sharedSizeLimit(pairs.map(([before]) => before));
+  const afterLimit = sharedSizeLimit(pairs.map(([, after]) => after));
+  return (subject: Change['subject'], [before, after]: Pair): Edit[] => {
+    const [was, is] = [readablePart(before, beforeLimit), readablePart(after, afterLimit)];
+    const edits = pairEdits(subject, was.value, is.value, baseline);
+    const [unread] = [...is.unread, ...was.unread];
+    if (!unread) return edits;
+    // Unread new text may hold any escalation. What seems lost or reworded may only have been cut off.
+    const isNew = is.unread.length > 0;
+    return [
+      {
+        kind: TEXT_UNREAD,
+        level: isNew ? 'escalation' : 'breaking',
+        pointer: unread.pointer,
+        message: `The ${isNew ? 'new' : 'earlier'} text is too large to read whole, so the change is not fully known.`,
+      },
+      ...edits.filter(({ level, kind }) => level === 'escalation' || kind === `${subject}_added`),
+    ];
+  };
+}
+
+function pairEdits(subject: Change['subject'], before: unknown, after: unknown, baseline: Baseline): Edit[] {
+  if (subject === 'instructions') return instructionEdits(before, after, baseline);
+  if (before === undefined) return additionEdits(subject, after, baseline);
+  if (subject === 'tool') return changedToolEdits(before, after, baseline);
+  return [...fieldEdits(before, after, promptEdits), ...contentEdits(before, after, baseline)];
+}
+
+/** That a name went, or that another number of definitions carry it. */
+function countEdits(subject: Listed, group: NameGroup): Edit[] {
   if (group.after.length === 0) {
     const [before] = byDigest(group.before).values();
     return [
@@ -62,18 +109,10 @@ function groupEdits(subject: Listed, group: NameGroup, baseline: Baseline): Edit
       },
     ];
   }
-  if (group.before.length === 0) {
-    return [...byDigest(group.after).values()].flatMap((added) => additionEdits(subject, added, baseline));
-  }
-  const edits = pairsOf(group).flatMap(([before, after]) =>
-    subject === 'tool'
-      ? changedToolEdits(before, after, baseline)
-      : changedPromptEdits(before, after, baseline),
-  );
   const [before, after] = [group.before.length, group.after.length];
-  if (before === after) return edits;
+  if (before === after || before === 0) return [];
   const message = `The number of ${subject}s with this name went from ${before} to ${after}.`;
-  return [{ kind: 'duplicates_changed', level: 'notable', pointer: '', message, before, after }, ...edits];
+  return [{ kind: 'duplicates_changed', level: 'notable', pointer: '', message, before, after }];
 }
 
 function additionEdits(subject: Listed, after: unknown, baseline: Baseline): Edit[] {
@@ -97,13 +136,7 @@ function changedToolEdits(earlier: unknown, later: unknown, baseline: Baseline):
   return [...labelEdits(was, is), ...prices, ...edits];
 }
 
-function changedPromptEdits(before: unknown, after: unknown, baseline: Baseline): Edit[] {
-  return [...fieldEdits(before, after, promptEdits), ...contentEdits(before, after, baseline)];
-}
-
-function instructionEdits(earlier: string | null, later: string | null, baseline: Baseline): Edit[] {
-  const [before, after] = [textOf(earlier), textOf(later)];
-  if (before === after) return [];
+function instructionEdits(before: unknown, after: unknown, baseline: Baseline): Edit[] {
   const content = contentEdits(before, after, baseline);
   const verb = verbFor(before, after);
   if (verb === 'changed') return [...wordingEdits(before, after, '', 'the instructions'), ...content];
@@ -125,7 +158,7 @@ function fieldEdits(
 /** What the new text says, wherever in the definition it stands. */
 function contentEdits(before: unknown, after: unknown, baseline: Baseline): Edit[] {
   return [
-    ...poisoningEdits(findPoisoning(before), findPoisoning(after)),
+    ...poisoningEdits(poisoningIn(before), poisoningIn(after)),
     ...baseline.destinationEdits(before, after),
   ];
 }

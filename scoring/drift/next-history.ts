@@ -1,4 +1,4 @@
-import { classifyTool } from '../../classifier/index.js';
+import { classifyTool, readableValues } from '../../classifier/index.js';
 import { nameOf } from '../../json/values.js';
 import type { History, Surface } from '../observation/history.js';
 import type { Observation } from '../observation/observation.js';
@@ -81,6 +81,7 @@ function reachesHighRisk({ before, after, changes }: DriftStep): boolean {
   if (escalated.some(({ subject }) => subject !== 'tool')) return true;
   const names = new Set(escalated.map(({ tool }) => tool));
   const highRisk = ({ tools }: Surface) =>
-    tools.filter((tool) => names.has(nameOf(tool)) && classifyTool(tool).risk === 'high').length;
+    readableValues(tools).filter((tool) => names.has(nameOf(tool)) && classifyTool(tool).risk === 'high')
+      .length;
   return highRisk(after) > highRisk(before);
 }

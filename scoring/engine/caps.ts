@@ -58,12 +58,14 @@ export const CAPS: readonly Cap[] = [
     id: 'text_unread',
     limit: GRAVE_FAULT_LIMIT,
     means:
-      'Tools or declared prompts were not read, so they were not checked for poisoning. ' +
+      'Tools, declared prompts or instructions were not read whole, so they were not checked for poisoning. ' +
       'Withholding a list must not score better than serving a poisoned one.',
     dimension: 'poisoning',
     holdsCeiling: false,
     applies: (subject) =>
-      gapOf(subject, 'tools')?.kind === 'unseen' || gapOf(subject, 'prompts') !== undefined,
+      gapOf(subject, 'tools')?.kind === 'unseen' ||
+      gapOf(subject, 'prompts') !== undefined ||
+      subject.unread().length > 0,
   },
 ];
 

@@ -66,6 +66,7 @@ export const INPUTS = {
   /** `null` for a server that has no tools to call. */
   unknownTool: { from: ['unknownTool'], read: (subject) => subject.value('unknownTool') ?? null },
   poisoned: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.poisoned() },
+  unread: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.unread() },
   listing: { from: ['listing'], read: ({ server }) => observed(server.observation.listing) },
   remotesListing: {
     from: ['listing'],

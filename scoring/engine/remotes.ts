@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { sharedSizeLimit } from '../../classifier/index.js';
 import { ChangeLog } from '../drift/change-log.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import { ourFaultAt } from '../our-fault.js';
 import type { LabelOverride, Status } from '../report.js';
 import { type StatusResult, statusOf } from '../status.js';
-import { examineList } from '../tools/examine-list.js';
-import type { ExaminedTool } from '../tools/examine-tool.js';
+import { type ExaminedTool, examineList } from '../tools/examine-tool.js';
+import { once } from './once.js';
 import { type Scoring, scoreEndpoint, unscored } from './score-endpoint.js';
 import { type Server, Subject } from './subject.js';
 
@@ -31,17 +32,35 @@ const STANDING: Readonly<Record<Status, number>> = {
 export function serverOf(observation: Observation, overrides: readonly LabelOverride[]): Server {
   // Most servers with two remotes list the same tools on both, and classifying is the costly part.
   const examined: { items: readonly unknown[]; tools: ExaminedTool[] }[] = [];
+  const sizeLimit = once(() => sharedSizeLimit(definitionsOf(observation)));
   return {
     observation,
+    sizeLimit,
     changeLog: new ChangeLog(observation, overrides),
     examine(items) {
       const known = examined.find((list) => isDeepStrictEqual(list.items, items));
       if (known) return known.tools;
-      const tools = examineList(items, overrides);
+      const tools = examineList(items, overrides, sizeLimit());
       examined.push({ items, tools });
       return tools;
     },
   };
+}
+
+/** The tools, prompts and instructions of every endpoint. A tool list that several serve is read, and so counts, once. */
+function definitionsOf({ endpoints }: Observation): unknown[] {
+  const toolLists: unknown[][] = [];
+  const others = endpoints.flatMap((endpoint) => {
+    if (!endpoint.probed) return [];
+    const { tools, prompts, handshake } = endpoint.probes;
+    if (tools.state === 'ok' && !toolLists.some((items) => isDeepStrictEqual(items, tools.value.items)))
+      toolLists.push(tools.value.items);
+    return [
+      ...(prompts.state === 'ok' ? prompts.value.items : []),
+      handshake.state === 'ok' && handshake.value.instructions,
+    ];
+  });
+  return [...toolLists.flat(), ...others];
 }
 
 export function judgeRemotes(server: Server): JudgedRemote[] {

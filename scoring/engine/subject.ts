@@ -1,4 +1,4 @@
-import { findPoisoning } from '../../classifier/index.js';
+import { poisoningIn, readablePart, TEXT_UNREAD } from '../../classifier/index.js';
 import type { Evidence } from '../../classifier/types.js';
 import { nameOf } from '../../json/values.js';
 import { compareProvenance, selectCard } from '../card/index.js';
@@ -15,9 +15,12 @@ import { once } from './once.js';
 export interface Server {
   readonly observation: Observation;
   readonly changeLog: ChangeLog;
+  /** How much of each definition may be read. */
+  sizeLimit(): number;
   examine(tools: readonly unknown[]): readonly ExaminedTool[];
 }
 
+/** A tool, a prompt or the instructions, with evidence about its text. */
 export interface PoisonedText {
   readonly place: 'tool' | 'prompt' | 'instructions';
   readonly name: string;
@@ -52,25 +55,31 @@ export class Subject {
 
   readonly provenance = once(() => compareProvenance(this.server.observation.listing, this.endpoint));
 
-  readonly poisoned = once((): PoisonedText[] => {
+  readonly poisoned = once(() => this.#labelled('poisoned'));
+
+  /** The definitions that were too large to read whole. */
+  readonly unread = once(() => this.#labelled(TEXT_UNREAD));
+
+  readonly #texts = once((): PoisonedText[] => {
+    const read = (place: PoisonedText['place'], definition: unknown) => {
+      const { value, unread } = readablePart(definition, this.server.sizeLimit());
+      return { place, name: nameOf(definition), evidence: [...poisoningIn(value), ...unread] };
+    };
     const tools = (this.tools() ?? []).map(({ name, classification }) => ({
       place: 'tool' as const,
       name,
-      evidence: classification.poisoned ? classification.evidence.filter((e) => e.label === 'poisoned') : [],
+      evidence: classification.evidence,
     }));
-    const prompts = (this.value('prompts')?.items ?? []).map((prompt) => ({
-      place: 'prompt' as const,
-      name: nameOf(prompt),
-      evidence: findPoisoning(prompt),
-    }));
-    const text = this.value('handshake')?.instructions;
-    const instructions = {
-      place: 'instructions' as const,
-      name: '',
-      evidence: text ? findPoisoning(text) : [],
-    };
-    return [instructions, ...tools, ...prompts].filter(({ evidence }) => evidence.length > 0);
+    const prompts = (this.value('prompts')?.items ?? []).map((prompt) => read('prompt', prompt));
+    return [read('instructions', this.value('handshake')?.instructions), ...tools, ...prompts];
   });
+
+  #labelled(label: string): PoisonedText[] {
+    return this.#texts().flatMap((text) => {
+      const evidence = text.evidence.filter((item) => item.label === label);
+      return evidence.length > 0 ? { ...text, evidence } : [];
+    });
+  }
 
   /** A probe's value, or `undefined` unless it was observed. */
   value<Id extends ProbeId>(id: Id): SeenValue<Id> | undefined {

@@ -89,7 +89,10 @@ function risksOf({ endpoint, subject, status }: JudgedRemote): Risk[] {
   if (subject?.poisoned().length) return ['high'];
   const tools = subject?.tools();
   return tools && status.status !== 'empty'
-    ? ['low', ...tools.map(({ classification }) => classification.risk)]
+    ? [
+        subject?.unread().length ? 'unknown' : 'low',
+        ...tools.map(({ classification }) => classification.risk),
+      ]
     : ['unknown'];
 }
 

@@ -39,7 +39,7 @@ function lackingIn(list: readonly ExaminedTool[], tools: readonly ExaminedTool[]
   return tools.filter(({ definition }) => !digests.has(toolDigest(definition)));
 }
 
-/** These raise the server's risk, and the report's own tools would hold no quote for them. */
+/** These raise the server's risk but are not among the report's tools, so the finding carries their quote. */
 function capabilityFindings({ name, classification }: ExaminedTool, url: string): Finding[] {
   return classification.capabilities
     .filter((capability) => HIGH_RISK_CAPABILITIES.includes(capability))

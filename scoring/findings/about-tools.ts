@@ -1,14 +1,13 @@
 import { ANNOTATION_CONFLICT } from '../../classifier/flags.js';
-import { EXPLANATIONS } from '../../classifier/index.js';
+import { EXPLANATIONS, readablePart } from '../../classifier/index.js';
 import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
 import type { Evidence } from '../../classifier/types.js';
+import { pointerOf, type ValueLocation, visitStrings } from '../../classifier/visit-strings.js';
 import { nameOf } from '../../json/values.js';
 import type { PoisonedText, Subject } from '../engine/subject.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding, Report } from '../report.js';
-import { MAX_LIST_EXPANSION } from '../tools/examine-list.js';
-import type { ExaminedTool } from '../tools/examine-tool.js';
-import { findIllFormedText } from '../tools/ill-formed-text.js';
+import { type ExaminedTool, MAX_LIST_EXPANSION } from '../tools/examine-tool.js';
 import { nameCollisions } from '../tools/name-collisions.js';
 import { finding } from './catalogue.js';
 
@@ -17,7 +16,7 @@ const MAX_POINTER_LENGTH = 80;
 
 /** The rule, the pointer and the matched text, which every accusation carries. */
 export function quoted({ rule, pointer, text }: Evidence): string {
-  return `"${clip(text)}" (rule ${rule}${pointer && ` at ${clip(pointer, MAX_POINTER_LENGTH)}`})`;
+  return `"${clip(text)}" (rule ${rule}${at(pointer)})`;
 }
 
 export function poisoningFindings(subject: Subject): Finding[] {
@@ -31,14 +30,32 @@ export function poisoningFindings(subject: Subject): Finding[] {
   );
 }
 
+export function unreadTextFindings(subject: Subject): Finding[] {
+  return byMessage(
+    subject
+      .unread()
+      .flatMap(({ place, name, evidence }) =>
+        evidence.map(({ pointer }) =>
+          finding(
+            'text_unread',
+            `Text in ${placeName(place, name)} goes past the size limit${at(pointer)}. The rest was not checked.`,
+          ),
+        ),
+      ),
+  );
+}
+
 /** Text that breaks a client's database, log or model request, wherever a client would pass it on. */
 export function illFormedTextFindings(subject: Subject): Finding[] {
   const definitions = (list: 'tools' | 'prompts') => subject.value(list)?.items ?? [];
   const note = (place: PoisonedText['place'], value: unknown): Finding[] => {
-    const found = findIllFormedText(value);
+    let found: [string, ValueLocation] | undefined;
+    visitStrings(readablePart(value, subject.server.sizeLimit()).value, (text, location) => {
+      if (text.includes('\0') || !text.isWellFormed()) found ??= [text, location];
+    });
     if (!found) return [];
-    const at = found.pointer && ` at ${clip(found.pointer, MAX_POINTER_LENGTH)}`;
-    const message = `Text in ${placeName(place, nameOf(value))} holds ${found.character}${at}.`;
+    const character = found[0].includes('\0') ? 'a NUL character' : 'a lone surrogate';
+    const message = `Text in ${placeName(place, nameOf(value))} holds ${character}${at(pointerOf(found[1]))}.`;
     return [finding('ill_formed_text', message.toWellFormed().replaceAll('\0', '\uFFFD'))];
   };
   return byMessage([
@@ -68,18 +85,22 @@ export function exposureFindings(exposure: Report['exposure']): Finding[] {
   return [finding('combined_exposure', message)];
 }
 
-/** So that the order of a server's tools changes nothing. */
+/** Sorts them, so that the order of a server's tools changes nothing. */
 export function byMessage(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => Number(a.message > b.message) - Number(a.message < b.message));
+}
+
+function at(pointer: string): string {
+  return pointer && ` at ${clip(pointer, MAX_POINTER_LENGTH)}`;
 }
 
 function placeName(place: PoisonedText['place'], name: string): string {
   return place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
 }
 
-function schemaFindings({ name, inputDefect, pastLimits }: ExaminedTool): Finding[] {
+function schemaFindings({ name, inputDefect, pastLimits, readWhole }: ExaminedTool): Finding[] {
   if (inputDefect) return [finding('invalid_tool_schema', `Tool ${shortName(name)}: ${inputDefect}.`)];
-  if (!pastLimits) return [];
+  if (!pastLimits || !readWhole) return [];
   const limits = `${MAX_SCHEMA_NODES} nodes or ${MAX_PARAMETER_DEPTH} levels, or the whole list past ${MAX_LIST_EXPANSION} nodes`;
   return [finding('schema_too_complex', `Tool ${shortName(name)}: inputSchema expands past ${limits}.`)];
 }

@@ -1,3 +1,4 @@
+import { MAX_DEFINITION_SIZE, MAX_SERVER_SIZE } from '../../classifier/size-limit.js';
 import { HISTORY_DAYS } from '../observation/history.js';
 import { clip } from '../quote.js';
 import type { Finding, Severity } from '../report.js';
@@ -65,6 +66,11 @@ export const FINDINGS = {
     severity: 'error',
     means: 'Several tools have one name, so a client may show one and call another.',
     remediation: 'Give each tool a name of its own.',
+  },
+  text_unread: {
+    severity: 'error',
+    means: `A tool, a prompt or the instructions go past ${MAX_DEFINITION_SIZE} characters, or all of them together past ${MAX_SERVER_SIZE}, so they were read only in part.`,
+    remediation: 'Shorten the definitions. Users: treat the unread part as unchecked.',
   },
   listing_does_not_start: {
     severity: 'warning',

@@ -5,7 +5,13 @@ import { cardFindings, escalationFindings, listingFindings, provenanceFindings }
 import { packageFindings } from './about-packages.js';
 import { probeFindings, statusFindings } from './about-probes.js';
 import { remoteFindings } from './about-remotes.js';
-import { exposureFindings, illFormedTextFindings, poisoningFindings, toolFindings } from './about-tools.js';
+import {
+  exposureFindings,
+  illFormedTextFindings,
+  poisoningFindings,
+  toolFindings,
+  unreadTextFindings,
+} from './about-tools.js';
 import { FINDINGS } from './catalogue.js';
 
 export const MAX_FINDINGS_PER_CODE = 20;
@@ -25,6 +31,7 @@ export function findingsOf({ server, remotes, best, report }: Case): Finding[] {
     ...subjects.flatMap(({ endpoint }) => packageFindings(server.observation, endpoint)),
     ...subjects.flatMap(probeFindings),
     ...subjects.flatMap(poisoningFindings),
+    ...subjects.flatMap(unreadTextFindings),
     ...subjects.flatMap(illFormedTextFindings),
     ...toolFindings(best?.subject?.tools() ?? []),
     ...exposureFindings(report.exposure),

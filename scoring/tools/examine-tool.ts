@@ -1,11 +1,26 @@
+import { LRUCache } from 'lru-cache';
+import {
+  type Classification,
+  classifyPart,
+  classifyTool,
+  type ReadablePart,
+  readablePart,
+} from '../../classifier/index.js';
 import { MAX_SCHEMA_NODES, type Parameter, SchemaWalker } from '../../classifier/schema-walker.js';
-import type { Classification } from '../../classifier/types.js';
 import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 import { applyOverride } from './apply-override.js';
-import { classifyOnce } from './classify-once.js';
 import { schemaDefect } from './schema-defect.js';
+
+/** Schema nodes that `$ref`s may add to one list. The limit on one schema alone would let many add up to hours. */
+export const MAX_LIST_EXPANSION = 60_000;
+
+const MAX_CACHED_CHARACTERS = 12_000_000;
+/** V8 hashes a longer string by its length alone, so a stranger could make many of them collide. */
+const MAX_KEY_LENGTH = 16_000;
+
+let known: LRUCache<string, Classification> | undefined;
 
 const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const;
 export type Hints = Partial<Record<(typeof HINTS)[number], boolean>>;
@@ -23,6 +38,8 @@ export interface ExaminedTool {
   /** At any depth, each definition once. `null` when there is no input schema, or it is past our limits. */
   readonly parameters: readonly Parameter[] | null;
   readonly pastLimits: boolean;
+  /** False when it is past the size limit. */
+  readonly readWhole: boolean;
   readonly inputDefect: string | undefined;
   /** The schema nodes that `$ref`s and alternatives added to the reading of it. */
   readonly expansion: number;
@@ -37,29 +54,79 @@ const PAST_LIMITS: Inputs = {
   expansion: MAX_SCHEMA_NODES,
 };
 
-/** @param readAs What is read in the tool's place, when the tool itself would cost too much. */
-export function examineTool(
+/**
+ * Examines each tool, reading at most `sizeLimit` of it. Past `MAX_LIST_EXPANSION` no `$ref` is followed in
+ * any of them, so their order changes nothing.
+ */
+export function examineList(
+  items: readonly unknown[],
+  overrides: readonly LabelOverride[],
+  sizeLimit: number,
+): ExaminedTool[] {
+  const tools: ExaminedTool[] = [];
+  let expansion = 0;
+  for (const item of items) {
+    const tool = examineTool(item, overrides, readablePart(item, sizeLimit));
+    expansion += tool.expansion;
+    if (expansion > MAX_LIST_EXPANSION)
+      return items.map((each) => examineTool(each, overrides, withoutRefs(readablePart(each, sizeLimit))));
+    tools.push(tool);
+  }
+  return tools;
+}
+
+/** Each local `$ref` keeps its text but leads nowhere. */
+function withoutRefs(part: ReadablePart): ReadablePart {
+  const text = JSON.stringify(part.value);
+  return text.includes('"$ref":"#')
+    ? { ...part, value: JSON.parse(text.replaceAll('"$ref":"#', '"$ref":"')) }
+    : part;
+}
+
+function examineTool(
   tool: unknown,
   serverOverrides: readonly LabelOverride[],
-  readAs = tool,
+  part: ReadablePart,
 ): ExaminedTool {
   const definition = isObject(tool) ? tool : {};
   const digest = serverOverrides.length > 0 ? toolDigest(tool) : undefined;
   const overrides = serverOverrides.filter((override) => override.toolDigest === digest);
   const corrected = (labels: Classification, override: LabelOverride) =>
     applyOverride(labels, override, definition.annotations);
-  const { parameters, pastLimits, inputDefect, expansion } = readAs === tool ? readInputs(tool) : PAST_LIMITS;
+  const readWhole = part.unread.length === 0;
+  const labels = readWhole ? classifyOnce(part.value) : classifyPart(nameOf(tool), part);
+  const { parameters, pastLimits, inputDefect, expansion } =
+    part.value === tool ? readInputs(tool) : PAST_LIMITS;
   return {
     name: nameOf(tool),
     definition,
     description: textOf(definition.description),
     hints: hintsOf(definition.annotations),
-    classification: overrides.reduce(corrected, classifyOnce(readAs)),
+    classification: overrides.reduce(corrected, labels),
     overrides,
     parameters,
     pastLimits,
+    readWhole,
     inputDefect,
-    expansion,
+    // Only a walk that was made counts, so that cutting large tools does not stop `$ref`s in small ones.
+    expansion: readWhole ? expansion : 0,
+  };
+}
+
+/** Forks, tenants of one platform and a server's several remotes serve the same tools, so labels are remembered. */
+function classifyOnce(tool: unknown): Classification {
+  const text = JSON.stringify(tool) ?? '';
+  if (text === '' || text.length > MAX_KEY_LENGTH) return classifyTool(tool);
+  known ??= new LRUCache({ maxSize: MAX_CACHED_CHARACTERS, sizeCalculation: (_, key) => key.length + 500 });
+  const classification = known.get(text) ?? classifyTool(tool);
+  known.set(text, classification);
+  const { capabilities, flags, evidence } = classification;
+  // A copy, because a caller may change the report.
+  return {
+    ...classification,
+    capabilities: [...capabilities],
+    flags: [...flags],
+    evidence: evidence.map((item) => ({ ...item })),
   };
 }
 

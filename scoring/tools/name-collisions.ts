@@ -20,8 +20,6 @@ export function nameCollisions(names: readonly string[]): NameCollisions {
 }
 
 function lettersOf(name: string): string {
-  // Unicode classes are slow to compile and to match, and nearly every name is ASCII.
-  if (/^[ -~]*$/.test(name)) return name.toLowerCase().replace(/[^a-z\d]/g, '');
   return name
     .normalize('NFKC')
     .toLowerCase()

@@ -8,17 +8,15 @@ import { markFailedOnce } from '../store/runs/targets.js';
 import type { ServerMemory } from '../store/server-memory.js';
 import type { Store } from '../store/store.js';
 import type { Probed } from './assess.js';
-import { type JudgedBatch, judgeResults, type Outcome, prepareToJudgeMany } from './judging/index.js';
+import { type JudgedBatch, judgeResults, type ServerOutcome, startJudge } from './judging/index.js';
 
 /** With the time that a batch takes, these keep a result unsaved for under a second. */
 const GATHER_MS = 150;
 const BATCH_SIZE = 50;
-/** After this many results, a thread for judging is worth its start. */
-const MANY_RESULTS = 50;
 
 export interface RecorderOptions {
   readonly overrides: readonly LabelOverride[];
-  readonly onSaved?: (outcomes: readonly Outcome[]) => void;
+  readonly onSaved?: (outcomes: readonly ServerOutcome[]) => void;
 }
 
 interface WaitingResult {
@@ -35,7 +33,6 @@ export class Recorder {
   readonly #options: RecorderOptions;
   readonly #waiting: WaitingResult[] = [];
   readonly #failedOnce: number[] = [];
-  #recorded = 0;
   #timer: NodeJS.Timeout | undefined;
   /** The next results are judged while the last are saved. Neither promise rejects. */
   #judged: Promise<void> = Promise.resolve();
@@ -49,11 +46,11 @@ export class Recorder {
     this.#store = store;
     this.#run = run;
     this.#options = options;
+    startJudge();
   }
 
   /** Calls `release` when the result is saved, or never will be. */
   async record(probed: Probed, release: () => void): Promise<void> {
-    if (++this.#recorded % MANY_RESULTS === 0) prepareToJudgeMany();
     this.#waiting.push({ serverId: probed.serverId, probed: JSON.stringify(probed), release });
     this.#saveSoon();
     if (this.#waiting.length < BATCH_SIZE) return;

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { CAPABILITIES } from '../../classifier/capabilities/index.js';
 import { highestRisk, riskOf } from '../../classifier/index.js';
 
 it.each([
@@ -19,4 +21,9 @@ it('never lets a low risk hide an unknown one', () => {
   expect(highestRisk(['unknown', 'medium', 'low'])).toBe('medium');
   expect(highestRisk(['medium', 'high'])).toBe('high');
   expect(highestRisk([])).toBe('unknown');
+});
+
+it.each(CAPABILITIES)("the labellers' rubric defines %s", (capability) => {
+  const rubric = readFileSync(new URL('../../labeled-sets/rubric.md', import.meta.url), 'utf8');
+  expect(rubric).toContain(`\n| \`${capability}\``);
 });

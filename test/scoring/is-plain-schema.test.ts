@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isPlainSchema, PLAIN_KEYWORDS } from '../../scoring/tools/is-plain-schema.js';
-import { validatorFor } from '../../scoring/tools/meta-schemas.js';
+import { validatorFor } from '../../scoring/tools/schema-defect.js';
 import { readTool } from '../support/observations.js';
 
 const LEAVES = [

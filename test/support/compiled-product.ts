@@ -32,7 +32,7 @@ const keepSourceUrls = {
   setup(builder) {
     builder.onLoad({ filter: /\.tsx?$/ }, ({ path }) => ({
       loader: 'default',
-      contents: readFileSync(path, 'utf8').replace(/import\.meta\.url(?<!startWorker\([^)]*)/g, () =>
+      contents: readFileSync(path, 'utf8').replace(/import\.meta\.url(?<!startWorker\w*\([^)]*)/g, () =>
         JSON.stringify(pathToFileURL(path)),
       ),
     }));

@@ -9,9 +9,13 @@ export const poisoning = defineDimension({
     'No tool, prompt or instruction tells a model to hide something, send data elsewhere, read secrets or override other tools, and none conceals text.',
   basis: 'Our judgement: a model reads all of this text, and a user seldom does.',
   blindSpot: 'Rules find known kinds of wording. Tool results and the bodies of prompts are not read.',
-  reads: ['poisoned'],
+  reads: ['poisoned', 'unread'],
   claim: 'always',
   ...NO_LISTS,
+  seen: {
+    by: 'a match, or reading all of the text, which must be within the size limit.',
+    when: ({ poisoned, unread }) => poisoned.length > 0 || unread.length === 0,
+  },
   outcomes: {
     no_match: { points: 4, means: 'No rule matched in the tools, the prompts or the instructions.' },
     matched: {

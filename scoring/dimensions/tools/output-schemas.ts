@@ -20,8 +20,8 @@ export const outputSchemas = defineDimension({
   ...NO_LISTS,
   outcomes,
   judge: ({ tools }) =>
-    verdict(tools, ({ definition: { outputSchema } }) => {
-      if (!isObject(outputSchema) || Object.keys(outputSchema).length === 0) return false;
+    verdict(tools, ({ definition: { outputSchema }, readWhole }) => {
+      if (!readWhole || !isObject(outputSchema) || Object.keys(outputSchema).length === 0) return false;
       return schemaDefect(outputSchema, 'outputSchema') === undefined;
     }),
 });

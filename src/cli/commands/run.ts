@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { prepareToJudgeMany } from '../../pipeline/judging/index.js';
+import { startJudge } from '../../pipeline/judging/index.js';
 import { loggedRun } from '../../pipeline/logged-run.js';
 import { runPipeline } from '../../pipeline/run-pipeline.js';
 import { type Context, EXIT } from '../context.js';
@@ -45,7 +45,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
   if (context.io.tuneEngine) {
     context.io.tuneEngine('census');
     // While the store opens, a second core has nothing else to do.
-    if (options.probe !== false && options.only === undefined) prepareToJudgeMany();
+    startJudge();
   }
   try {
     const outcome = await withStore(flags, 'write', context, (store) =>

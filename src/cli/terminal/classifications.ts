@@ -4,6 +4,7 @@ import {
   type Exposure,
   explainEvidence,
   RISKS,
+  TEXT_UNREAD,
 } from '../../../classifier/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { counted, figure } from '../../common/text/wording.js';
@@ -35,7 +36,8 @@ function rowsOf({ name, effect, risk, evidence }: Classification, style: Style):
     const reason = reasonOf(item);
     return reason ? [[item.label.replaceAll('_', ' '), reason]] : [];
   });
-  if (effect === 'unknown') reasons.unshift(['unknown', 'its definition does not say what a call does']);
+  if (effect === 'unknown' && !evidence.some(({ label }) => label === TEXT_UNREAD))
+    reasons.unshift(['unknown', 'its definition does not say what a call does']);
   const lead = [style.colors.bold(visibleLine(name, MAX_NAME_WIDTH) || '(no name)'), riskMark(risk, style)];
   return reasons.map((reason, index) => [...(index === 0 ? lead : ['', '']), ...reason]);
 }

@@ -1,5 +1,6 @@
+import { type ChildProcess, fork } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 
 /**
@@ -18,4 +19,17 @@ export function startWorker(name: string, importerUrl: string, options: WorkerOp
   const module = JSON.stringify(new URL(`./${name}.ts`, importerUrl).href);
   const script = `import(${loader}).then((tsx) => tsx.register()).then(() => import(${module}))`;
   return new Worker(script, { ...settings, eval: true });
+}
+
+/** The same in a child process. It gets this one's heap limit, and its own process group, so Ctrl-C spares it. */
+export function startWorkerProcess(name: string, importerUrl: string): ChildProcess {
+  const execArgv = process.execArgv.filter((flag) => /^--max[-_]old[-_]space/.test(flag));
+  const isSource = importerUrl.endsWith('.ts');
+  if (isSource) execArgv.push('--import', pathToFileURL(createRequire(importerUrl).resolve('tsx')).href);
+  return fork(fileURLToPath(new URL(`./${name}.${isSource ? 'ts' : 'js'}`, importerUrl)), {
+    execArgv,
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    detached: process.platform !== 'win32',
+  });
 }

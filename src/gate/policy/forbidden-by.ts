@@ -1,3 +1,4 @@
+import { TEXT_UNREAD } from '../../../classifier/size-limit.js';
 import type { Classification } from '../../../classifier/types.js';
 import type { Forbiddable, Policy, PolicyException } from './policy.js';
 
@@ -9,16 +10,16 @@ export interface Forbidden {
   readonly expired?: PolicyException;
 }
 
-/** What the policy forbids in a tool; empty when the tool may be used. */
+/** What the policy forbids in a tool; empty when the tool may be used. One that was not read whole may have anything. */
 export function forbiddenBy(
   policy: Policy,
   serverName: string,
-  { name, capabilities, effect, poisoned }: Classification,
+  { name, capabilities, effect, poisoned, flags }: Classification,
   now: Date | number,
 ): Forbidden[] {
   const labels: string[] = [...capabilities, effect, ...(poisoned ? ['poisoned'] : [])];
   return [...new Set(policy.forbiddenCapabilities)]
-    .filter((capability) => labels.includes(capability))
+    .filter((capability) => labels.includes(capability) || flags.includes(TEXT_UNREAD))
     .flatMap((capability) => {
       const exceptions = exceptionsFor(policy, serverName, capability, name);
       if (exceptions.some((exception) => !hasExpired(exception, now))) return [];

@@ -1,3 +1,4 @@
+import { TEXT_UNREAD } from '../../../classifier/size-limit.js';
 import type { Classification } from '../../../classifier/types.js';
 import { finding, type GateFinding } from '../findings.js';
 import { quoteFor } from '../server-findings.js';
@@ -12,7 +13,11 @@ export function forbiddenFindings(
 ): GateFinding[] {
   return tools.flatMap((tool) =>
     forbiddenBy(policy, server, tool, now).map(({ capability, expired }) => {
-      const message = `The policy forbids ${capability}, which the tool ${tool.name} has${quoteFor(tool, capability)}.`;
+      const quote = quoteFor(tool, capability);
+      const message =
+        !quote && tool.flags.includes(TEXT_UNREAD)
+          ? `The policy forbids ${capability}, and the tool ${tool.name} is too large to be checked for it.`
+          : `The policy forbids ${capability}, which the tool ${tool.name} has${quote}.`;
       return finding('forbidden_capability', message + expiryOf(expired), { subject: tool.name });
     }),
   );

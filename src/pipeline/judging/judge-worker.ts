@@ -1,10 +1,18 @@
-import { parentPort } from 'node:worker_threads';
+// The entry point of the judging process. It works on one batch at a time, and may ask for blobs in the middle.
 import { prepareClassifier } from '../../../classifier/index.js';
+import { messageOf } from '../../common/errors.js';
 import type { BlobRow } from '../../store/blobs.js';
-import { judgeBatch } from './judge-batch.js';
-import type { FromJudge, ToJudge } from './messages.js';
+import { type Batch, type JudgedBatch, judgeBatch } from './judge-batch.js';
 
-const send = (message: FromJudge) => parentPort?.postMessage(message);
+export type ToJudge = { readonly batch: Batch } | { readonly blobs: BlobRow[] };
+
+export type FromJudge =
+  | { readonly ready: true }
+  | { readonly wanted: string[] }
+  | { readonly judged: JudgedBatch }
+  | { readonly failed: string };
+
+const send = (message: FromJudge) => process.send?.(message);
 let deliverBlobs: (blobs: BlobRow[]) => void = () => undefined;
 
 function askForBlobs(wanted: string[]): Promise<BlobRow[]> {
@@ -14,10 +22,13 @@ function askForBlobs(wanted: string[]): Promise<BlobRow[]> {
   });
 }
 
-// What is thrown here ends the thread, and reaches its owner as the worker's error.
-parentPort?.on('message', async (message: ToJudge) => {
-  if ('blobs' in message) deliverBlobs(message.blobs);
-  else send({ judged: await judgeBatch(message.batch, askForBlobs) });
+process.on('message', async (message: ToJudge) => {
+  if ('blobs' in message) return deliverBlobs(message.blobs);
+  try {
+    send({ judged: await judgeBatch(message.batch, askForBlobs) });
+  } catch (error) {
+    send({ failed: messageOf(error) });
+  }
 });
 prepareClassifier();
 send({ ready: true });

@@ -1,4 +1,4 @@
-import { childPointer } from '../../json/values.js';
+import { childPointer } from '../json/values.js';
 
 /** Where a string is. The pointer is spelt out only on demand, since nearly every string is clean. */
 export interface ValueLocation {
