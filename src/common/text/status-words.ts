@@ -2,14 +2,14 @@ import type { NotProbedReason } from '../../../scoring/observation/observation.j
 import type { FailureCause } from '../../../scoring/observation/probe-result.js';
 import type { Status } from '../../../scoring/report.js';
 
-export interface Words {
+export interface StatusWording {
   /** A word or two, in lower case, for a table or a badge. */
   readonly label: string;
   /** One sentence. */
   readonly meaning: string;
 }
 
-export const STATUS_WORDS: Readonly<Record<Status, Words>> = {
+export const STATUS_WORDS: Readonly<Record<Status, StatusWording>> = {
   live: { label: 'live', meaning: 'It completed the MCP handshake.' },
   empty: { label: 'empty', meaning: 'It completed the handshake, but lists no tools, prompts or resources.' },
   auth_required: {
@@ -22,7 +22,7 @@ export const STATUS_WORDS: Readonly<Record<Status, Words>> = {
   not_probed: { label: 'not probed', meaning: 'We did not contact it.' },
 };
 
-export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, Words>> = {
+export const NOT_PROBED_WORDS: Readonly<Record<NotProbedReason, StatusWording>> = {
   package_only: {
     label: 'package only',
     meaning: 'It is listed only as a package, and packages were not asked for.',
@@ -70,7 +70,7 @@ const CAUSE_WORDS: Readonly<Record<FailureCause | 'not_installable', string>> = 
 };
 
 /** A status in words. For a server that was not probed, they give the reason. */
-export function statusWords(status: Status, reason?: string | null): Words {
+export function statusWords(status: Status, reason?: string | null): StatusWording {
   const specific = status === 'not_probed' ? lookUp(NOT_PROBED_WORDS, reason) : undefined;
   return specific ?? STATUS_WORDS[status];
 }
