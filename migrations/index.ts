@@ -3,6 +3,7 @@ import * as initial from './0001-initial.js';
 import * as search from './0002-search.js';
 import * as publishedReport from './0003-published-report.js';
 import * as readListingsAgain from './0004-read-listings-again.js';
+import * as packages from './0005-packages.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
@@ -10,6 +11,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0002-search': search,
   '0003-published-report': publishedReport,
   '0004-read-listings-again': readListingsAgain,
+  '0005-packages': packages,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

@@ -33,6 +33,8 @@ export function reportColumns(report: Report) {
     findings: keys(report.findings.map(({ code }) => code)),
     urls: keys(listing?.remotes.map(({ url }) => endpointKey(url)) ?? []),
     packages: keys(listing?.packages.flatMap((one) => packageKeys(one.identifier, one.registryType)) ?? []),
+    package_count: listing?.packages.length ?? 0,
+    package_outcomes: report.packages?.map(({ outcome }) => outcome) ?? null,
     words: indexedWords(report.name, `${listing?.title ?? ''} ${listing?.description ?? ''}`).join(' '),
     tools_complete:
       report.capabilities !== null &&

@@ -1,5 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { Capability, Risk } from '../../classifier/types.js';
+import type { PackageOutcome } from '../../scoring/observation/package.js';
 import type { Band, Status } from '../../scoring/report.js';
 
 export type RunState = 'running' | 'published' | 'held' | 'abandoned';
@@ -50,6 +51,12 @@ export interface RunTargetTable {
   host: string;
   remotes: string;
   failed_once: Generated<boolean>;
+  /** The type of each of its packages, when the run has to deal with them. */
+  package_types: Generated<string[]>;
+  /** JSON of what has been found so far, while the server waits for its packages. */
+  unjudged: string | null;
+  /** A package of `unjudged` could not be installed. Whose fault that was is decided when all have been tried. */
+  install_failed: Generated<boolean>;
 }
 
 /** An unfinished run's results, waiting to be published. */
@@ -63,8 +70,11 @@ export interface StagedResultTable {
   tools_listed: boolean;
   attempted_at: Date;
   set_aside: string | null;
+  /** These three are about its remotes alone. */
   was_up: boolean;
   failed: boolean;
+  remote_status: Status | null;
+  package_outcomes: PackageOutcome[] | null;
   current_row: CurrentReportTable | null;
   events: Omit<EventTable, 'id'>[] | null;
   corrections: Omit<CorrectionTable, 'id'>[] | null;
@@ -124,6 +134,9 @@ export interface CurrentReportTable {
   /** As `endpointKey` and `packageKeys` spell them. */
   urls: string[];
   packages: string[];
+  package_count: number | null;
+  /** `null` when its packages were not looked at. */
+  package_outcomes: PackageOutcome[] | null;
   /** A `tsvector` of `indexedWords`. */
   words: string;
   /** The tools were seen on every remote that may have any, so a capability that is absent is lacked. */

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { CAPABILITIES, type Capability, RISKS, type Risk } from '../../../classifier/types.js';
 import { BANDS, type Band, STATUSES, type Status } from '../../../scoring/report.js';
+import { countPackages, type PackageCounts } from '../package-counts.js';
 import { type Funnel, type RunSummary, UP_STATUSES } from '../runs/run-summary.js';
 import type { Store } from '../store.js';
 import { perPublication } from './per-publication.js';
@@ -20,6 +21,7 @@ export interface Stats {
   readonly tools: number;
   readonly stale: number;
   readonly funnel: Funnel;
+  readonly packages: PackageCounts;
   readonly statuses: Record<Status, number>;
   /** Why servers were `not_probed`. */
   readonly notProbed: Record<string, number>;
@@ -39,6 +41,7 @@ interface Group {
   band: Band | null;
   tenth: number | null;
   risk: Risk;
+  has_url: boolean;
   capabilities: Capability[] | null;
   servers: number;
   tools: number;
@@ -65,7 +68,7 @@ export const getStats = perPublication(async (store, now): Promise<Stats> => {
     stale: sum('stale'),
     funnel: {
       discovered: sum('servers'),
-      hasRemote: count(({ reason }) => !NO_REMOTE.includes(reason ?? '')),
+      hasRemote: count(({ has_url, reason }) => has_url && !NO_REMOTE.includes(reason ?? '')),
       probed: count(({ status }) => status !== 'not_probed'),
       answersMcp: sum('servers', answering),
       toolsListed: sum('with_tools', answering),
@@ -74,6 +77,10 @@ export const getStats = perPublication(async (store, now): Promise<Stats> => {
         answering.filter(({ band }) => band === 'strong'),
       ),
     },
+    packages: await countPackages(store, {
+      listed: sql`select package_count from current_reports where delisted_at is null`,
+      outcomes: sql`select package_outcomes from current_reports where delisted_at is null`,
+    }),
     statuses: countEach(STATUSES, ({ status }, key) => status === key),
     notProbed: countEach(reasons, ({ reason }, key) => reason === key),
     bands: countEach(BANDS, ({ band }, key) => band === key),
@@ -90,12 +97,12 @@ async function groupsOf(store: Store, now: Date): Promise<Group[]> {
   const { rows } = await sql<Group>`select status, case when status = 'not_probed' then reason end as reason,
       case when ${standing} then band end as band,
       case when status = 'live' and score is not null and ${standing} then least(floor(score / 10), 9)::int end as tenth,
-      risk, capabilities,
+      risk, capabilities, urls <> '{}' as has_url,
       count(*)::int as servers,
       coalesce(sum(tool_count), 0)::int as tools,
       count(*) filter (where stale)::int as stale,
       count(*) filter (where tool_count > 0)::int as with_tools
-    from current_reports where delisted_at is null group by 1, 2, 3, 4, 5, 6`.execute(store.db);
+    from current_reports where delisted_at is null group by 1, 2, 3, 4, 5, 6, 7`.execute(store.db);
   return rows;
 }
 

@@ -79,6 +79,8 @@ function stagedRow(runId: number, result: RunResult): StagedResultTable {
     set_aside: setAside,
     was_up: result.wasUp,
     failed: result.failed,
+    remote_status: null,
+    package_outcomes: currentRow.package_outcomes,
     current_row: result.disposition === 'replace' ? currentRow : null,
     events: orNull(
       events.map(({ kind, alert, ...detail }) => ({
