@@ -4,6 +4,7 @@ import * as search from './0002-search.js';
 import * as publishedReport from './0003-published-report.js';
 import * as readListingsAgain from './0004-read-listings-again.js';
 import * as packages from './0005-packages.js';
+import * as endpointResults from './0006-endpoint-results.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
@@ -12,6 +13,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0003-published-report': publishedReport,
   '0004-read-listings-again': readListingsAgain,
   '0005-packages': packages,
+  '0006-endpoint-results': endpointResults,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Report } from '../../scoring/report.js';
 import { isDead } from '../../scoring/status.js';
 import { storable } from './bulk.js';
+import { endpointResultsOf } from './endpoint-results.js';
 import { endpointKey } from './queries/endpoint-key.js';
 import { packageKeys } from './queries/package-keys.js';
 import { indexedWords } from './queries/search-words.js';
@@ -13,6 +14,7 @@ const MAX_KEY_LENGTH = 800;
 /** The columns of `current_reports` that a report decides. */
 export function reportColumns(report: Report) {
   const { listing } = report;
+  const endpoints = endpointResultsOf(report);
   const keys = (values: readonly string[]) => [
     ...new Set(values.filter((value) => value.length <= MAX_KEY_LENGTH).map(storable)),
   ];
@@ -38,7 +40,10 @@ export function reportColumns(report: Report) {
     words: indexedWords(report.name, `${listing?.title ?? ''} ${listing?.description ?? ''}`).join(' '),
     tools_complete:
       report.capabilities !== null &&
-      report.remotes.every(({ status, toolCount }) => toolCount !== null || isDead(status)),
+      endpoints.every(
+        ({ listed, status, toolCount }) => toolCount !== null || (listed.kind === 'remote' && isDead(status)),
+      ),
+    endpoints,
     listing_digest: listing && createHash('sha256').update(JSON.stringify(listing)).digest('hex'),
     listing_version: listing?.version === undefined ? null : storable(listing.version),
     listing_updated_ms: Date.parse(listing?.updatedAt ?? listing?.publishedAt ?? '') || 0,

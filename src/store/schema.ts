@@ -2,6 +2,7 @@ import type { Generated, Kysely } from 'kysely';
 import type { Capability, Risk } from '../../classifier/types.js';
 import type { PackageOutcome } from '../../scoring/observation/package.js';
 import type { Band, Status } from '../../scoring/report.js';
+import type { EndpointResult } from './endpoint-results.js';
 
 export type RunState = 'running' | 'published' | 'held' | 'abandoned';
 
@@ -139,8 +140,9 @@ export interface CurrentReportTable {
   package_outcomes: PackageOutcome[] | null;
   /** A `tsvector` of `indexedWords`. */
   words: string;
-  /** The tools were seen on every remote that may have any, so a capability that is absent is lacked. */
+  /** The tools were seen on every package, and every remote that is not dead, so an absent capability is lacked. */
   tools_complete: boolean;
+  endpoints: EndpointResult[];
   /** SHA-256 of the listing that was judged; a sync may have stored a newer one since. */
   listing_digest: string | null;
   listing_version: string | null;

@@ -42,6 +42,8 @@ export function asPublished(report: Report, state: PublishedState, now: Date): R
   return withdrawIfExpired(
     {
       ...report,
+      // Method 1.0.0 gave no basis, and its census looked at remotes alone.
+      ...(report.basis === undefined && { basis: report.tools ? ('remote' as const) : null }),
       ...(status !== report.status && { status, reason: undefined }),
       stale: stale || report.stale,
       ...(at && cause && { lastAttempt: { at: at.toISOString(), cause } }),

@@ -11,3 +11,24 @@ export function packageKeys(identifier: string, registryType = 'pypi'): string[]
   const name = text.slice(0, 1000).replace(VERSION, '');
   return registryType === 'pypi' ? [name, `pypi ${name.replace(/[-_.]+/g, '-')}`] : [name];
 }
+
+/** The version, tag or digest that ends an identifier. */
+export function versionIn(identifier: string): string | undefined {
+  if (identifier.includes('://')) return undefined;
+  return VERSION.exec(identifier.trim().slice(0, 1000))?.[0].replace(/^(@|==|:)/, '');
+}
+
+/** The version, unless it is a range or a tag such as `latest`. */
+export function pinnedVersion(version: string | null | undefined): string | undefined {
+  return version && /^v?\d[\w.+!-]*$/.test(version) && !/\.x\b/i.test(version) ? version : undefined;
+}
+
+/** PyPI takes `1.0` and `1.0.0` for one release. */
+export function isSameVersion(registryType: string, one: string, other: string): boolean {
+  if (registryType === 'oci') return one === other;
+  const plain = (version: string) => {
+    const bare = version.replace(/^v(?=\d)/, '');
+    return registryType === 'pypi' ? bare.toLowerCase().replace(/(\.0){1,9}$/, '') : bare;
+  };
+  return plain(one) === plain(other);
+}

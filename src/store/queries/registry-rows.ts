@@ -2,11 +2,18 @@ import { sql } from 'kysely';
 import type { JsonObject } from '../../../json/values.js';
 import type { Listing } from '../../../scoring/observation/listing.js';
 import { storable } from '../bulk.js';
+import type { EndpointResult } from '../endpoint-results.js';
 import { STALE_SCORE_DAYS, staleCutoff } from '../staleness.js';
 import type { Store } from '../store.js';
 import { cursorName, type Page, pageOf, readCursor } from './paging.js';
-import { allOf, type Condition, conditionsOf, type ServerFilter } from './server-filter.js';
-import { SERVER_COLUMNS, type ServerRow, type ServerSummary, serverSummaryOf } from './server-summary.js';
+import { allOf, type Condition, conditionsOf, passingEndpoints, type ServerFilter } from './server-filter.js';
+import {
+  SERVER_COLUMNS,
+  type ServerRow,
+  type ServerSummary,
+  serverSummaryOf,
+  summaryOfEndpoints,
+} from './server-summary.js';
 
 /** What an operator offers as a sub-registry. */
 export interface RegistryOffer {
@@ -30,8 +37,11 @@ export interface RegistryRequest {
 export interface RegistryRow {
   readonly serverJson: JsonObject;
   readonly listing: Listing;
+  /** Of the remotes and packages that are offered. */
   readonly summary: ServerSummary;
-  /** It is listed, and passes the filter. */
+  /** The remotes and packages that pass the filter. `null` when there is no filter, or the row is not offered. */
+  readonly passed: readonly EndpointResult[] | null;
+  /** It is listed, and a remote or package of it passes the filter. */
   readonly offered: boolean;
   /** The report is of this listing, and not of one that a sync has since replaced. */
   readonly judged: boolean;
@@ -42,6 +52,7 @@ export interface RegistryRow {
 interface Row extends ServerRow {
   server_json: string;
   listing: string;
+  passed: EndpointResult[] | null;
   offered: boolean;
   judged: boolean;
   updated_at: Date;
@@ -62,14 +73,17 @@ export async function listRegistryRows(
   now = new Date(),
 ): Promise<Page<RegistryRow>> {
   const filter = conditionsOf(offer.filter, now);
+  const isFiltered = filter.length > 0;
+  // Most rows have one endpoint, and their own columns rule it out at far less cost.
+  const mayPass = sql`(${allOf(filter)} or jsonb_array_length(endpoints) > 1)`;
+  const passed = isFiltered ? passingEndpoints(offer.filter, now) : sql`null::jsonb`;
   // A result vouches only for the addresses that it was made from.
   const offered = allOf([
     sql`delisted_at is null`,
-    ...filter,
-    ...(filter.length > 0 ? [sql<boolean>`judged`] : []),
+    ...(isFiltered ? [sql<boolean>`judged and ${mayPass} and ${passed} is not null`] : []),
   ]);
   // A result that nobody renews changes by growing too old to pass a filter.
-  const updatedAt = sql`date_trunc('milliseconds', greatest(changed_at, ${filter.length > 0 ? offer.since : null},
+  const updatedAt = sql`date_trunc('milliseconds', greatest(changed_at, ${isFiltered ? offer.since : null},
     case when observed_at < ${staleCutoff(now)} then observed_at + ${`${STALE_SCORE_DAYS * 24} hours`}::interval end))`;
 
   const conditions = conditionsOfRequest(request);
@@ -77,7 +91,7 @@ export async function listRegistryRows(
   if (request.updatedSince)
     conditions.push(sql`${updatedAt} > to_timestamp(${request.updatedSince.getTime() / 1000})`);
   const { rows } = await sql<Row>`select ${sql.raw(SERVER_COLUMNS.join(', '))}, listed.*,
-      ${offered} is true as offered, ${updatedAt} as updated_at
+      case when ${offered} then ${passed} end as passed, ${offered} is true as offered, ${updatedAt} as updated_at
     from current_reports, ${LISTING}
     where ${allOf(conditions)} order by name limit ${request.limit + 1}`.execute(store.db);
 
@@ -96,13 +110,16 @@ function conditionsOfRequest({ cursor, name, search, version }: RegistryRequest)
 }
 
 function registryRowOf(
-  { server_json, listing, offered, judged, updated_at, ...row }: Row,
+  { server_json, listing, passed, offered, judged, updated_at, ...row }: Row,
   now: Date,
 ): RegistryRow {
+  const server = serverSummaryOf(row, now);
+  const [best] = passed?.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)) ?? [];
   return {
     serverJson: JSON.parse(server_json),
     listing: JSON.parse(listing),
-    summary: serverSummaryOf(row, now),
+    summary: passed && best ? summaryOfEndpoints(server, best, passed) : server,
+    passed,
     offered,
     judged,
     updatedAt: updated_at,

@@ -8,12 +8,13 @@ import { staleCutoff } from '../staleness.js';
 export interface ServerFilter {
   /** Any of these. */
   readonly status?: readonly Status[];
+  /** `low` needs the tools of every remote and package to have been seen. */
   readonly risk?: readonly Risk[];
   readonly band?: readonly Band[];
   /** All of these. */
   readonly capability?: readonly Capability[];
   readonly finding?: readonly string[];
-  /** None of these, as seen in the last seven days on every remote that may have tools. */
+  /** None of these, as seen in the last seven days on every package and every remote that is not dead. */
   readonly lacks?: readonly Capability[];
   /** A gated server's score is of its gate alone, so it counts only when `status` asks for such servers. */
   readonly minScore?: number;
@@ -32,7 +33,7 @@ export function conditionsOf(filter: ServerFilter, now: Date): Condition[] {
   const standing = sql`${hasExpiredScore(now)} is not true`;
   const conditions: Condition[] = [];
   if (status?.length) conditions.push(sql`status = any(${status})`);
-  if (risk?.length) conditions.push(sql`risk = any(${risk})`);
+  if (risk?.length) conditions.push(sql`risk = any(${risk}) and (risk <> 'low' or tools_complete)`);
   if (band?.length) conditions.push(sql`band = any(${band}) and ${standing}`);
   if (capability?.length) conditions.push(sql`capabilities @> ${capability}::text[]`);
   if (finding?.length) conditions.push(sql`findings @> ${finding.map(storable)}::text[]`);
@@ -45,6 +46,24 @@ export function conditionsOf(filter: ServerFilter, now: Date): Condition[] {
   if (minScore !== undefined) conditions.push(sql`score >= ${minScore.toFixed(6)}::real and ${standing}`);
   if (minScore !== undefined && !status?.length) conditions.push(sql`status <> 'auth_required'`);
   return conditions;
+}
+
+/**
+ * A JSON array of the row's `endpoints` that each meet the filter by themselves, or `null` if none does.
+ * An endpoint's columns hide the row's own; its age and its findings are still the row's.
+ */
+export function passingEndpoints(filter: ServerFilter, now: Date): RawBuilder<unknown> {
+  const hasScore = sql`not (current_reports.stale and current_reports.score is null)`;
+  return sql`(select jsonb_agg(result) from (
+      select result, result->>'risk' as risk,
+        case when current_reports.stale and current_reports.status = 'throttled'
+          and result->'listed'->>'kind' = 'remote' then 'throttled' else result->>'status' end as status,
+        case when ${hasScore} then (result->>'score')::real end as score,
+        case when ${hasScore} then result->>'band' end as band,
+        result->'capabilities' <> 'null' as tools_complete,
+        array(select jsonb_array_elements_text(nullif(result->'capabilities', 'null'))) as capabilities
+      from jsonb_array_elements(current_reports.endpoints) as result) as endpoint
+    where ${allOf(conditionsOf(filter, now))})`;
 }
 
 export function allOf(conditions: readonly Condition[]): Condition {

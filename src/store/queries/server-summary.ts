@@ -1,4 +1,8 @@
 import type { Selectable } from 'kysely';
+import { highestRisk } from '../../../classifier/risk.js';
+import { CAPABILITIES } from '../../../classifier/types.js';
+import { isDead } from '../../../scoring/status.js';
+import type { EndpointResult } from '../endpoint-results.js';
 import { type ReportSummary, SUMMARY_COLUMNS, summaryOf } from '../report-summaries.js';
 import type { CurrentReportTable } from '../schema.js';
 
@@ -8,7 +12,7 @@ export type ServerRow = Pick<Selectable<CurrentReportTable>, (typeof SERVER_COLU
 
 /** What a search or a lookup gives of a server. */
 export interface ServerSummary extends ReportSummary {
-  /** The tools were seen on every remote that may have any. Otherwise `capabilities` may lack some. */
+  /** The tools were seen on every package, and on every remote that is not dead. Otherwise `capabilities` may lack some. */
   readonly toolsComplete: boolean;
   readonly delistedAt: string | null;
 }
@@ -21,5 +25,33 @@ export function serverSummaryOf(
     ...summaryOf(row, now),
     toolsComplete: tools_complete,
     delistedAt: delisted_at?.toISOString() ?? null,
+  };
+}
+
+/**
+ * A server's summary, cut down to some of its remotes and packages: the status and score of `lead`, and the
+ * risk and capabilities of `all`. Throttling and a withdrawn score hold for the whole listing.
+ */
+export function summaryOfEndpoints(
+  server: ServerSummary,
+  lead: EndpointResult,
+  all: readonly EndpointResult[],
+): ServerSummary {
+  const isWithdrawn = server.stale && server.score === null;
+  const { score, ceiling, coverage, band } = isWithdrawn ? server : lead;
+  const isThrottled = server.stale && server.status === 'throttled' && lead.listed.kind === 'remote';
+  const lists = all.flatMap(({ capabilities }) => (capabilities ? [capabilities] : []));
+  const risks = all
+    .filter(({ status, risk }) => !isDead(status) || risk !== 'unknown')
+    .map(({ risk }) => risk);
+  return {
+    ...server,
+    status: isThrottled ? 'throttled' : lead.status,
+    reason: lead.reason,
+    ...{ score, ceiling, coverage, band },
+    risk: highestRisk(risks),
+    capabilities: lists.length > 0 ? CAPABILITIES.filter((one) => lists.flat().includes(one)) : null,
+    toolCount: lead.toolCount,
+    toolsComplete: lists.length === all.length,
   };
 }

@@ -1,7 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from '@hono/zod-openapi';
-import { isObject } from '../../../json/values.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { OFFICIAL_META } from '../../catalog/server-json.js';
+import { toListing } from '../../catalog/to-listing.js';
+import { type EndpointResult, listedPackage, listedRemote } from '../../store/endpoint-results.js';
 import type { RegistryRow } from '../../store/queries/index.js';
+import { pinnedVersion } from '../../store/queries/package-keys.js';
 import { serverApiPath } from '../paths.js';
 import { summarySchema } from './schemas.js';
 
@@ -16,7 +20,11 @@ const resultSchema = summarySchema
 
 export const registryEntrySchema = z
   .object({
-    server: z.record(z.string(), z.unknown()).describe("The publisher's server.json."),
+    server: z
+      .record(z.string(), z.unknown())
+      .describe(
+        "The publisher's server.json. Under a filter, it keeps only the remotes and packages that pass.",
+      ),
     _meta: z.object({
       [OFFICIAL_META]: z.object({
         status: z.enum(['active', 'deprecated', 'deleted']),
@@ -35,7 +43,7 @@ export const registryEntrySchema = z
 export function registryEntryOf(row: RegistryRow, origin: string): z.infer<typeof registryEntrySchema> {
   const { name, title: _title, description: _description, delistedAt: _delistedAt, ...result } = row.summary;
   return {
-    server: withoutOurMeta(row.serverJson),
+    server: withoutOurMeta(row.passed ? withOnly(row.passed, row.serverJson) : row.serverJson),
     _meta: {
       [OFFICIAL_META]: {
         ...statusOf(row),
@@ -55,6 +63,32 @@ function statusOf({ offered, listing, summary }: RegistryRow) {
     ? 'Its source no longer lists it.'
     : "It does not meet this registry's filter.";
   return { status: 'deleted' as const, statusMessage: why };
+}
+
+/** Entries that the listing left out, such as repeats and those past its limit, were not judged and go too. */
+function withOnly(passed: readonly EndpointResult[], serverJson: JsonObject): JsonObject {
+  const waiting = new Set(passed);
+  const kept = (list: 'remotes' | 'packages') => {
+    const entries: unknown = serverJson[list];
+    const passing = (Array.isArray(entries) ? entries : []).flatMap((entry) => {
+      const { remotes, packages } = toListing('', { serverJson: { [list]: [entry] }, state: {} });
+      const [listed] = [...remotes.map(listedRemote), ...packages.map(listedPackage)];
+      const result = [...waiting].find((one) => isDeepStrictEqual(one.listed, listed));
+      if (!result) return [];
+      waiting.delete(result);
+      return [{ ...entry, ...pinOf(result) }];
+    });
+    return passing.length > 0 && { [list]: passing };
+  };
+  const { remotes: _remotes, packages: _packages, ...rest } = serverJson;
+  return { ...rest, ...kept('remotes'), ...kept('packages') };
+}
+
+/** Without a version, a client would take the newest, which may not be the one that ran. */
+function pinOf({ listed, checkedVersion }: EndpointResult) {
+  const isLoose =
+    listed.kind === 'package' && ['npm', 'pypi'].includes(listed.type) && !pinnedVersion(listed.version);
+  return isLoose && checkedVersion ? { version: checkedVersion } : {};
 }
 
 /** The inner `_meta` is the publisher's own, and could hold a forged result of ours. */

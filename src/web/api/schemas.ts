@@ -45,7 +45,7 @@ export const summarySchema = reportSchema
     toolsComplete: z
       .boolean()
       .describe(
-        'The tools were seen on every remote that may have any. Otherwise `capabilities` may lack some.',
+        'The tools were seen on every package, and on every remote that is not dead. Otherwise `capabilities` may lack some.',
       ),
     delistedAt: time.nullable(),
   })

@@ -14,12 +14,15 @@ export const searchQuerySchema = exactly({
     'Words to find in the name, title or description. All must match.',
   ),
   status: listOf(z.enum(STATUSES), 'Any of these statuses.'),
-  risk: listOf(z.enum(RISKS), 'Any of these risks.'),
+  risk: listOf(
+    z.enum(RISKS),
+    'Any of these risks. `low` needs the tools of every remote and package to have been seen.',
+  ),
   band: listOf(z.enum(BANDS), 'Any of these bands.'),
   capability: listOf(z.enum(CAPABILITIES), 'Has all of these capabilities.'),
   lacks: listOf(
     z.enum(CAPABILITIES),
-    'Has none of these, as seen in the last seven days on every remote that may have tools.',
+    'Has none of these, as seen in the last seven days on every package and every remote that is not dead.',
   ),
   minScore: optional(
     z.coerce.number().min(0).max(100),

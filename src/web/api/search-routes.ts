@@ -21,11 +21,23 @@ const MAX_BATCH = 100;
 const MAX_BODY_KB = 256;
 const tags = ['Finding servers'];
 
+const matchSchema = summarySchema
+  .extend({
+    checkedVersion: z.string().optional().describe('The version of the package that we looked at.'),
+  })
+  .meta({
+    id: 'LookupMatch',
+    description:
+      'The head of a report. For a URL or a package, the result is of that remote or package alone.',
+  });
+
 const lookupResultSchema = z
   .object({
     by: z.enum(LOOKUP_KINDS),
     value: z.string().describe('As it was asked.'),
-    servers: z.array(summarySchema).describe('Listed ones first, then by rank. Empty when we know of none.'),
+    servers: z
+      .array(matchSchema)
+      .describe("Listed ones first, then by their listing's rank. Empty when we know of none."),
     truncated: z.boolean().describe(`There are more than ${MAX_MATCHES}.`),
   })
   .meta({ id: 'LookupResult', description: 'The servers of one name, endpoint or package.' });
@@ -64,7 +76,10 @@ const lookupRoute = createRoute({
         textParameter,
         "An endpoint. The host's case, a default port and a closing `/` do not count.",
       ),
-      package: optional(textParameter, 'A package identifier. Its case and version do not count.'),
+      package: optional(
+        textParameter,
+        'A package, such as `npm:name@1.2.0` or `name`. Any version finds the listing, but only the one that ran has a result.',
+      ),
     }),
   },
   responses: jsonResponses('The matches, which may be none.', lookupResultSchema),

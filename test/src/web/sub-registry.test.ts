@@ -12,6 +12,7 @@ const VETTED = { status: ['live'], minScore: 70, lacks: ['exec', 'financial'] };
 const VETTED_NAMES = [
   'com.example/corrected',
   'com.example/drifting',
+  'com.example/half-seen',
   'com.example/weather',
   'plain',
   'x/history',

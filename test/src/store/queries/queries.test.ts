@@ -141,7 +141,6 @@ describeEachStore(
           'empty',
           'plain',
           'throttled',
-          'weather',
           'x/history',
         ]);
         expect(await found({ lacks: ['exec'] }, NEXT_WEEK)).toEqual([]);
