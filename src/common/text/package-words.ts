@@ -36,12 +36,15 @@ export function packageTitle({ type, identifier, version }: PackageReport): stri
   return visibleLine(`${type}:${identifier} ${identifier.endsWith(`:${version}`) ? '' : version}`, 300);
 }
 
-export function outcomeSentence({ outcome, needed, toolCount, score }: PackageReport): string {
+export function outcomeSentence(
+  { outcome, needed, toolCount, score }: PackageReport,
+  report: Report,
+): string {
   if (outcome !== 'started') return `It ${PACKAGE_OUTCOME_WORDS[outcome]}.`;
   const how = needed.length > 0 ? 'on a later try' : 'on the first try';
   const tools =
     toolCount === null ? 'we could not read its tools' : `it listed ${counted(toolCount, 'tool')}`;
-  return `It started ${how}, and ${tools}.${score === null ? '' : ` By itself it scores ${score}.`}`;
+  return `It started ${how}, and ${tools}.${score === null || report.score === null ? '' : ` By itself it scores ${score}.`}`;
 }
 
 export function packageRows(one: PackageReport, report: Report): PackageRow[] {
@@ -171,7 +174,9 @@ export function basisSentence({ basis, package: best, packages = [], listing }: 
   if (basis === 'command') return 'The command that was given, run on this machine without a sandbox.';
   if (basis === 'package') {
     const others =
-      packages.length > 1 || listing?.remotes.length ? ' The rest are reported each by itself.' : '';
+      packages.length > 1 || listing?.remotes.length
+        ? ' Its other remotes and packages are reported separately.'
+        : '';
     return `The package${best ? ` ${packageTitle(best)}` : ''}, as it started in a sandbox.${others}`;
   }
   const count = listing?.packages.length ?? 0;

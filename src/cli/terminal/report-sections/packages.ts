@@ -25,7 +25,7 @@ export function packagesSection(report: Report, view: View): string {
 function packageSection(one: PackageReport, report: Report, view: View): string {
   const outcome = {
     label: 'Outcome',
-    text: `${outcomeSentence(one)} ${view.colors.dim(`(${one.outcome})`)}`,
+    text: `${outcomeSentence(one, report)} ${view.colors.dim(`(${one.outcome})`)}`,
   };
   const rows = [outcome, ...packageRows(one, report)].map((row) => rowText(row, view));
   return section(`Package ${packageTitle(one)}`, rows, view);

@@ -27,7 +27,7 @@ export async function homePage(store: Store, query: Record<string, string[]>, no
     getStats(store, now),
     listEvents(store, { alerts: ['escalation'], limit: ESCALATIONS_SHOWN }),
   ]);
-  const unlisted = exact.filter(({ name }) => !items.some((item) => item.name === name));
+  const others = items.filter(({ name }) => !exact.some((one) => one.name === name));
   const { cursor, sort, limit, ...filters } = search;
   const isFiltered = queryOf(filters) !== '';
 
@@ -40,19 +40,25 @@ export async function homePage(store: Store, query: Record<string, string[]>, no
       <SearchForm search={search} findings={stats.findings} isFiltered={isFiltered} />
       <div class="split">
         <section id="servers">
-          {unlisted.length > 0 && (
+          {exact.length > 0 && (
             <>
               <h2>With that name, address or package</h2>
-              <ServerList servers={unlisted} />
+              <p class="small muted">For an address or a package, the result is of that alone.</p>
+              <ServerList servers={exact} />
             </>
           )}
-          {(items.length > 0 || unlisted.length === 0) && (
+          {(others.length > 0 || exact.length === 0) && (
             <h2>{isFiltered ? 'Matching servers' : 'All servers'}</h2>
           )}
-          {items.length > 0 && <ServerList servers={items} />}
-          {items.length + unlisted.length === 0 && (
-            <NoServers isEmpty={stats.servers === 0} search={search} />
+          {(Boolean(search.lacks?.length) || search.risk?.includes('low')) && (
+            <p class="small muted">
+              A listing lacks a capability, or has a low risk, only if we saw the tools of all its packages
+              and working remotes. One with a package that we did not run is left out, even if we saw its
+              remote. To ask about that remote alone, search for its address.
+            </p>
           )}
+          {others.length > 0 && <ServerList servers={others} />}
+          {others.length + exact.length === 0 && <NoServers isEmpty={stats.servers === 0} />}
           <p class="pager">
             <span class="links">
               {cursor && <a href={`/${queryOf({ ...search, cursor: undefined })}`}>First page</a>}
@@ -111,7 +117,7 @@ function queryOf(search: SearchRequest): string {
   return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
 }
 
-function NoServers({ isEmpty, search }: { isEmpty: boolean; search: SearchRequest }) {
+function NoServers({ isEmpty }: { isEmpty: boolean }) {
   if (isEmpty) {
     return (
       <p class="empty">
@@ -121,10 +127,7 @@ function NoServers({ isEmpty, search }: { isEmpty: boolean; search: SearchReques
   }
   return (
     <p class="empty">
-      No listed server matches.{' '}
-      {Boolean(search.lacks?.length) &&
-        'A server counts as lacking a capability only if we lately saw its tools. '}
-      For one that we do not list, run <code>assay check URL</code>.
+      No listed server matches. For one that we do not list, run <code>assay check URL</code>.
     </p>
   );
 }

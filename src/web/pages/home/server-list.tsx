@@ -28,7 +28,7 @@ export function ServerList({ servers }: { servers: readonly ServerSummary[] }) {
 }
 
 function Labels({ server }: { server: ServerSummary }) {
-  const { status, reason, toolCount, risk, capabilities, stale, delistedAt } = server;
+  const { status, reason, toolCount, risk, capabilities, stale, delistedAt, toolsComplete } = server;
   return (
     <p class="labels">
       <StatusMark status={status} reason={reason} />{' '}
@@ -37,6 +37,7 @@ function Labels({ server }: { server: ServerSummary }) {
       {capabilities?.map((capability) => (
         <Tag>{capability}</Tag>
       ))}
+      {capabilities && !toolsComplete && <Tag>partly seen</Tag>}
       {stale && <Tag tone="amber">stale</Tag>}
       {delistedAt && <Tag tone="amber">delisted</Tag>}
     </p>
@@ -53,8 +54,8 @@ function Score({ server: { score, ceiling, coverage, band } }: { server: ServerS
       <span class={`band ${BAND_COLORS[band]}`}>
         <strong>{score}</strong> {band}
       </span>{' '}
-      <span class="muted">ceiling {ceiling}</span>{' '}
-      <span class="muted">coverage {percent(coverage ?? 0)}</span>
+      {ceiling !== null && <span class="muted">ceiling {ceiling}</span>}{' '}
+      {coverage !== null && <span class="muted">coverage {percent(coverage)}</span>}
     </p>
   );
 }

@@ -16,6 +16,7 @@ import { Prose, Time } from '../parts/text.js';
 import { Accuracy } from './accuracy.js';
 import { ComponentList } from './components.js';
 import { Formula } from './formula.js';
+import { Packages } from './packages.js';
 import { Rubric } from './rubric.js';
 
 export async function methodologyPage(store: Store, { now, contact }: SiteOptions): Promise<SitePage> {
@@ -23,6 +24,7 @@ export async function methodologyPage(store: Store, { now, contact }: SiteOption
   const sections = [
     { id: 'formula', title: 'The score', body: <Formula /> },
     { id: 'funnel', title: 'From listing to score', body: <Coverage stats={stats} /> },
+    { id: 'packages', title: 'Packages', body: <Packages /> },
     { id: 'components', title: 'Components', count: REGISTRY.components.length, body: <ComponentList /> },
     { id: 'findings', title: 'Findings', count: REGISTRY.findings.length, body: <Findings stats={stats} /> },
     { id: 'rubric', title: 'What the labels mean', body: <Rubric /> },
@@ -118,7 +120,7 @@ function Limits() {
       <ul>
         <li>What a tool really does, or returns. We read its definition and never call it.</li>
         <li>Anything behind a sign-in. We send no credentials and register no client.</li>
-        <li>Servers that are only a package. We start none, and read no source code.</li>
+        <li>What a package does after start-up, or with a network. We read no source code.</li>
         <li>What a server shows to other clients. We name ourselves, so it can tell us apart.</li>
         <li>What happens between our runs, or to the data that you send.</li>
         <li>

@@ -2,6 +2,7 @@ import type { Child } from 'hono/jsx';
 import { MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { Report } from '../../../../scoring/report.js';
 import { BAND_COLORS, RISK_COLORS } from '../../../common/text/colors.js';
+import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
   riskSentences,
@@ -76,6 +77,12 @@ export function Answer({ report, now }: { report: Published; now: Date }) {
           </p>
         </Cell>
       </dl>
+      {report.basis && (
+        <p class="small">
+          <strong>What this rests on.</strong> <bdi>{basisSentence(report)}</bdi>{' '}
+          {Boolean(listing?.packages.length) && <a href="#packages">See its packages</a>}
+        </p>
+      )}
     </>
   );
 }

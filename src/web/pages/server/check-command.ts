@@ -2,6 +2,7 @@
 // a name is left out, and no value is ever taken from a variable that the stranger named.
 import type { ListedPackage, ListingInput } from '../../../../scoring/observation/listing.js';
 import type { Report } from '../../../../scoring/report.js';
+import { versionIn } from '../../../store/queries/package-keys.js';
 
 const PLAIN_URL = /^https?:\/\/[\w.~:/?#[\]@!$&()*+,;=%{}-]{1,500}$/i;
 const PLAIN_PACKAGE = /^[@\w][\w@./:=+-]{0,299}$/;
@@ -21,24 +22,16 @@ export function remoteCheckCommand({ url, status, listing }: Report): string | u
   return commandOf([address, ...headers]);
 }
 
-/** Starts a listed package and checks it. `undefined` if we do not know how it is started. */
-export function packageCheckCommand(listed: ListedPackage): string | undefined {
-  const variables = neededNames(listed.environmentVariables);
-  const launch = listed.transport === 'stdio' ? launchOf(listed, variables) : undefined;
-  if (!launch || !PLAIN_PACKAGE.test(launch.at(-1) ?? '')) return undefined;
-  return commandOf([...variables.flatMap((name) => ['--env', `${name}=VALUE`]), '--', ...launch]);
-}
-
-function launchOf(
-  { registryType, identifier, version }: ListedPackage,
-  variables: string[],
-): string[] | undefined {
-  const pinned = (separator: string) => (version ? identifier + separator + version : identifier);
-  if (registryType === 'npm') return ['npx', '-y', pinned('@')];
-  if (registryType === 'pypi') return ['uvx', pinned('@')];
-  if (registryType !== 'oci') return undefined;
-  const image = /[:@][^/]*$/.test(identifier) ? identifier : pinned(':');
-  return ['docker', 'run', '-i', '--rm', ...variables.flatMap((name) => ['-e', name]), image];
+/** Checks a listed package in the sandbox. `undefined` for a kind that `check` does not take. */
+export function packageCheckCommand({
+  registryType,
+  identifier,
+  version,
+}: Pick<ListedPackage, 'registryType' | 'identifier' | 'version'>): string | undefined {
+  if (!['npm', 'pypi', 'oci'].includes(registryType)) return undefined;
+  const separator = registryType === 'oci' ? ':' : '@';
+  const target = version && !versionIn(identifier) ? identifier + separator + version : identifier;
+  return PLAIN_PACKAGE.test(target) ? commandOf([`${registryType}:${target}`]) : undefined;
 }
 
 function neededNames(inputs: readonly ListingInput[]): string[] {

@@ -5,9 +5,10 @@ import type { Section } from '../parts/sections.js';
 import { Facts } from '../parts/table.js';
 import { Name, OutsideLink, Theirs, Time } from '../parts/text.js';
 
-export function listingSection({ listing, remotes }: Report): Section | undefined {
+export function listingSection({ listing, remotes, packages: checked = [] }: Report): Section | undefined {
   if (!listing) return undefined;
   const { version, websiteUrl, repository, updatedAt, packages } = listing;
+  const hasSeveral = remotes.length + checked.length > 1;
   const body = (
     <>
       <p class="muted">These are the publisher's own words, from the registry.</p>
@@ -20,7 +21,9 @@ export function listingSection({ listing, remotes }: Report): Section | undefine
         }}
       />
       {listing.remotes.length > 0 && <h3>Remotes</h3>}
-      {remotes.length > 1 && <p class="muted">We score the best, and take risk over all of them.</p>}
+      {remotes.length > 0 && hasSeveral && (
+        <p class="muted">We score the best, and take risk over all of them.</p>
+      )}
       {listing.remotes.map(({ url, type, headers, variables }) => (
         <div class="declared">
           <p class="labels">
@@ -28,7 +31,7 @@ export function listingSection({ listing, remotes }: Report): Section | undefine
             <Tag>
               <Theirs text={type} max={30} />
             </Tag>
-            {remotes.length > 1 && <RemoteResult remote={remotes.find((remote) => remote.url === url)} />}
+            {hasSeveral && <RemoteResult remote={remotes.find((remote) => remote.url === url)} />}
           </p>
           <Inputs kind="Header" inputs={headers} />
           <Inputs kind="URL variable" inputs={variables} />

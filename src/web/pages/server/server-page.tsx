@@ -19,6 +19,7 @@ import { dimensionsSection } from './dimensions.js';
 import { findingsSection, fixesSection } from './fixes.js';
 import { historySection } from './history.js';
 import { listingSection } from './listing.js';
+import { packagesSection } from './packages.js';
 import { reuseSection } from './reuse.js';
 import { toolsSection } from './tools.js';
 import { unseenSection } from './unseen.js';
@@ -50,12 +51,17 @@ export async function serverPage(
 
   const unseen = unseenSection(report);
   const listing = listingSection(report);
+  const packages = packagesSection(report);
+  const packagesLead = unseen !== undefined || report.basis === 'package';
   const sections = [
-    // The listing is all that is known of a server whose tools we did not see.
-    ...(unseen ? [unseen, listing] : []),
+    // The packages and the listing are all that is known of a server whose tools we did not see.
+    unseen,
+    packagesLead ? packages : undefined,
+    unseen && listing,
     fixesSection(report),
     findingsSection(report),
     toolsSection(report, definitions, Number(request.tools)),
+    packagesLead ? undefined : packages,
     comparisonsSection(report),
     dimensionsSection(report),
     historySection(report, { history, events, corrections }),

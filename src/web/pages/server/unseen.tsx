@@ -2,9 +2,7 @@ import type { Report, Status } from '../../../../scoring/report.js';
 import { statusSentence } from '../../../common/text/report-words.js';
 import type { Section } from '../parts/sections.js';
 import { Snippet } from '../parts/text.js';
-import { packageCheckCommand, remoteCheckCommand } from './check-command.js';
-
-const MAX_PACKAGE_COMMANDS = 3;
+import { remoteCheckCommand } from './check-command.js';
 
 const WHY: Readonly<Partial<Record<Status, string>>> = {
   live: 'It completed the handshake, but we could not read its tool list.',
@@ -15,7 +13,7 @@ const WHY: Readonly<Partial<Record<Status, string>>> = {
 export function unseenSection(report: Report): Section | undefined {
   if (report.tools !== null || report.status === 'empty') return undefined;
   const remote = remoteCheckCommand(report);
-  const packages = (report.listing?.packages ?? []).flatMap((listed) => packageCheckCommand(listed) ?? []);
+  const hasPackages = Boolean(report.listing?.packages.length);
   const body = (
     <>
       <p>
@@ -30,19 +28,15 @@ export function unseenSection(report: Report): Section | undefined {
           <Snippet text={remote} />
         </>
       )}
-      {packages.length > 0 && (
+      {hasPackages && (
         <p>
-          This downloads the package and runs its code on your machine. Fill in each <code>VALUE</code>, and
-          add any arguments that it needs.
+          <a href="#packages">Packages</a> has the command that checks a package in a sandbox.
         </p>
       )}
-      {packages.slice(0, MAX_PACKAGE_COMMANDS).map((command) => (
-        <Snippet text={command} />
-      ))}
-      {!remote && packages.length === 0 && (
+      {!remote && !hasPackages && (
         <>
-          <p>With its address, or the command that starts it:</p>
-          <Snippet text={'assay check URL\nassay check -- COMMAND'} />
+          <p>With its address:</p>
+          <Snippet text="assay check URL" />
         </>
       )}
     </>

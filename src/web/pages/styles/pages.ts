@@ -53,6 +53,13 @@ aside .rows { font-size: 0.875rem; }
 .apart > p { margin-top: 0.2rem; }
 .declared { margin: 0.5rem 0; padding: 0.1rem 0.8rem; border: 1px solid var(--line); border-radius: 6px; background: var(--panel); }
 .declared .rows { margin: 0; }
+.package { overflow-y: clip; }
+.package .facts { margin: 0.6rem 0; font-size: 0.875rem; }
+.package dd :is(p, ul, pre) { margin: 0 0 0.2rem; }
+.package dd ul { padding: 0; list-style: none; }
+.package dd pre { -webkit-user-select: text; user-select: text; }
+@media (min-width: 40.01rem) { .package .facts { grid-template-columns: 9rem minmax(0, 1fr); } }
+@media (max-width: 40rem) { .package .facts { grid-template-columns: minmax(0, 1fr); gap: 0.1rem; } }
 
 /* Methodology and the API reference */
 .equation { padding: 0.8rem 1rem; border-radius: 6px; background: var(--wash); font-family: var(--mono); }
