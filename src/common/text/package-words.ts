@@ -21,7 +21,7 @@ export interface PackageRow {
   readonly text?: string;
   readonly items?: readonly string[];
   /** Lines to show as they are, with their indentation. */
-  readonly block?: string;
+  readonly verbatim?: string;
 }
 
 const TRY_RESULTS: Readonly<Record<StartTry['result'], string>> = {
@@ -60,7 +60,7 @@ function startRows({ detail, tries, needed, correctedListing }: PackageReport): 
   const rows: PackageRow[] = [];
   if (detail) {
     const isItsOwn = tries.some(({ lastOutput }) => lastOutput?.includes(detail.trim()));
-    rows.push({ label: isItsOwn ? 'Its last words' : 'Detail', block: lastLines(detail) });
+    rows.push({ label: isItsOwn ? 'Its last words' : 'Detail', verbatim: lastLines(detail) });
   }
   const printed = new Set([detail?.trim()]);
   for (const [index, attempt] of tries.entries()) {
@@ -70,7 +70,7 @@ function startRows({ detail, tries, needed, correctedListing }: PackageReport): 
     rows.push({
       label: `Try ${index + 1}`,
       text: trySentence(attempt) + (output && isRepeat ? ' Its output is shown above.' : ''),
-      block: [commandLine(attempt), ...(output && !isRepeat ? [lastLines(output)] : [])].join('\n'),
+      verbatim: [commandLine(attempt), ...(output && !isRepeat ? [lastLines(output)] : [])].join('\n'),
     });
   }
   if (needed.length > 0) rows.push({ label: 'It needed', text: sentence(additionList(needed)) });
@@ -78,7 +78,7 @@ function startRows({ detail, tries, needed, correctedListing }: PackageReport): 
     rows.push({
       label: 'Corrected listing',
       text: "Set these fields in the package's entry in server.json:",
-      block: cut(visibleText(JSON.stringify(correctedListing, null, 2)), MAX_CORRECTION_LENGTH),
+      verbatim: cut(visibleText(JSON.stringify(correctedListing, null, 2)), MAX_CORRECTION_LENGTH),
     });
   }
   return rows;

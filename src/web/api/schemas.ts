@@ -3,6 +3,7 @@ import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
 import { LEVELS } from '../../../scoring/diff/change.js';
 import { changeSchema } from '../../../scoring/diff/change-schema.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
+import { PACKAGE_OUTCOMES } from '../../../scoring/observation/package.js';
 import {
   BANDS,
   cardComparisonSchema,
@@ -131,6 +132,9 @@ export const statsSchema = z
     tools: count,
     stale: count,
     funnel: countsOf(['discovered', 'hasRemote', 'probed', 'answersMcp', 'toolsListed', 'strong']),
+    packages: countsOf(['listed', 'looked', 'started'])
+      .extend({ outcomes: countsOf(PACKAGE_OUTCOMES) })
+      .describe('Packages, of which a listing may have several. `looked` counts those with an outcome.'),
     statuses: countsOf(STATUSES),
     notProbed: z.record(z.string(), count).describe('Servers that were not probed, by reason.'),
     bands: countsOf(BANDS),

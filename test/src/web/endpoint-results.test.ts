@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { up as addEndpointResults } from '../../../migrations/0006-endpoint-results.js';
 import { ASSAY_META } from '../../../src/web/api/registry-entry.js';
+import { eventWords } from '../../../src/web/event-words.js';
 import { createApp } from '../../../src/web/index.js';
 import { daysAhead, HOSTILE_TEXT } from '../../support/filled-store.js';
 import {
@@ -184,10 +185,30 @@ describe('with packages that were looked at', () => {
     expect(html).not.toMatch(/<script|\u202E|npx/);
   });
 
+  it('the methodology page gives the share that started, and the outcomes of the rest', async () => {
+    const text = (await (await api.get('/methodology')).text()).replace(/<[^>]+>/g, '');
+    expect(text).toContain('Of 7 listed packages we looked at 6, and 5 (83%) started');
+    expect(text).toContain('It exited before the handshake.1');
+  });
+
   it('a stale score that has expired is withdrawn from each package too', async () => {
     await sql`update current_reports set stale = true`.execute(api.held.store.db);
     const later = { now: daysAhead(8) };
     expect((await api.json('/v1/lookup?package=calm', later)).servers).toMatchObject([{ score: null }]);
     expect(await api.offered({ minScore: 1 }, later)).toEqual([]);
+  });
+});
+
+it("an event gives a package's new hosts and install scripts, as text", () => {
+  const record = { id: 1, server: 'com.example/mixed', runId: 1, at: '2026-10-01T00:00:00Z', alert: null };
+  const change = { package: 'npm:calm\u202E', versionBefore: '1.0.0', version: '1.1.0' };
+  const news = { newHosts: ['a.example'], newInstallScripts: ['calm postinstall: node\nx.js'] };
+  expect(eventWords({ ...record, kind: 'package_changed', ...change, ...news })).toEqual({
+    headline: 'has 1 new host and 1 new install script in npm:calm\\u{202E}',
+    details: [
+      'From version 1.0.0 to 1.1.0.',
+      'Install script: calm postinstall: node x.js',
+      'Looked up or dialled at start-up: a.example',
+    ],
   });
 });

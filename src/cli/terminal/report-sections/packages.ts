@@ -31,13 +31,13 @@ function packageSection(one: PackageReport, report: Report, view: View): string 
   return section(`Package ${packageTitle(one)}`, rows, view);
 }
 
-/** A block is not wrapped, and its bar keeps a package's output from passing for ours. */
-function rowText({ label, text, items = [], block }: PackageRow, view: View): string {
+/** Verbatim lines are not wrapped, and their bar keeps a package's output from passing for ours. */
+function rowText({ label, text, items = [], verbatim }: PackageRow, view: View): string {
   const [shown, rest] = shortened(items, MAX_ITEMS, view);
   const lines = [
     ...[...(text ? [text] : []), ...shown].map((line) => paragraph(line, view, MARGIN)),
     ...(rest ? [MARGIN + rest] : []),
-    ...(block?.split('\n').map((line) => `${MARGIN}${view.colors.dim('|')} ${line}`.trimEnd()) ?? []),
+    ...(verbatim?.split('\n').map((line) => `${MARGIN}${view.colors.dim('|')} ${line}`.trimEnd()) ?? []),
   ];
   return INDENT + label.padEnd(LABEL_WIDTH) + lines.join('\n').slice(MARGIN.length);
 }

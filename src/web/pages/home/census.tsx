@@ -3,7 +3,7 @@ import { BANDS, STATUSES } from '../../../../scoring/report.js';
 import { BAND_COLORS } from '../../../common/text/colors.js';
 import { figure } from '../../../common/text/wording.js';
 import type { ServerEvent, Stats } from '../../../store/queries/index.js';
-import { Funnel } from '../parts/bars.js';
+import { Funnel, PackagesStarted } from '../parts/bars.js';
 import { EventList } from '../parts/event-list.js';
 import { StatusMark } from '../parts/marks.js';
 import { Time } from '../parts/text.js';
@@ -24,6 +24,14 @@ export function Census({ stats, escalations }: { stats: Stats; escalations: read
           </a>
         ))}
       </p>
+      {stats.packages.listed > 0 && (
+        <p class="small">
+          <PackagesStarted packages={stats.packages} />{' '}
+          {stats.packages.looked > stats.packages.started && (
+            <a href="/methodology#package-outcomes">What became of the rest</a>
+          )}
+        </p>
+      )}
       {lastRun && (
         <p class="small muted">
           The last run ended <Time at={lastRun.finishedAt} />.

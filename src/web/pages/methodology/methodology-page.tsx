@@ -16,7 +16,7 @@ import { Prose, Time } from '../parts/text.js';
 import { Accuracy } from './accuracy.js';
 import { ComponentList } from './components.js';
 import { Formula } from './formula.js';
-import { Packages } from './packages.js';
+import { PackageOutcomes, Packages } from './packages.js';
 import { Rubric } from './rubric.js';
 
 export async function methodologyPage(store: Store, { now, contact }: SiteOptions): Promise<SitePage> {
@@ -50,7 +50,7 @@ export async function methodologyPage(store: Store, { now, contact }: SiteOption
   return { title: 'Methodology', description, path: '/methodology', body };
 }
 
-function Coverage({ stats: { funnel, statuses, notProbed, lastRun } }: { stats: Stats }) {
+function Coverage({ stats: { funnel, statuses, notProbed, lastRun, packages } }: { stats: Stats }) {
   return (
     <>
       <p>
@@ -90,6 +90,7 @@ function Coverage({ stats: { funnel, statuses, notProbed, lastRun } }: { stats: 
           figure(notProbed[id] ?? 0),
         ])}
       />
+      <PackageOutcomes packages={packages} />
       <h3>What we read</h3>
       <p>Besides a server's listing and its history: {listed(REGISTRY.probes.map(({ title }) => title))}.</p>
     </>

@@ -1,6 +1,9 @@
 import { PACKAGE_OUTCOME_WORDS } from '../../../../scoring/findings/about-packages.js';
 import { PACKAGE_OUTCOMES } from '../../../../scoring/observation/package.js';
 import { START_UP_ALONE } from '../../../common/text/package-words.js';
+import { figure } from '../../../common/text/wording.js';
+import type { Stats } from '../../../store/queries/index.js';
+import { PackagesStarted } from '../parts/bars.js';
 import { Table } from '../parts/table.js';
 
 export function Packages() {
@@ -23,13 +26,25 @@ export function Packages() {
         one says nothing of another. A package that did not start gets no score, because our made-up values or
         closed network may be the cause. Only one that no client could install counts as unreachable.
       </p>
-      <h3>Outcomes</h3>
+    </>
+  );
+}
+
+export function PackageOutcomes({ packages }: Pick<Stats, 'packages'>) {
+  return (
+    <>
+      <h3 id="package-outcomes">What became of the packages</h3>
+      <p>
+        <PackagesStarted packages={packages} /> <a href="#packages">How we check a package</a>
+      </p>
       <Table
         stack
-        head={['Outcome', 'Meaning']}
+        numbers={[2]}
+        head={['Outcome', 'Meaning', 'Packages']}
         rows={PACKAGE_OUTCOMES.map((outcome) => [
           <code>{outcome}</code>,
           `It ${PACKAGE_OUTCOME_WORDS[outcome]}.`,
+          figure(packages.outcomes[outcome]),
         ])}
       />
     </>

@@ -1,6 +1,6 @@
 import type { Color } from '../../../common/text/colors.js';
 import { FUNNEL_STEPS } from '../../../common/text/report-words.js';
-import { figure } from '../../../common/text/wording.js';
+import { counted, figure, percent } from '../../../common/text/wording.js';
 import type { Stats } from '../../../store/queries/index.js';
 
 const widthOf = (share: number) => `${(share * 100).toFixed(1)}%`;
@@ -39,5 +39,19 @@ export function Funnel({ funnel }: Pick<Stats, 'funnel'>) {
         </div>
       ))}
     </dl>
+  );
+}
+
+/** The share of packages that started. */
+export function PackagesStarted({ packages: { listed, looked, started } }: Pick<Stats, 'packages'>) {
+  if (looked === 0) return <>We have run none of the {counted(listed, 'listed package')}.</>;
+  return (
+    <>
+      Of {counted(listed, 'listed package')} we looked at {figure(looked)}, and{' '}
+      <strong>
+        {figure(started)} ({percent(started / looked)})
+      </strong>{' '}
+      started in the sandbox.
+    </>
   );
 }

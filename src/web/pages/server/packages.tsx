@@ -24,21 +24,21 @@ export function packagesSection(report: Report): Section | undefined {
     ({ registryType, identifier }) =>
       !checked.some((one) => one.type === registryType && one.identifier === identifier),
   );
-  const blocks = [
+  const cards = [
     ...checked.map((one) => <CheckedPackage one={one} report={report} />),
     ...unchecked.map((one) => <UncheckedPackage one={one} />),
   ];
-  if (blocks.length === 0) return undefined;
+  if (cards.length === 0) return undefined;
   const body = (
     <>
       <p class="muted">
         {checked.some(({ tries }) => tries.length > 0) && `${START_UP_ALONE} `}
         <a href="/methodology#packages">How we check a package</a>
       </p>
-      <FirstFew items={blocks} limit={PACKAGES_AT_FIRST} render={(shown) => <>{shown}</>} />
+      <FirstFew items={cards} limit={PACKAGES_AT_FIRST} render={(shown) => <>{shown}</>} />
     </>
   );
-  return { id: 'packages', title: 'Packages', count: blocks.length, body };
+  return { id: 'packages', title: 'Packages', count: cards.length, body };
 }
 
 function CheckedPackage({ one, report }: { one: PackageReport; report: Report }) {
@@ -90,7 +90,7 @@ function OwnCheck({ listed }: { listed: Parameters<typeof packageCheckCommand>[0
   );
 }
 
-function RowValue({ row: { text, items, block } }: { row: PackageRow }) {
+function RowValue({ row: { text, items, verbatim } }: { row: PackageRow }) {
   const list = (shown: readonly string[]) => (
     <ul>
       {shown.map((item) => (
@@ -108,7 +108,7 @@ function RowValue({ row: { text, items, block } }: { row: PackageRow }) {
         </p>
       )}
       {items && <FirstFew items={items} limit={ITEMS_AT_FIRST} render={list} />}
-      {block && <Snippet text={block} />}
+      {verbatim && <Snippet text={verbatim} />}
     </>
   );
 }
