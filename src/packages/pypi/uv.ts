@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { markUsed } from '../cache.js';
@@ -91,17 +91,42 @@ export class Uv {
     };
     const lines = wheels.map(({ name, version, sha256 }) => `${name}===${version} --hash=sha256:${sha256}\n`);
     await writeFile(join(scratch, 'pinned.txt'), lines.join(''));
-    await run('venv', folder, '--relocatable', '--no-project', '--python', this.#python);
+    // Installing from a relocatable environment makes the scripts work at `/app` too.
+    await run('venv', 'template', '--relocatable', '--no-project', '--python', this.#python);
     await run(
       ...['pip', 'install', '-r', 'pinned.txt', '--require-hashes', '--no-deps', '--only-binary', ':all:'],
-      // Compiling would start the environment's Python, which runs the code in a wheel's `.pth` files.
-      ...['--no-compile-bytecode', '--link-mode', 'hardlink', '--python', join(folder, 'bin', 'python')],
+      ...[
+        '--no-compile-bytecode',
+        '--link-mode',
+        'hardlink',
+        '--python',
+        join(scratch, 'template'),
+        '--prefix',
+        folder,
+      ],
       ...(wheelFolder ? ['--offline', '--no-index', '--find-links', wheelFolder] : this.#indexOption()),
     );
+    await makeEnvironment(folder, this.#python);
   }
 
   #indexOption(): string[] {
     return this.#request.index ? [`--default-index=${this.#request.index}`] : [];
+  }
+}
+
+/**
+ * Turns installed wheels into a virtual environment. Done any earlier, a wheel's file could be written through the
+ * links to the host's Python, and its `.pth` files would run whenever uv started that Python.
+ */
+async function makeEnvironment(folder: string, python: string): Promise<void> {
+  await mkdir(join(folder, 'bin'), { recursive: true });
+  await writeFile(
+    join(folder, 'pyvenv.cfg'),
+    `home = ${dirname(python)}\ninclude-system-site-packages = false\n`,
+  );
+  for (const link of ['python', 'python3'].map((name) => join(folder, 'bin', name))) {
+    await rm(link, { recursive: true, force: true });
+    await symlink(python, link);
   }
 }
 
