@@ -25,8 +25,8 @@ def main():
  *
  * - `files`: `{ path: text }`. `scripts`: `{ name: 'module:function' }`. `requires`: requirements.
  * - `summary`, `readme`, `requiresPython`, `tags` (one wheel each; default `py3-none-any`).
- * - `sourceOnly`, `yanked` (`true` or a reason), `wrongHash`, `noHash`.
- * - `provenance({ filename, sha256 })` gives its PEP 740 object.
+ * - `sourceOnly`, `yanked` (`true` or a reason), `wrongHash`, `wheel` (bytes to serve as the wheel).
+ * - `provenance`: its PEP 740 object.
  *
  * With `login` (`user:password`), every request must carry it. `status` may be set, to answer nothing else.
  */
@@ -46,7 +46,7 @@ export async function startPypiIndex(releases, { login = undefined } = {}) {
     }
     const file = files.find(({ filename }) => filename === name?.replace(/\.metadata$/, ''));
     if (!file) return response.writeHead(404).end();
-    if (area === 'provenance') return send('application/json', JSON.stringify(file.release.provenance(file)));
+    if (area === 'provenance') return send('application/json', JSON.stringify(file.release.provenance));
     return send('application/octet-stream', name.endsWith('.metadata') ? file.metadata : file.bytes);
   });
   return Object.assign(state, listener, { url: `${listener.origin}/simple`, files });
@@ -57,7 +57,7 @@ function linkTo({ release, filename, bytes, metadata, sha256: hex }) {
     filename,
     url: `/files/${filename}`,
     size: bytes.length,
-    hashes: release.noHash ? {} : { sha256: release.wrongHash ? sha256('other') : hex },
+    hashes: { sha256: release.wrongHash ? sha256('other') : hex },
     'core-metadata': !release.sourceOnly && { sha256: sha256(metadata) },
     'requires-python': release.requiresPython,
     yanked: release.yanked ?? false,
@@ -89,7 +89,10 @@ async function filesOf(release) {
     };
     const recordPath = `${stem}.dist-info/RECORD`;
     const record = [...Object.keys(contents), recordPath].map((path) => `${path},,\n`).join('');
-    return fileOf(`${stem}-${tag}.whl`, await zipOf({ ...contents, [recordPath]: record }));
+    return fileOf(
+      `${stem}-${tag}.whl`,
+      release.wheel ?? (await zipOf({ ...contents, [recordPath]: record })),
+    );
   };
   return Promise.all((release.tags ?? ['py3-none-any']).map(wheelOf));
 }
