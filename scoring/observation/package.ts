@@ -99,6 +99,8 @@ export const behaviourSchema = z.object({
       quote: z.string(),
     }),
   ),
+  /** Why the watch was cut short or missed something. Empty lists then show nothing. */
+  incomplete: z.string().optional(),
 });
 
 /** What became of one package of a listing. Its probes are beside it, in the endpoint. */

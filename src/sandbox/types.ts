@@ -3,7 +3,10 @@ import type { Behaviour } from '../../scoring/observation/package.js';
 
 /** What a command sees of the disk. Nothing else of the host is there. */
 export type Confined =
-  /** An installed tree at `/app`, with the host's `/usr` and this Node on the path. */
+  /**
+   * An installed tree at `/app`, with the host's programs and libraries, and this Node and its npm in `/opt/node`.
+   * A writable tree is a copy in memory, which replaces the folder's contents when the command exits with 0.
+   */
   | { readonly kind: 'tree'; readonly folder: string; readonly writable?: boolean }
   /** An image's own files, read-only, as `/`. */
   | { readonly kind: 'image'; readonly folder: string };
@@ -13,11 +16,41 @@ export interface SandboxedCommand {
   /** As seen from inside: a path, or a name on the path. No shell is involved. */
   readonly command: string;
   readonly args: readonly string[];
+  /** `HOME` is ignored, except that an image may have it at `/root` or `/home/NAME`. */
   readonly env?: Readonly<Record<string, string>>;
   /** Default: an empty project folder in the sandbox's home. */
   readonly cwd?: string;
   /** The port on which the command will listen inside. `SandboxRun.relayOrigin` then leads to it. */
   readonly relayPort?: number;
+  /** Replaces the sandbox's limits for this command. */
+  readonly limits?: Partial<SandboxLimits>;
+}
+
+export interface SandboxLimits {
+  readonly timeoutMs: number;
+  /** For each process, and for all of them together. */
+  readonly memoryBytes: number;
+  /** Threads count too. */
+  readonly processes: number;
+  /** Standard output and standard error together. */
+  readonly outputBytes: number;
+  readonly traceBytes: number;
+  /** What a writable tree may hold in all. */
+  readonly treeBytes: number;
+  readonly treeFiles: number;
+}
+
+export interface SandboxOptions {
+  readonly limits?: Partial<SandboxLimits>;
+  /** Its `PATH` is searched for bwrap, strace and util-linux. Default: this process's. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly platform?: NodeJS.Platform;
+}
+
+/** Why a run ended without the command or the caller ending it. `setup` is never the command's fault. */
+export interface Interruption {
+  readonly cause: 'time' | 'memory' | 'output' | 'trace' | 'setup';
+  readonly message: string;
 }
 
 export interface SandboxRun {
@@ -27,10 +60,12 @@ export interface SandboxRun {
   readonly relayOrigin?: Promise<string | null>;
   /** Kills what is left, cleans up, and says what the command touched and which decoys its output echoed. */
   finish(): Promise<Behaviour>;
+  /** Final once `finish` has resolved. */
+  readonly interruption?: Interruption | undefined;
 }
 
 export interface Sandbox {
-  /** It returns at once, so that it can serve as a `CommandStarter`. */
+  /** It returns at once, so that it can serve as a `CommandStarter`. Like `spawn`, it throws on a NUL in a string. */
   start(command: SandboxedCommand): SandboxRun;
   /** The decoys whose values appear in a text, such as a tool list that came over HTTP. */
   echoesIn(text: string): Behaviour['decoys'];
