@@ -4,6 +4,13 @@ x-assay: &assay
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # To check packages, uncomment these lines and `--packages` below. Docker's defaults refuse the sandbox, so
+  # without them no package is started. They remove three of Docker's protections from these containers, which
+  # still run as an ordinary user with no capabilities: use a machine that holds nothing else of value.
+  # security_opt:
+  #   - seccomp=unconfined # lets it create user namespaces
+  #   - apparmor=unconfined # lets it mount inside them
+  #   - systempaths=unconfined # lets it mount a fresh /proc
   depends_on:
     database: { condition: service_healthy }
   environment:
@@ -33,6 +40,7 @@ services:
       - --host=0.0.0.0
       - --schedule=0 3 * * *
       - --contact=${ASSAY_CONTACT:?give an address where publishers can reach you}
+      # - --packages
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
