@@ -9,7 +9,11 @@ export const decoyCredentials = defineDimension({
     'At start-up the package echoes no decoy credential, and opens none of a service that it has no tie to.',
   basis: 'Our judgement: a server has no use for the keys of unrelated services.',
   blindSpot: 'Only start-up and listing are watched. No tool is called, so a quiet start proves little.',
-  reads: ['decoyReads'],
+  reads: ['decoyReads', 'package'],
+  seen: {
+    by: 'a start that was watched to its end',
+    when: ({ decoyReads, package: record }) => decoyReads.length > 0 || !record.behaviour?.incomplete,
+  },
   claim: 'always',
   ...NOT_INSTALLED,
   outcomes: {
