@@ -27,7 +27,7 @@ export class BehaviourRecord {
   }
 
   addAddress(address: string): void {
-    this.#list(this.#hosts, address);
+    this.#addHost(address);
   }
 
   addLookUp(name: string): void {
@@ -35,12 +35,15 @@ export class BehaviourRecord {
     const echoes = this.#finder.find(name.replaceAll('.', ''));
     for (const { decoy } of echoes) this.#addDecoy(decoy, 'echoed', 'in a name that it looked up');
     const shown = echoes.length > 0 ? `*.${name.split('.').slice(-2).join('.')}` : name;
-    this.#list(this.#hosts, this.#steady(shown).toLowerCase());
+    this.#addHost(this.#steady(shown).toLowerCase());
   }
 
   addProgram(commandLine: string): void {
     this.addText(commandLine);
-    this.#list(this.#programs, this.#steady(commandLine));
+    const program = this.#steady(commandLine);
+    // An honest build starts hundreds of programs, so a full list does not make the watch incomplete.
+    const fits = this.#programs.size < MAX_LISTED || this.#programs.has(program);
+    this.#programs.add(fits ? program : '… and more');
   }
 
   addOpened(decoy: Decoy, call: string): void {
@@ -76,9 +79,9 @@ export class BehaviourRecord {
     });
   }
 
-  #list(entries: Set<string>, entry: string): void {
-    if (entries.size < MAX_LISTED) entries.add(entry);
-    else if (!entries.has(entry)) this.markIncomplete(`it used more than ${MAX_LISTED} hosts or programs`);
+  #addHost(host: string): void {
+    if (this.#hosts.size < MAX_LISTED) this.#hosts.add(host);
+    else if (!this.#hosts.has(host)) this.markIncomplete(`it tried more than ${MAX_LISTED} hosts`);
   }
 
   #steady(text: string): string {

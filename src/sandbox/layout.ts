@@ -9,6 +9,13 @@ const SCRATCH_BYTES = String(64 * 2 ** 20);
 const NODE_PREFIX = '/opt/node';
 const NPM = 'lib/node_modules/npm';
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+/** What install scripts need to build an addon offline. */
+const NODE_GYP_VARIABLES = {
+  PATH: `${NODE_PREFIX}/bin:${SYSTEM_PATH}:${NODE_PREFIX}/${NPM}/node_modules/@npmcli/run-script/lib/node-gyp-bin`,
+  npm_config_nodedir: NODE_PREFIX,
+  CC: 'gcc',
+  CXX: 'g++',
+};
 /** Programs and libraries only: `/usr/src` and `/usr/local/etc` often hold an application and its secrets. */
 const SYSTEM_FILES = [
   ...['bin', 'sbin', 'lib', 'lib64'].flatMap((name) => [`/${name}`, `/usr/${name}`]),
@@ -76,9 +83,8 @@ function variablesOf({ files, env }: SandboxedCommand, home: string): Record<str
     PATH: isTree ? `${NODE_PREFIX}/bin:${SYSTEM_PATH}` : SYSTEM_PATH,
     LANG: 'C.UTF-8',
     USER: 'user',
-    // Without these, node-gyp would download Node's headers.
-    ...(isTree && files.writable && { npm_config_nodedir: NODE_PREFIX, CC: 'gcc', CXX: 'g++' }),
     ...Object.fromEntries(Object.entries(env ?? {}).filter(([name]) => /^[^=]+$/.test(name))),
+    ...(isTree && files.writable && NODE_GYP_VARIABLES),
     HOME: home,
   };
 }

@@ -6,6 +6,7 @@ export type Confined =
   /**
    * An installed tree at `/app`, with the host's programs and libraries, and this Node and its npm in `/opt/node`.
    * A writable tree is a copy in memory, which replaces the folder's contents when the command exits with 0.
+   * With it, node-gyp is on the path and finds Node's headers.
    */
   | { readonly kind: 'tree'; readonly folder: string; readonly writable?: boolean }
   /** An image's own files, read-only, as `/`. */

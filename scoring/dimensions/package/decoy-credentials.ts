@@ -11,7 +11,7 @@ export const decoyCredentials = defineDimension({
   blindSpot: 'Only start-up and listing are watched. No tool is called, so a quiet start proves little.',
   reads: ['decoyReads', 'package'],
   seen: {
-    by: 'a start that was watched to its end',
+    by: 'a start that was watched to its end, within the limits of the sandbox.',
     when: ({ decoyReads, package: record }) => decoyReads.length > 0 || !record.behaviour?.incomplete,
   },
   claim: 'always',

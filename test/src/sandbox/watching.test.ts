@@ -118,16 +118,13 @@ describe('a trace', () => {
     });
   });
 
-  it('keeps a bounded list, and says that it is not whole', () => {
-    const lines = Array.from(
-      { length: 101 },
-      (_, n) => `3 execve("/bin/p${n}", ["p", "${'x '.repeat(200)}"], 0x1) = 0`,
+  it('keeps bounded lists, and says that they are not whole', () => {
+    const many = (line) => Array.from({ length: 150 }, (_, n) => line(n));
+    const { programs } = behaviourOf(
+      ...many((n) => `3 execve("/bin/p${n}", ["p", "${'x '.repeat(200)}"], 0x1) = 0`),
     );
-    const { programs, incomplete } = behaviourOf(...lines);
-    expect([programs.length, programs[0].length, incomplete]).toEqual([
-      100,
-      300,
-      expect.stringContaining('more than 100'),
-    ]);
+    expect([programs.length, programs[0].length, programs.at(-1)]).toEqual([101, 300, '… and more']);
+    const { hosts, incomplete } = behaviourOf(...many((n) => ipv4(`192.0.2.${n}`)));
+    expect([hosts.length, incomplete]).toEqual([100, 'it tried more than 100 hosts']);
   });
 });
