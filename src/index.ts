@@ -102,12 +102,21 @@ export {
   checkServer,
   createProber,
   httpTarget,
+  type ObserveListingOptions,
   type ObserveOptions,
   observeListing,
   observeTarget,
   type Prober,
   type ProberOptions,
 } from './probes/index.js';
+export {
+  createPackageProber,
+  type PackageOptions,
+  type PackageProber,
+  type PackageProberOptions,
+  type PackageTarget,
+  packageTarget,
+} from './probes/packages/index.js';
 
 // Guard a server at run time.
 export {

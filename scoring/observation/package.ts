@@ -79,7 +79,8 @@ export const startTrySchema = z.object({
   command: z.array(z.string()),
   /** The names of the variables that were set. */
   variables: z.array(z.string()),
-  result: z.enum(['started', 'exited', 'timed_out', 'not_mcp']),
+  /** `list_failed`: it made the handshake, and its tool list failed for a reason that may be ours. */
+  result: z.enum(['started', 'exited', 'timed_out', 'not_mcp', 'list_failed']),
   /** The end of what it printed, when it did not start. */
   lastOutput: z.string().optional(),
 });
@@ -110,6 +111,8 @@ export const packageRecordSchema = z.object({
   identifier: z.string(),
   /** The version that was resolved, or else the one that was asked for; empty when neither is known. */
   version: z.string(),
+  /** How the version was chosen, when no exact one was asked for. */
+  versionNote: z.string().optional(),
   outcome: z.enum(PACKAGE_OUTCOMES),
   /** Why it did not start: its own last output, or what is missing. */
   detail: z.string().optional(),

@@ -5,9 +5,9 @@ import type { Addition, PackageRecord } from '../observation/package.js';
 
 const SECRET_NAME = /key|token|secret|password|credential/i;
 
-/** What the try that started needed beyond the listing. */
+/** What the package needed beyond the listing. Each try after the first start leaves out something more. */
 export function neededBy({ tries }: PackageRecord): Addition[] {
-  return tries.find(({ result }) => result === 'started')?.additions ?? [];
+  return tries.findLast(({ result }) => result === 'started')?.additions ?? [];
 }
 
 /** What a listing ought to have said. Clients run install scripts by themselves, so those are not its fault. */
@@ -39,7 +39,8 @@ export function correctedFields(listed: ListedPackage, additions: readonly Addit
   }));
   const subcommands = ofKind('subcommand').map(({ name }) => ({ type: 'positional', value: name }));
   const added = ofKind('argument');
-  const isAdded = ({ name }: PackageInput) => additions.some((addition) => addition.name === name);
+  const isAdded = ({ name }: PackageInput) =>
+    additions.some((addition) => [name, `-${name}`, `--${name}`].includes(addition.name));
   return {
     ...(bin && runnerFields(listed, bin.name)),
     ...(subcommands.length + added.length > 0 && {

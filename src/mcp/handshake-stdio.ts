@@ -25,7 +25,8 @@ export async function handshakeOverStdio(
   options: ConversationOptions,
 ): Promise<Attempt> {
   const conversation = new Conversation((listener) => new StdioTransport(target, listener, options), options);
-  const attempt = await handshake(conversation, options.era, options.timeoutMs ?? START_TIMEOUT_MS);
+  const timeoutMs = options.startTimeoutMs ?? options.timeoutMs ?? START_TIMEOUT_MS;
+  const attempt = await handshake(conversation, options.era, timeoutMs);
   if (typeof attempt !== 'string' && !(attempt instanceof ConnectError)) return attempt;
   await conversation.transport.close();
   return typeof attempt === 'string' ? handshakeOverStdio(target, { ...options, era: attempt }) : attempt;

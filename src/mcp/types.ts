@@ -38,6 +38,8 @@ export interface ConnectOptions {
   readonly http?: Http;
   /** For each request. Default 10,000, and 60,000 for a command's first answer. */
   readonly timeoutMs?: number;
+  /** For a command's first answer, in place of `timeoutMs`. */
+  readonly startTimeoutMs?: number;
   readonly signal?: AbortSignal;
   /** Holds the proxy variables, and the few that a command inherits. Default `process.env`. */
   readonly env?: Environment;

@@ -2,6 +2,7 @@ export type { DocumentSharer } from './documents/fetch-documents.js';
 export { httpTarget } from './http-target.js';
 export {
   checkServer,
+  type ObserveListingOptions,
   type ObserveOptions,
   observeListing,
   observeTarget,

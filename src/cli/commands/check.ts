@@ -5,34 +5,48 @@ import type { Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
+import { namesPackage } from '../../probes/packages/package-target.js';
 import type { ClientCheckFlags } from '../check/config-files.js';
 import { type Context, EXIT, type ExitCode } from '../context.js';
 import { addGateOptions, formatOf, namesFile } from '../flags/gate.js';
+import {
+  addPackageOptions,
+  addPackagesSwitch,
+  type PackageFlags,
+  packageOptionsOf,
+  parsePackageTarget,
+  refusePackageOptions,
+} from '../flags/packages.js';
 import { examples, numberBetween, refuseOptions } from '../flags/parsers.js';
 import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../flags/target.js';
 
-interface CheckOptions extends ClientCheckFlags {
+interface CheckOptions extends ClientCheckFlags, PackageFlags {
   readonly listing?: string;
   readonly saveObservation?: string;
 }
 
 const FLAGS_FOR_A_FILE = ['only', 'run-commands', 'sarif', 'markdown'];
-const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env'];
+const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env', 'packages'];
 
 const EXAMPLES = examples(
   'assay check https://mcp.example.com/mcp',
   'assay check https://mcp.example.com/mcp --header "Authorization: Bearer $TOKEN"',
   'assay check http://localhost:3000/mcp --listing server.json --fail-below 80',
   'assay check --listing server.json           probe its remotes, as a census does',
+  'assay check --listing server.json --packages   and start its packages in a sandbox',
+  'assay check npm:@example/diary@1.2.0 --advisories osv',
+  'assay check pypi:diary --env DIARY_TOKEN -- --read-only',
   'assay check --env API_KEY -- node server.js',
   "assay check                                 list the clients' config files on this machine",
   'assay check .mcp.json --run-commands        check every server of one',
 );
 
 export function define(command: Command, context: Context): void {
-  addGateOptions(command)
-    .usage('[options] [url|file]\n       assay check [options] -- <command...>')
-    .argument('[target...]', "a URL, a client's config file, or a command after --")
+  addPackageOptions(addPackagesSwitch(addGateOptions(command)))
+    .usage(
+      '[options] [url|file]\n       assay check [options] <npm:|pypi:|oci:name> [-- <arguments...>]\n       assay check [options] -- <command...>',
+    )
+    .argument('[target...]', "a URL, a package, a client's config file, or a command after --")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
     .option('--save-observation <file>', 'write what was seen, for `assay replay`')
@@ -50,7 +64,7 @@ async function check(command: Command, options: CheckOptions, context: Context):
     const { listClientFiles } = await import('../check/config-files.js');
     return listClientFiles(options, context);
   }
-  if (operand !== undefined && command.args.length === 1 && namesFile(operand)) {
+  if (operand !== undefined && command.args.length === 1 && !namesPackage(operand) && namesFile(operand)) {
     refuseOptions(command, 'is for one server, not a config file', (option) =>
       FLAGS_FOR_ONE_SERVER.includes(option.name()),
     );
@@ -73,11 +87,25 @@ async function check(command: Command, options: CheckOptions, context: Context):
 
 async function observe(command: Command, options: CheckOptions, context: Context): Promise<Observation> {
   const { env } = context.io;
-  const typed = await wrapped(parseTarget(command, env), options.wrap);
+  const named = parsePackageTarget(command, env);
+  const typed = named ? undefined : await wrapped(parseTarget(command, env), options.wrap);
+  if (options.packages && options.listing === undefined) throw new InputError('--packages needs --listing');
+  if (!named && !options.packages)
+    refusePackageOptions(command, 'needs a package, or --listing with --packages');
   const listing = options.listing === undefined ? null : await readListing(options.listing);
   const signal = context.io.interrupted();
-  const target = typed && (await withCredentials(typed, options, env, { signal, onProblem: context.warn }));
-  const probing = { allowPrivate: options.allowPrivate, timeoutMs: timeoutMsOf(options), env, signal };
+  const target =
+    named ?? (typed && (await withCredentials(typed, options, env, { signal, onProblem: context.warn })));
+  const probing = {
+    allowPrivate: options.allowPrivate,
+    timeoutMs: timeoutMsOf(options),
+    env,
+    signal,
+    ...packageOptionsOf(options),
+    packages: options.packages,
+    onPackageStep: context.warn,
+    onPackageNotice: context.warn,
+  };
   const observation = target
     ? await observeTarget(target, { ...probing, listing })
     : listing && (await observeListing(listing, probing));

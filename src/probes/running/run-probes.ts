@@ -17,16 +17,20 @@ const START_UP_MS = 60_000;
 /** One time-out may be a slow list. After two, the server has stopped answering. */
 const MAX_TIMEOUTS = 2;
 
+const LAST_LIST: ProbeId = 'resourceTemplates';
 const IN_ORDER = Object.entries(PROBE_TABLE) as [ProbeId, Probe<unknown>][];
 
-export interface ProbeSetting extends Pick<ConnectOptions, 'timeoutMs' | 'env' | 'signal' | 'startCommand'> {
+export interface ProbeSetting
+  extends Pick<ConnectOptions, 'timeoutMs' | 'startTimeoutMs' | 'env' | 'signal' | 'startCommand'> {
   readonly http: Http;
   readonly sharedDocuments: SharedDocuments;
+  /** Awaited once the lists are read, before any request that might end the server. */
+  readonly afterLists?: () => Promise<unknown>;
 }
 
 /** Runs every probe that applies to one endpoint, one at a time. It never rejects. */
 export async function runProbes(target: Target, setting: ProbeSetting): Promise<Probes> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env, startCommand } = setting;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env, startCommand, startTimeoutMs } = setting;
   const overHttp = target.kind === 'http';
   const deadline = new ServerDeadline(
     timeoutMs * DEADLINE_IN_TIMEOUTS + (overHttp ? 0 : START_UP_MS),
@@ -38,12 +42,12 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
     own: (url, accept) => fetchDocument(http, url, accept, signal),
     shared: (url, accept) => deadline.exempt(sharedDocuments.get(url, accept)),
   };
-  const options = { http, signal, env, startCommand, timeoutMs: setting.timeoutMs };
+  const options = { http, signal, env, startCommand, startTimeoutMs, timeoutMs: setting.timeoutMs };
   const probes = unattemptedProbes(overHttp);
   const client = await connect(target, options).catch((error: ConnectError) => error);
   const connection = client instanceof ConnectError ? undefined : reconnectorOf(client, target, options);
   try {
-    await runInOrder({ target, client, connection, documents, probes }, signal);
+    await runInOrder({ target, client, connection, documents, probes }, signal, setting.afterLists);
   } finally {
     await connection?.close();
     deadline.dispose();
@@ -51,7 +55,11 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
   return probes;
 }
 
-async function runInOrder(visit: Visit, signal: AbortSignal): Promise<void> {
+async function runInOrder(
+  visit: Visit,
+  signal: AbortSignal,
+  afterLists?: ProbeSetting['afterLists'],
+): Promise<void> {
   const results: Record<ProbeId, ProbeResult<unknown>> = visit.probes;
   const { client, target } = visit;
   let timeouts = 0;
@@ -61,6 +69,7 @@ async function runInOrder(visit: Visit, signal: AbortSignal): Promise<void> {
     if ((PROBES[id].httpOnly && target.kind !== 'http') || (stopped && !probe.passive)) continue;
     const result = await runOne(probe, visit, signal);
     results[id] = result;
+    if (id === LAST_LIST) await afterLists?.();
     if (result.state !== 'failed' || probe.passive) continue;
     if (result.cause === 'timeout') timeouts++;
     stopped = voidsObservation(result) || signal.aborted || timeouts >= MAX_TIMEOUTS;
