@@ -148,7 +148,7 @@ function fieldsIn(text: string): string[] {
   const fields = [
     ...matchesOf(/^(\w+)\n +field required/gim, text),
     ...matchesOf(/"?path"?: \[\s*['"](\w+)['"]/g, text),
-    ...matchesOf(/^\W*(\w+)\W+Required\W*$/gm, text),
+    ...matchesOf(/^\W*(?!message)(\w+)\W+Required\W*$/gm, text),
   ];
   return fields.map((field) => wordsOf(field).replaceAll(' ', '_').toUpperCase());
 }

@@ -10,7 +10,7 @@ import { checkServer } from '../../../../src/probes/index.js';
 import { createPackageProber } from '../../../../src/probes/packages/index.js';
 import { runCli, startCli } from '../../../support/cli.js';
 import { readCases, tempDir, tempFile } from '../../../support/files.js';
-import { startNpmRegistry } from '../../../support/npm-registry.js';
+import { npmTarball, startNpmRegistry } from '../../../support/npm-registry.js';
 import { listedPackage, listing, observationOf } from '../../../support/observations.js';
 import { startOciRegistry } from '../../../support/oci-registry.js';
 import { hasSandbox } from '../../../support/sandbox.js';
@@ -192,9 +192,12 @@ describe.skipIf(!hasSandbox)('what a listing is blamed for', () => {
   });
 
   it('is not a variable that an install script makes needless', async () => {
-    const name = publish('[ "$A_KEY" ] || [ -f "$(dirname "$(readlink -f "$0")")/made" ] || fail "A_KEY is required"', {
-      scripts: { postinstall: 'touch made' },
-    });
+    const name = publish(
+      '[ "$A_KEY" ] || [ -f "$(dirname "$(readlink -f "$0")")/made" ] || fail "A_KEY is required"',
+      {
+        scripts: { postinstall: 'touch made' },
+      },
+    );
     const { status, blame } = await check(name);
     expect([status, blame]).toEqual(['live', undefined]);
   });
@@ -251,7 +254,12 @@ describe.skipIf(!hasSandbox)('watching', () => {
 
 describe.skipIf(!hasSandbox)('an earlier result', () => {
   it('stands until the tree changes or seven days pass, with fresh facts', async () => {
-    const name = publish('');
+    const name = '@example/steady';
+    const tarball = npmTarball({
+      'package.json': JSON.stringify({ name, version: '1.0.0', bin: 'main' }),
+      main: script(''),
+    });
+    publish('', { name, tarball });
     const { endpoint, record } = await check(name);
     const again = async (previous) => {
       const next = await proberWith({ cacheDir: tempDir() }).probePackage(
@@ -260,7 +268,7 @@ describe.skipIf(!hasSandbox)('an earlier result', () => {
       );
       return next.probed ? next.package : undefined;
     };
-    publish('', { name, deprecated: 'Use another.' });
+    publish('', { name, tarball, deprecated: 'Use another.' });
     const old = new Date(Date.now() - 7 * 86_400_000).toISOString();
     const changed = (fields) => ({ ...endpoint, package: { ...record, ...fields } });
     const before = downloadsOf(name);
