@@ -65,6 +65,7 @@ class SandboxingProber implements PackageProber {
     this.#options = options;
     this.#settings = {
       askedBy: options.askedBy ?? 'census',
+      freshSince: options.freshSince,
       npmRegistry,
       pypiIndex,
       allowedRegistries,

@@ -26,6 +26,7 @@ export interface PackageOptions
 
 export interface PackageProberOptions
   extends PackageOptions,
+    Pick<InstallSettings, 'freshSince'>,
     Pick<ProberOptions, 'allowPrivate' | 'timeoutMs' | 'env' | 'signal'> {
   /** Default `census`, which sends none of the user's registry tokens. */
   readonly askedBy?: InstallSettings['askedBy'];
