@@ -11,10 +11,10 @@ import { redactSecrets } from '../../common/secrets/index.js';
 import { listed } from '../../common/text/wording.js';
 import { readComplaint } from './complaint.js';
 import { DUMMY_HOST } from './dummy-values.js';
-import { AS_LISTED, type Launch, launchOf, type Plan, type Startable } from './launch.js';
+import { AS_LISTED, launchOf, type PackageLaunch, type Plan, type Startable } from './launch.js';
 import { type FailedTry, nextPlans, scriptAdditions } from './next-plans.js';
 import { mergeBehaviour, probeInSandbox, runInSandbox, type TrySetting } from './sandboxed-try.js';
-import { steadyWords, type Verdict, verdictOn } from './verdict.js';
+import { steadyWords, type TryVerdict, verdictOn } from './verdict.js';
 
 /** Until one starts. Finding out which additions it really needs takes one more for each. */
 const MAX_TRIES = 8;
@@ -32,7 +32,7 @@ export type StartResult = Pick<PackageRecord, 'outcome' | 'detail' | 'tries' | '
   readonly probes?: Probes;
 };
 
-type Try = FailedTry & Verdict & { readonly key: string };
+type Try = FailedTry & TryVerdict & { readonly key: string };
 
 const isScript = ({ kind }: Addition) => kind === 'install_script';
 
@@ -121,7 +121,7 @@ export class Ladder {
     return tried;
   }
 
-  #withoutBin(): Verdict {
+  #withoutBin(): TryVerdict {
     const names = this.#startable.installed.bins.map(({ name }) => name);
     const detail =
       names.length > 0
@@ -169,7 +169,7 @@ export class Ladder {
   }
 }
 
-function keyOf({ additions }: Plan, { bin, args, env, url }: Launch): string {
+function keyOf({ additions }: Plan, { bin, args, env, url }: PackageLaunch): string {
   return JSON.stringify([bin?.name, args, Object.entries(env).sort(), url, additions.some(isScript)]);
 }
 

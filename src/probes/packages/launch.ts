@@ -39,7 +39,7 @@ export interface Dummy {
   readonly value: string;
 }
 
-export interface Launch {
+export interface PackageLaunch {
   /** `undefined` when a client could not choose one. */
   readonly bin: Bin | undefined;
   readonly args: readonly string[];
@@ -54,7 +54,7 @@ export function isSettable(variable: string): boolean {
   return /^[A-Za-z_][\w.-]*$/.test(variable) && !RESERVED_VARIABLE.test(variable);
 }
 
-export function launchOf({ listed, installed, given }: Startable, plan: Plan): Launch {
+export function launchOf({ listed, installed, given }: Startable, plan: Plan): PackageLaunch {
   const added = (kind: Addition['kind']) => plan.additions.filter((addition) => addition.kind === kind);
   const filler = new Filler(plan, listed.transport === 'stdio' ? '' : (listed.transportUrl ?? ''));
 

@@ -1,14 +1,14 @@
 import type { Addition } from '../../../scoring/observation/package.js';
 import { type Complaint, objectionTo } from './complaint.js';
 import { dummiesFor } from './dummy-values.js';
-import { isSettable, type Launch, type Plan, type Startable, withDashes } from './launch.js';
+import { isSettable, type PackageLaunch, type Plan, type Startable, withDashes } from './launch.js';
 
 const SERVER_BIN_NAMES = [/mcp.*(server|stdio)|(server|stdio).*mcp/i, /mcp/i, /server|stdio/i];
 const MAX_ALTERNATIVES = 2;
 
 export interface FailedTry {
   readonly plan: Plan;
-  readonly launch: Launch;
+  readonly launch: PackageLaunch;
   readonly complaint: Complaint;
 }
 
@@ -68,7 +68,7 @@ function firstDummy(name: string, { lines }: Complaint): string {
 }
 
 /** Some listings name an argument `port` where the program wants `--port`. */
-function dashedArguments({ listed }: Startable, { args }: Launch): Addition[] {
+function dashedArguments({ listed }: Startable, { args }: PackageLaunch): Addition[] {
   return (listed.packageArguments ?? [])
     .filter(({ type, name }) => type === 'named' && !name.startsWith('-') && args.includes(name))
     .map(({ name, value, default: fallback, isRequired }) => ({

@@ -6,7 +6,7 @@ import type { Bin } from '../../packages/types.js';
 import type { Confined, Interruption, Sandbox, SandboxedCommand, SandboxRun } from '../../sandbox/types.js';
 import { SharedDocuments } from '../documents/fetch-documents.js';
 import { runProbes } from '../running/run-probes.js';
-import type { Launch } from './launch.js';
+import type { PackageLaunch } from './launch.js';
 
 /** This much is kept of the start of what a process prints, and as much of the end. */
 const OUTPUT_KEPT = 8_192;
@@ -30,7 +30,7 @@ export interface Watched {
 /** Starts a package once, and runs the probes on it. */
 export async function probeInSandbox(
   files: Confined,
-  launch: Launch & { readonly bin: Bin },
+  launch: PackageLaunch & { readonly bin: Bin },
   setting: TrySetting,
 ): Promise<Watched & { readonly probes: Probes }> {
   const { bin, url } = launch;

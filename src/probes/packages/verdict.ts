@@ -4,14 +4,14 @@ import type { Probes } from '../../../scoring/observation/probes.js';
 import { isGated } from '../../../scoring/status.js';
 import { maskVolatile } from '../running/mask-volatile.js';
 import { type Complaint, lastWordsOf, objectionTo, readComplaint } from './complaint.js';
-import type { Launch } from './launch.js';
+import type { PackageLaunch } from './launch.js';
 import type { Watched } from './sandboxed-try.js';
 
 /** A server may ask its service for these, which it cannot do in the sandbox. */
 const MAY_NEED_SERVICE = ['prompts', 'resources', 'resourceTemplates', 'unknownTool'] as const;
 
 /** What one try shows. */
-export interface Verdict {
+export interface TryVerdict {
   readonly result: StartTry['result'];
   readonly outcome: PackageOutcome;
   readonly complaint: Complaint;
@@ -21,7 +21,7 @@ export interface Verdict {
   readonly probes?: Probes;
 }
 
-export function verdictOn(launch: Launch, watched: Watched & { readonly probes: Probes }): Verdict {
+export function verdictOn(launch: PackageLaunch, watched: Watched & { readonly probes: Probes }): TryVerdict {
   const { probes, output, behaviour, interruption } = watched;
   const { handshake, tools } = probes;
   const failure = [handshake, tools].find((result) => result.state === 'failed');
@@ -60,7 +60,7 @@ export function steadyWords(complaint: Complaint): string {
 function lackShownBy(
   failure: ProbeFailure,
   complaint: Complaint,
-  { dummies }: Launch,
+  { dummies }: PackageLaunch,
   { hosts }: Behaviour,
 ): PackageOutcome | undefined {
   if (complaint.lacksNetwork) return 'needs_network';
@@ -72,7 +72,10 @@ function lackShownBy(
 }
 
 /** A request that failed for want of the network or a real credential counts as not made. */
-function withoutExcusedFailures(launch: Launch, { probes, behaviour }: Watched & { probes: Probes }): Probes {
+function withoutExcusedFailures(
+  launch: PackageLaunch,
+  { probes, behaviour }: Watched & { probes: Probes },
+): Probes {
   const excused = MAY_NEED_SERVICE.filter((id) => {
     const result = probes[id];
     if (result.state !== 'failed' || result.fault === 'ours') return false;
