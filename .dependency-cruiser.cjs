@@ -2,7 +2,8 @@
 const LAYERS = [
   ['src/cli', 'src/index.ts'],
   ['src/web', 'src/pipeline', 'src/audit', 'src/gate', 'src/proxy', 'src/contracts', 'src/spot-check'],
-  ['src/store', 'src/probes', 'src/catalog', 'src/credentials', 'src/packages'],
+  ['src/store', 'src/probes', 'src/catalog', 'src/credentials'],
+  ['src/packages'],
   ['src/mcp', 'src/sandbox'],
   ['src/net'],
   ['src/common'],
