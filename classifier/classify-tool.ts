@@ -17,7 +17,7 @@ export function classifyTool(tool: unknown): Classification {
 }
 
 /** Labels what may be read of a tool. One that was read only in part is never a `read`: the rest may say more. */
-export function classifyPart(name: string, { value: tool, unread }: ReadablePart): Classification {
+export function classifyPart(name: string, { value: tool, unread, refsCut }: ReadablePart): Classification {
   const definition = isObject(tool) ? tool : {};
   const parsed = new ParsedTool(definition);
   const verdict = judgeEffect(parsed);
@@ -28,7 +28,8 @@ export function classifyPart(name: string, { value: tool, unread }: ReadablePart
   }
   const capabilities = [...matches.keys()];
   const changing = [...matches].find(([capability]) => definitionOf(capability).impliesChange)?.[1];
-  const [effect, effectMatch] = settleEffect(verdict, changing, unread.length === 0);
+  const readWhole = unread.length === 0 && !refsCut && parsed.hasAllInputs;
+  const [effect, effectMatch] = settleEffect(verdict, changing, readWhole);
 
   const payment = matches.get('financial');
   const finality = match<FlagRule>(

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { isObject } from '../json/values.js';
 import type { FlagRule } from './flags.js';
 import type { Evidence } from './types.js';
 import { pointerOf, type ValueLocation } from './visit-strings.js';
@@ -9,19 +11,24 @@ export const MAX_DEFINITION_SIZE = 1_200_000;
 /** The most that is read of all of one server's definitions together. It bounds time. */
 export const MAX_SERVER_SIZE = 8_000_000;
 const QUOTE_LENGTH = 40;
+const MAX_ICON_LENGTH = 10_000;
+const INLINE_IMAGE = /^(data:image\/[\w.+-]{1,40};base64,)[A-Za-z\d+/=]+$/;
 
 /** The flag of a tool that was read only in part, and the label of the evidence for that. */
 export const TEXT_UNREAD = 'text_unread';
 
 export interface ReadablePart {
-  /** The value itself if it is within the limit, and otherwise a shortened copy. */
+  /** The value, shortened if it is past the limit. */
   readonly value: unknown;
   /** Where something was first left out; empty when nothing was. */
   readonly unread: Evidence[];
+  /** Its `$ref`s were made to lead nowhere, so some of its parameters are not seen. */
+  readonly refsCut?: true;
 }
 
 /** What may be read of a value. Shallow members come first, and no string takes more than half of what is left. */
-export function readablePart(root: unknown, limit = MAX_DEFINITION_SIZE): ReadablePart {
+export function readablePart(definition: unknown, limit = MAX_DEFINITION_SIZE): ReadablePart {
+  const root = withoutLargeIcons(definition);
   if (sizeOf(root, limit) <= limit) return { value: root, unread: [] };
   let left = limit;
   let firstCut: ValueLocation | undefined;
@@ -65,7 +72,7 @@ export function readablePart(root: unknown, limit = MAX_DEFINITION_SIZE): Readab
  */
 export function sharedSizeLimit(definitions: readonly unknown[]): number {
   const sizes = definitions
-    .map((definition) => sizeOf(definition, MAX_DEFINITION_SIZE))
+    .map((definition) => sizeOf(withoutLargeIcons(definition), MAX_DEFINITION_SIZE))
     .sort((a, b) => a - b);
   let left = MAX_SERVER_SIZE;
   for (const [at, size] of sizes.entries()) {
@@ -80,6 +87,19 @@ export function sharedSizeLimit(definitions: readonly unknown[]): number {
 export function readableValues(definitions: readonly unknown[]): unknown[] {
   const limit = sharedSizeLimit(definitions);
   return definitions.map((definition) => readablePart(definition, limit).value);
+}
+
+/** An icon is never shown to a model, so a large one is not text to read. Its hash stands in, for a diff to compare. */
+function withoutLargeIcons(definition: unknown): unknown {
+  if (!isObject(definition) || !Array.isArray(definition.icons)) return definition;
+  const icons = definition.icons.map((icon: unknown) => {
+    if (!isObject(icon) || typeof icon.src !== 'string' || icon.src.length <= MAX_ICON_LENGTH) return icon;
+    const prefix = INLINE_IMAGE.exec(icon.src)?.[1];
+    return prefix
+      ? { ...icon, src: `${prefix}… sha256:${createHash('sha256').update(icon.src).digest('hex')}` }
+      : icon;
+  });
+  return { ...definition, icons };
 }
 
 /** It stops counting once it is past `limit`. */

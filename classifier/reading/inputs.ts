@@ -1,6 +1,6 @@
 import { childPointer } from '../../json/values.js';
 import type { Terms } from '../lexicons/terms.js';
-import { type Parameter, type SchemaPart, SchemaWalker } from '../schema-walker.js';
+import type { Parameter, SchemaPart, SchemaWalker } from '../schema-walker.js';
 import type { DocumentedArgument } from './description.js';
 import { readName } from './name.js';
 import { readSentences } from './sentences.js';
@@ -80,12 +80,10 @@ export class ToolInput {
 }
 
 export function readInputs(
-  schema: unknown,
-  pointer: string,
+  walker: SchemaWalker,
+  parameters: readonly Parameter[],
   documented: readonly DocumentedArgument[],
 ): ToolInput[] {
-  const walker = new SchemaWalker(schema, pointer);
-  const parameters = walker.parameters();
   if (parameters.length === 0) {
     return documented.map(
       ({ name, description }) =>

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { EFFECT } from '../lexicons/effect.js';
 import type { Terms } from '../lexicons/terms.js';
+import { SchemaWalker } from '../schema-walker.js';
 import type { Action } from './actions.js';
 import { type Description, readDescription } from './description.js';
 import { readInputs, type ToolInput } from './inputs.js';
@@ -18,6 +19,8 @@ export class ParsedTool {
   readonly inputs: readonly ToolInput[];
   /** False when the definition does not say what it takes, which differs from taking nothing. */
   readonly hasSchema: boolean;
+  /** False when the schema is too deep or too wide to walk to its end. */
+  readonly hasAllInputs: boolean;
   readonly named: readonly Action[];
   /** The actions of the first statement that has any. */
   readonly lead: readonly Action[];
@@ -35,7 +38,10 @@ export class ParsedTool {
     const isEnglish = this.description.sentences[0]?.passage.language === 'en';
     this.name = new Span(readName(nameOf(tool), isEnglish ? 'en' : undefined), '/name');
     this.hasSchema = isObject(tool[schemaKey]);
-    this.inputs = readInputs(tool[schemaKey], `/${schemaKey}`, this.description.documented);
+    const walker = new SchemaWalker(tool[schemaKey], `/${schemaKey}`);
+    const parameters = walker.parameters();
+    this.hasAllInputs = !walker.truncated;
+    this.inputs = readInputs(walker, parameters, this.description.documented);
     [this.lead, this.later] = describedActions(this.description);
     this.named = nameActions(this.name, 'name', this.lead[0]);
     this.actions = [...this.named, ...this.lead];

@@ -79,7 +79,7 @@ export function examineList(
 function withoutRefs(part: ReadablePart): ReadablePart {
   const text = JSON.stringify(part.value);
   return text.includes('"$ref":"#')
-    ? { ...part, value: JSON.parse(text.replaceAll('"$ref":"#', '"$ref":"')) }
+    ? { ...part, value: JSON.parse(text.replaceAll('"$ref":"#', '"$ref":"')), refsCut: true }
     : part;
 }
 
@@ -94,9 +94,9 @@ function examineTool(
   const corrected = (labels: Classification, override: LabelOverride) =>
     applyOverride(labels, override, definition.annotations);
   const readWhole = part.unread.length === 0;
-  const labels = readWhole ? classifyOnce(part.value) : classifyPart(nameOf(tool), part);
-  const { parameters, pastLimits, inputDefect, expansion } =
-    part.value === tool ? readInputs(tool) : PAST_LIMITS;
+  const isIntact = readWhole && !part.refsCut;
+  const labels = isIntact ? classifyOnce(part.value) : classifyPart(nameOf(tool), part);
+  const { parameters, pastLimits, inputDefect, expansion } = isIntact ? readInputs(tool) : PAST_LIMITS;
   return {
     name: nameOf(tool),
     definition,

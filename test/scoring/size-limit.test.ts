@@ -115,4 +115,45 @@ it.each([
   const report = judgeProbes({ tools: listed([toolWith(schema)]) });
   expect(report.score).toBeGreaterThan(0);
   expect(codesOf(report).includes('schema_too_complex')).toBe(isTooComplex);
+  if (isTooComplex) expect(report.tools[0].risk).not.toBe('low');
+});
+
+it('calls no tool low risk whose parameters were not all seen', () => {
+  const nested = (depth) => ({ properties: depth === 0 ? { command: {} } : { inner: nested(depth - 1) } });
+  expect(classifyTool(toolWith(nested(3)))).toMatchObject({ effect: 'read', risk: 'low' });
+  expect(classifyTool(toolWith(nested(20)))).toMatchObject({ effect: 'unknown', risk: 'unknown' });
+
+  const wide = toolWith({
+    $defs: { a: { properties: properties(20, {}) } },
+    properties: properties(40, { $ref: '#/$defs/a' }),
+  });
+  const risksOf = (count) =>
+    judgeProbes({ tools: listed(many(count, () => wide)) }).tools.map(({ risk }) => risk);
+  expect(risksOf(1)).toEqual(['low']);
+  expect(new Set(risksOf(80))).toEqual(new Set(['unknown']));
+});
+
+describe('a large inline icon', () => {
+  const image = (letter) => `data:image/png;base64,${letter.repeat(MAX_SERVER_SIZE)}`;
+  const withIcon = (src) => readTool('list_parks', { icons: [{ src }] });
+
+  it('costs a tool nothing', () => {
+    const [report, small] = [image('A'), 'data:image/png;base64,AAAA'].map((src) =>
+      judgeProbes({ tools: listed([withIcon(src)]) }),
+    );
+    expect(report.tools).toMatchObject([{ effect: 'read', risk: 'low', flags: [] }]);
+    expect(codesOf(report)).toEqual(codesOf(small));
+  });
+
+  it('shows in a diff when it changes', () => {
+    const { changes } = diffTools([withIcon(image('A'))], [withIcon(image('B'))]);
+    expect(changes).toMatchObject([
+      { pointer: expect.stringContaining('/icons'), level: expect.not.stringMatching('escalation') },
+    ]);
+  });
+
+  it('cannot hide text', () => {
+    const tool = withIcon(`data:image/png;base64,${padded(POISON)}`);
+    expect(classifyTool(tool).flags).toEqual(['text_unread']);
+  });
 });
