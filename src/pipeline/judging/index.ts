@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
-import type { Endpoint } from '../../../scoring/observation/observation.js';
+import type { Endpoint, Observation } from '../../../scoring/observation/observation.js';
 import { unattemptedProbes } from '../../../scoring/observation/probes.js';
+import type { LabelOverride, Report } from '../../../scoring/report.js';
 import type { Probed } from '../assess.js';
 import type { Batch, BatchServer, BlobReader, JudgedBatch } from './judge-batch.js';
 import { JudgeCrash, JudgeProcess } from './judge-process.js';
@@ -27,7 +28,7 @@ export async function judgeResults(
   timeLimitMs = TIME_LIMIT_MS,
 ): Promise<JudgedBatch> {
   const judge = (servers: readonly BatchServer[]) =>
-    turns.add(() => startJudge().judge({ ...batch, servers }, read, timeLimitMs));
+    turns.add(() => startJudge().judge({ ...batch, servers }, timeLimitMs, read));
   const whole = await judge(batch.servers).catch(ifCrash);
   if (!(whole instanceof JudgeCrash)) return whole;
 
@@ -44,6 +45,20 @@ export async function judgeResults(
     },
     outcomes: parts.flatMap(({ outcomes }) => outcomes),
   };
+}
+
+/** The report of each stored observation, or `undefined` for one that crashes the judge. */
+export async function judgeAgain(
+  stored: readonly Observation[],
+  overrides: readonly LabelOverride[],
+): Promise<(Report | undefined)[]> {
+  const observations = stored.map((observation) => JSON.stringify(observation));
+  const reports = await turns
+    .add(() => startJudge().judge({ observations, overrides }, TIME_LIMIT_MS))
+    .catch(ifCrash);
+  if (!(reports instanceof JudgeCrash)) return reports;
+  if (stored.length === 1) return [undefined];
+  return (await Promise.all(stored.map((one) => judgeAgain([one], overrides)))).flat();
 }
 
 function ifCrash(error: unknown): JudgeCrash {

@@ -1,6 +1,7 @@
+import type { Report } from '../../../scoring/report.js';
 import { startWorkerProcess } from '../../common/process/start-worker.js';
 import type { Batch, BlobReader, JudgedBatch } from './judge-batch.js';
-import type { FromJudge, ToJudge } from './judge-worker.js';
+import type { FromJudge, Replay, ToJudge } from './judge-worker.js';
 
 const IDLE_MS = 60_000;
 
@@ -31,14 +32,17 @@ export class JudgeProcess {
     this.#rest();
   }
 
-  async judge(batch: Batch, read: BlobReader, timeLimitMs: number): Promise<JudgedBatch> {
+  judge(work: Batch, timeLimitMs: number, read: BlobReader): Promise<JudgedBatch>;
+  judge(work: Replay, timeLimitMs: number): Promise<Report[]>;
+  async judge(work: Batch | Replay, timeLimitMs: number, read?: BlobReader) {
     clearTimeout(this.#idle);
     this.#child.ref();
     try {
       if (!('ready' in (await this.#ready)))
         throw new Error(`the judging process did not start: ${await this.#exited}`);
-      let reply = await this.#ask({ batch }, timeLimitMs);
-      if ('wanted' in reply) reply = await this.#ask({ blobs: await read(reply.wanted) }, timeLimitMs);
+      let reply = await this.#ask(work, timeLimitMs);
+      if (read && 'wanted' in reply)
+        reply = await this.#ask({ blobs: await read(reply.wanted) }, timeLimitMs);
       if ('judged' in reply) return reply.judged;
       throw new JudgeCrash('failed' in reply ? reply.failed : 'it answered out of turn');
     } catch (error) {

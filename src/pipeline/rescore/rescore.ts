@@ -1,4 +1,4 @@
-import { judge, METHOD } from '../../../scoring/index.js';
+import { METHOD } from '../../../scoring/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { withRetries } from '../../store/errors.js';
 import {
@@ -14,6 +14,7 @@ import { readSetting, writeSetting } from '../../store/settings.js';
 import { withdrawExpiredScores } from '../../store/staleness.js';
 import type { Store } from '../../store/store.js';
 import { correctionOf } from '../correction.js';
+import { judgeAgain } from '../judging/index.js';
 import { type RescoreTally, Tally } from './tally.js';
 
 export interface RescoreOptions {
@@ -66,11 +67,15 @@ async function revise(
 ): Promise<Revision[]> {
   const revisions: Revision[] = [];
   const differing: Omit<Revision, 'correction'>[] = [];
-  for (const of of page) {
-    const report = judge(of.observation, options);
+  const reports = await judgeAgain(
+    page.map(({ observation }) => observation),
+    options.overrides ?? [],
+  );
+  for (const [index, of] of page.entries()) {
+    const report = reports[index];
     tally.examine(report);
     // A bug of ours moves no published score.
-    if (report.dimensions.some(({ state }) => state === 'errored')) tally.counts.errors++;
+    if (!report || report.dimensions.some(({ state }) => state === 'errored')) tally.counts.errors++;
     else if (!saysTheSame(report, of)) differing.push({ of, report });
     else if (of.stored.method !== report.method) revisions.push({ of, report, correction: null });
   }

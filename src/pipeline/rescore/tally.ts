@@ -60,9 +60,9 @@ export class Tally {
     this.#unused = new Map(overrides.map((override) => [keyOf(override), override]));
   }
 
-  examine({ overrides }: Report): void {
+  examine(report: Report | undefined): void {
     this.counts.examined++;
-    for (const override of overrides) this.#unused.delete(keyOf(override));
+    for (const override of report?.overrides ?? []) this.#unused.delete(keyOf(override));
   }
 
   add(server: string, { before, after, labels }: NewCorrection): void {

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { judgeResults, startJudge } from '../../../src/pipeline/judging/index.js';
 import { judgeBatch } from '../../../src/pipeline/judging/judge-batch.js';
+import { rescore } from '../../../src/pipeline/rescore/rescore.js';
 import { getReport } from '../../../src/store/current-reports.js';
 import { daysLater, execTool, healthyEndpoint, listing, readTool } from '../../support/observations.js';
 import { fleetFor, runNight } from '../../support/pipeline.js';
@@ -73,6 +74,15 @@ it('publishes a description of 6 MB as unread, within a heap of 512 MB', async (
   const report = await getReport(place.store, fleet.nameOf(1));
   expect(report).toMatchObject({ risk: 'unknown', band: 'weak' });
   expect(report.findings[0].code).toBe('text_unread');
+});
+
+it('rescores all but the servers that crash the judge', async () => {
+  const texts = ['JUDGE_FILLS_HEAP', 'Lists parks.', 'JUDGE_THROWS'];
+  const fleet = await fleetFor({ count: 3, server: (index) => ({ tools: saying(texts[index]) }) });
+  await runNight(place.store, fleet.registryUrl);
+  crashOnRequest();
+  expect(await rescore(place.store, { apply: true })).toMatchObject({ examined: 3, errors: 2, changed: 0 });
+  expect(await getReport(place.store, fleet.nameOf(0))).toMatchObject({ status: 'live', stale: false });
 });
 
 it.for(hasPostgres ? ['alone', 'on workers'] : ['alone'])(
