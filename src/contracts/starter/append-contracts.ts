@@ -25,12 +25,17 @@ function markIfHidden(character: string): string {
   return character.replace(/./gs, (unit) => ESCAPE_MARK + unit.charCodeAt(0).toString(16).padStart(4, '0'));
 }
 
+/** The library takes quadratic time to lay out a long value, so it places one mark, and the contracts replace that. */
 function appendToJson(text: string, path: string, contracts: readonly JsonObject[]): string {
-  const edit = (before: string, at: (string | number)[], value: unknown) =>
-    applyEdits(before, modify(before, at, value, JSON_LAYOUT));
-  if (!Array.isArray(valueAt(parseJson(text, path), '/contracts')))
-    return edit(text, ['contracts'], contracts);
-  return contracts.reduce((before, contract) => edit(before, ['contracts', -1], contract), text);
+  if (contracts.length === 0) return text;
+  const mark = randomUUID();
+  const edits = Array.isArray(valueAt(parseJson(text, path), '/contracts'))
+    ? modify(text, ['contracts', -1], mark, JSON_LAYOUT)
+    : modify(text, ['contracts'], [mark], JSON_LAYOUT);
+  const items = contracts.map((contract) => JSON.stringify(contract, null, 2)).join(',\n');
+  return applyEdits(text, edits).replace(new RegExp(`(\\r?\\n[ \\t]*)?"${mark}"`), (_, lineStart = '\n') =>
+    `\n${items}`.replaceAll('\n', lineStart),
+  );
 }
 
 function appendToYaml(text: string, contracts: readonly JsonObject[]): string {
