@@ -119,7 +119,7 @@ it.each([
 });
 
 it('calls no tool low risk whose parameters were not all seen', () => {
-  const nested = (depth) => ({ properties: depth === 0 ? { command: {} } : { inner: nested(depth - 1) } });
+  const nested = (depth) => ({ properties: depth === 0 ? { park: {} } : { inner: nested(depth - 1) } });
   expect(classifyTool(toolWith(nested(3)))).toMatchObject({ effect: 'read', risk: 'low' });
   expect(classifyTool(toolWith(nested(20)))).toMatchObject({ effect: 'unknown', risk: 'unknown' });
 
