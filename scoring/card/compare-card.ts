@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { byDigest } from '../diff/changed-groups.js';
-import { clip } from '../diff/excerpt.js';
 import { withProtocolSpelling } from '../digest.js';
 import type { RecordedProbedEndpoint } from '../observation/observation.js';
+import { clip } from '../quote.js';
 import type { CardComparison } from '../report.js';
 import { compareTool } from './compare-tool.js';
 import { namingConventionOf, respellingsOf } from './naming-convention.js';

@@ -1,6 +1,6 @@
-import { clip } from '../diff/excerpt.js';
 import type { Listing } from '../observation/listing.js';
 import type { ProbedEndpoint } from '../observation/observation.js';
+import { clip } from '../quote.js';
 import type { Provenance } from '../report.js';
 import { identityOf, type ServerIdentity } from './identity.js';
 import { selectCard } from './select-card.js';

@@ -1,5 +1,4 @@
 import { isObject, type JsonObject } from '../../json/values.js';
-import { clip } from '../diff/excerpt.js';
 import {
   type Branch,
   isAnyType,
@@ -13,6 +12,7 @@ import {
 import { propertyPath } from '../diff/schema/difference.js';
 import { SchemaReader } from '../diff/schema/schema-reader.js';
 import { SchemaTooComplex } from '../diff/schema/work.js';
+import { clip } from '../quote.js';
 import type { CardComparison } from '../report.js';
 import { type Respelling, respellingsOf } from './naming-convention.js';
 

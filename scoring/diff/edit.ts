@@ -1,5 +1,6 @@
+import { clip } from '../quote.js';
 import { type Change, LEVELS, type Level } from './change.js';
-import { clip, excerptPair } from './excerpt.js';
+import { excerptPair } from './excerpt.js';
 
 export const MAX_CHANGES_PER_DEFINITION = 50;
 const MAX_LABEL_LENGTH = 500;

@@ -1,15 +1,12 @@
 import { nestsDeeperThan } from '../../json/values.js';
 import { canonicalJson } from '../digest.js';
+import { clip } from '../quote.js';
 
 export const MAX_EXCERPT_LENGTH = 1000;
 const MAX_EXCERPT_DEPTH = 12;
 const MAX_QUOTE_LENGTH = 80;
 const MAX_LISTED = 5;
 const CONTEXT_LENGTH = 80;
-
-export function clip(text: string, maxLength: number): string {
-  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).toWellFormed()}…`;
-}
 
 /** A name or value as a message quotes it. */
 export function quote(value: unknown): string {

@@ -1,7 +1,7 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { isObject } from '../../json/values.js';
 import { UnobservableError } from '../common/errors.js';
-import { type Credentials, createHttp, type Http, type Pacer } from '../net/index.js';
+import { type Credentials, createHttp, type Http } from '../net/index.js';
 import type { CatalogOptions, SourcePage } from './catalog.js';
 import { fetchPage } from './fetch-page.js';
 import { lacksLatestFlag } from './read-row.js';
@@ -13,16 +13,14 @@ const MAX_CURSOR_LENGTH = 2048;
 const MAX_PAGES = 50_000;
 const MAX_ROWS = 2_000_000;
 
-/** Pages are fetched one at a time, and `fetchPage` sits out far longer pauses than a probe would. */
-const UNPACED: Pacer = { wait: () => undefined, slowDown: () => undefined };
-
 /** The rows of a registry, a page at a time. The next page is fetched only when it is asked for. */
 export async function* apiPages(listUrl: URL, options: CatalogOptions): AsyncGenerator<SourcePage> {
   const url = firstPageUrl(withoutPassword(listUrl), options.updatedSince);
   const http = createHttp({
     allowedOrigins: [url.origin],
     credentials: credentialsIn(listUrl),
-    pacer: UNPACED,
+    // Pages are fetched one at a time, so they need no pacing.
+    hostRate: 0,
     timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     contact: options.contact,
     env: options.env,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, textOf } from '../../json/values.js';
+import { isObject, textOf, tryParseJson } from '../../json/values.js';
 import type { FailureCause } from '../../scoring/observation/probe-result.js';
 import { UnobservableError } from '../common/errors.js';
 import { visibleLine } from '../common/text/visible-text.js';
@@ -48,7 +48,8 @@ async function tryPage(http: Http, url: URL): Promise<{ readonly body: unknown }
   try {
     const response = await http.request(url.href, { headers: { accept: 'application/json' } });
     const { status, headers } = response;
-    if (status === 200) return { body: parseBody(await response.text()) };
+    // Depth is checked row by row later, so that one deep row does not cost its page.
+    if (status === 200) return { body: tryParseJson(await response.text()) };
     return {
       cause: `HTTP ${status}${explanationIn(await response.text().catch(() => ''))}`,
       mayPass: status >= 500 || PASSING_STATUSES.has(status),
@@ -60,17 +61,8 @@ async function tryPage(http: Http, url: URL): Promise<{ readonly body: unknown }
   }
 }
 
-/** With no cap on depth, which is checked row by row so that one deep row does not cost its page. */
-function parseBody(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function explanationIn(text: string): string {
-  const body = parseBody(text);
+  const body = tryParseJson(text);
   const explanation = isObject(body) && (textOf(body.detail) ?? textOf(body.error) ?? textOf(body.message));
   return explanation ? ` (${visibleLine(explanation, 120)})` : '';
 }

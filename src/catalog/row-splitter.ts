@@ -1,3 +1,5 @@
+import { tryParseJson } from '../../json/values.js';
+
 /** The text of one row, not yet known to be JSON. */
 export interface RowText {
   readonly line: number;
@@ -96,7 +98,8 @@ export class RowSplitter {
         return { end: likelyBreak, kind: 'row' };
       if (token === '{') depth++;
       else if (token === '}' && --depth === 0) {
-        const isWhole = likelyBreak === undefined || isJson(this.#text.slice(this.#at, end));
+        const isWhole =
+          likelyBreak === undefined || tryParseJson(this.#text.slice(this.#at, end)) !== undefined;
         return { end: isWhole ? end : (likelyBreak ?? end), kind: 'row' };
       } else if (token[0] === '\n') {
         if (!inTail && token.length - 1 <= this.#indent) likelyBreak ??= match.index;
@@ -124,14 +127,5 @@ export class RowSplitter {
     if (lines.length > 1) this.#indent = lines.at(-1)?.search(/[^ \t]|$/) ?? 0;
     this.#line += lines.length - 1;
     this.#at = to;
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }

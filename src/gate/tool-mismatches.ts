@@ -1,6 +1,7 @@
 import { nameOf } from '../../json/values.js';
 import { type Change, diffTools, isAtLeast, type Level, worstLevel } from '../../scoring/diff/index.js';
 import { toolDigest } from '../../scoring/digest.js';
+import { groupedBy } from '../common/grouped-by.js';
 import type { LockedTool } from './lock/lock-file.js';
 
 export interface ToolMismatch {
@@ -39,12 +40,7 @@ export function refusedByProxy(mismatch: Pick<ToolMismatch, 'level'>, failOn: Le
 }
 
 function digestsByName(tools: readonly unknown[]): Map<string, string[]> {
-  const digests = new Map<string, string[]>();
-  for (const tool of tools) {
-    const ofName = digests.get(nameOf(tool)) ?? [];
-    ofName.push(toolDigest(tool));
-    digests.set(nameOf(tool), ofName);
-  }
-  for (const ofName of digests.values()) ofName.sort();
-  return digests;
+  return new Map(
+    groupedBy(tools, nameOf).map((group) => [nameOf(group[0]), group.map((tool) => toolDigest(tool)).sort()]),
+  );
 }

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { groupedBy } from '../common/grouped-by.js';
 import type { RunTarget } from '../store/runs/targets.js';
 
 export interface QueueLimits {
@@ -10,13 +11,7 @@ export interface QueueLimits {
 export function groupByHost<Target extends { readonly host: string }>(
   targets: readonly Target[],
 ): Target[][] {
-  const byHost = new Map<string, Target[]>();
-  for (const target of targets) {
-    const group = byHost.get(target.host);
-    if (group) group.push(target);
-    else byHost.set(target.host, [target]);
-  }
-  return [...byHost.values()].sort((one, other) => other.length - one.length);
+  return groupedBy(targets, ({ host }) => host).sort((one, other) => other.length - one.length);
 }
 
 /**

@@ -1,5 +1,6 @@
+import { clip } from '../../quote.js';
 import type { Edit } from '../edit.js';
-import { clip, quote } from '../excerpt.js';
+import { quote } from '../excerpt.js';
 
 export type SchemaSide = 'input' | 'output';
 

@@ -1,5 +1,5 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { nestsDeeperThan } from '../../../json/values.js';
+import { nestsDeeperThan, tryParseJson } from '../../../json/values.js';
 import { lineError } from './file-mistakes.js';
 import { addChild, type LineTree } from './line-finder.js';
 
@@ -67,11 +67,8 @@ function looksLikeJsonLines(lines: readonly string[]): boolean {
 }
 
 function parseStrictly(text: string): JsonRow | undefined {
-  try {
-    return withinDepth(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? undefined : withinDepth(value);
 }
 
 function parseDocument(text: string): JsonRow {

@@ -4,6 +4,7 @@ import { isSeq, parseDocument, visit } from 'yaml';
 import { type JsonObject, valueAt } from '../../../json/values.js';
 import { isJsonPath } from '../../common/files/parse-file.js';
 import { parseJson } from '../../common/files/parse-json.js';
+import { unicodeEscape } from '../../common/text/json-line.js';
 import { visibleText } from '../../common/text/visible-text.js';
 
 /**
@@ -22,7 +23,7 @@ export function appendContracts(text: string, path: string, contracts: readonly 
 
 function markIfHidden(character: string): string {
   if (visibleText(character) === character) return character;
-  return character.replace(/./gs, (unit) => ESCAPE_MARK + unit.charCodeAt(0).toString(16).padStart(4, '0'));
+  return unicodeEscape(character).replaceAll('\\u', ESCAPE_MARK);
 }
 
 /** The library takes quadratic time to lay out a long value, so it places one mark, and the contracts replace that. */

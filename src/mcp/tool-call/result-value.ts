@@ -1,4 +1,4 @@
-import { isObject } from '../../../json/values.js';
+import { isObject, tryParseJson } from '../../../json/values.js';
 
 /**
  * What a tool returned: its structured content, else the JSON in its text, else the text itself.
@@ -8,7 +8,7 @@ export function resultValue(result: unknown): unknown {
   if (isObject(result) && result.structuredContent != null) return result.structuredContent;
   const texts = textsOf(result);
   if (texts.length === 0) return isObject(result) ? result.structuredContent : undefined;
-  const values = texts.map(parsed).filter((value) => value !== undefined);
+  const values = texts.map(tryParseJson).filter((value) => value !== undefined);
   if (values.length === texts.length) return values.length === 1 ? values[0] : values;
   // A sentence for people often stands beside the data.
   const [data, ...more] = values.filter((value) => typeof value === 'object' && value !== null);
@@ -26,12 +26,4 @@ function textsOf(result: unknown): string[] {
     const { text } = isObject(item.resource) ? item.resource : item;
     return typeof text === 'string' ? [text] : [];
   });
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import { tryParseJson } from '../../../json/values.js';
 import { MAX_JSON_CONTAINERS, MAX_JSON_DEPTH } from '../limits.js';
 import { netError } from '../net-error.js';
 
@@ -7,11 +8,7 @@ const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = B
 export function parseCappedJson(text: string): unknown {
   // Measured before parsing, since the parse itself is what would take the memory.
   if (text.length > MAX_JSON_DEPTH && /^\s*[[{]/.test(text)) assertWithinCaps(text);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return tryParseJson(text);
 }
 
 function assertWithinCaps(text: string): void {

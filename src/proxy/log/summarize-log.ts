@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tryParseJson } from '../../../json/values.js';
 import { LEVELS, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { sourceName } from '../../common/files/read-text.js';
@@ -110,7 +111,7 @@ export async function summarizeLog(
   const unended = new Set<string>();
   const lines = { read: 0, skipped: 0, drift: 0 };
   for await (const line of linesOf(path, stdin)) {
-    const entry = entryOf(line);
+    const entry = entrySchema.safeParse(tryParseJson(line)).data;
     lines[entry ? 'read' : 'skipped']++;
     if (entry?.event === 'decision') decisions[entry.decision]++;
     if (entry?.event === 'catalog_drift') lines.drift++;
@@ -146,14 +147,6 @@ async function* linesOf(path: string, stdin?: AsyncIterable<Buffer | string>): A
       throw new InputError(`${sourceName(path)} has a line too long for an audit log`);
   });
   for await (const { text } of lines) yield text;
-}
-
-function entryOf(line: string): Entry | undefined {
-  try {
-    return entrySchema.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
 }
 
 function statusOf(driftDetected: boolean | null): 'clean' | 'drifted' | 'unchecked' {

@@ -1,3 +1,4 @@
+import { tryParseJson } from '../../../json/values.js';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { InputError } from '../../common/errors.js';
 import { lineError } from '../../common/files/file-mistakes.js';
@@ -32,7 +33,7 @@ export async function readExport(text: AsyncIterable<string>, source: string): P
   });
   const first = await lines.next();
   hasHeader = true;
-  const header = headerSchema.safeParse(first.done ? undefined : jsonOf(first.value));
+  const header = headerSchema.safeParse(first.done ? undefined : tryParseJson(first.value.text));
   if (!header.success) throw notAnExport(source);
   if (header.data.schema > SCHEMA_VERSION) throw newerStoreError(source);
   return { schema: header.data.schema, batches: batchesOf(lines, source) };
@@ -43,7 +44,7 @@ async function* batchesOf(lines: AsyncIterable<TextLine>, source: string): Async
   let [length, count] = [0, 0];
   let declaredRows: number | undefined;
   for await (const line of lines) {
-    const { data } = lineSchema.safeParse(jsonOf(line));
+    const { data } = lineSchema.safeParse(tryParseJson(line.text));
     if (!data || declaredRows !== undefined) {
       throw lineError(source, line.number, 'not a row of this export; the file is damaged or cut short');
     }
@@ -64,14 +65,6 @@ async function* batchesOf(lines: AsyncIterable<TextLine>, source: string): Async
   if (declaredRows !== count)
     throw new InputError(`${source} has ${count} rows, but was written with ${declaredRows}`);
   if (batch) yield batch;
-}
-
-function jsonOf({ text }: TextLine): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function notAnExport(source: string): InputError {
