@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Observation } from '../../scoring/observation/observation.js';
+import type { Observation, RecordedObservation } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../scoring/report.js';
 import { firstThatFit, pagesOf, storable } from './bulk.js';
 import { unpackObservations } from './packing/observation.js';
@@ -12,10 +12,10 @@ const REPORTS_A_PAGE = 200;
 type PublishedRow = PublishedState & Parameters<typeof unpackReport>[0];
 
 /** What `assay replay` needs to recompute a published report. */
-export interface ReplayBundle {
+export interface ReplayBundle<Kept = RecordedObservation> {
   /** The method that the report was published under. */
   readonly method: string;
-  readonly observation: Observation;
+  readonly observation: Kept;
   readonly overrides: LabelOverride[];
 }
 
@@ -43,7 +43,7 @@ export async function* listReports(store: Store, now = new Date()): AsyncGenerat
 }
 
 /** The observation behind a server's published score, with the overrides that were applied to it. */
-export async function getReplayBundle(store: Store, name: string): Promise<ReplayBundle | null> {
+export async function getReplayBundle(store: Store, name: string): Promise<ReplayBundle<Observation> | null> {
   const row = await selectCurrentReports(store)
     .innerJoin('observations', (join) =>
       join

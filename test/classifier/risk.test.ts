@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { CAPABILITIES } from '../../classifier/capabilities/index.js';
 import { highestRisk, riskOf } from '../../classifier/index.js';
@@ -26,4 +26,11 @@ it('never lets a low risk hide an unknown one', () => {
 it.each(CAPABILITIES)("the labellers' rubric defines %s", (capability) => {
   const rubric = readFileSync(new URL('../../labeled-sets/rubric.md', import.meta.url), 'utf8');
   expect(rubric).toContain(`\n| \`${capability}\``);
+});
+
+it('lists every capability file in the table', () => {
+  const names = readdirSync(new URL('../../classifier/capabilities', import.meta.url))
+    .map((name) => name.replace(/\.ts$/, ''))
+    .filter((name) => name !== 'index' && name !== 'definition');
+  expect(names.sort()).toEqual(CAPABILITIES.toSorted());
 });
