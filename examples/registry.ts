@@ -2,6 +2,8 @@ import type { JsonObject } from '../json/values.js';
 import { OFFICIAL_META } from '../src/catalog/index.js';
 import type { App, Example } from './example.js';
 import { listen, type Site } from './hosting/listen.js';
+import { startNpmRegistry } from './hosting/npm-registry.js';
+import { EXAMPLE_PACKAGES } from './packages/index.js';
 import { brochure } from './servers/brochure.js';
 import { clock } from './servers/clock.js';
 import { library } from './servers/library.js';
@@ -48,17 +50,22 @@ export interface ExampleServer {
 export interface ExampleRegistry {
   readonly url: string;
   readonly servers: readonly ExampleServer[];
+  /** The npm registry of the example packages, when they were asked for. */
+  readonly npmUrl?: string;
   close(): Promise<void>;
 }
 
 /**
  * Starts every example on a loopback port of its own, and a registry that lists them. With `firstPort` they
  * take the ports from there on where they can, so that they keep their addresses from one start to the next.
+ * With `packages` it lists the example packages too.
  */
 export async function startExampleRegistry({
   firstPort,
+  packages = false,
 }: {
   firstPort?: number;
+  packages?: boolean;
 } = {}): Promise<ExampleRegistry> {
   const sites: Site[] = [];
   const openSite = async () => {
@@ -68,10 +75,19 @@ export async function startExampleRegistry({
   };
   const registry = await openSite();
   const servers: ExampleServer[] = [];
-  for (const example of EXAMPLES) servers.push(await startExample(example, openSite));
+  for (const example of [...EXAMPLES, ...(packages ? EXAMPLE_PACKAGES : [])])
+    servers.push(await startExample(example, openSite));
+  const npmPort = firstPort === undefined ? 0 : firstPort + sites.length;
+  const npm = packages
+    ? await startNpmRegistry(
+        EXAMPLE_PACKAGES.map((one) => one.npm),
+        npmPort,
+      )
+    : undefined;
+  if (npm) sites.push(npm);
   mountRegistry(registry.app, servers);
   const close = async () => void (await Promise.all(sites.map((site) => site.close())));
-  return { url: registry.origin, servers, close };
+  return { url: registry.origin, servers, npmUrl: npm?.url, close };
 }
 
 async function startExample(example: Example, openSite: () => Promise<Site>): Promise<ExampleServer> {

@@ -1,10 +1,12 @@
 // `npm start`: scores the example servers with the same commands that a user would type, then serves the results.
 import { Context, EXIT, type ExitCode, type Io } from '../src/cli/context.js';
 import { main } from '../src/cli/main.js';
+import { openSandbox } from '../src/sandbox/index.js';
 import { listen } from './hosting/listen.js';
 import { startExampleRegistry } from './registry.js';
 
 const STORE = ['--data-dir', '.assay-example'];
+const CACHE = ['--cache-dir', '.assay-example-cache'];
 const FIRST_EXAMPLE_PORT = 24810;
 const DEFAULT_PORT = 8080;
 
@@ -51,12 +53,29 @@ Browse the results at http://127.0.0.1:${port}/ and press Ctrl-C to stop. Meanwh
   return assay('serve', '--port', String(port), ...STORE);
 }
 
-const registry = await startExampleRegistry({ firstPort: FIRST_EXAMPLE_PORT });
+async function hasSandbox(): Promise<boolean> {
+  const opened = await openSandbox();
+  if ('sandbox' in opened) await opened.sandbox.close();
+  else context.note(`The example packages are left out, as this machine has no sandbox: ${opened.problem}`);
+  return 'sandbox' in opened;
+}
+
+const registry = await startExampleRegistry({ firstPort: FIRST_EXAMPLE_PORT, packages: await hasSandbox() });
+const packageFlags = registry.npmUrl ? ['--packages', '--npm-registry', registry.npmUrl, ...CACHE] : [];
 try {
   context.print(`An example registry at ${registry.url} lists ${registry.servers.length} servers.`);
   // Each step runs only if the one before it ended with 0.
   process.exitCode =
-    (await assay('run', '--registry', registry.url, '--allow-private', '--host-rate', '0', ...STORE)) ||
+    (await assay(
+      'run',
+      '--registry',
+      registry.url,
+      '--allow-private',
+      '--host-rate',
+      '0',
+      ...packageFlags,
+      ...STORE,
+    )) ||
     (await assay('list', ...STORE)) ||
     (await serve(registry.servers[0]?.url ?? 'URL'));
 } finally {

@@ -10,7 +10,12 @@ import { endpointSummaries, reachOf } from './engine/summaries.js';
 import { finding } from './findings/catalogue.js';
 import { findingsOf } from './findings/index.js';
 import { METHOD } from './method.js';
-import { type Observation, type RecordedObservation, upgradeObservation } from './observation/observation.js';
+import {
+  type Endpoint,
+  type Observation,
+  type RecordedObservation,
+  upgradeObservation,
+} from './observation/observation.js';
 import { ourFault } from './our-fault.js';
 import { clip } from './quote.js';
 import type { LabelOverride, Report } from './report.js';
@@ -32,7 +37,7 @@ export function judge(recorded: RecordedObservation, { overrides = [] }: JudgeOp
     const dimensions = DIMENSIONS.map((dimension) => erroredRun(dimension, error).result);
     const status = endpoint ? statusOf(endpoint) : statusWithoutEndpoint(observation);
     return underRuleOfOurFault(observation, {
-      ...blankReport(observation, endpoint?.url ?? null, status),
+      ...blankReport(observation, remoteUrlOf(endpoint), status),
       dimensions,
     });
   }
@@ -43,7 +48,7 @@ function reportOf(observation: Observation, overrides: readonly LabelOverride[])
   const remotes = judgeRemotes(server);
   const best = bestRemote(remotes);
   const status = best?.status ?? statusWithoutEndpoint(observation);
-  const report = blankReport(observation, best?.endpoint.url ?? null, status);
+  const report = blankReport(observation, remoteUrlOf(best?.endpoint), status);
   Object.assign(
     report,
     best?.scoring,
@@ -69,6 +74,11 @@ function underRuleOfOurFault(observation: Observation, report: Report): Report {
     }),
     findings: [finding('our_fault', `No score is given, because ${fault}`), ...report.findings],
   };
+}
+
+/** A package that was not looked at has its name in `url`. */
+function remoteUrlOf(endpoint: Endpoint | undefined): string | null {
+  return endpoint?.kind === 'remote' ? endpoint.url : null;
 }
 
 function withoutScore<Summary>(summary: Summary): Summary {

@@ -94,7 +94,7 @@ export { type VerifyOptions, verifyLock } from './gate/verify/verify-lock.js';
 export type { Target } from './mcp/index.js';
 // Run a census.
 export { type RescoreOptions, type RescoreOutcome, rescore } from './pipeline/rescore/rescore.js';
-export type { RunOptions, RunProgress } from './pipeline/run-options.js';
+export type { CensusPackageOptions, RunOptions, RunProgress } from './pipeline/run-options.js';
 export { type RunOutcome, runPipeline } from './pipeline/run-pipeline.js';
 export { runWorker, type WorkerOptions } from './pipeline/workers/run-worker.js';
 // Look at one server.
@@ -135,6 +135,7 @@ export {
 export { getReplayBundle, getReport, listReports, type ReplayBundle } from './store/current-reports.js';
 export { StoreBusyError, StoreError } from './store/errors.js';
 export { openStore } from './store/open-store.js';
+export type { PackageCounts } from './store/package-counts.js';
 export {
   type Correction,
   getHistory,

@@ -1,6 +1,6 @@
 import type { Example } from '../example.js';
 
-/** Listed only as a package, which a run never installs or starts. */
+/** Listed only as a package, of a kind that a run cannot install. */
 export const localFiles: Example = {
   listing: {
     name: 'com.example/local-files',
@@ -8,8 +8,9 @@ export const localFiles: Example = {
     version: '4.0.0',
     packages: [
       {
-        registryType: 'oci',
-        identifier: 'images.example.com/local-files:4.0.0',
+        registryType: 'nuget',
+        identifier: 'Example.LocalFiles',
+        version: '4.0.0',
         transport: { type: 'stdio' },
       },
     ],

@@ -3,12 +3,12 @@ import type { History } from '../../scoring/observation/history.js';
 import type { Listing } from '../../scoring/observation/listing.js';
 import type { Endpoint, Observation } from '../../scoring/observation/observation.js';
 import { OBSERVATION_FORMAT } from '../../scoring/observation/observation.js';
-import type { LabelOverride, Report } from '../../scoring/report.js';
+import type { LabelOverride, Report, Status } from '../../scoring/report.js';
 import type { Blobs } from '../store/blobs.js';
 import type { NewCorrection } from '../store/corrections.js';
 import { packHistory, unpackHistory } from '../store/packing/history.js';
 import type { RunResult } from '../store/runs/pack-results.js';
-import { UP_STATUSES } from '../store/runs/run-summary.js';
+import { PACKAGES_NOT_CHECKED, UP_STATUSES } from '../store/runs/run-summary.js';
 import { overrideKey, type ServerMemory } from '../store/server-memory.js';
 import { correctionOf } from './correction.js';
 import { hasCardDrifted, serverEvents } from './server-events.js';
@@ -22,6 +22,11 @@ export interface Probed {
   readonly serverId: number;
   readonly observedAt: string;
   readonly endpoints: Endpoint[];
+  /**
+   * What the run did about its packages. `carried_over`: their endpoints are an earlier run's. `not_checked`
+   * and `skipped` leave the published report in place, the first as stale.
+   */
+  readonly packages?: 'checked' | 'carried_over' | 'not_checked' | 'skipped';
 }
 
 export interface ServerContext {
@@ -31,7 +36,7 @@ export interface ServerContext {
 
 /** Judges a server in the light of its past, and decides what publishing will do with the report. */
 export function assess(
-  { serverId, observedAt, endpoints }: Probed,
+  { serverId, observedAt, endpoints, packages }: Probed,
   { listing, memory }: ServerContext,
   overrides: readonly LabelOverride[],
   blobs: Blobs,
@@ -47,31 +52,58 @@ export function assess(
   };
   const report = judge(observation, { overrides });
   const setAside = ourFault(observation, report) ?? (report.status === 'throttled' ? 'throttled' : null);
-  const wasObserved = memory.status !== null && memory.status !== 'not_probed';
+  const wasObserved =
+    (memory.status !== null && memory.status !== 'not_probed') || memory.packagesCheckedAt !== undefined;
+  const remoteStatus = endpoints.some(({ kind }) => kind === 'package') ? remoteStatusOf(report) : undefined;
   const result = {
-    ...{ serverId, observation, report, setAside, memory, events: [], corrections: [] },
-    wasUp: memory.status !== null && UP_STATUSES.includes(memory.status),
-    failed: hasTransientFailure(endpoints),
+    ...{ serverId, observation, report, setAside, remoteStatus, memory, events: [], corrections: [] },
+    wasUp: memory.status !== null && UP_STATUSES.includes(memory.remoteStatus ?? memory.status),
+    failed: hasTransientFailure(endpoints.filter(({ kind }) => kind !== 'package')),
   };
 
-  if (report.reason === 'skipped') return { ...result, disposition: wasObserved ? 'keep' : 'replace' };
+  if (packages === 'not_checked')
+    return { ...result, disposition: 'mark_stale', setAside: PACKAGES_NOT_CHECKED };
+  if (packages === 'skipped') return { ...result, disposition: 'keep' };
+  if (report.reason === 'skipped' && !report.package) {
+    return { ...result, disposition: wasObserved ? 'keep' : 'replace' };
+  }
   if (setAside) return { ...result, disposition: wasObserved ? 'mark_stale' : 'replace' };
+
+  const isCarried = packages === 'carried_over';
+  const packagesCheckedAt = report.package && (isCarried ? memory.packagesCheckedAt : observedAt);
+  // A result that is carried over says nothing of tonight's uptime.
+  const statusTonight = (isCarried ? remoteStatus : undefined) ?? report.status;
   return {
     ...result,
     disposition: 'replace',
-    memory: nextMemory(observation, report, memory, blobs),
-    events: serverEvents(observation, report, memory),
+    stale: isCarried && report.package !== undefined && report.url === null,
+    memory: {
+      ...nextMemory(observation, report, statusTonight, memory, blobs),
+      packagesCheckedAt,
+      remoteStatus,
+    },
+    events: serverEvents(observation, report, memory, packages === 'checked'),
     corrections: correctionsForNewOverrides(observation, report, memory),
   };
+}
+
+function remoteStatusOf({ remotes }: Report): Status {
+  const statuses = remotes.map(({ status }) => status).filter((status) => status !== 'not_probed');
+  return (
+    statuses.find((status) => UP_STATUSES.includes(status)) ??
+    statuses.find((status) => status !== 'unreachable') ??
+    statuses[0] ??
+    'not_probed'
+  );
 }
 
 function nextMemory(
   observation: Observation,
   report: Report,
+  status: Status,
   memory: ServerMemory,
   blobs: Blobs,
 ): ServerMemory {
-  const { status } = report;
   const tonight = UP_STATUSES.includes(status) ? '1' : isDead(status) ? '0' : '';
   const uptime = (memory.uptime + tonight).slice(-UPTIME_RUNS);
   const history: History = {
@@ -79,9 +111,9 @@ function nextMemory(
     uptime: { runs: uptime.length, up: uptime.replaceAll('0', '').length },
   };
   return {
-    status,
+    status: report.status,
     uptime,
-    history: uptime === '' ? null : packHistory(history, blobs),
+    history: uptime === '' && !history.packages ? null : packHistory(history, blobs),
     cardDrifted: hasCardDrifted(report, memory),
     overrides: report.tools === null ? memory.overrides : report.overrides.map(overrideKey),
   };

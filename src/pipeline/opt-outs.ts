@@ -1,12 +1,15 @@
+import type { ListedPackage } from '../../scoring/observation/listing.js';
 import { InputError } from '../common/errors.js';
 import { lineError } from '../common/files/file-mistakes.js';
 import { readText, sourceName } from '../common/files/read-text.js';
+import { packageKeys } from '../store/queries/package-keys.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 /** The most that a DNS name can have. */
 const MAX_HOST_LABELS = 127;
 const HOST = /^(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;
 const HAS_SCHEME = /^https?:\/\//i;
+const PACKAGE = /^(npm|pypi|oci):([^\s*,;"'<>\\]+)$/i;
 
 interface OptOutPlace {
   readonly hostname: string;
@@ -17,7 +20,7 @@ interface OptOutPlace {
 }
 
 /**
- * Who asked not to be probed: domains, URLs, servers and namespaces. Since `example.com/mcp` may be a name or
+ * Who asked not to be probed: domains, URLs, servers, namespaces and packages. Since `example.com/mcp` may be a name or
  * an address, it counts as both: skipping too many servers does less harm than probing one that opted out.
  */
 export class OptOuts {
@@ -28,12 +31,16 @@ export class OptOuts {
   readonly namespaces: string[] = [];
   /** For each host, its paths; for each path, its ports. */
   readonly #hosts = new Map<string, Map<string, Set<OptOutPlace['port']>>>();
+  readonly #packages = new Set<string>();
   #longestPath = 0;
 
   constructor(entries: readonly string[]) {
     this.entries = entries;
     for (const entry of entries) {
+      const [, type, identifier] = PACKAGE.exec(entry) ?? [];
+      if (type && identifier) this.#packages.add(packageKey(type.toLowerCase(), identifier));
       const place = placeOf(entry);
+      if (!place && type) continue;
       if (!place) throw new InputError(problemWith(entry));
       this.#add(place);
       if (HAS_SCHEME.test(entry)) continue;
@@ -41,6 +48,12 @@ export class OptOuts {
       if (/^[^/]+\/\*?$/.test(name)) this.namespaces.push(name.replace(/\*$/, ''));
       else this.names.push(name);
     }
+  }
+
+  /** A bundle or an image also counts when it is fetched from a place that opted out. */
+  hasPackage({ registryType: type, identifier }: ListedPackage): boolean {
+    const address = type === 'oci' ? `https://${packageKeys(identifier, type)[0]}` : identifier;
+    return this.#packages.has(packageKey(type, identifier)) || this.hasUrl(address);
   }
 
   hasUrl(address: string): boolean {
@@ -78,9 +91,14 @@ export async function readOptOuts(path: string): Promise<string[]> {
   return text.split('\n').flatMap((line, index) => {
     const entry = line.replace(/(^|\s)#.*/, '').trim();
     if (entry === '') return [];
-    if (!placeOf(entry)) throw lineError(sourceName(path), index + 1, problemWith(entry));
+    if (!placeOf(entry) && !PACKAGE.test(entry))
+      throw lineError(sourceName(path), index + 1, problemWith(entry));
     return [entry];
   });
+}
+
+function packageKey(type: string, identifier: string): string {
+  return `${type}:${packageKeys(identifier, type).at(-1)}`;
 }
 
 function problemWith(entry: string): string {

@@ -50,7 +50,7 @@ export class Recorder {
   }
 
   /** Calls `release` when the result is saved, or never will be. */
-  async record(probed: Probed, release: () => void): Promise<void> {
+  async record(probed: Probed, release: () => void = () => undefined): Promise<void> {
     this.#waiting.push({ serverId: probed.serverId, probed: JSON.stringify(probed), release });
     this.#saveSoon();
     if (this.#waiting.length < BATCH_SIZE) return;

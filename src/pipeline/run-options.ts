@@ -1,11 +1,14 @@
 import type { LabelOverride } from '../../scoring/report.js';
 import type { ProberOptions } from '../probes/index.js';
+import type { PackageOptions } from '../probes/packages/index.js';
 import type { Webhook } from './alerts/webhook.js';
 import type { QueueLimits } from './host-queues.js';
 
 export const DEFAULT_CONCURRENCY = 64;
 /** Enough to use a host's default pace when its replies take 400 ms. */
 export const PACED_HOST_CONCURRENCY = 4;
+/** Each may take a core and a gigabyte of memory. */
+export const DEFAULT_PACKAGE_CONCURRENCY = 4;
 export const DEFAULT_SECOND_TRY_DELAY_MS = 2000;
 
 export type RunProgress =
@@ -13,12 +16,19 @@ export type RunProgress =
   | { readonly phase: 'probe'; readonly done: number; readonly total: number }
   | { readonly phase: 'publish' };
 
+export interface CensusPackageOptions extends PackageOptions {
+  /** Packages installed and started at once by one process. Default 4. */
+  readonly concurrency?: number;
+}
+
 /** How servers are probed. */
 export interface ProbingOptions extends Omit<ProberOptions, 'isSharedOrigin'> {
   /** Servers in flight at once. Default 64. */
   readonly concurrency?: number;
   /** Servers of one registrable domain in flight at once. Default 4, or half of `concurrency` when unpaced. */
   readonly hostConcurrency?: number;
+  /** Install listed packages and start them in the sandbox; `{}` takes the defaults. Without it, none is fetched. */
+  readonly packages?: CensusPackageOptions;
 }
 
 export interface RunOptions extends ProbingOptions {

@@ -5,17 +5,17 @@ import { openOutbox } from '../store/alert-outbox.js';
 import { needsPostgresError, withRetries } from '../store/errors.js';
 import { ensureSource, locatorListing } from '../store/listings.js';
 import { abandonRun, holdRun, publishRun } from '../store/runs/finish-run.js';
-import { hostHealthOf, type RunSummary, tallyRun } from '../store/runs/run-summary.js';
+import { hostHealthOf, type RunSummary, tallyPackages, tallyRun } from '../store/runs/run-summary.js';
 import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '../store/runs/runs.js';
 import { writeSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { type FollowUp, followUp } from './follow-up.js';
 import { observeTargets } from './observe-targets.js';
-import type { RunIdentity } from './observer.js';
 import { OptOuts } from './opt-outs.js';
 import { suspectedOutage } from './outage.js';
 import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
+import type { RunIdentity } from './run-setting.js';
 import { type SyncResult, syncSource } from './sync-source.js';
 
 /** An unfinished run older than this is dropped, as its results are too old to publish. */
@@ -41,7 +41,7 @@ export function runPipeline(store: Store, options: RunOptions = {}): Promise<Run
     const { run, sync } = await resumeOrStart(store, options);
     await observeTargets(store, run, options);
     options.onProgress?.({ phase: 'publish' });
-    const ending = await withRetries(() => conclude(store, run.id, options));
+    const ending = await withRetries(() => conclude(store, run, options));
     await withRetries(() => (ending.heldBecause ? holdRun : publishRun)(store, run.id, ending));
     return {
       runId: run.id,
@@ -72,8 +72,8 @@ async function saveSettings(
   if (webhook) await openOutbox(store);
 }
 
-function scopeOf({ limit, only, probe }: RunOptions): RunScope {
-  return { limit: limit ?? null, only: only ?? null, probe: probe ?? true };
+function scopeOf({ limit, only, probe = true, packages }: RunOptions): RunScope {
+  return { limit: limit ?? null, only: only ?? null, probe, ...(probe && packages && { packages: true }) };
 }
 
 async function registryOf(store: Store, { registry, only }: RunOptions): Promise<string> {
@@ -112,11 +112,20 @@ async function resumeOrStart(
   return { run: { id, sourceId: source.id, scope }, sync };
 }
 
-async function conclude(store: Store, runId: number, options: RunOptions): Promise<RunSummary> {
+async function conclude(
+  store: Store,
+  { id: runId, scope }: RunIdentity,
+  options: RunOptions,
+): Promise<RunSummary> {
   const hosts = await hostHealthOf(store, runId);
   const heldBecause = options.hold === false ? undefined : suspectedOutage(hosts);
   if (!heldBecause && hosts.probed > 0 && hosts.failed === hosts.probed) {
     options.onNotice?.("nothing at all answered: check this machine's network, DNS and proxy settings");
   }
-  return { ...(await tallyRun(store, runId)), method: METHOD, ...(heldBecause && { heldBecause }) };
+  return {
+    ...(await tallyRun(store, runId)),
+    ...(scope.packages && { packages: await tallyPackages(store, runId) }),
+    method: METHOD,
+    ...(heldBecause && { heldBecause }),
+  };
 }

@@ -11,6 +11,10 @@ export interface ServerMemory {
   readonly cardDrifted: boolean;
   /** The overrides in force, so that each is logged as a correction once. */
   readonly overrides: readonly string[];
+  /** When a run last looked at the packages that its published report holds. */
+  readonly packagesCheckedAt?: string;
+  /** The status of its remotes alone, when `status` may be a package's. */
+  readonly remoteStatus?: Status;
 }
 
 export const NO_MEMORY: ServerMemory = {

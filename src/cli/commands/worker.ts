@@ -2,17 +2,22 @@ import type { Command } from 'commander';
 import { runWorker } from '../../pipeline/workers/run-worker.js';
 import { needsPostgresError } from '../../store/errors.js';
 import type { Context } from '../context.js';
+import {
+  addCensusPackageFlags,
+  type CensusPackageFlags,
+  censusPackageOptionsOf,
+} from '../flags/census-packages.js';
 import { type LogLevel, logLevelOption, openLog } from '../flags/log.js';
 import { examples, integerBetween } from '../flags/parsers.js';
 import { addStoreOptions, namesPostgres, type StoreFlags, withStore } from '../flags/store.js';
 
-interface Flags extends StoreFlags {
+interface Flags extends StoreFlags, CensusPackageFlags {
   readonly concurrency?: number;
   readonly logLevel?: LogLevel;
 }
 
 export function define(command: Command, context: Context): void {
-  addStoreOptions(command)
+  addCensusPackageFlags(addStoreOptions(command))
     .option(
       '--concurrency <n>',
       "servers in flight at once here (default: the run's)",
@@ -28,6 +33,7 @@ export function define(command: Command, context: Context): void {
       examples(
         'assay worker --database-url postgres://assay@db.internal/assay',
         'assay worker --concurrency 128',
+        'assay worker --packages --cache-size 20000',
       ),
     )
     .action((flags: Flags) => work(flags, context));
@@ -38,10 +44,11 @@ export function define(command: Command, context: Context): void {
 async function work(flags: Flags, context: Context): Promise<void> {
   const { env } = context.io;
   if (!namesPostgres(flags, context)) throw needsPostgresError();
+  const packages = await censusPackageOptionsOf(flags);
   const signal = context.io.interrupted();
   const log = await openLog(context, flags.logLevel);
   context.io.tuneEngine?.('census');
   await withStore(flags, 'write', context, (store) =>
-    runWorker(store, { concurrency: flags.concurrency, env, signal, log }),
+    runWorker(store, { concurrency: flags.concurrency, packages, env, signal, log }),
   );
 }

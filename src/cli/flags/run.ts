@@ -9,11 +9,12 @@ import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '..
 import { needsPostgresError } from '../../store/errors.js';
 import { DEFAULT_KEEP_DAYS } from '../../store/retention.js';
 import type { Context } from '../context.js';
+import { addCensusPackageFlags, type CensusPackageFlags, censusPackageOptionsOf } from './census-packages.js';
 import { integerBetween, numberBetween } from './parsers.js';
 import { namesPostgres, type StoreFlags } from './store.js';
 
 /** What `addRunFlags` adds to a command's options, and `--contact`, which each command words in its own way. */
-export interface RunFlags {
+export interface RunFlags extends CensusPackageFlags {
   readonly registry?: string;
   readonly limit?: number;
   readonly probe: boolean;
@@ -34,7 +35,7 @@ export interface RunFlags {
 
 /** The options of a run, whether `run` starts it or a schedule does. */
 export function addRunFlags(command: Command): Command {
-  return command
+  command
     .option('--registry <url|file>', 'a registry API or a file of its rows (default: the official registry)')
     .option('--limit <n>', 'take a sample of n servers, spread across hosts', integerBetween(1, 10_000_000))
     .option('--no-probe', 'store the listings and contact no server')
@@ -55,7 +56,10 @@ export function addRunFlags(command: Command): Command {
       numberBetween(0, 100_000),
     )
     .option('--timeout <seconds>', 'the longest wait for one answer (default: 10)', numberBetween(0.01, 3600))
-    .option('--opt-out <file>', 'replace the stored list of domains, URLs and names that are never probed')
+    .option(
+      '--opt-out <file>',
+      'replace the stored list of domains, URLs, names and packages that are never probed',
+    )
     .option('--overrides <file>', 'replace the stored label overrides with those of this file')
     .option('--no-hold', 'publish even a run that looks like an outage of your own network')
     .option(
@@ -72,6 +76,7 @@ export function addRunFlags(command: Command): Command {
       'leave all probing to `assay worker`, and wait for one (default: use those that are up)',
     )
     .option('--no-workers', 'probe in this process even when workers are up');
+  return addCensusPackageFlags(command);
 }
 
 export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Context): Promise<RunOptions> {
@@ -89,6 +94,7 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     keepDays: flags.keepDays,
     webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
     workers: flags.workers,
+    packages: await censusPackageOptionsOf(flags),
     env,
   };
 }

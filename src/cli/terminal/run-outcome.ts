@@ -3,6 +3,7 @@ import { FUNNEL_STEPS } from '../../common/text/report-words.js';
 import { statusWords } from '../../common/text/status-words.js';
 import { counted, figure } from '../../common/text/wording.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
+import type { PackageCounts } from '../../store/package-counts.js';
 import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';
@@ -19,7 +20,13 @@ export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: 
     `Run ${outcome.runId} ${ending}: ${counted(outcome.servers, 'server')} in ${duration(elapsedMs)}`,
   );
   const notes = notesOf(outcome).map((note) => paragraph(note, style));
-  return [heading, funnelTable(outcome.funnel, style), statusTable(outcome, style), notes.join('\n')]
+  return [
+    heading,
+    funnelTable(outcome.funnel, style),
+    statusTable(outcome, style),
+    outcome.packages && packageTable(outcome.packages, style),
+    notes.join('\n'),
+  ]
     .filter(Boolean)
     .join('\n\n');
 }
@@ -48,6 +55,15 @@ function statusTable({ statuses, notProbed }: RunOutcome, style: Style): string 
   return table(rows, style, { indent: '  ', alignRight: [1] });
 }
 
+function packageTable({ listed, looked, started, outcomes }: PackageCounts, style: Style): string {
+  const share = looked > 0 ? ` (${Math.round((100 * started) / looked)}%)` : '';
+  const heading = `Packages: ${figure(listed)} listed, ${figure(looked)} looked at, ${figure(started)} started${share}`;
+  const rows = Object.entries(outcomes)
+    .filter(([outcome, count]) => outcome !== 'started' && count > 0)
+    .map(([outcome, count]) => [outcome.replaceAll('_', ' '), figure(count)]);
+  return [heading, table(rows, style, { indent: '  ', alignRight: [1] })].filter(Boolean).join('\n');
+}
+
 function notesOf({ sync, secondTries, ourFaults, notProbed, alerts, thinned }: RunOutcome): string[] {
   const { tried, overturned } = secondTries;
   return [
@@ -57,6 +73,7 @@ function notesOf({ sync, secondTries, ourFaults, notProbed, alerts, thinned }: R
     sync?.delisted && `${counted(sync.delisted, 'server')} left the registry.`,
     alerts?.delivered && `${counted(alerts.delivered, 'alert')} went to the webhook.`,
     thinned && `${counted(thinned, 'unchanged old observation')} thinned out.`,
+    notProbed.package_only && 'Packages are installed and started only with --packages.',
     notProbed.private_address && 'Private addresses are probed only with --allow-private.',
   ].filter((note) => typeof note === 'string');
 }

@@ -10,14 +10,15 @@ import {
   backlogOf,
   type Dispatch,
   endDispatch,
+  type NewJob,
   startDispatch,
   taskName,
 } from '../../store/jobs/jobs.js';
 import type { Attempt, RunTarget } from '../../store/runs/targets.js';
 import type { Store } from '../../store/store.js';
-import type { RunIdentity } from '../observer.js';
 import type { RunOptions } from '../run-options.js';
-import { PROBE_TASK, planJobs } from './plan-jobs.js';
+import type { RunIdentity } from '../run-setting.js';
+import { PACKAGE_TASK, PROBE_TASK, planJobs, planPackageJobs } from './plan-jobs.js';
 
 const POLL_MS = 200;
 /** How often the workers and the results are counted. */
@@ -31,6 +32,7 @@ export class Dispatcher {
   readonly #wantsWorkers: boolean;
   readonly #closing = new AbortController();
   #workers: number | undefined;
+  #packageWorkers = 0;
   #counting: Promise<void> | undefined;
   #queue: JobQueue | undefined;
   #dispatch: Dispatch | undefined;
@@ -55,16 +57,41 @@ export class Dispatcher {
     return this.#wantsWorkers && (this.#options.workers === true || Boolean(this.#workers));
   }
 
+  /** Whether the workers that start packages, and not this process, should do so now. */
+  usesPackageWorkers(): boolean {
+    const wanted = this.#wantsWorkers && this.#run.scope.packages === true;
+    return wanted && (this.#options.workers === true || this.#packageWorkers > 0);
+  }
+
   /** Resolves when no job is left, or no worker. Some targets may then still have no result. */
-  async probe(attempt: Attempt, targets: readonly RunTarget[], recount: () => Promise<void>): Promise<void> {
+  probe(attempt: Attempt, targets: readonly RunTarget[], recount: () => Promise<void>): Promise<void> {
+    const jobs = planJobs(attempt, targets, this.#options);
+    return this.#runJobs(PROBE_TASK, jobs, () => this.usesWorkers(), recount);
+  }
+
+  /** The same for the packages of these servers. */
+  checkPackages(serverIds: readonly number[], recount: () => Promise<void>): Promise<void> {
+    if (this.#packageWorkers === 0) {
+      this.#options.onNotice?.(
+        'waiting for a worker with a sandbox: start one with `assay worker --packages`',
+      );
+    }
+    return this.#runJobs(PACKAGE_TASK, planPackageJobs(serverIds), () => this.usesPackageWorkers(), recount);
+  }
+
+  async #runJobs(
+    task: string,
+    jobs: readonly NewJob<unknown>[],
+    hasWorkers: () => boolean,
+    recount: () => Promise<void>,
+  ): Promise<void> {
     const queue = await this.#openQueue();
     this.#dispatch ??= this.#newDispatch();
     const dispatch = this.#dispatch;
-    const jobs = planJobs(attempt, targets, dispatch.probing);
-    await withRetries(() => addJobs(queue, taskName(PROBE_TASK, dispatch), jobs));
+    await withRetries(() => addJobs(queue, taskName(task, dispatch), jobs));
     await withRetries(() => startDispatch(queue, dispatch));
 
-    for (let countedAt = performance.now(); this.usesWorkers(); await this.#waitForJobs(queue)) {
+    for (let countedAt = performance.now(); hasWorkers(); await this.#waitForJobs(queue)) {
       const { jobs: left, failure } = await withRetries(() => backlogOf(queue));
       if (failure !== null) throw new StoreError(`the workers cannot finish a job: ${failure}`);
       if (left === 0) return recount();
@@ -93,11 +120,14 @@ export class Dispatcher {
   #newDispatch(): Dispatch {
     const { id, sourceId, scope } = this.#run;
     const { allowPrivate, timeoutMs, hostRate, contact, concurrency, hostConcurrency } = this.#options;
+    const { packages = {} } = this.#options;
+    const { npmRegistry, pypiIndex, allowedRegistries, advisories } = packages;
     return {
       id: randomUUID(),
       method: METHOD,
       run: { id, sourceId, scope },
       probing: { allowPrivate, timeoutMs, hostRate, contact, concurrency, hostConcurrency },
+      packages: { npmRegistry, pypiIndex, allowedRegistries, advisories, concurrency: packages.concurrency },
     };
   }
 
@@ -127,10 +157,11 @@ export class Dispatcher {
   }
 
   async #countWorkers(): Promise<void> {
-    const { usable, others } = await countWorkers(this.#store, METHOD);
+    const { usable, startPackages, others } = await countWorkers(this.#store, METHOD);
     const { onNotice, workers: required } = this.#options;
     const before = this.#workers;
     this.#workers = usable;
+    this.#packageWorkers = startPackages;
     if (before === undefined && others > 0)
       onNotice?.(`${others} of the workers run another release, and get no job`);
     if (usable === before) return;

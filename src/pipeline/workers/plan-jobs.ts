@@ -6,6 +6,7 @@ import { groupByHost } from '../host-queues.js';
 import { type ProbingOptions, queueLimitsOf } from '../run-options.js';
 
 export const PROBE_TASK = 'probe';
+export const PACKAGE_TASK = 'packages';
 
 /** Larger jobs cost the queue less, and smaller ones let the workers finish together. */
 const MAX_SERVERS_A_JOB = 16;
@@ -15,6 +16,11 @@ const MIN_JOBS_A_SLOT = 16;
 export interface ProbeJob {
   readonly attempt: Attempt;
   readonly serverIds: readonly number[];
+}
+
+/** The packages of one server. */
+export interface PackageJob {
+  readonly serverId: number;
 }
 
 type Limits = Pick<ProbingOptions, 'concurrency' | 'hostConcurrency' | 'hostRate'>;
@@ -50,6 +56,10 @@ export function planJobs(
       };
     });
   });
+}
+
+export function planPackageJobs(serverIds: readonly number[]): NewJob<PackageJob>[] {
+  return serverIds.map((serverId) => ({ jobKey: `${PACKAGE_TASK} ${serverId}`, payload: { serverId } }));
 }
 
 /** Servers that share a URL, directly or through others, go into one job so that it is probed once. */

@@ -16,8 +16,8 @@ import { type JobQueue, openJobQueue } from '../../store/jobs/job-queue.js';
 import type { Dispatch } from '../../store/jobs/jobs.js';
 import { startRunner } from '../../store/jobs/runner.js';
 import type { Store } from '../../store/store.js';
-import type { ProbingOptions } from '../run-options.js';
-import { probeTask } from './probe-task.js';
+import type { CensusPackageOptions, ProbingOptions } from '../run-options.js';
+import { dispatchTasks } from './dispatch-tasks.js';
 
 const RESTART_MS = 1000;
 
@@ -25,6 +25,8 @@ const RESTART_MS = 1000;
 export interface WorkerOptions extends Pick<ProbingOptions, 'env' | 'resolver'> {
   /** Servers in flight at once in this worker. Default: the run's. */
   readonly concurrency?: number;
+  /** Lets it install and start packages, for runs that ask for that. What it leaves out is as in the run. */
+  readonly packages?: CensusPackageOptions;
   /** Stops the worker. Its unfinished servers go to the others. */
   readonly signal: AbortSignal;
   readonly log?: Log;
@@ -39,8 +41,10 @@ interface Worker {
 }
 
 /** Takes the jobs of any run on this PostgreSQL store, until the signal aborts. It outlasts every outage. */
-export async function runWorker(store: Store, options: WorkerOptions): Promise<void> {
-  const { signal, log } = options;
+export async function runWorker(store: Store, given: WorkerOptions): Promise<void> {
+  const { signal, log } = given;
+  const startsPackages = given.packages !== undefined && (await hasSandbox(given));
+  const options = startsPackages ? given : { ...given, packages: undefined };
   const queue = await openJobQueue(store);
   let databaseIsAway = false;
   const warn = (error: unknown) => {
@@ -52,10 +56,10 @@ export async function runWorker(store: Store, options: WorkerOptions): Promise<v
     // A new id after each failure frees whatever the old one held.
     const id = randomUUID();
     try {
-      await registerWorker(queue, id, METHOD);
+      await registerWorker(queue, id, METHOD, startsPackages);
       if (databaseIsAway) log?.info({}, 'database is back');
       databaseIsAway = false;
-      log?.info({ worker: id, method: METHOD, store: store.location }, 'worker ready');
+      log?.info({ worker: id, method: METHOD, store: store.location, startsPackages }, 'worker ready');
       await serveRuns({ id, store, queue, options, warn });
     } catch (error) {
       warn(error);
@@ -66,6 +70,15 @@ export async function runWorker(store: Store, options: WorkerOptions): Promise<v
   }
   await queue.close();
   log?.info({}, 'worker stopped');
+}
+
+/** Without one it takes no package's job, which it could only answer with "no sandbox". */
+async function hasSandbox({ env, packages, log }: WorkerOptions): Promise<boolean> {
+  const { openSandbox } = await import('../../sandbox/index.js');
+  const opened = await openSandbox({ env, ...packages?.sandbox });
+  if ('sandbox' in opened) await opened.sandbox.close();
+  else log?.warn({ cause: opened.problem }, 'no sandbox, so packages are left to others');
+  return 'sandbox' in opened;
 }
 
 async function serveRuns(worker: Worker): Promise<void> {
@@ -90,17 +103,24 @@ async function workOn(dispatch: Dispatch, { id, store, queue, options, warn }: W
     leaving.abort();
   };
 
-  const probing = probeTask(store, queue, dispatch, { ...options, workerId: id, signal, onFailure });
-  // No job is taken until a heartbeat has named the runner, or the run would free it as abandoned.
-  const busyFlags = async (): Promise<string[]> => {
-    const flags = await probing.busyFlags();
-    await firstHeartbeat.catch(onFailure);
-    return flags;
-  };
-  const runner = startRunner(queue, { ...probing, busyFlags, onFailure });
-  const heartbeat = () => sendHeartbeat(queue, id, [runner.id]);
+  const tasks = dispatchTasks(store, queue, dispatch, { ...options, workerId: id, signal, onFailure });
+  const runners = tasks.handlers.map((handler) => {
+    // No job is taken until a heartbeat has named the runner, or the run would free it as abandoned.
+    const busyFlags = async (): Promise<string[]> => {
+      const flags = await handler.busyFlags();
+      await firstHeartbeat.catch(onFailure);
+      return flags;
+    };
+    return startRunner(queue, { ...handler, busyFlags });
+  });
+  const heartbeat = (): Promise<Dispatch | undefined> =>
+    sendHeartbeat(
+      queue,
+      id,
+      runners.map((runner) => runner.id),
+    );
   const firstHeartbeat = heartbeat();
-  const stopped = once(signal, 'abort').then(runner.stop);
+  const stopped = once(signal, 'abort').then(() => Promise.all(runners.map((runner) => runner.stop())));
   options.log?.info({ runId: dispatch.run.id }, 'joined run');
 
   const stopListening = onAbort(options.signal, () => leaving.abort());
@@ -115,6 +135,6 @@ async function workOn(dispatch: Dispatch, { id, store, queue, options, warn }: W
   stopListening();
   leaving.abort();
   await stopped;
-  options.log?.info({ runId: dispatch.run.id, servers: await probing.close() }, 'left run');
+  options.log?.info({ runId: dispatch.run.id, servers: await tasks.close() }, 'left run');
   if (failures.length > 0) throw failures[0];
 }

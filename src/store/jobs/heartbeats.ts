@@ -15,8 +15,14 @@ const IS_GONE = sql`(pg_postmaster_start_time() < now() - interval '5 seconds' a
   seen_at < now() - interval '15 seconds'
   or (seen_at < now() - interval '2 seconds' and backend not in (select pid from pg_stat_activity))))`;
 
-export async function registerWorker(queue: JobQueue, id: string, method: string): Promise<void> {
-  await queue.rows(sql`insert into ${queue.named('workers')} (id, method) values (${id}, ${method})`);
+export async function registerWorker(
+  queue: JobQueue,
+  id: string,
+  method: string,
+  startsPackages = false,
+): Promise<void> {
+  await queue.rows(sql`insert into ${queue.named('workers')} (id, method, starts_packages)
+    values (${id}, ${method}, ${startsPackages})`);
 }
 
 export async function unregisterWorker(queue: JobQueue, id: string): Promise<void> {
@@ -52,15 +58,17 @@ export async function freeAbandonedJobs(queue: JobQueue): Promise<number> {
   return gone.length;
 }
 
-/** The workers that are up: those that judge by `method`, and the others. */
+/** The workers that are up: those that judge by `method`, how many of them start packages, and the others. */
 export async function countWorkers(
   store: Store,
   method: string,
-): Promise<{ usable: number; others: number }> {
+): Promise<{ usable: number; startPackages: number; others: number }> {
   const schema = await findQueueSchema(store);
-  if (schema === undefined) return { usable: 0, others: 0 };
-  const { rows } = await sql<{ method: string }>`select method
+  if (schema === undefined) return { usable: 0, startPackages: 0, others: 0 };
+  // `*`, since a table that an older release made has no `starts_packages`.
+  const { rows } = await sql<{ method: string; starts_packages?: boolean }>`select *
     from ${sql.id(schema, 'workers')} where not ${IS_GONE}`.execute(store.db);
-  const usable = rows.filter((row) => row.method === method).length;
-  return { usable, others: rows.length - usable };
+  const usable = rows.filter((row) => row.method === method);
+  const startPackages = usable.filter((row) => row.starts_packages).length;
+  return { usable: usable.length, startPackages, others: rows.length - usable.length };
 }

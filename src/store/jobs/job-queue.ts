@@ -18,6 +18,7 @@ const TABLES = [
   `create table if not exists workers (id text primary key, method text not null,
     backend integer not null default pg_backend_pid(), seen_at timestamptz not null default now())`,
   `alter table workers add if not exists runners text[] not null default '{}'`,
+  'alter table workers add if not exists starts_packages boolean not null default false',
 ];
 
 /** graphile-worker's queue, with our tables beside it. Its fields are for this folder's own modules. */

@@ -21,6 +21,14 @@ export interface Dispatch {
     readonly concurrency?: number;
     readonly hostConcurrency?: number;
   };
+  /** Where packages and advisories come from, for a worker that was not told otherwise. */
+  readonly packages?: {
+    readonly npmRegistry?: string;
+    readonly pypiIndex?: string;
+    readonly allowedRegistries?: readonly string[];
+    readonly advisories?: string;
+    readonly concurrency?: number;
+  };
 }
 
 export interface NewJob<Payload> {

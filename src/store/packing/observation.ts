@@ -1,3 +1,4 @@
+import { packageOf } from '../../../scoring/observation/endpoint-key.js';
 import {
   type Endpoint,
   type Observation,
@@ -18,18 +19,23 @@ interface Nightly {
   readonly observedAt: string;
   readonly timings: (Probes['timing'] | null)[];
   readonly history: PackedHistory | null;
+  /** When each package was checked. Absent when there is none. */
+  readonly checkedAt?: (string | null)[];
 }
 
 export function packObservation(observation: Observation, blobs: Blobs): Packed {
   const { observedAt, history, endpoints, ...rest } = observation;
   const body: Body = {
     ...rest,
-    endpoints: putLists(endpoints, blobs).map((endpoint) => withTiming(endpoint, NOT_ATTEMPTED)),
+    endpoints: putLists(endpoints, blobs).map((endpoint) => withTimes(endpoint, NOT_ATTEMPTED, '')),
   };
   const nightly: Nightly = {
     observedAt,
     timings: endpoints.map((endpoint) => (endpoint.probed ? endpoint.probes.timing : null)),
     history: history && packHistory(history, blobs),
+    ...(endpoints.some(packageOf) && {
+      checkedAt: endpoints.map((one) => packageOf(one)?.checkedAt ?? null),
+    }),
   };
   return { digest: blobs.put(body), nightly: JSON.stringify(nightly) };
 }
@@ -73,7 +79,9 @@ function observationOf(body: Body, nightly: Nightly, lists: Blobs): Observation 
     observedAt: nightly.observedAt,
     endpoints: body.endpoints
       .map((endpoint) => mapLists(endpoint, ([digest]) => lists.get(String(digest))))
-      .map((endpoint, index) => withTiming(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED)),
+      .map((endpoint, index) =>
+        withTimes(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED, nightly.checkedAt?.[index] ?? ''),
+      ),
     history: nightly.history && unpackHistory(nightly.history, lists),
   });
 }
@@ -102,6 +110,8 @@ function mapLists(endpoint: Endpoint, replace: (items: unknown[]) => unknown[]):
   return { ...endpoint, probes };
 }
 
-function withTiming(endpoint: Endpoint, timing: Probes['timing']): Endpoint {
-  return endpoint.probed ? { ...endpoint, probes: { ...endpoint.probes, timing } } : endpoint;
+function withTimes(endpoint: Endpoint, timing: Probes['timing'], checkedAt: string): Endpoint {
+  if (!endpoint.probed) return endpoint;
+  const { probes, package: record } = endpoint;
+  return { ...endpoint, probes: { ...probes, timing }, ...(record && { package: { ...record, checkedAt } }) };
 }

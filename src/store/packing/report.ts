@@ -1,4 +1,4 @@
-import type { DimensionResult, Report } from '../../../scoring/report.js';
+import type { DimensionResult, PackageReport, Report } from '../../../scoring/report.js';
 import type { Blobs } from '../blobs.js';
 import type { ReportTable } from '../schema.js';
 
@@ -14,7 +14,11 @@ interface Nightly extends Pick<Report, 'observedAt' | 'score' | 'ceiling' | 'cov
   readonly dimensions: DimensionResult[];
   /** Left in the blob when it lists changes. */
   readonly drift?: Report['drift'];
+  /** That of `package`, and then those of `packages`. */
+  readonly packages?: PackageNightly[];
 }
+
+type PackageNightly = Pick<PackageReport, 'score' | 'band' | 'checkedAt'>;
 
 export type PackedReport = Omit<ReportTable, 'server_id' | 'run_id' | 'revision'>;
 
@@ -29,6 +33,13 @@ export function packReport(report: Report, blobs: Blobs): PackedReport {
     gains: report.fixes.map(({ gain }) => gain),
     dimensions: report.dimensions.filter(({ id }) => MOVING_DIMENSIONS.has(id)),
     drift: hasChanges ? undefined : drift,
+    packages:
+      report.package &&
+      [report.package, ...(report.packages ?? [])].map(({ score, band, checkedAt }) => ({
+        score,
+        band,
+        checkedAt,
+      })),
   };
   const body = withNightly(report, '', blanked(nightly));
   return {
@@ -48,17 +59,18 @@ export function restoreReport(body: Report, row: { method: string; nightly: stri
   return withNightly(body, row.method, JSON.parse(row.nightly));
 }
 
-function blanked({ dimensions, drift }: Nightly): Nightly {
+function blanked({ dimensions, drift, packages }: Nightly): Nightly {
   return {
     ...{ observedAt: '', score: null, ceiling: null, coverage: null, band: null },
     ...{ categories: [], remotes: [], gains: [] },
     dimensions: dimensions.map(({ id }) => ({ id, state: 'excluded', points: null })),
     drift: drift && BLANK_DRIFT,
+    packages: packages?.map(() => ({ score: null, band: null, checkedAt: '' })),
   };
 }
 
 function withNightly(report: Report, method: string, nightly: Nightly): Report {
-  const { categories, remotes, gains, dimensions, drift = report.drift, ...totals } = nightly;
+  const { categories, remotes, gains, dimensions, packages, drift = report.drift, ...totals } = nightly;
   return {
     ...report,
     ...totals,
@@ -66,6 +78,10 @@ function withNightly(report: Report, method: string, nightly: Nightly): Report {
     drift,
     categories: report.categories.map((one, index) => ({ ...one, score: categories[index] ?? null })),
     remotes: report.remotes.map((one, index) => ({ ...one, score: remotes[index] ?? null })),
+    ...(report.package && {
+      package: { ...report.package, ...packages?.[0] },
+      packages: report.packages?.map((one, index) => ({ ...one, ...packages?.[index + 1] })),
+    }),
     fixes: report.fixes.map((one, index) => ({ ...one, gain: gains[index] ?? 0 })),
     dimensions: report.dimensions.map((one) => dimensions.find(({ id }) => id === one.id) ?? one),
   };

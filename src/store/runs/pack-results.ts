@@ -1,5 +1,5 @@
 import type { Observation } from '../../../scoring/observation/observation.js';
-import type { Report } from '../../../scoring/report.js';
+import type { Report, Status } from '../../../scoring/report.js';
 import type { BlobRow, Blobs } from '../blobs.js';
 import { storable } from '../bulk.js';
 import type { NewCorrection } from '../corrections.js';
@@ -9,6 +9,7 @@ import { packObservation } from '../packing/observation.js';
 import { packReport } from '../packing/report.js';
 import type { Disposition, StagedResultTable } from '../schema.js';
 import type { ServerMemory } from '../server-memory.js';
+import { PACKAGES_NOT_CHECKED } from './run-summary.js';
 
 export interface RunResult {
   readonly serverId: number;
@@ -17,8 +18,13 @@ export interface RunResult {
   readonly report: Report;
   /** Why it moves no published score: `throttled`, or a fault of ours. */
   readonly setAside: string | null;
+  /** The status of its remotes alone, when the report's may be a package's. */
+  readonly remoteStatus?: Status;
+  /** The report is published, but its status comes from an earlier run's look at a package. */
+  readonly stale?: boolean;
+  /** Its remotes were up when last observed. */
   readonly wasUp: boolean;
-  /** It failed in a way that a second try might overturn. */
+  /** A remote failed in a way that a second try might overturn. */
   readonly failed: boolean;
   readonly memory: ServerMemory;
   readonly events: readonly NewEvent[];
@@ -35,7 +41,7 @@ export interface PackedResults {
 export function packResults(runId: number, results: readonly RunResult[], blobs: Blobs): PackedResults {
   const staged = results.map((result) => stagedRow(runId, result));
   const history = results
-    .filter(({ disposition }) => disposition !== 'keep')
+    .filter(({ disposition, setAside }) => disposition !== 'keep' && setAside !== PACKAGES_NOT_CHECKED)
     .map((result) => historyRows(runId, result, blobs));
   return { staged, history, blobs: blobs.unsaved };
 }
@@ -58,13 +64,14 @@ function stagedRow(runId: number, result: RunResult): StagedResultTable {
   const key = { server_id: result.serverId, run_id: runId };
   const at = new Date(result.observation.observedAt);
   const setAside = result.setAside && storable(result.setAside);
+  const cause = result.stale ? PACKAGES_NOT_CHECKED : setAside;
   const currentRow = {
     ...key,
     revision: 0,
     ...reportColumns(report),
-    stale: false,
-    last_attempt_at: setAside ? at : null,
-    last_attempt_cause: setAside,
+    stale: result.stale ?? false,
+    last_attempt_at: cause ? at : null,
+    last_attempt_cause: cause,
     delisted_at: null,
     memory: JSON.stringify(result.memory),
   };
@@ -79,7 +86,7 @@ function stagedRow(runId: number, result: RunResult): StagedResultTable {
     set_aside: setAside,
     was_up: result.wasUp,
     failed: result.failed,
-    remote_status: null,
+    remote_status: result.remoteStatus ?? null,
     package_outcomes: currentRow.package_outcomes,
     current_row: result.disposition === 'replace' ? currentRow : null,
     events: orNull(

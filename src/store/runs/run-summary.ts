@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { STATUSES, type Status } from '../../../scoring/report.js';
+import { countPackages, type PackageCounts } from '../package-counts.js';
 import type { Store } from '../store.js';
 
 export interface Funnel {
@@ -26,6 +27,8 @@ export interface RunTally {
 export interface RunSummary extends RunTally {
   readonly method: string;
   readonly heldBecause?: string;
+  /** Only in a run that looked at packages. */
+  readonly packages?: PackageCounts;
 }
 
 /** Counted by registrable domain, so that one platform's outage is one failure. */
@@ -41,17 +44,22 @@ export interface HostHealth {
 /** The statuses of a server that answered as an MCP server would. */
 export const UP_STATUSES: readonly Status[] = ['live', 'empty', 'auth_required'];
 
+/** Why a report went stale in a run without packages. Like throttling, it is no fault of ours. */
+export const PACKAGES_NOT_CHECKED = 'this run did not look at packages';
+
 // A union rather than a join: these tables fill too quickly for their statistics to guide one.
 const resultsOf = (runId: number) => sql`(
   select max(host) as host, bool_or(has_remote) as has_remote, bool_or(failed_once) as failed_once,
     max(status) as status, max(reason) as reason, max(band) as band, max(set_aside) as set_aside,
-    bool_or(tools_listed) as tools_listed, bool_or(was_up) as was_up, bool_or(failed) as failed
+    bool_or(tools_listed) as tools_listed, bool_or(was_up) as was_up, bool_or(failed) as failed,
+    coalesce(max(remote_status), max(status)) as remote_status
   from (
     select server_id, host, remotes <> '[]' as has_remote, failed_once, null as status, null as reason,
-      null as band, null as set_aside, null::boolean as tools_listed, null::boolean as was_up, null::boolean as failed
+      null as band, null as set_aside, null::boolean as tools_listed, null::boolean as was_up, null::boolean as failed,
+      null as remote_status
     from run_targets where run_id = ${runId}
     union all
-    select server_id, null, null, null, status, reason, band, set_aside, tools_listed, was_up, failed
+    select server_id, null, null, null, status, reason, band, set_aside, tools_listed, was_up, failed, remote_status
     from staged_results where run_id = ${runId}
   ) as halves group by server_id having max(status) is not null) as results`;
 
@@ -76,7 +84,7 @@ export async function tallyRun(store: Store, runId: number): Promise<RunTally> {
       count(*) filter (where band = 'strong')::int as strong,
       count(*) filter (where failed_once)::int as retried,
       count(*) filter (where failed_once and not failed)::int as overturned,
-      count(*) filter (where set_aside <> 'throttled')::int as our_faults
+      count(*) filter (where set_aside not in ('throttled', ${PACKAGES_NOT_CHECKED}))::int as our_faults
     from ${resultsOf(runId)} group by 1, 2 order by 1, 2`.execute(store.db);
 
   const sum = (column: Exclude<keyof Group, 'status' | 'reason'>, statuses: readonly Status[] = STATUSES) =>
@@ -102,14 +110,23 @@ export async function tallyRun(store: Store, runId: number): Promise<RunTally> {
   };
 }
 
+/** Adds up the packages of an unfinished run. */
+export function tallyPackages(store: Store, runId: number): Promise<PackageCounts> {
+  return countPackages(store, {
+    listed: sql`select cardinality(package_types) from run_targets where run_id = ${runId}`,
+    outcomes: sql`select package_outcomes from staged_results where run_id = ${runId}`,
+  });
+}
+
+/** Only remotes count, since a failed install says nothing of the network between us and them. */
 export async function hostHealthOf(store: Store, runId: number): Promise<HostHealth> {
   const { rows } = await sql<HostHealth>`select count(*)::int as probed,
       count(*) filter (where silent)::int as failed,
       count(*) filter (where was_up)::int as "upBefore",
       count(*) filter (where silent and was_up)::int as "failedAndUpBefore"
     from (
-      select bool_and(status = 'unreachable' or (failed and set_aside is not null)) as silent, bool_or(was_up) as was_up
-      from ${resultsOf(runId)} where status <> 'not_probed' group by host
+      select bool_and(remote_status = 'unreachable' or (failed and set_aside is not null)) as silent, bool_or(was_up) as was_up
+      from ${resultsOf(runId)} where remote_status <> 'not_probed' group by host
     ) as hosts`.execute(store.db);
   return rows[0] ?? { probed: 0, failed: 0, upBefore: 0, failedAndUpBefore: 0 };
 }

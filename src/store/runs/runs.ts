@@ -1,5 +1,5 @@
 import type { Selectable } from 'kysely';
-import { chunksOf, insertMany } from '../bulk.js';
+import { chunksOf, insertMany, storable } from '../bulk.js';
 import type { RunState, RunTable } from '../schema.js';
 import type { Store } from '../store.js';
 import type { RunSummary } from './run-summary.js';
@@ -12,6 +12,8 @@ export interface RunScope {
   readonly limit: number | null;
   readonly only: string | null;
   readonly probe: boolean;
+  /** Packages are installed and started. */
+  readonly packages?: boolean;
 }
 
 export interface Run {
@@ -39,11 +41,12 @@ export async function startRun(
       .returning('id')
       .executeTakeFirstOrThrow();
     for (const chunk of chunksOf(targets, TARGETS_AN_INSERT)) {
-      const rows = chunk.map(({ serverId, host, remotes }) => ({
+      const rows = chunk.map(({ serverId, host, remotes, packageTypes = [] }) => ({
         run_id: id,
         server_id: serverId,
         host,
         remotes: JSON.stringify(remotes),
+        package_types: packageTypes.map(storable),
       }));
       await insertMany(db, 'run_targets', rows).execute();
     }
@@ -74,8 +77,8 @@ function selectRuns(store: Store) {
     .orderBy('runs.id', 'desc');
 }
 
-function scopeText({ limit, only, probe }: RunScope): string {
-  return JSON.stringify({ limit, only, probe });
+function scopeText({ limit, only, probe, packages }: RunScope): string {
+  return JSON.stringify({ limit, only, probe, ...(packages && { packages }) });
 }
 
 function runOf(row: Selectable<RunTable> & { locator: string }): Run {

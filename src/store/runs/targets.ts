@@ -17,39 +17,44 @@ export interface RunTarget {
   /** The registrable domain of its first remote; empty when it has none. */
   readonly host: string;
   readonly remotes: readonly TargetRemote[];
+  /** The type of each of its packages, when the run has to deal with them after the remotes. */
+  readonly packageTypes?: readonly string[];
 }
+
+/** For `run_targets as target`. `offset 0` keeps it a look-up by key: these tables fill too quickly for their statistics. */
+export const HAS_NO_RESULT = sql<boolean>`not exists (select from staged_results staged
+  where staged.run_id = target.run_id and staged.server_id = target.server_id offset 0)`;
 
 /** A server that fails its `first` try is probed again late in the run, and only then recorded. */
 export type Attempt = 'first' | 'second';
 
-/** The targets that have no result yet and are due this attempt; of `serverIds` only, when given. */
+/** The targets whose remotes have no result yet and are due this attempt; of `serverIds` only, when given. */
 export async function pendingTargets(
   store: Store,
   runId: number,
   attempt: Attempt,
   serverIds?: readonly number[],
 ): Promise<RunTarget[]> {
-  const pages = pagesOf<{ server_id: number; host: string; remotes: string }>((last) =>
-    store.db
-      .selectFrom('run_targets as target')
-      .select(['server_id', 'host', 'remotes'])
-      .where('run_id', '=', runId)
-      .where('failed_once', '=', attempt === 'second')
-      .where('server_id', '>', last?.server_id ?? 0)
-      .$if(serverIds !== undefined, (query) => query.where('server_id', '=', anyOf(serverIds ?? [])))
-      // `offset 0` keeps this a look-up by key: these tables fill too quickly for their statistics.
-      .where(
-        sql<boolean>`not exists (select from staged_results staged
-          where staged.run_id = target.run_id and staged.server_id = target.server_id offset 0)`,
-      )
-      .orderBy('server_id')
-      .limit(TARGETS_A_PAGE)
-      .execute(),
+  const pages = pagesOf<{ server_id: number; host: string; remotes: string; package_types: string[] }>(
+    (last) =>
+      store.db
+        .selectFrom('run_targets as target')
+        .select(['server_id', 'host', 'remotes', 'package_types'])
+        .where('run_id', '=', runId)
+        .where('failed_once', '=', attempt === 'second')
+        .where('server_id', '>', last?.server_id ?? 0)
+        .$if(serverIds !== undefined, (query) => query.where('server_id', '=', anyOf(serverIds ?? [])))
+        .where('unjudged', 'is', null)
+        .where(sql<boolean>`(remotes <> '[]' or package_types = '{}')`)
+        .where(HAS_NO_RESULT)
+        .orderBy('server_id')
+        .limit(TARGETS_A_PAGE)
+        .execute(),
   );
   const targets: RunTarget[] = [];
   for await (const page of pages) {
-    for (const row of page)
-      targets.push({ serverId: row.server_id, host: row.host, remotes: JSON.parse(row.remotes) });
+    for (const { server_id: serverId, host, remotes, package_types: packageTypes } of page)
+      targets.push({ serverId, host, remotes: JSON.parse(remotes), packageTypes });
   }
   return targets;
 }

@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+// The package was published without this file.
+await import('./build/calendar.mjs');
