@@ -35,6 +35,7 @@ export class PackageObserver {
         onPackageNotice: onNotice,
         ...{ ...packages, allowPrivate, timeoutMs, env, signal },
         askedBy: 'census',
+        freshSince: Date.now(),
       });
       const { sandboxProblem } = await prober.prepare().catch(async (error: unknown) => {
         await prober.close();
