@@ -61,10 +61,11 @@ export function assess(
     failed: hasTransientFailure(endpoints.filter(({ kind }) => kind !== 'package')),
   };
 
-  if (packages === 'not_checked')
+  // A package is `skipped` when all that is left of it is an earlier run's evidence.
+  if (packages === 'not_checked' || (report.reason === 'skipped' && report.package)) {
     return { ...result, disposition: 'mark_stale', setAside: PACKAGES_NOT_CHECKED };
-  if (packages === 'skipped') return { ...result, disposition: 'keep' };
-  if (report.reason === 'skipped' && !report.package) {
+  }
+  if (packages === 'skipped' || report.reason === 'skipped') {
     return { ...result, disposition: wasObserved ? 'keep' : 'replace' };
   }
   if (setAside) return { ...result, disposition: wasObserved ? 'mark_stale' : 'replace' };

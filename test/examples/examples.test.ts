@@ -1,13 +1,19 @@
 import { createHash } from 'node:crypto';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, inject, it, onTestFinished } from 'vitest';
 import { listen } from '../../examples/hosting/listen.js';
+import { EXAMPLE_PACKAGES } from '../../examples/packages/index.js';
 import { EXAMPLES, startExampleRegistry } from '../../examples/registry.js';
 import { judge } from '../../scoring/index.js';
 import { checkServer, observeListing } from '../../src/probes/index.js';
+import { createPackageProber } from '../../src/probes/packages/index.js';
 import { sync } from '../src/catalog/sync.js';
+import { observationOf } from '../support/observations.js';
+import { hasSandbox } from '../support/sandbox.js';
 
 const registry = await startExampleRegistry();
 const { byName: listings } = await sync(registry.url);
@@ -84,6 +90,29 @@ it('lets a client sign in to the gated example', async () => {
   expect(
     await call('tickets', 'list_tickets', {}, { authorization: `Bearer ${grant.access_token}` }),
   ).toContain('printer');
+});
+
+it.skipIf(!hasSandbox)('shows what each example package is there for', async () => {
+  const own = await startExampleRegistry({ packages: true });
+  onTestFinished(() => own.close());
+  const { byName } = await sync(own.url);
+  const cacheDir = mkdtempSync(join(inject('scratchFolder'), 'examples-'));
+  const prober = createPackageProber({ npmRegistry: own.npmUrl, cacheDir, watchMs: 0 });
+  onTestFinished(() => prober.close());
+  const faults = {};
+  for (const {
+    listing: { name },
+    outcome,
+    status,
+  } of EXAMPLE_PACKAGES) {
+    const listing = byName[name];
+    const report = judge(observationOf([await prober.probePackage(listing.packages[0])], { name, listing }));
+    expect(report).toMatchObject({ status, package: { outcome } });
+    faults[name] = report.findings
+      .map(({ code }) => code)
+      .filter((code) => /^(decoy|listing_does)/.test(code));
+  }
+  expect(Object.values(faults)).toEqual([[], ['listing_does_not_start'], ['decoy_read'], []]);
 });
 
 it('takes another port when the one that it wants is busy', async () => {

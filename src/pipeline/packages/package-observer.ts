@@ -1,7 +1,8 @@
 import { hasMalware } from '../../../scoring/engine/caps.js';
-import { packageOf } from '../../../scoring/observation/endpoint-key.js';
+import { isSameKey, keyOf, packageOf } from '../../../scoring/observation/endpoint-key.js';
 import type { ListedPackage } from '../../../scoring/observation/listing.js';
 import type { Endpoint } from '../../../scoring/observation/observation.js';
+import { ourFaultAt } from '../../../scoring/our-fault.js';
 import type { PackageProber } from '../../probes/packages/index.js';
 import { withRetries } from '../../store/errors.js';
 import { type PackageContext, packageContextOf, saveUnjudged } from '../../store/runs/package-targets.js';
@@ -76,20 +77,28 @@ export class PackageObserver {
 
     const endpoints = [...remotes];
     for (const listed of packages) {
-      if (!this.#options.signal?.aborted) endpoints.push(await this.#check(listed, context));
+      if (!this.#options.signal?.aborted) endpoints.push(await this.#check(listed, remotes, context));
     }
     return { endpoints, packages: 'checked' };
   }
 
-  async #check(listed: ListedPackage, { published }: PackageContext): Promise<Endpoint> {
+  async #check(
+    listed: ListedPackage,
+    remotes: Endpoint[],
+    { published, memory }: PackageContext,
+  ): Promise<Endpoint> {
     const earlier = earlierResultOf(listed, published);
-    if (this.#setting.optOuts.hasPackage(listed)) return earlier?.evidence ?? optedOut(listed);
+    if (this.#setting.optOuts.hasPackage(listed)) return optedOutBeside(remotes, listed, earlier?.evidence);
     // With no records to check it against, the prober would start it.
     if (earlier?.evidence && hasMalware(earlier.evidence) && !this.#options.packages?.advisories) {
       return earlier.evidence;
     }
     const prober = await this.openProber();
-    return keepingEvidence(await prober.probePackage(listed, earlier?.reusable), earlier);
+    const tonight = await prober.probePackage(listed, earlier?.reusable);
+    // Our fault on a package that was read before keeps the whole of the last report, with any cap.
+    const isOurFault = ourFaultAt(tonight) !== null || packageOf(tonight)?.outcome === 'no_sandbox';
+    const wasRead = memory.history?.baselines.some((baseline) => isSameKey(baseline, keyOf(tonight)));
+    return isOurFault && wasRead ? tonight : keepingEvidence(tonight, earlier);
   }
 
   /** For a run that looks at no package, after one that did. */
@@ -108,7 +117,7 @@ export class PackageObserver {
     const isRecent = new Date(memory.packagesCheckedAt ?? 0) >= staleCutoff(new Date());
     const carried = known.flatMap(({ listed, reusable, evidence }) =>
       optOuts.hasPackage(listed)
-        ? (evidence ?? optedOut(listed))
+        ? optedOutBeside(remotes, listed, evidence)
         : ((isRecent ? reusable : undefined) ?? evidence ?? []),
     );
     return { endpoints: [...remotes, ...carried], packages: 'carried_over' };
@@ -117,6 +126,15 @@ export class PackageObserver {
 
 export function failedToInstall(endpoint: Endpoint): boolean {
   return packageOf(endpoint)?.fault === 'theirs';
+}
+
+/** Opting a package out does not lift its cap from a remote that is still scored. */
+function optedOutBeside(
+  remotes: Endpoint[],
+  listed: ListedPackage,
+  evidence: Endpoint | undefined,
+): Endpoint {
+  return evidence && remotes.some(({ probed }) => probed) ? evidence : optedOut(listed);
 }
 
 function optedOut(listed: ListedPackage): Endpoint {

@@ -45,7 +45,7 @@ export interface HostHealth {
 export const UP_STATUSES: readonly Status[] = ['live', 'empty', 'auth_required'];
 
 /** Why a report went stale in a run without packages. Like throttling, it is no fault of ours. */
-export const PACKAGES_NOT_CHECKED = 'this run did not look at packages';
+export const PACKAGES_NOT_CHECKED = 'that run did not start its packages';
 
 // A union rather than a join: these tables fill too quickly for their statistics to guide one.
 const resultsOf = (runId: number) => sql`(

@@ -77,7 +77,11 @@ describe('packages that are never started', () => {
 
   it('samples package-only listings beside remotes', async () => {
     const fleet = await fleetFor({ count: 4, hosts: 1 });
-    const { night } = await census(held.store, [...[0, 1, 2, 3].map(fleet.rowOf), rowOf('gone', [{ name: 'gone' }])], []);
+    const { night } = await census(
+      held.store,
+      [...[0, 1, 2, 3].map(fleet.rowOf), rowOf('gone', [{ name: 'gone' }])],
+      [],
+    );
     expect(await night({ limit: 2 })).toMatchObject({ statuses: { live: 1, unreachable: 1 } });
   });
 
@@ -184,9 +188,13 @@ describe.skipIf(!hasSandbox)('packages from night to night', () => {
       { kind: 'package_changed', versionBefore: '1.0.0', version: '1.1.0', alert: 'escalation' },
     ]);
 
+    const { score } = await report('slugs');
+    registry.rows = [rowOf('slugs', [slugs], { version: '1.2.0' })];
+    expect((await night({ env: { PATH: scratch() } })).packages.outcomes.no_sandbox).toBe(1);
+    expect(await report('slugs')).toMatchObject({ status: 'live', stale: true, score });
     await npm.close();
     expect(await night()).toMatchObject({ state: 'published', ourFaults: 1 });
-    expect(await report('slugs')).toMatchObject({ status: 'live', stale: true, score: expect.any(Number) });
+    expect(await report('slugs')).toMatchObject({ status: 'live', stale: true, score });
   });
 
   it('keeps results for seven days of runs without packages, and a decoy read for good', async () => {
