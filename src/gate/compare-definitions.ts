@@ -1,5 +1,5 @@
 import { type Change, diffSurfaces, type Level, worstLevel } from '../../scoring/diff/index.js';
-import type { LockedServer } from './lock/lock-file.js';
+import type { Installed, LockedServer } from './lock/lock-file.js';
 import { classificationsOf, definitionsOf } from './lock/locked-definitions.js';
 import type { ServerDefinitions } from './read-servers.js';
 import { type ToolMismatch, toolMismatches } from './tool-mismatches.js';
@@ -26,12 +26,57 @@ export function compareDefinitions(locked: LockedServer, live: ServerDefinitions
   const mismatches = toolMismatches(locked.tools, live.tools);
   const changes = [
     ...diffSurfaces(before, live).changes,
+    ...packageChanges(before.installed, live.installed),
     ...scopeChanges(before.scopes, live.scopes),
     ...mismatches.filter((mismatch) => mismatch.changes.length === 0).map(formChange),
   ];
   const had = mismatches.length > 0 ? capabilitiesOf(before) : [];
   const gained = mismatches.length > 0 ? capabilitiesOf(live).filter((name) => !had.includes(name)) : [];
   return { level: worstLevel(changes), changes, gained, mismatches };
+}
+
+/** For a package that did not start: its hash and install scripts are known all the same. */
+export function comparePackageOnly(locked: LockedServer, live?: Installed): LockComparison | undefined {
+  const changes = packageChanges(locked.installed, live);
+  return changes.length > 0 ? { level: worstLevel(changes), changes, gained: [], mismatches: [] } : undefined;
+}
+
+function packageChanges(before: Installed | undefined, after: Installed | undefined): GateChange[] {
+  if (!before || !after) return [];
+  const added = (key: 'installScripts' | 'hosts') => after[key].filter((item) => !before[key].includes(item));
+  return [
+    ...codeChanges(before, after),
+    ...added('installScripts').map((script) =>
+      serverChange('install_script_added', 'escalation', `Installing it now runs a script of ${script}`),
+    ),
+    ...added('hosts').map((host) =>
+      serverChange('host_added', 'escalation', `At start-up it now looks up or dials ${host}.`),
+    ),
+  ];
+}
+
+function codeChanges(before: Installed, after: Installed): GateChange[] {
+  const { version } = after;
+  if (before.version !== version) {
+    const message = `Its version changed from ${before.version} to ${version}.`;
+    return [serverChange('version_changed', 'notable', message)];
+  }
+  if (before.integrity !== after.integrity) {
+    const hashes = `${before.integrity} was locked, and it is now ${after.integrity}`;
+    // An image's `latest` is meant to move.
+    return version === 'latest'
+      ? [serverChange('version_changed', 'notable', `The tag latest names another image: ${hashes}.`)]
+      : [serverChange('hash_changed', 'escalation', `Version ${version} has another hash: ${hashes}.`)];
+  }
+  return before.treeDigest === after.treeDigest
+    ? []
+    : [
+        serverChange(
+          'dependencies_changed',
+          'notable',
+          'Its dependencies are not the ones that were locked.',
+        ),
+      ];
 }
 
 function capabilitiesOf(definitions: ServerDefinitions): string[] {

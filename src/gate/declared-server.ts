@@ -18,6 +18,8 @@ export interface DeclaredServer {
   readonly folder: string;
   /** The user typed this command, so it may be started without --run-commands. */
   readonly typed?: boolean;
+  /** It was typed as a package, or locked in the sandbox, so it is started nowhere else. */
+  readonly sandboxed?: boolean;
   /** Its file disables it. Not every client obeys that, so its command is still locked. */
   readonly disabled?: boolean;
   /** Why it cannot be read. */

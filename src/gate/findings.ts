@@ -1,3 +1,4 @@
+import { FINDINGS as REPORT_FINDINGS } from '../../scoring/findings/catalogue.js';
 import type { Severity } from '../../scoring/report.js';
 
 interface FindingKind {
@@ -7,7 +8,31 @@ interface FindingKind {
   readonly remediation: string;
 }
 
+/** The findings of a package's own report that `lock` and `verify` pass on. */
+export const PACKAGE_FINDINGS = {
+  known_malware: { ...REPORT_FINDINGS.known_malware, title: 'A package matches a record of malware' },
+  decoy_read: { ...REPORT_FINDINGS.decoy_read, title: 'A package opened or echoed a decoy credential' },
+  provenance_invalid: {
+    ...REPORT_FINDINGS.provenance_invalid,
+    title: "A package's attestation does not verify",
+  },
+  known_vulnerability: {
+    ...REPORT_FINDINGS.known_vulnerability,
+    title: 'A package matches a record of a vulnerability',
+  },
+  package_deprecated: { ...REPORT_FINDINGS.package_deprecated, title: 'A package is deprecated' },
+  package_needs_input: {
+    ...REPORT_FINDINGS.package_needs_input,
+    title: 'A package started only with more than it was given',
+  },
+  advisories_not_checked: {
+    ...REPORT_FINDINGS.advisories_not_checked,
+    title: 'A package was not checked for known malware',
+  },
+} as const satisfies Record<string, FindingKind>;
+
 export const FINDINGS = {
+  ...PACKAGE_FINDINGS,
   launch_changed: {
     severity: 'error',
     title: 'What starts or reaches a server is not what was locked',

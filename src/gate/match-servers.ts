@@ -16,9 +16,12 @@ import {
   pathInLock,
 } from './declared-server.js';
 import { originOf } from './given-credentials.js';
+import { behindProxy } from './launch/behind-proxy.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
+import { packageOf } from './launch/package-of.js';
 import { redactLaunch } from './launch/redact-launch.js';
-import { entriesOf, type LockEntry, type LockFile } from './lock/lock-file.js';
+import { entriesOf, type LockEntry, type LockFile, wasRead } from './lock/lock-file.js';
+import { launchOfPackage } from './sandboxed/typed-package.js';
 
 /** A server's lock entry, matched with its current declaration. At least one of the two is present. */
 export interface MatchedServer {
@@ -29,8 +32,12 @@ export interface MatchedServer {
   readonly project?: string | null;
 }
 
-/** What the user gave `lock` or `verify`: a file, or a URL or command whose paths are relative to the lock file. */
-export type GateTarget = { readonly file: string } | { readonly launch: Launch };
+/**
+ * What the user gave `lock` or `verify`: a file, a package such as `npm:NAME@VERSION`, or a URL or command
+ * whose paths are relative to the lock file.
+ */
+export type GateTarget =
+  { readonly file: string } | { readonly package: string } | { readonly launch: Launch };
 
 export interface MatchOptions {
   readonly lockPath: string;
@@ -61,7 +68,7 @@ export async function matchLock(lock: LockFile, { lockPath, env }: MatchOptions)
       matches.push(...matchUnreadConfig(lock, path, error.message, lockPath));
     }
   }
-  return matches.map(withKeptCredentials);
+  return matches.map(withKept);
 }
 
 /** The servers of one target. `config` is its path in the lock, if it is a client's file. */
@@ -76,24 +83,45 @@ export async function matchTarget(
     if (name !== undefined)
       throw new InputError("--name is for one server; a config file's have their own names");
     return {
-      matches: matchConfig(lock, config, options, namesIn(lock)).map(withKeptCredentials),
+      matches: matchConfig(lock, config, options, namesIn(lock)).map(withKept),
       config: pathInLock(config.path, lockPath),
     };
   }
   if (options.only) throw new InputError("--only picks from a client's config file");
 
-  const declared =
-    'file' in target
-      ? declaredBy({ kind: 'tool_list', path: pathInLock(target.file, lockPath) }, null, lockPath)
-      : { ...declaredBy({ kind: 'command_line' }, target.launch, lockPath), typed: true };
+  const declared = declaredByTarget(target, lockPath);
   const address = addressOf({ ...declared, launch: declared.launch && redactLaunch(declared.launch) });
-  const locked = entriesOf(lock).find((entry) =>
-    name === undefined ? entry.source.kind !== 'config' && addressOf(entry) === address : entry.name === name,
+  const packageAddress = 'package' in target ? packageAddressOf(declared) : undefined;
+  const named = (wanted?: string) => entriesOf(lock).find((entry) => entry.name === wanted);
+  const atAddress = entriesOf(lock).find(
+    (entry) => entry.source.kind !== 'config' && addressOf(entry) === address,
   );
+  const locked = name === undefined ? (atAddress ?? named(packageAddress)) : named(name);
   if (locked?.source.kind === 'config')
-    throw new InputError(`the name "${name}" is taken by a server of ${locked.source.path}`);
-  const newName = () => freeName(name ?? address, declared.source.kind, namesIn(lock));
-  return { matches: [withKeptCredentials({ name: locked?.name ?? newName(), locked, declared })] };
+    throw new InputError(`the name "${locked.name}" is taken by a server of ${locked.source.path}`);
+  const newName = () => freeName(name ?? packageAddress ?? address, declared.source.kind, namesIn(lock));
+  return { matches: [withKept({ name: locked?.name ?? newName(), locked, declared })] };
+}
+
+function declaredByTarget(target: GateTarget, lockPath: string): DeclaredServer {
+  if ('file' in target)
+    return declaredBy({ kind: 'tool_list', path: pathInLock(target.file, lockPath) }, null, lockPath);
+  return 'package' in target
+    ? { ...declaredBy({ kind: 'command_line' }, launchOfPackage(target.package), lockPath), sandboxed: true }
+    : { ...declaredBy({ kind: 'command_line' }, target.launch, lockPath), typed: true };
+}
+
+function withKept(match: MatchedServer): MatchedServer {
+  return withKeptSandbox(withKeptCredentials(match));
+}
+
+/** A package that was locked in the sandbox stays there, whatever the flags of a later command. */
+function withKeptSandbox(match: MatchedServer): MatchedServer {
+  const { locked, declared } = match;
+  if (!wasRead(locked) || !locked.installed || !declared?.launch) return match;
+  return packageOf(behindProxy(declared.launch))
+    ? { ...match, declared: { ...declared, sandboxed: true } }
+    : match;
 }
 
 /** Reuses the lock's credentials, unless the server has moved to another origin. */
@@ -158,6 +186,12 @@ function lockedFrom(lock: LockFile, path: string): Map<string, LockEntry> {
       locked.source.kind === 'config' && locked.source.path === path ? [[locked.source.entry, locked]] : [],
     ),
   );
+}
+
+/** `npm:NAME`, without the version, so that locking another version replaces the entry. */
+function packageAddressOf({ launch }: Pick<LockEntry, 'launch'>): string | undefined {
+  const runs = packageOf(launch);
+  return runs && `${runs.ecosystem}:${runs.name}`;
 }
 
 function addressOf({ source, launch }: Pick<LockEntry, 'source' | 'launch'>): string {

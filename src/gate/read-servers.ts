@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import PQueue from 'p-queue';
 import { nameOf } from '../../json/values.js';
 import type { DiffSide } from '../../scoring/diff/index.js';
 import { canonicalJson } from '../../scoring/digest.js';
@@ -12,18 +11,26 @@ import { causeWords } from '../common/text/status-words.js';
 import type { DeclaredServer } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
 import { assertOneOrigin, mergeCredentials, withPaths } from './given-credentials.js';
+import type { Installed } from './lock/lock-file.js';
 import type { MatchedServer } from './match-servers.js';
-import { CONCURRENCY, NOT_STARTED, observeLaunch, type ReadServerOptions } from './observe-launch.js';
+import { type LaunchObserver, observeEach, type ReadServerOptions, whyNotStarted } from './observe-launch.js';
+import {
+  installedOf,
+  packageReportFindings,
+  whyPackageDidNotStart,
+  withLockedHosts,
+} from './sandboxed/package-results.js';
 
 /** A server's tools, prompts and instructions, and the OAuth scopes that they were read with. */
 export interface ServerDefinitions extends DiffSide {
   readonly scopes: readonly string[];
+  readonly installed?: Installed;
 }
 
 /** A server's definitions and score, or why they could not be read. */
 type ReadResult = { readonly findings: GateFinding[] } & (
   | { readonly definitions: ServerDefinitions; readonly score: number | null }
-  | { readonly definitions: null; readonly reason: string }
+  | { readonly definitions: null; readonly reason: string; readonly installed?: Installed }
 );
 
 export interface ReadServer extends MatchedServer {
@@ -38,34 +45,42 @@ export interface GateOptions extends ReadServerOptions {
 export function readServers(matches: readonly MatchedServer[], options: GateOptions): Promise<ReadServer[]> {
   if (options.credentials)
     assertOneOrigin(matches.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
-  const read = async (match: MatchedServer) => {
-    const { declared } = match;
+  return observeEach(matches, options, async (match, observe) => {
+    const { declared, locked } = match;
     if (!declared || declared.disabled) return match;
     const kept = withPaths(declared.credentials ?? {}, (path) => resolve(dirname(options.lockPath), path));
     const credentials = mergeCredentials(kept, options.credentials);
-    return { ...match, current: await readServer(declared, { ...options, credentials }) };
-  };
-  return new PQueue({ concurrency: CONCURRENCY }).addAll(matches.map((match) => () => read(match)));
+    const sandbox = options.sandbox || declared.sandboxed;
+    const runCommands = options.runCommands || declared.typed;
+    const current = await readServer(declared, observe, { ...options, credentials, sandbox, runCommands });
+    if (!current.definitions?.installed) return { ...match, current };
+    const installed = withLockedHosts(current.definitions.installed, locked);
+    return { ...match, current: { ...current, definitions: { ...current.definitions, installed } } };
+  });
 }
 
-/** The only place where `lock` and `verify` decide whether a command may be started. */
-async function readServer(server: DeclaredServer, options: ReadServerOptions): Promise<ReadResult> {
+async function readServer(
+  server: DeclaredServer,
+  observe: LaunchObserver,
+  options: ReadServerOptions,
+): Promise<ReadResult> {
   const { source, launch, folder, problem } = server;
   if (problem !== undefined) return unreadable(problem);
-  if (launch?.kind === 'stdio' && !server.typed && !options.runCommands) return unreadable(NOT_STARTED);
+  const refusal = launch && whyNotStarted(launch, options);
+  if (refusal) return unreadable(refusal);
   try {
     if (source.kind === 'tool_list') {
       const saved = await readSurfaceFile(resolve(folder, source.path));
       return { definitions: { ...saved, scopes: [] }, score: null, findings: [] };
     }
     if (launch === null) return unreadable('the lock file does not say how to reach it');
-    const { observation, hadSecrets, scopes, withheld } = await observeLaunch(launch, folder, options);
+    const { observation, hadSecrets, scopes, withheld } = await observe(launch, folder, options);
     const findings = withheld.map((what) =>
       finding('credential_withheld', `It was tried without ${what}.`, { subject: what }),
     );
     const current = readResultOf(observation, scopes);
     if (hadSecrets && current.definitions) findings.push(...echoFindings(current.definitions));
-    return { ...current, findings };
+    return { ...current, findings: [...findings, ...current.findings] };
   } catch (error) {
     if (error instanceof InputError) return unreadable(error.message);
     throw error;
@@ -79,11 +94,15 @@ export function unreadable(reason: string): ReadResult {
 function readResultOf(observation: Observation, scopes: readonly string[]): ReadResult {
   const [endpoint] = observation.endpoints;
   const surface = endpoint && surfaceOf(observation, endpoint);
-  if (!surface) return unreadable(whyUnread(observation));
   const report = judge(observation);
+  const [installed, findings] = [installedOf(report), packageReportFindings(report)];
+  if (!surface) {
+    const reason = whyPackageDidNotStart(report) ?? whyUnread(observation);
+    return { definitions: null, reason, installed, findings };
+  }
   const { tools, prompts, instructions } = surface;
   const score = ourFault(observation, report) === null ? report.score : null;
-  return { definitions: { tools, prompts, instructions, scopes }, score, findings: [] };
+  return { definitions: { tools, prompts, instructions, scopes, installed }, score, findings };
 }
 
 function echoFindings({ tools }: ServerDefinitions): GateFinding[] {

@@ -7,6 +7,7 @@ import { summarizeLock } from '../../gate/output/summarize.js';
 import { type Context, EXIT } from '../context.js';
 import { addGateOptions, type GateFlags } from '../flags/gate.js';
 import { gateTargetOf, lookOptionsOf } from '../flags/gate-target.js';
+import { addPackageOptions } from '../flags/packages.js';
 import { examples, repeated } from '../flags/parsers.js';
 import { deliver } from '../output/gate-result.js';
 
@@ -21,6 +22,8 @@ const EXAMPLES = examples(
   'assay lock https://mcp.example.com/mcp --name wiki',
   `assay lock https://crm.example.com/mcp --header 'Authorization: Bearer \${CRM_TOKEN}'`,
   "assay lock .mcp.json --run-commands         every server of a client's file",
+  'assay lock .mcp.json --sandbox              the same, with its packages in a sandbox',
+  'assay lock npm:@example/notes@1.4.2         a package, with its hash',
   'assay lock --name notes -- npx -y @example/notes@1.4.2',
   'assay lock --accept wiki/search             accept one reviewed change',
 );
@@ -28,9 +31,12 @@ const EXAMPLES = examples(
 export function define(command: Command, context: Context): void {
   command
     .usage(
-      '[options] <url|file>\n       assay lock [options] -- <command...>\n       assay lock --accept <server[/tool]>',
+      '[options] <url|file|package>\n       assay lock [options] -- <command...>\n       assay lock --accept <server[/tool]>',
     )
-    .argument('[target...]', "a URL, a client's config file, a saved tool list, or a command after --")
+    .argument(
+      '[target...]',
+      "a URL, a client's config file, a saved tool list, a package such as npm:NAME, or a command after --",
+    )
     .option('--lock <file>', 'the lock file', DEFAULT_LOCK_PATH)
     .option('--name <name>', "the server's name in the lock (default: its URL, command or path)")
     .option('--accept <server[/tool]>', 'accept the changes to this alone (repeatable)', repeated)
@@ -39,7 +45,7 @@ export function define(command: Command, context: Context): void {
       'take a server or a config file out of the lock (repeatable)',
       repeated,
     );
-  addGateOptions(command)
+  addPackageOptions(addGateOptions(command))
     .addHelpText('after', `${EXAMPLES}\n\nExit codes: 0 locked, 2 bad input, 3 a server could not be read.`)
     .action(async () => {
       const flags = command.opts<LockFlags>();
@@ -62,6 +68,6 @@ function update(target: GateTarget | undefined, flags: LockFlags, context: Conte
   if (accept) return acceptChanges(accept, target, options);
   if (target) return lockTarget(target, options);
   throw new InputError(
-    "nothing to lock: give a URL, a client's config file, a tool list, a command after --, or --accept",
+    "nothing to lock: give a URL, a client's config file, a tool list, a package, a command after --, or --accept",
   );
 }

@@ -6,6 +6,7 @@ import { DEFAULT_FAIL_ON, verifyLock } from '../../gate/verify/verify-lock.js';
 import { type Context, EXIT } from '../context.js';
 import { addGateOptions, type GateFlags } from '../flags/gate.js';
 import { gateTargetOf, lookOptionsOf } from '../flags/gate-target.js';
+import { addPackageOptions } from '../flags/packages.js';
 import { examples } from '../flags/parsers.js';
 import { deliver } from '../output/gate-result.js';
 
@@ -20,6 +21,7 @@ const EXIT_OF_VERDICT = { passed: EXIT.ok, failed: EXIT.failed, unchecked: EXIT.
 const EXAMPLES = examples(
   'assay verify',
   'assay verify --run-commands --fail-on notable',
+  'assay verify --sandbox --advisories osv',
   'assay verify --only crm --header "Authorization: Bearer $TOKEN"',
   'assay verify --sarif assay.sarif --markdown "$GITHUB_STEP_SUMMARY"',
 );
@@ -29,12 +31,12 @@ export function define(command: Command, context: Context): void {
   command
     .argument(
       '[target...]',
-      'verify this alone: a URL, a file, or a command after -- (default: the whole lock)',
+      'verify this alone: a URL, a file, a package, or a command after -- (default: the whole lock)',
     )
     .option('--lock <file>', 'the lock file', DEFAULT_LOCK_PATH)
     .option('--policy <file>', 'the policy (default: assay.policy.json or .yaml beside the lock)')
     .addOption(new Option('--fail-on <level>', failOn).choices(LEVELS.slice(1)));
-  addGateOptions(command)
+  addPackageOptions(addGateOptions(command))
     .addHelpText(
       'after',
       `${EXAMPLES}\n\nExit codes: 0 passed, 1 failed, 2 bad input, 3 a server is unchecked.`,

@@ -8,8 +8,10 @@ import type { GateTarget } from '../../gate/match-servers.js';
 import type { ReadServerOptions } from '../../gate/observe-launch.js';
 import type { Environment } from '../../net/index.js';
 import { httpTarget } from '../../probes/index.js';
+import { namesPackage } from '../../probes/packages/package-target.js';
 import type { Context } from '../context.js';
 import { type GateFlags, namesFile } from './gate.js';
+import { packageOptionsOf } from './packages.js';
 import {
   headersOf,
   oauthClientOf,
@@ -26,7 +28,7 @@ export function gateTargetOf(command: Command, lockPath: string, env: Environmen
   const [[operand, ...others], [program, ...args]] = [operands, commandLine];
   const variables = command.opts<GateFlags>().env;
   if (others.length > 0 || (operand !== undefined && program !== undefined)) {
-    throw new InputError('expected one target: a URL, a file, or a command after --');
+    throw new InputError('expected one target: a URL, a file, a package, or a command after --');
   }
   if (program !== undefined) {
     if (program.trim() === '') throw new InputError('the command after -- is empty');
@@ -38,6 +40,7 @@ export function gateTargetOf(command: Command, lockPath: string, env: Environmen
   }
   if (variables) throw new InputError('--env needs a command after --');
   if (operand === undefined) return undefined;
+  if (namesPackage(operand)) return { package: operand };
   return namesFile(operand)
     ? { file: operand }
     : { launch: { kind: 'http', url: urlAsTyped(operand), headers: {} } };
@@ -46,7 +49,12 @@ export function gateTargetOf(command: Command, lockPath: string, env: Environmen
 /** How the flags say to look at servers. */
 export function lookOptionsOf(flags: GateFlags, context: Context): ReadServerOptions {
   const { env } = context.io;
+  if (flags.sandbox && flags.wrap !== undefined)
+    throw new InputError('--wrap has no command to wrap with --sandbox');
   return {
+    ...packageOptionsOf(flags),
+    sandbox: flags.sandbox,
+    onPackageNotice: context.warn,
     env,
     credentials: givenCredentials(flags, env),
     runCommands: flags.runCommands,

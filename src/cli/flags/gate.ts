@@ -1,6 +1,7 @@
 // `check` loads this for every run, so it declares flags and imports nothing of the gate.
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import type { PackageFlags } from './packages.js';
 import { repeated } from './parsers.js';
 import { addTargetOptions, type TargetOptions } from './target.js';
 
@@ -14,7 +15,8 @@ export interface OutputFlags {
 }
 
 /** What `check`, `lock` and `verify` share. */
-export interface GateFlags extends TargetOptions, OutputFlags {
+export interface GateFlags extends TargetOptions, OutputFlags, PackageFlags {
+  readonly sandbox?: boolean;
   readonly runCommands?: boolean;
   readonly only?: readonly string[];
   readonly wrap?: string;
@@ -24,6 +26,7 @@ export function addGateOptions(command: Command): Command {
   return addTargetOptions(command)
     .option('--allow-private', "follow a server to private addresses outside its URL's origin")
     .option('--run-commands', 'start the commands that a file names')
+    .option('--sandbox', "start a file's npx, uvx and docker packages in a sandbox, and nothing else")
     .option('--only <name>', "take only this one of a file's servers (repeatable)", repeated)
     .option(
       '--wrap <command>',

@@ -30,11 +30,12 @@ export function renderSummary(
 }
 
 function renderServer(server: GateServerSummary, style: Style): string {
-  const { name, status, tone, detail, unchecked, gained, proxyRefuses, findings, changes } = server;
+  const { name, status, tone, detail, unchecked, touched, gained, proxyRefuses, findings, changes } = server;
   const { colors } = style;
   const inner = { ...style, width: style.width - INDENT.length };
   const rows = [
     ...(unchecked === undefined ? [] : [[colors.yellow('unchecked'), line(unchecked)]]),
+    ...(touched === undefined ? [] : [['touched', line(touched)]]),
     ...(gained.length > 0 ? [[colors.red('gained'), gained.join(', ')]] : []),
     ...findingRows(findings, style),
     ...changes

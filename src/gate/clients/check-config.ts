@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import { judge, ourFault } from '../../../scoring/index.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError } from '../../common/errors.js';
@@ -9,7 +8,12 @@ import { describeLaunch } from '../launch/launch.js';
 import { packageOf } from '../launch/package-of.js';
 import { redactLaunch } from '../launch/redact-launch.js';
 import type { Package } from '../lock/lock-file.js';
-import { CONCURRENCY, NOT_STARTED, observeLaunch, type ReadServerOptions } from '../observe-launch.js';
+import {
+  type LaunchObserver,
+  observeEach,
+  type ReadServerOptions,
+  whyNotStarted,
+} from '../observe-launch.js';
 import { toolCollisions } from '../server-findings.js';
 import type { ClientName } from './client-places.js';
 import { type ClientConfig, type ConfigEntry, pickEntries } from './read-client-config.js';
@@ -44,12 +48,10 @@ export async function checkConfig(
 ): Promise<ConfigCheck> {
   const entries = pickEntries(config, options.only);
   if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
-  const checked = await new PQueue({ concurrency: CONCURRENCY }).addAll(
-    entries.map((entry) => async () => {
-      const outcome = await outcomeOf(entry, options);
-      return { ...entry, outcome, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
-    }),
-  );
+  const checked = await observeEach(entries, options, async (entry, observe) => {
+    const outcome = await outcomeOf(entry, observe, options);
+    return { ...entry, outcome, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
+  });
   const servers = checked.map((entry) => {
     const launch = entry.launch && redactLaunch(entry.launch);
     return {
@@ -65,14 +67,19 @@ export async function checkConfig(
   return { file: config.path, client: config.client, servers };
 }
 
-async function outcomeOf(entry: ConfigEntry, options: ReadServerOptions): Promise<Outcome> {
+async function outcomeOf(
+  entry: ConfigEntry,
+  observe: LaunchObserver,
+  options: ReadServerOptions,
+): Promise<Outcome> {
   const { name, launch, folder, disabled, problem } = entry;
   const without = (state: Outcome['state'], reason?: string) => ({ state, reason, report: null });
   if (disabled) return without('disabled', 'the file switches it off');
   if (launch === null) return without('not_understood', problem);
-  if (launch.kind === 'stdio' && !options.runCommands) return without('not_started', NOT_STARTED);
+  const refusal = whyNotStarted(launch, options);
+  if (refusal) return without('not_started', refusal);
   try {
-    const { observation } = await observeLaunch(launch, folder, options);
+    const { observation } = await observe(launch, folder, options);
     const report = judge({ ...observation, name });
     const fault = report.status === 'throttled' ? null : ourFault(observation, report);
     return fault === null

@@ -10,6 +10,25 @@ interface Runner {
   readonly takesValue: (option: string) => boolean;
 }
 
+interface RunnerOption {
+  readonly name: string;
+  /** Empty for a switch. */
+  readonly value: string;
+  /** The position of the value among the launch's arguments. */
+  readonly index: number;
+}
+
+/** A command line of npx, uvx, docker or the like, taken apart. */
+export interface RunnerCall {
+  readonly ecosystem: Runner['ecosystem'];
+  readonly options: readonly RunnerOption[];
+  readonly packages: readonly Omit<RunnerOption, 'name'>[];
+  /** The program to start, when an option such as `--from` names the package. */
+  readonly bin?: string;
+  /** What is passed on to the server. */
+  readonly args: readonly string[];
+}
+
 const NPM_VALUE_OPTIONS =
   /^(?:-[cw]|--(?:registry|cache|prefix|userconfig|loglevel|workspace|node-options))$/;
 const PYTHON_VALUE_OPTIONS =
@@ -39,7 +58,7 @@ const RUNNERS: readonly Runner[] = [
 ];
 
 const LOCAL_PATH = /^(?:[./~\\]|file:|[A-Za-z]:[\\/]|\$\{)/;
-const FROM_REPOSITORY = /:\/\/|^(?:github|gitlab|bitbucket):/;
+export const FROM_REPOSITORY = /:\/\/|^(?:github|gitlab|bitbucket):/;
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 
 /** The package that a launch fetches and runs, when it goes through a runner such as npx, uvx or docker. */
@@ -50,7 +69,13 @@ export function packageOf(launch: Launch | null): Package | undefined {
 }
 
 /** `index` is that of the argument that names the package. */
-export function findPackage({ command, args }: LocalLaunch) {
+export function findPackage(launch: LocalLaunch) {
+  const call = runnerCallOf(launch);
+  const named = call?.packages[0];
+  return named && { ecosystem: call.ecosystem, spec: named.value, index: named.index };
+}
+
+export function runnerCallOf({ command, args }: LocalLaunch): RunnerCall | undefined {
   // On Windows, clients start npx through `cmd /c`.
   const skipped = programOf(command) === 'cmd' && args[0]?.toLowerCase() === '/c' ? 2 : 0;
   const [program = '', ...rest] = [command, ...args].slice(skipped);
@@ -59,8 +84,7 @@ export function findPackage({ command, args }: LocalLaunch) {
     const start = runner.starts
       .map((text) => text.split(' '))
       .find((opening) => opening.every((word, index) => word === words[index]));
-    const found = start && specIn(args, skipped + start.length - 1, runner);
-    if (found) return { ecosystem: runner.ecosystem, ...found };
+    if (start) return parseCall(args, skipped + start.length - 1, runner, start[0] === 'npm');
   }
   return undefined;
 }
@@ -69,19 +93,26 @@ function programOf(command: string): string {
   return (command.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.(?:exe|cmd|bat)$/, '');
 }
 
-function specIn(args: readonly string[], from: number, runner: Runner) {
-  for (let index = from; index < args.length; index++) {
-    const argument = args[index] ?? '';
-    if (!argument.startsWith('-')) return { index, spec: argument };
-    const [, option = '', joined] = /^([^=]*)(?:=(.*))?$/s.exec(argument) ?? [];
-    if (runner.packageOptions.includes(option)) {
-      return joined === undefined
-        ? { index: index + 1, spec: args[index + 1] ?? '' }
-        : { index, spec: joined };
-    }
-    if (joined === undefined && runner.takesValue(option)) index++;
+/** `npm exec PACKAGE -- ARGS` takes the dashes for itself; the other runners pass them on. */
+function parseCall(args: readonly string[], from: number, runner: Runner, takesDashes: boolean): RunnerCall {
+  const namesPackage = (name: string) => runner.packageOptions.includes(name);
+  const options: RunnerOption[] = [];
+  let index = from;
+  for (; args[index]?.startsWith('-'); index++) {
+    const [, name = '', joined] = /^([^=]*)(?:=(.*))?$/s.exec(args[index] ?? '') ?? [];
+    const takesNext = joined === undefined && (namesPackage(name) || runner.takesValue(name));
+    if (takesNext) index++;
+    options.push({ name, value: (takesNext ? args[index] : joined) ?? '', index });
   }
-  return undefined;
+  const [operand, ...after] = args.slice(index);
+  const byOption = options.filter(({ name }) => namesPackage(name));
+  const call = {
+    ecosystem: runner.ecosystem,
+    options,
+    args: takesDashes && after[0] === '--' ? after.slice(1) : after,
+  };
+  if (byOption.length > 0) return { ...call, packages: byOption, bin: operand };
+  return { ...call, packages: operand === undefined ? [] : [{ value: operand, index }] };
 }
 
 function parseSpec(ecosystem: Runner['ecosystem'], spec: string): Omit<Package, 'ecosystem'> {

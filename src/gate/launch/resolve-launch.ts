@@ -113,7 +113,7 @@ async function resolveLocal(launch: LocalLaunch, folder: string, variables: Vari
   return { target, scopes: [], withheld: unknown.map((name) => `the variable ${name}`) };
 }
 
-async function readEnvFile(path: string): Promise<Record<string, string>> {
+export async function readEnvFile(path: string): Promise<Record<string, string>> {
   const parsed = parseEnv(await readText(path, { maxBytes: MAX_ENV_FILE_BYTES }));
   return Object.fromEntries(Object.entries(parsed).map(([name, value]) => [name, String(value)]));
 }

@@ -4,12 +4,12 @@ import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { DEFAULT_MAX_FILE_BYTES } from '../../common/files/read-text.js';
 import { unicodeEscape } from '../../common/text/json-line.js';
-import type { LockEntry, LockFile } from './lock-file.js';
+import { type LockEntry, type LockFile, versionFor } from './lock-file.js';
 import { byText } from './locked-definitions.js';
 
 /** Our own keys, in the order in which a reviewer wants them. Within anything else, keys are sorted. */
 const KEY_ORDER = `lockfileVersion configs servers unread kind name source launch command args url package
-  credentials scopes digest effect capabilities instructions tools prompts`.split(/\s+/);
+  installed credentials scopes digest effect capabilities instructions tools prompts`.split(/\s+/);
 const FOREIGN_KEYS = new Set(['definition', 'env', 'headers']);
 const MAX_INLINE_LENGTH = 80;
 // `JSON.stringify` leaves these raw, where they would hide text from a reviewer or reorder it.
@@ -21,6 +21,7 @@ export function formatLock(lock: LockFile, path: string): string {
   const byName = (a: LockEntry, b: LockEntry) => byText(a.name, b.name);
   const ordered = {
     ...lock,
+    lockfileVersion: versionFor(lock),
     configs: [...new Set(lock.configs)].sort(),
     servers: lock.servers.toSorted(byName),
     unread: lock.unread.toSorted(byName),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { givenCredentialsSchema } from '../given-credentials.js';
 import { launchSchema } from '../launch/launch.js';
 
-export const LOCK_VERSION = 1;
+export const NEWEST_LOCK_VERSION = 2;
 export const DEFAULT_LOCK_PATH = 'assay.lock.json';
 
 const digestSchema = z.string().regex(/^[0-9a-f]{64}$/, 'expected 64 hex digits');
@@ -30,6 +30,15 @@ const packageSchema = z.strictObject({
   pinned: z.boolean(),
 });
 
+/** What was seen of a package that started in the sandbox. */
+const installedSchema = z.strictObject({
+  version: z.string(),
+  integrity: z.string(),
+  treeDigest: z.string(),
+  installScripts: z.array(z.string()),
+  hosts: z.array(z.string()),
+});
+
 const lockEntrySchema = z.strictObject({
   name: z.string().min(1),
   source: sourceSchema,
@@ -41,6 +50,8 @@ const lockEntrySchema = z.strictObject({
 });
 
 const lockedServerSchema = lockEntrySchema.extend({
+  /** A server that has this is only ever started in the sandbox. */
+  installed: installedSchema.optional(),
   scopes: z.array(z.string()),
   capabilities: z.array(z.string()),
   instructions: z.strictObject({ digest: digestSchema, text: z.string() }).nullable(),
@@ -50,7 +61,7 @@ const lockedServerSchema = lockEntrySchema.extend({
 });
 
 export const lockFileSchema = z.strictObject({
-  lockfileVersion: z.literal(LOCK_VERSION),
+  lockfileVersion: z.literal([1, NEWEST_LOCK_VERSION]),
   /** Client config files. Every server in them must be in the lock. */
   configs: z.array(z.string()),
   servers: z.array(lockedServerSchema),
@@ -60,13 +71,19 @@ export const lockFileSchema = z.strictObject({
 
 export type LockSource = z.infer<typeof sourceSchema>;
 export type Package = z.infer<typeof packageSchema>;
+export type Installed = z.infer<typeof installedSchema>;
 export type LockedPrompt = z.infer<typeof lockedPromptSchema>;
 export type LockedTool = z.infer<typeof lockedToolSchema>;
 export type LockEntry = z.infer<typeof lockEntrySchema>;
 export type LockedServer = z.infer<typeof lockedServerSchema>;
 export type LockFile = z.infer<typeof lockFileSchema>;
 
-export const EMPTY_LOCK: LockFile = { lockfileVersion: LOCK_VERSION, configs: [], servers: [], unread: [] };
+export const EMPTY_LOCK: LockFile = { lockfileVersion: 1, configs: [], servers: [], unread: [] };
+
+/** The oldest version that holds these servers, so that releases without a sandbox can read all other locks. */
+export function versionFor({ servers }: LockFile): LockFile['lockfileVersion'] {
+  return servers.some(({ installed }) => installed) ? NEWEST_LOCK_VERSION : 1;
+}
 
 export function entriesOf(lock: LockFile): LockEntry[] {
   return [...lock.servers, ...lock.unread];

@@ -13,6 +13,7 @@ export function lockedServerOf(entry: LockEntry, definitions: ServerDefinitions)
   const text = textOf(definitions.instructions);
   return {
     ...entry,
+    installed: definitions.installed,
     scopes: [...definitions.scopes],
     capabilities: [...new Set(tools.flatMap(({ capabilities }) => capabilities))].sort(),
     instructions: text === undefined ? null : { digest: digestText(text), text },
@@ -21,12 +22,19 @@ export function lockedServerOf(entry: LockEntry, definitions: ServerDefinitions)
   };
 }
 
-export function definitionsOf({ tools, prompts, instructions, scopes }: LockedServer): ServerDefinitions {
+export function definitionsOf({
+  tools,
+  prompts,
+  instructions,
+  scopes,
+  installed,
+}: LockedServer): ServerDefinitions {
   return {
     tools: tools.map(({ definition }) => definition),
     prompts: prompts?.map(({ definition }) => definition) ?? null,
     instructions: instructions?.text ?? null,
     scopes,
+    installed,
   };
 }
 

@@ -5,7 +5,7 @@ import { lockEntryOf } from '../declared-server.js';
 import type { GateFinding } from '../findings.js';
 import type { ReadServer } from '../read-servers.js';
 import { launchFindings } from '../server-findings.js';
-import { type LockEntry, wasRead } from './lock-file.js';
+import { type Installed, type LockEntry, wasRead } from './lock-file.js';
 import { definitionsOf, lockedServerOf } from './locked-definitions.js';
 
 /** What `lock` did with one server. */
@@ -16,6 +16,8 @@ export interface LockedOutcome {
   /** How many tools the lock now has for it; `null` for none read. */
   readonly tools: number | null;
   readonly capabilities: string[] | null;
+  /** What the lock now has of its package, when that started in the sandbox. */
+  readonly installed?: Installed;
   /** What was accepted. */
   readonly level: Level;
   readonly gained: string[];
@@ -65,7 +67,12 @@ function updateOf(
 ): LockUpdate {
   const read = wasRead(entry) ? entry : undefined;
   const launchChanges = entry === match.locked ? [] : launchFindings(match).map(({ message }) => message);
-  const rest = { tools: read?.tools.length ?? null, capabilities: read?.capabilities ?? null, launchChanges };
+  const rest = {
+    tools: read?.tools.length ?? null,
+    capabilities: read?.capabilities ?? null,
+    installed: read?.installed,
+    launchChanges,
+  };
   return {
     match,
     entry,

@@ -6,11 +6,11 @@ import { parseFile } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
 import {
   entriesOf,
-  LOCK_VERSION,
   type LockedPrompt,
   type LockedServer,
   type LockFile,
   lockFileSchema,
+  NEWEST_LOCK_VERSION,
 } from './lock-file.js';
 
 /** Reads a lock file, and refuses one in which a definition no longer fits its digest. */
@@ -51,9 +51,9 @@ export function parseLockFile(text: string, path: string): LockFile {
 function refuseNewer(value: unknown, path: string): void {
   // npm's lock file has a version key of the same name.
   const version = isObject(value) && !('packages' in value) ? value.lockfileVersion : undefined;
-  if (typeof version !== 'number' || version <= LOCK_VERSION) return;
+  if (typeof version !== 'number' || version <= NEWEST_LOCK_VERSION) return;
   throw new InputError(
-    `${path} has version ${version}, and this release reads ${LOCK_VERSION}: upgrade assay`,
+    `${path} has version ${version}, and this release reads up to ${NEWEST_LOCK_VERSION}: upgrade assay`,
   );
 }
 

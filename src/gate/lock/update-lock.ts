@@ -195,7 +195,7 @@ function acceptedParts(
   return accepted;
 }
 
-/** The locked definitions with one part replaced by the live one: a tool, `prompt:NAME` or `instructions`. */
+/** The locked definitions with one part replaced by the live one: a tool, `prompt:NAME`, `instructions` or `package`. */
 function withPart(
   locked: ServerDefinitions,
   live: ServerDefinitions,
@@ -210,6 +210,7 @@ function withPart(
   ];
   if (has(part, locked.tools, live.tools)) return { ...locked, tools: swap(part, locked.tools, live.tools) };
   if (part === 'instructions') return { ...locked, instructions: live.instructions };
+  if (part === 'package' && live.installed) return { ...locked, installed: live.installed };
   const prompt = part.slice(PROMPT.length);
   if (
     part.startsWith(PROMPT) &&

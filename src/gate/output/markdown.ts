@@ -33,6 +33,7 @@ export function markdownOf({ command, headline, servers, notes, advice = [] }: S
 function serverBlocks({
   name,
   unchecked,
+  touched,
   gained,
   proxyRefuses,
   findings,
@@ -42,6 +43,7 @@ function serverBlocks({
     items.length > 0 ? [`**${label}:** ${items.map((item) => text(item)).join(', ')}`] : [];
   const blocks = [
     ...labelled('Unchecked', unchecked === undefined ? [] : [unchecked]),
+    ...labelled('Touched', touched === undefined ? [] : [touched]),
     ...labelled('Gained', gained),
     ...labelled('The proxy would refuse', proxyRefuses.map(refusalWords)),
     ...findings.map(({ severity, code, message }) => `- **${severity}** \`${code}\`: ${text(message)}`),

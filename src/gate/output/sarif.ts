@@ -32,6 +32,11 @@ const UNCHECKED: Rule = {
   title: 'A server could not be read',
   help: 'Nothing is known of it, so it has not passed. Remove the cause, and run the command again.',
 };
+const TOUCHED: Rule = {
+  id: 'touched',
+  title: 'What a package touched as it started in the sandbox',
+  help: 'This is information. `assay check FILE --sandbox --only SERVER` gives the whole report.',
+};
 const GAINED: Rule = { id: 'capability_gained', title: 'A server can do something new', help: ACCEPT };
 const REFUSED: Rule = {
   id: 'proxy_refuses',
@@ -74,6 +79,7 @@ function resultsOf(server: GateServerSummary, failOn: Level | undefined): Result
   const result = (rule: Rule, severity: Severity, message: string) => ({ rule, severity, message });
   return [
     ...(server.unchecked === undefined ? [] : [result(UNCHECKED, 'error', `Unchecked: ${server.unchecked}`)]),
+    ...(server.touched === undefined ? [] : [result(TOUCHED, 'notice', `Touched ${server.touched}`)]),
     ...server.changes.map((change) => ({
       rule: {
         id: `drift_${change.level}`,

@@ -1,9 +1,13 @@
-import type { Report } from '../../../scoring/report.js';
+import { clip } from '../../../scoring/quote.js';
+import type { PackageReport, Report } from '../../../scoring/report.js';
+import { START_UP_ALONE } from '../../common/text/package-words.js';
 import { causeWords, statusWords } from '../../common/text/status-words.js';
 import { counted } from '../../common/text/wording.js';
 import type { CheckedServer, ConfigCheck } from '../clients/check-config.js';
+import type { Installed } from '../lock/lock-file.js';
 import type { LockedOutcome } from '../lock/next-entry.js';
 import type { LockResult } from '../lock/update-lock.js';
+import { whyPackageDidNotStart } from '../sandboxed/package-results.js';
 import type { Verification, VerifiedServer, VerifyStatus } from '../verify/verification.js';
 import type { GateServerSummary, Summary, SummaryTone } from './summary.js';
 
@@ -12,6 +16,8 @@ const TONE_OF_STATUS: Readonly<Record<VerifyStatus, SummaryTone>> = {
   failed: 'bad',
   unchecked: 'unknown',
 };
+const SHOWN_HASH_LENGTH = 19;
+const MAX_NAMED = 3;
 const NO_DRIFT = { gained: [], changes: [], proxyRefuses: [] };
 
 export function summarizeVerification(verification: Verification): Summary {
@@ -63,23 +69,28 @@ export function summarizeConfigCheck({ file, client, servers }: ConfigCheck): Su
     headline: `${file}${client === null ? '' : ` (${client})`}: ${tally(summaries)}`,
     tone: summaries.some(({ tone }) => tone === 'unknown') ? 'unknown' : 'neutral',
     servers: summaries,
-    notes: [],
+    notes: servers.some(({ report }) => report?.package?.tries.length) ? [START_UP_ALONE] : [],
   };
 }
 
-function verifiedDetail({ compared, level, changes, score }: VerifiedServer): string {
+function verifiedDetail({ compared, level, changes, score, installed }: VerifiedServer): string {
   const prompts = compared?.prompts ? ` and ${counted(compared.prompts, 'prompt')}` : '';
   return clauses(
+    installed && versionWords(installed),
     compared && `${counted(compared.tools, 'tool')}${prompts} compared`,
     level && (changes.length === 0 ? 'no change' : `${counted(changes.length, 'change')}, at worst ${level}`),
     score !== null && `score ${score}`,
   );
 }
 
-function lockedDetail({ status, tools, capabilities }: LockedOutcome): string {
+function lockedDetail({ status, tools, capabilities, installed }: LockedOutcome): string {
   if (tools === null) return status === 'disabled' ? 'only what starts it is locked' : '';
   if (status === 'unchecked') return `the lock keeps its ${counted(tools, 'tool')}`;
-  return clauses(counted(tools, 'tool'), capabilities?.join(', '));
+  return clauses(installed && versionWords(installed), counted(tools, 'tool'), capabilities?.join(', '));
+}
+
+function versionWords({ version, integrity }: Installed): string {
+  return `version ${version} (${integrity.slice(0, SHOWN_HASH_LENGTH)}…)`;
 }
 
 function checkedSummary(
@@ -93,12 +104,45 @@ function checkedSummary(
     name,
     status: report ? statusWords(report.status, report.reason).label : state.replaceAll('_', ' '),
     tone: isOff ? 'neutral' : isLive ? 'good' : 'unknown',
-    detail: clauses(target, report && reportDetail(report)),
-    unchecked:
-      isOff || isLive ? undefined : (reason ?? causeWords(report?.reason ?? report?.status ?? state)),
+    detail: clauses(
+      target,
+      report?.package?.version && `version ${report.package.version}`,
+      report && reportDetail(report),
+    ),
+    touched: report?.package && touchedWords(report.package),
+    unchecked: isOff || isLive ? undefined : (reason ?? whyNotLive(report, state)),
     location: { file, line },
-    findings: [...findings, ...(report?.findings.filter(({ severity }) => severity === 'error') ?? [])],
+    findings: [...findings, ...(report?.findings.filter(isShownInSummary) ?? [])],
   };
+}
+
+function whyNotLive(report: Report | null, state: string): string {
+  return (report && whyPackageDidNotStart(report)) ?? causeWords(report?.reason ?? report?.status ?? state);
+}
+
+/** `package_needs_input` says that the entry as it is written may not start. */
+function isShownInSummary({ severity, code }: Report['findings'][number]): boolean {
+  return severity === 'error' || code === 'package_needs_input';
+}
+
+function touchedWords({ tries, hosts, programs, decoys }: PackageReport): string | undefined {
+  if (tries.length === 0) return undefined;
+  const some = (label: string, items: readonly string[]) => {
+    const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '';
+    return items.length > 0 && `${label}: ${items.slice(0, MAX_NAMED).join(', ')}${more}`;
+  };
+  const words = clauses(
+    some('hosts', hosts),
+    some(
+      'programs',
+      programs.map((line) => clip(line, 60)),
+    ),
+    some(
+      'decoys',
+      decoys.map(({ how, path }) => `${how} ${path}`),
+    ),
+  );
+  return words || 'no host, program or decoy credential';
 }
 
 function reportDetail({ score, ceiling, coverage, risk, tools, capabilities }: Report): string {

@@ -17,6 +17,8 @@ export interface GateServerSummary {
   readonly detail: string;
   /** Why it, or a part of it, could not be read. */
   readonly unchecked?: string;
+  /** What its package touched in the sandbox. */
+  readonly touched?: string;
   readonly location: Location;
   readonly gained: readonly string[];
   readonly changes: readonly (GateChange & { readonly location?: Location })[];

@@ -1,6 +1,7 @@
 import type { Level } from '../../../scoring/diff/index.js';
 import type { GateChange } from '../compare-definitions.js';
 import type { GateFinding, Location } from '../findings.js';
+import type { Installed } from '../lock/lock-file.js';
 import type { ToolMismatch } from '../tool-mismatches.js';
 
 export type VerifyStatus = 'passed' | 'failed' | 'unchecked';
@@ -18,6 +19,8 @@ export interface VerifiedServer {
   readonly location: Location;
   /** How much was compared; `null` when nothing was compared. */
   readonly compared: { readonly tools: number; readonly prompts: number | null } | null;
+  /** What was seen of its package, when that was taken to the sandbox. */
+  readonly installed?: Installed;
   readonly score: number | null;
   /** Its worst change; `null` when nothing was compared. */
   readonly level: Level | null;

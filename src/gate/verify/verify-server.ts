@@ -1,5 +1,10 @@
 import { isAtLeast, type Level } from '../../../scoring/diff/index.js';
-import { compareDefinitions, type LockComparison, SERVER_REMOVED } from '../compare-definitions.js';
+import {
+  compareDefinitions,
+  comparePackageOnly,
+  type LockComparison,
+  SERVER_REMOVED,
+} from '../compare-definitions.js';
 import { finding, type GateFinding } from '../findings.js';
 import { describeLaunch } from '../launch/launch.js';
 import { redactLaunch } from '../launch/redact-launch.js';
@@ -61,6 +66,7 @@ export function verifyServer(
             prompts: (locked.prompts && definitions.prompts)?.length ?? null,
           }
         : null,
+    installed: current?.definitions ? current.definitions.installed : current?.installed,
     score: current?.definitions ? current.score : null,
     level: comparison?.level ?? null,
     gained: comparison?.gained ?? [],
@@ -79,7 +85,10 @@ export function verifyServer(
 function comparisonOf({ locked, declared, current }: ClassifiedServer): LockComparison | undefined {
   if (declared?.disabled && !wasRead(locked)) return undefined;
   if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
-  return current.definitions && wasRead(locked) ? compareDefinitions(locked, current.definitions) : undefined;
+  if (!wasRead(locked)) return undefined;
+  return current.definitions
+    ? compareDefinitions(locked, current.definitions)
+    : comparePackageOnly(locked, current.installed);
 }
 
 function currentFindings(
@@ -93,6 +102,14 @@ function currentFindings(
   else if (locked.prompts === null && current.definitions.prompts?.length) {
     findings.push(
       finding('not_compared', 'It has prompts, and the lock file has none to compare them with.'),
+    );
+  }
+  if (wasRead(locked) && !locked.installed && current.definitions.installed) {
+    findings.push(
+      finding(
+        'not_compared',
+        'It was locked without --sandbox, so the lock file has no hash of its package.',
+      ),
     );
   }
   if (current.score !== null) findings.push(...scoreFindings(policy, name, current.score, now));

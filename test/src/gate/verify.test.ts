@@ -226,7 +226,7 @@ describe('the lock file', () => {
   it.for([
     ['was edited', (text) => text.replace('Lists the parks', 'Lists no parks')],
     ['merge conflict', (text) => `<<<<<<< HEAD\n${text}`],
-    ['upgrade assay', (text) => text.replace('"lockfileVersion": 1', '"lockfileVersion": 2')],
+    ['upgrade assay', (text) => text.replace('"lockfileVersion": 1', '"lockfileVersion": 3')],
     ['not valid JSON', (text) => text.slice(0, 200)],
   ])('is refused with "%s"', async ([cause, damage]) => {
     const team = await drifted([readTool()]);

@@ -1,0 +1,119 @@
+// Turns an entry's arguments and variables into the inputs of a listing. Secrets, references and paths of this
+// machine become blanks, which the package prober fills with made-up values. No variable of the user's is read.
+
+import { existsSync } from 'node:fs';
+import type { PackageInput } from '../../../scoring/observation/listing.js';
+import {
+  MIN_DISTINCTIVE_LENGTH,
+  REDACTED,
+  REFERENCE,
+  redactTemplate,
+  secretsInArgumentTemplate,
+  secretsInValueTemplate,
+} from '../../common/secrets/index.js';
+import { mapValues } from '../launch/launch.js';
+
+/** Values that are no secret under any name, as in `--auth none`. */
+const SETTING = /^(?:true|false|yes|no|on|off|none|oauth2?|enabled|disabled|[01])$/i;
+/** Letters mixed with digits may be a key, whatever the variable is called. */
+const MAY_BE_KEY = /(?=[a-z\d]{6})(?:[a-z]+\d|\d+[a-z])/i;
+/** Public parts of keys, which servers check for. */
+const KEY_PREFIX =
+  /^(?:[sprx]k[-_](?:live_|test_|ant-|proj-)?|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_|sbp_|hf_|fc-|pat-)/;
+const HOST_PATH =
+  /^(?:(?:~|\.\.?|\$\{(?:workspace(?:Folder|Root)|CLAUDE_PROJECT_DIR|userHome|(?:env:)?(?:HOME|PWD|USERPROFILE))\})(?:[\\/]|$)|[A-Za-z]:[\\/]|\\\\)/;
+const NAMES_URL_PATH = /(?:endpoint|route|prefix|(?:url|api|http|base)[-_]?path)$/i;
+const FILE_NAME = /[^\\/.]\.\w{1,7}$/;
+const DATABASE_FILE = /\.(?:db|sqlite3?|duckdb|log)$/i;
+const BLANK = /\$\{([^{}]+)\}|\[redacted\]/g;
+
+export interface EntryInputs {
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** For an image: where the entry mounts folders of this machine. All its other paths are the image's own. */
+  readonly mounts?: readonly string[];
+}
+
+export function standInsFor({ args, env, mounts }: EntryInputs): Record<'args' | 'env', PackageInput[]> {
+  const inArgs = args.map((argument, index) => secretsInArgument(argument, args[index - 1]));
+  const inEnv = Object.entries(env).map(([name, value]) => secretsInVariable(name, value));
+  // A secret that one place gives away by its name may be repeated in another.
+  const known = [...inArgs, ...inEnv].flat().filter(({ length }) => length >= MIN_DISTINCTIVE_LENGTH);
+  const inputOf = (name: string, value: string, secrets: readonly string[] = [], lead = '') => {
+    if (SETTING.test(value)) return { ...blank(name), value: lead + value };
+    const isPath = isHostPath(name, value, mounts);
+    const prefix = KEY_PREFIX.exec(value)?.[0];
+    const hints = {
+      ...(prefix && { description: `It starts with ${prefix}` }),
+      ...(/^\d+$/.test(value) && { format: 'number' }),
+    };
+    return isPath
+      ? withBlanks(name, lead + REDACTED, blank(pathKindOf(value)))
+      : withBlanks(name, lead + redactTemplate(value, [...secrets, ...known]), { ...blank(name), ...hints });
+  };
+  return {
+    args: args.map((argument, index) => {
+      const [, lead = '', value = argument] = /^(--?[\w-]+=)(.+)$/s.exec(argument) ?? [];
+      const flag = lead.slice(0, -1) || /^--?[\w-]+$/.exec(args[index - 1] ?? '')?.[0];
+      return inputOf(flag ?? `argument ${index + 1}`, value, inArgs[index], lead);
+    }),
+    env: Object.entries(env).map(([name, value], index) => inputOf(name, value, inEnv[index])),
+  };
+}
+
+/** The same names, with values that will be made up. */
+export function withoutValues(values: Readonly<Record<string, string>>): Record<string, string> {
+  return mapValues(values, () => REDACTED);
+}
+
+function secretsInArgument(argument: string, previous = ''): string[] {
+  const [, name, value] = /^(?:-H|--header)$/.test(previous)
+    ? (/^([\w-]+): *(.+)$/s.exec(argument) ?? [])
+    : [];
+  return [
+    ...secretsInArgumentTemplate(argument, previous),
+    ...(name && value ? secretsInVariable(name, value) : []),
+  ];
+}
+
+function secretsInVariable(name: string, value: string): string[] {
+  const isOneWord = /^[^\s/{$][^\s{]*$/.test(value) && !URL.canParse(value);
+  return [
+    ...secretsInValueTemplate(name, value),
+    ...secretsInArgumentTemplate(value),
+    ...(isOneWord && MAY_BE_KEY.test(value) ? [value] : []),
+  ];
+}
+
+function isHostPath(name: string, value: string, mounts: EntryInputs['mounts']): boolean {
+  if (HOST_PATH.test(value)) return true;
+  if (mounts) return mounts.some((mount) => `${value}/`.startsWith(`${mount.replace(/\/$/, '')}/`));
+  // `/mcp` is more likely a part of a URL.
+  return value.startsWith('/') && !NAMES_URL_PATH.test(name) && (value !== '/mcp' || existsSync(value));
+}
+
+/** A name for which the prober makes up a path of the same kind. */
+function pathKindOf(path: string): string {
+  if (DATABASE_FILE.test(path)) return 'database file';
+  return FILE_NAME.test(path) ? 'file' : 'folder';
+}
+
+function blank(name: string): PackageInput {
+  return { name, isRequired: true, isSecret: false };
+}
+
+/** `forRedacted` says what to make up for the redacted parts. A reference is made up by its own name. */
+function withBlanks(name: string, text: string, forRedacted: PackageInput): PackageInput {
+  const withDefaults = text.replace(REFERENCE, (whole, inner: string) => /:-(.+)/s.exec(inner)?.[1] ?? whole);
+  const isWhole = withDefaults.replace(BLANK, '') === '';
+  const variables: PackageInput[] = [];
+  const value = withDefaults.replace(BLANK, (_, reference: string | undefined) => {
+    // An input's own name says most about a whole value.
+    const isByReference = reference !== undefined && (!isWhole || name.startsWith('argument '));
+    const input = isByReference ? blank(reference.replace(/^\w+:(?!-)|:-$/g, '')) : forRedacted;
+    const key = input.name.replace(/[^\w.-]/g, '_');
+    variables.push({ ...input, name: key });
+    return `{${key}}`;
+  });
+  return { ...blank(name), isRequired: value !== '', value, variables };
+}
