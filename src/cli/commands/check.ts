@@ -38,6 +38,7 @@ const EXAMPLES = examples(
   'assay check pypi:diary --env DIARY_TOKEN -- --read-only',
   'assay check --env API_KEY -- node server.js',
   "assay check                                 list the clients' config files on this machine",
+  'assay check .mcp.json --sandbox             start its packages in a sandbox',
   'assay check .mcp.json --run-commands        check every server of one',
 );
 
@@ -68,6 +69,7 @@ async function check(command: Command, options: CheckOptions, context: Context):
     refuseOptions(command, 'is for one server, not a config file', (option) =>
       FLAGS_FOR_ONE_SERVER.includes(option.name()),
     );
+    if (!options.sandbox) refusePackageOptions(command, 'needs --sandbox');
     const { checkClientFile } = await import('../check/config-files.js');
     return checkClientFile(operand, options, context);
   }
@@ -77,6 +79,11 @@ async function check(command: Command, options: CheckOptions, context: Context):
     "needs a client's config file",
     (option) => FLAGS_FOR_A_FILE.includes(option.name()) || (option.name() === 'format' && isSummary),
   );
+  // A package is always started in the sandbox. A command after -- never is, so the flag must not pass unnoticed.
+  if (options.sandbox && !namesPackage(operand ?? ''))
+    throw new InputError(
+      "--sandbox needs a client's config file; name a single package as npm:NAME, pypi:NAME or oci:IMAGE",
+    );
   context.io.tuneEngine?.('brief');
   const observation = await observe(command, options, context);
   const [report, print] = await Promise.all([reportOn(observation, context), printerFor(options, context)]);

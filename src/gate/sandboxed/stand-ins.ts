@@ -1,13 +1,14 @@
 // Turns an entry's arguments and variables into the inputs of a listing. Secrets, references and paths of this
 // machine become blanks, which the package prober fills with made-up values. No variable of the user's is read.
 
-import { existsSync } from 'node:fs';
 import type { PackageInput } from '../../../scoring/observation/listing.js';
 import {
+  isSecretName,
   MIN_DISTINCTIVE_LENGTH,
   REDACTED,
   REFERENCE,
   redactTemplate,
+  referencesOnly,
   secretsInArgumentTemplate,
   secretsInValueTemplate,
 } from '../../common/secrets/index.js';
@@ -16,7 +17,7 @@ import { mapValues } from '../launch/launch.js';
 /** Values that are no secret under any name, as in `--auth none`. */
 const SETTING = /^(?:true|false|yes|no|on|off|none|oauth2?|enabled|disabled|[01])$/i;
 /** Letters mixed with digits may be a key, whatever the variable is called. */
-const MAY_BE_KEY = /(?=[a-z\d]{6})(?:[a-z]+\d|\d+[a-z])/i;
+const MAY_BE_KEY = /(?=[a-z\d]{6})(?:[a-z]{1,5}\d|\d{1,5}[a-z])/i;
 /** Public parts of keys, which servers check for. */
 const KEY_PREFIX =
   /^(?:[sprx]k[-_](?:live_|test_|ant-|proj-)?|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_|sbp_|hf_|fc-|pat-)/;
@@ -41,15 +42,10 @@ export function standInsFor({ args, env, mounts }: EntryInputs): Record<'args' |
   const known = [...inArgs, ...inEnv].flat().filter(({ length }) => length >= MIN_DISTINCTIVE_LENGTH);
   const inputOf = (name: string, value: string, secrets: readonly string[] = [], lead = '') => {
     if (SETTING.test(value)) return { ...blank(name), value: lead + value };
-    const isPath = isHostPath(name, value, mounts);
-    const prefix = KEY_PREFIX.exec(value)?.[0];
-    const hints = {
-      ...(prefix && { description: `It starts with ${prefix}` }),
-      ...(/^\d+$/.test(value) && { format: 'number' }),
-    };
-    return isPath
-      ? withBlanks(name, lead + REDACTED, blank(pathKindOf(value)))
-      : withBlanks(name, lead + redactTemplate(value, [...secrets, ...known]), { ...blank(name), ...hints });
+    if (isHostPath(name, value, mounts)) return withBlanks(name, lead + REDACTED, blank(pathKindOf(value)));
+    const isAllSecret = isSecretName(name) && !value.startsWith('--');
+    const redacted = isAllSecret ? referencesOnly(value) : redactTemplate(value, [...secrets, ...known]);
+    return withBlanks(name, lead + redacted, { ...blank(name), ...formOf(value) });
   };
   return {
     args: args.map((argument, index) => {
@@ -89,13 +85,19 @@ function isHostPath(name: string, value: string, mounts: EntryInputs['mounts']):
   if (HOST_PATH.test(value)) return true;
   if (mounts) return mounts.some((mount) => `${value}/`.startsWith(`${mount.replace(/\/$/, '')}/`));
   // `/mcp` is more likely a part of a URL.
-  return value.startsWith('/') && !NAMES_URL_PATH.test(name) && (value !== '/mcp' || existsSync(value));
+  return value.startsWith('/') && !NAMES_URL_PATH.test(name) && !/^\/(?:mcp|sse)$/.test(value);
 }
 
 /** A name for which the prober makes up a path of the same kind. */
 function pathKindOf(path: string): string {
   if (DATABASE_FILE.test(path)) return 'database file';
   return FILE_NAME.test(path) ? 'file' : 'folder';
+}
+
+function formOf(secret: string): Partial<PackageInput> {
+  const prefix = KEY_PREFIX.exec(secret)?.[0];
+  if (prefix) return { description: `It starts with ${prefix}` };
+  return /^\d+$/.test(secret) ? { format: 'number' } : {};
 }
 
 function blank(name: string): PackageInput {

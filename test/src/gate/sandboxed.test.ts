@@ -249,6 +249,8 @@ describe.skipIf(!hasSandbox)('in the sandbox', { timeout: 60_000 }, () => {
       '--markdown',
       team.path('m'),
     );
+    const unconfinable = await team.check('--sandbox', '--', ...Object.values(team.local()).flat());
+    expect(unconfinable.code).toBe(2);
     const [first, second] = JSON.parse(stdout).servers;
     expect([code, first.report.status, second.state, team.started()]).toEqual([
       3,
