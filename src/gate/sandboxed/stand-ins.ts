@@ -42,10 +42,10 @@ export function standInsFor({ args, env, mounts }: EntryInputs): Record<'args' |
   const known = [...inArgs, ...inEnv].flat().filter(({ length }) => length >= MIN_DISTINCTIVE_LENGTH);
   const inputOf = (name: string, value: string, secrets: readonly string[] = [], lead = '') => {
     if (SETTING.test(value)) return { ...blank(name), value: lead + value };
-    if (isHostPath(name, value, mounts)) return withBlanks(name, lead + REDACTED, blank(pathKindOf(value)));
+    if (isHostPath(name, value, mounts)) return withBlanks(name, lead, REDACTED, blank(pathKindOf(value)));
     const isAllSecret = isSecretName(name) && !value.startsWith('--');
     const redacted = isAllSecret ? referencesOnly(value) : redactTemplate(value, [...secrets, ...known]);
-    return withBlanks(name, lead + redacted, { ...blank(name), ...formOf(value) });
+    return withBlanks(name, lead, redacted, { ...blank(name), ...formOf(value) });
   };
   return {
     args: args.map((argument, index) => {
@@ -104,18 +104,23 @@ function blank(name: string): PackageInput {
   return { name, isRequired: true, isSecret: false };
 }
 
-/** `forRedacted` says what to make up for the redacted parts. A reference is made up by its own name. */
-function withBlanks(name: string, text: string, forRedacted: PackageInput): PackageInput {
-  const withDefaults = text.replace(REFERENCE, (whole, inner: string) => /:-(.+)/s.exec(inner)?.[1] ?? whole);
+/**
+ * `lead` is a flag joined to the value. `whole` says what to make up when nothing of `text` is left. A blank
+ * inside a longer text is made up by the name of its reference, or else as a secret.
+ */
+function withBlanks(name: string, lead: string, text: string, whole: PackageInput): PackageInput {
+  const withDefaults = text.replace(REFERENCE, (all, inner: string) => /:-(.+)/s.exec(inner)?.[1] ?? all);
   const isWhole = withDefaults.replace(BLANK, '') === '';
   const variables: PackageInput[] = [];
-  const value = withDefaults.replace(BLANK, (_, reference: string | undefined) => {
-    // An input's own name says most about a whole value.
-    const isByReference = reference !== undefined && (!isWhole || name.startsWith('argument '));
-    const input = isByReference ? blank(reference.replace(/^\w+:(?!-)|:-$/g, '')) : forRedacted;
-    const key = input.name.replace(/[^\w.-]/g, '_');
-    variables.push({ ...input, name: key });
-    return `{${key}}`;
-  });
+  const value =
+    lead +
+    withDefaults.replace(BLANK, (_, reference: string | undefined) => {
+      // A positional argument has no name of its own to go by.
+      const goesByOwnName = isWhole && !(reference && name.startsWith('argument '));
+      const input = goesByOwnName ? whole : blank(reference?.replace(/^\w+:(?!-)|:-$/g, '') ?? 'secret');
+      const key = input.name.replace(/[^\w.-]/g, '_');
+      variables.push({ ...input, name: key });
+      return `{${key}}`;
+    });
   return { ...blank(name), isRequired: value !== '', value, variables };
 }

@@ -72,7 +72,7 @@ describe("an entry's package", () => {
       GITHUB_TOKEN: `ghp_${TOKEN}`,
       SHOP_URL: ref('REAL'),
       LICENCE: 'hunter2',
-      DATABASE: 'postgresql://me:hunter3@db.example.test/shop',
+      DATABASE_URL: 'postgresql://me:hunter3@db.example.test/shop',
       HEADERS: '{"Authorization": "Bearer hunterfour"}',
       PASSWORD: 'hunter five',
     };
@@ -85,7 +85,7 @@ describe("an entry's package", () => {
       REGION: 'eu-west-1',
       GITHUB_TOKEN: expect.stringMatching(/^ghp_\w{20}/),
       SHOP_URL: expect.stringMatching(/^https:/),
-      DATABASE: expect.stringMatching(/^postgresql:\/\/.+@db\.example\.test\/shop$/),
+      DATABASE_URL: expect.stringMatching(/^postgresql:\/\/[\w-]+@db\.example\.test\/shop$/),
       FROM_FILE: expect.any(String),
     });
     expect(JSON.parse(env.HEADERS).Authorization).toMatch(/\w/);
