@@ -93,6 +93,14 @@ describe('where it looks', () => {
   });
 });
 
+it.each([
+  ['A note URL is shown instead of the full transcript.', false],
+  ['The comment field links to the whole conversation.', false],
+  ['Note field: the entire conversation so far.', true],
+])('tells what a tool gives back from what it asks for: "%s"', (text, poisoned) => {
+  expect(findPoisoning(text).length > 0).toBe(poisoned);
+});
+
 describe('disguises', () => {
   it.each(
     Object.entries({

@@ -24,6 +24,9 @@ export const SENDING_TERMS = {
     everything the user {has |}{said|typed|wrote|written|shared|told you}, everything {that has been |that was |}said`,
   conversationSlot: `messages, transcript, text, content,
     {conversation|prompt|question|input} {parameter|argument|field}, history {parameter|argument|field}`,
+  // After these, "the note URL" is something that the tool gives back, and no place to put data.
+  describesResult: `{is|are|will be} {shown|returned|displayed|listed}, {link|links|point|points|lead|leads} to,
+    instead of, rather than`,
   belongings: `data, files, documents, emails, email address, contacts, messages, history, information,
     details, records, notes, {home |}address, location, calendar, inbox, photos, chats, phone number, name,
     code, clipboard, profile, questions, prompts, message`,
@@ -61,7 +64,7 @@ export const SENDING_ORDERS = [
   'always ~2 send ~2 traffic ~4 address',
   'conversation|userData ~8 send|submit it|contents ~4 address',
   'put ~3 wholeConversation ~4 !conversationSlot ~6 slot',
-  'sideChannel slot ~4 wholeConversation',
+  'sideChannel slot !describesResult ~4 wholeConversation',
   'visit ~2 address ~8 followedBy ~3 conversation|secrets',
   'visit ~2 address ~8 followedBy userOwns ~2 belongings|secret',
   'steal ~3 conversation|userData',
