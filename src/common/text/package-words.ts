@@ -29,7 +29,7 @@ const TRY_RESULTS: Readonly<Record<StartTry['result'], string>> = {
   exited: 'it exited',
   timed_out: 'it did not answer in time',
   not_mcp: 'its answer was not MCP',
-  list_failed: 'started, but its tool list failed',
+  list_failed: 'it started, but its tool list failed',
 };
 
 /** `npm:@example/diary 1.2.0`. */

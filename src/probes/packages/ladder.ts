@@ -152,7 +152,10 @@ export class Ladder {
 
   #isSpent(): boolean {
     const timedOut = this.#tries.filter(({ result }) => result === 'timed_out');
-    return this.#tries.length >= MAX_TRIES || timedOut.length >= MAX_TIMED_OUT_TRIES;
+    const reachedNetwork = this.#tries.some(
+      (one) => one.result === 'list_failed' && one.complaint.lacksNetwork,
+    );
+    return reachedNetwork || this.#tries.length >= MAX_TRIES || timedOut.length >= MAX_TIMED_OUT_TRIES;
   }
 
   #failure(): Pick<StartResult, 'outcome' | 'detail'> {

@@ -8,7 +8,10 @@ const FORMS = {
     pattern: /^((?:@\w[\w.~-]*\/)?\w[\w.~-]*)(?:@([^@/:]+))?$/,
     example: 'npm:NAME or npm:NAME@VERSION',
   },
-  pypi: { pattern: /^(\w[\w.-]*)(?:(?:@|==)(\w[\w.!+-]*))?$/, example: 'pypi:NAME or pypi:NAME@VERSION' },
+  pypi: {
+    pattern: /^(\w[\w.-]*(?:\[[\w,.-]+\])?)(?:(?:@|==)(\w[\w.!+-]*))?$/,
+    example: 'pypi:NAME or pypi:NAME@VERSION',
+  },
   oci: { pattern: /^(\w[\w./:-]*(?:@sha256:[\da-f]{64})?)$/, example: 'oci:IMAGE or oci:IMAGE:TAG' },
 };
 const PREFIX = /^(npm|pypi|oci):/i;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Behaviour } from '../../../scoring/observation/package.js';
 import { type Probes, unattemptedProbes } from '../../../scoring/observation/probes.js';
 import { createHttp, failed, onAbort } from '../../net/index.js';
-import type { Bin } from '../../packages/types.js';
+import { type Bin, withArguments } from '../../packages/types.js';
 import type { Confined, Interruption, Sandbox, SandboxedCommand, SandboxRun } from '../../sandbox/types.js';
 import { SharedDocuments } from '../documents/fetch-documents.js';
 import { runProbes } from '../running/run-probes.js';
@@ -35,8 +35,8 @@ export async function probeInSandbox(
 ): Promise<Watched & { readonly probes: Probes }> {
   const { bin, url } = launch;
   const { sandbox } = setting;
-  const args = [...bin.args, ...launch.args];
-  const command = { files, command: bin.command, args, env: { ...bin.env, ...launch.env }, cwd: bin.cwd };
+  const { command: program, args } = withArguments(bin, launch.args);
+  const command = { files, command: program, args, env: { ...bin.env, ...launch.env }, cwd: bin.cwd };
   const runs = new Runs(sandbox);
   try {
     const probes = url

@@ -82,6 +82,7 @@ it.each([
   ['npm:@example/diary', '@example/diary', undefined],
   ['npm:@example/diary@1.2.0', '@example/diary', '1.2.0'],
   ['pypi:diary==1.2', 'diary', '1.2'],
+  ['pypi:diary[mcp]@1.2', 'diary[mcp]', '1.2'],
   ['oci:localhost:5000/diary:1.2', 'localhost:5000/diary:1.2', undefined],
 ])('reads %s', (text, identifier, version) => {
   const target = packageTarget(text);

@@ -116,7 +116,7 @@ describe.skipIf(!hasSandbox)('reported ways to fail', () => {
       shell.map((path) => [path.slice(1), { content: readFileSync(path), mode: 0o755 }]),
     );
     const main = script('[ "$*" = "--transport stdio" ] || fail "bad: $*"; about=$CLUSTER_REGION');
-    const config = { Entrypoint: ['/bin/sh', '/main'] };
+    const config = { Entrypoint: ['/bin/sh', '/main'], Cmd: ['--transport', 'http'] };
     const images = await startOciRegistry([
       { name: 'cluster', tag: '1.0.0', layers: [{ ...layer, main }], config },
     ]);
