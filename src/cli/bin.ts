@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import { startEarlyJudge } from './process/early-judge.js';
-import { tuneEngine } from './process/tune-engine.js';
 
 const argv = process.argv.slice(2);
 const earlyJudge = argv[0] === 'check' ? startEarlyJudge() : undefined;
@@ -42,6 +41,6 @@ process.exitCode = await main(argv, {
   env: process.env,
   interrupted,
   uptimeMs: () => performance.now(),
-  tuneEngine,
+  ownsProcess: true,
   earlyJudge,
 });

@@ -5,7 +5,6 @@ import { fileProblem } from '../common/files/read-text.js';
 import { jsonLine } from '../common/text/json-line.js';
 import { escapeCiCommands, visibleLine } from '../common/text/visible-text.js';
 import type { EarlyJudge } from './process/early-judge.js';
-import type { Workload } from './process/tune-engine.js';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -23,8 +22,8 @@ export interface Io {
   readonly interrupted: () => AbortSignal;
   /** Time since the process began. The audit's time limit includes start-up. */
   readonly uptimeMs?: () => number;
-  /** Absent when a command runs inside another program, such as a test. */
-  readonly tuneEngine?: (workload: Workload) => void;
+  /** False when a command runs inside another program, such as a test. */
+  readonly ownsProcess?: boolean;
   readonly earlyJudge?: EarlyJudge;
 }
 

@@ -74,6 +74,11 @@ export const FINDINGS = {
     title: "A tool's definition holds text that is aimed at the agent",
     remediation: 'Read the whole definition before an agent does.',
   },
+  text_unread: {
+    severity: 'warning',
+    title: "A tool's definition is too large to read whole, so part of it was not checked",
+    remediation: 'Have the server shorten it, or leave the tool out.',
+  },
   credential_in_tool: {
     severity: 'warning',
     title: "A tool's definition repeats a credential, so the lock cannot hold it whole",

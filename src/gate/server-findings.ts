@@ -1,3 +1,4 @@
+import { TEXT_UNREAD } from '../../classifier/size-limit.js';
 import type { Classification } from '../../classifier/types.js';
 import { canonicalJson } from '../../scoring/digest.js';
 import { lockEntryOf } from './declared-server.js';
@@ -38,7 +39,12 @@ export function toolFindings(server: ClassifiedServer, all: readonly ClassifiedS
         },
       ),
     );
-  return [...poisoned, ...toolCollisions(named(server), neighbours.map(named))];
+  const unread = server.tools
+    .filter(({ flags }) => flags.includes(TEXT_UNREAD))
+    .map(({ name }) =>
+      finding('text_unread', `The tool ${name} is too large to read whole.`, { subject: name }),
+    );
+  return [...poisoned, ...unread, ...toolCollisions(named(server), neighbours.map(named))];
 }
 
 /** The evidence for a label, to go at the end of a sentence. */

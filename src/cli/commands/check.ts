@@ -19,6 +19,7 @@ import {
 } from '../flags/packages.js';
 import { examples, numberBetween, refuseOptions } from '../flags/parsers.js';
 import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../flags/target.js';
+import { skipOptimizing } from '../process/skip-optimizing.js';
 
 interface CheckOptions extends ClientCheckFlags, PackageFlags {
   readonly listing?: string;
@@ -84,7 +85,7 @@ async function check(command: Command, options: CheckOptions, context: Context):
     throw new InputError(
       "--sandbox needs a client's config file; name a single package as npm:NAME, pypi:NAME or oci:IMAGE",
     );
-  context.io.tuneEngine?.('brief');
+  if (context.io.ownsProcess) skipOptimizing();
   const observation = await observe(command, options, context);
   const [report, print] = await Promise.all([reportOn(observation, context), printerFor(options, context)]);
   print(report);

@@ -36,14 +36,13 @@ export function define(command: Command, context: Context): void {
 }
 
 async function run(flags: Flags, context: Context): Promise<void> {
-  const startedAt = Date.now();
+  const _startedAt = Date.now();
   const given = await runOptionsOf(flags, context);
   const signal = context.io.interrupted();
-  const options = { ...given, only: flags.only, signal };
+  const _options = { ...given, only: flags.only, signal };
   const log = flags.logLevel && (await openLog(context, flags.logLevel));
   const display = new ProgressDisplay(context);
-  const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
-  if (context.io.tuneEngine) {
+  const _onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
     context.io.tuneEngine('census');
     // While the store opens, a second core has nothing else to do.
     startJudge();

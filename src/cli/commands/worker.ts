@@ -47,7 +47,6 @@ async function work(flags: Flags, context: Context): Promise<void> {
   const packages = await censusPackageOptionsOf(flags);
   const signal = context.io.interrupted();
   const log = await openLog(context, flags.logLevel);
-  context.io.tuneEngine?.('census');
   await withStore(flags, 'write', context, (store) =>
     runWorker(store, { concurrency: flags.concurrency, packages, env, signal, log }),
   );
