@@ -36,14 +36,14 @@ export function define(command: Command, context: Context): void {
 }
 
 async function run(flags: Flags, context: Context): Promise<void> {
-  const _startedAt = Date.now();
+  const startedAt = Date.now();
   const given = await runOptionsOf(flags, context);
   const signal = context.io.interrupted();
-  const _options = { ...given, only: flags.only, signal };
+  const options = { ...given, only: flags.only, signal };
   const log = flags.logLevel && (await openLog(context, flags.logLevel));
   const display = new ProgressDisplay(context);
-  const _onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
-    context.io.tuneEngine('census');
+  const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
+  if (context.io.ownsProcess) {
     // While the store opens, a second core has nothing else to do.
     startJudge();
   }
