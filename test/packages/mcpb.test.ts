@@ -7,7 +7,7 @@ import { ZipFile } from 'yazl';
 import { listen } from '../../examples/hosting/listen.js';
 import { failureOf, filesUnder, installer, notInstallable } from '../support/installing.js';
 
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 const nodeServer = { type: 'node', entry_point: 'index.js' };
 
 function zipOf(manifest, files = {}) {

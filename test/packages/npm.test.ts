@@ -14,7 +14,7 @@ import { npmRegistry, npmTarball } from '../support/npm-registry.js';
 const PUBLIC_REGISTRY = npmDefinitions.definitions.registry.default;
 const app = { identifier: 'app' };
 const idsOf = ({ tree }) => tree.map(({ name, version }) => `${name}@${version}`).sort();
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 
 async function setUp(packages) {
   const registry = await npmRegistry(packages);
