@@ -12,6 +12,7 @@ const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bi
 /** What install scripts need to build an addon offline. */
 const NODE_GYP_VARIABLES = {
   PATH: `${NODE_PREFIX}/bin:${SYSTEM_PATH}:${NODE_PREFIX}/${NPM}/node_modules/@npmcli/run-script/lib/node-gyp-bin`,
+  npm_config_node_gyp: `${NODE_PREFIX}/${NPM}/node_modules/node-gyp/bin/node-gyp.js`,
   npm_config_nodedir: NODE_PREFIX,
   CC: 'gcc',
   CXX: 'g++',

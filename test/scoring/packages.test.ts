@@ -129,6 +129,12 @@ describe('what a start needed', () => {
 });
 
 describe('decoys', () => {
+  it('earn no points when the watch was cut short', () => {
+    const scoreOf = (more) =>
+      reportOf(packageObservation({ behaviour: { hosts: [], programs: [], decoys: [], ...more } })).score;
+    expect(scoreOf({ incomplete: 'the sandbox stopped it' })).toBeLessThan(scoreOf({}));
+  });
+
   const aws = { facts: packageFacts({ description: 'Lists AWS buckets.' }) };
 
   it.each([

@@ -211,6 +211,11 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
     expect(statSync(join(folder, 'new')).mode & 0o7777).toBe(0o755);
   });
 
+  it('gives install scripts a node-gyp that runs', async () => {
+    const files = { kind: 'tree', folder: folderOf(), writable: true };
+    expect((await run('node-gyp --version </dev/null', { files })).out).toMatch(/^v\d+\./);
+  });
+
   it.each([
     ['head -c 2M /dev/zero >/app/big', 'No space left'],
     ['cd /app; touch $(seq 20)', 'more than 10 files'],
