@@ -138,6 +138,13 @@ describe('resolving an npm package', () => {
     });
   });
 
+  it('asks again before it calls a version missing', async () => {
+    const { resolve, registry } = await setUp([{ name: 'app', dependencies: { a: '1' } }, { name: 'a' }]);
+    await resolve(app);
+    registry.publish({ name: 'app', dependencies: { a: '2' } }, { name: 'a', version: '2.0.0' });
+    expect(idsOf(await resolve(app, { freshSince: 0 }))).toEqual(['a@2.0.0', 'app@1.0.0']);
+  });
+
   it('only asks whether an unchanged tree changed, and sees a new dependency', async () => {
     const { resolve, registry } = await setUp([{ name: 'app', dependencies: { a: '1' } }, { name: 'a' }]);
     const freshSince = Date.now() - 1;
@@ -174,7 +181,9 @@ describe('where an npm package may come from', () => {
       expect(await failureOf(install({ identifier }, { npmRegistry: undefined }))).toMatchObject({
         message: containing('not found'),
       });
-      expect(registry.requests).toEqual([{ path: `/${identifier}`, status: 404, authorization: undefined }]);
+      expect(new Set(registry.requests.map(({ authorization }) => authorization))).toEqual(
+        new Set([undefined]),
+      );
     }
     expect(scoped.requests.map(({ authorization }) => authorization)).toEqual([undefined, undefined]);
   });

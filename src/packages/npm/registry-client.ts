@@ -55,6 +55,8 @@ export class RegistryClient {
   readonly #queue = new PQueue({ concurrency: CONCURRENT_REQUESTS });
   readonly #answers = new Map<string, Promise<Answer>>();
 
+  #trustsCache = true;
+
   constructor(sources: NpmSources, settings: InstallSettings, allowance: Allowance) {
     this.sources = sources;
     this.allowance = allowance;
@@ -63,6 +65,12 @@ export class RegistryClient {
       allowedOrigins: sources.trustedOrigins,
       env: sources.env,
     });
+  }
+
+  /** From now on the registry is asked about everything, however recent its last answer. */
+  distrustCache(): void {
+    this.#trustsCache = false;
+    this.#answers.clear();
   }
 
   /** The digest of a packument as it is now. */
@@ -131,6 +139,7 @@ export class RegistryClient {
   }
 
   #isFresh({ checkedAt, maxAgeMs }: Stamp): boolean {
+    if (!this.#trustsCache) return false;
     return checkedAt + maxAgeMs > Date.now() || checkedAt > (this.#freshSince ?? Infinity);
   }
 

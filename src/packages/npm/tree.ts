@@ -64,15 +64,26 @@ export async function resolveTree(
   const cached = await readCached(path, cachedTreeSchema);
   if (cached && (await areUnchanged(cached.inputs, client))) return cached.tree;
 
-  const packuments = new Packuments(wanted.name, client, settings);
-  const tree = await buildTree(wanted, packuments, client);
-  if (packuments.areAllInputs) await writeCached(path, JSON.stringify({ inputs: packuments.inputs, tree }));
-  return tree;
+  const build = async () => {
+    const packuments = new Packuments(wanted.name, client, settings);
+    const tree = await buildTree(wanted, packuments, client);
+    if (packuments.areAllInputs) await writeCached(path, JSON.stringify({ inputs: packuments.inputs, tree }));
+    return tree;
+  };
+  return build().catch((error) => {
+    if (!isTheirFault(error)) throw error;
+    // What seems to be missing may have been published since we last asked.
+    client.distrustCache();
+    return build();
+  });
+}
+
+function isTheirFault(error: unknown): boolean {
+  return error instanceof PackageError && error.fault === 'theirs';
 }
 
 async function areUnchanged(inputs: z.infer<typeof cachedTreeSchema>['inputs'], client: RegistryClient) {
-  const notFound = (error: unknown) =>
-    error instanceof PackageError && error.fault === 'theirs' ? null : undefined;
+  const notFound = (error: unknown) => (isTheirFault(error) ? null : undefined);
   const digests = await Promise.all(inputs.map((input) => client.digestOf(input).catch(notFound)));
   return inputs.every(({ digest }, index) => digest === digests[index]);
 }
