@@ -50,11 +50,9 @@ function hooksOf({ manifest: { scripts, gypfile }, hasGypFile }: ScriptedPackage
 
 function stepOf({ location, manifest, optional }: UnpackedPackage, hook: string, command: string): string {
   const inApp = (path: string) => `"$app"/${shellWord(path)}`;
-  const path = [
-    ...binFoldersAbove(location).map(inApp),
-    `"$(dirname "$node")"/${NODE_GYP_FOLDER}`,
-    '"$PATH"',
-  ].join(':');
+  const path = [...binFoldersAbove(location).map(inApp), `"\${node%/*}"/${NODE_GYP_FOLDER}`, '"$PATH"'].join(
+    ':',
+  );
   const variables = [
     `PATH=${path} INIT_CWD="$app" NODE="$node" npm_node_execpath="$node"`,
     `npm_lifecycle_event=${hook} npm_package_json=${inApp(`${location}/package.json`)}`,
