@@ -31,7 +31,7 @@ export function buildComponents(pins: Pins = PINS): Components {
     fingerprint: pins[METHOD]?.fingerprint ?? null,
     versions: [...METHOD_VERSIONS],
     formula: {
-      score: `The weighted points over the weighted maximum of the judged and unobserved dimensions, out of ${MAX_SCORE}, held under any cap and rounded.`,
+      score: `The weighted points over the weighted maximum of the judged and unobserved dimensions, out of ${MAX_SCORE}, held under any cap and rounded. A dimension that reads the history earns nothing, and adds the weighted points that it lost to the maximum.`,
       ceiling: `The score if every unobserved dimension earned ${MAX_POINTS}.`,
       coverage: 'The judged share of the weight that counts.',
       maxPoints: MAX_POINTS,

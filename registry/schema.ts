@@ -38,7 +38,7 @@ export const componentsSchema = z
     $schema: text,
     method: text,
     fingerprint: text.nullable().describe('The digest of the rules, weights and classifier of this method.'),
-    versions: z.array(z.strictObject({ version: text, released: z.boolean(), summary: text })),
+    versions: z.array(z.strictObject({ version: text, released: z.boolean(), release: text, summary: text })),
     formula: z.strictObject({
       score: text,
       ceiling: text,

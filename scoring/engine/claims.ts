@@ -1,5 +1,6 @@
 import { isObject } from '../../json/values.js';
 import type { ProbeId } from '../observation/probes.js';
+import type { ListProbe } from '../observation/read-list.js';
 import { isGated } from '../status.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
 import { type Gap, gapOf } from './sources.js';
@@ -45,8 +46,8 @@ export const CLAIMS = {
     from: ['handshake', 'tools'],
     hasSign: (subject) => subject.tools()?.some(({ hints }) => Object.keys(hints).length > 0) ?? false,
   },
-  prompts: capabilityClaim('prompts'),
-  resources: capabilityClaim('resources'),
+  prompts: capabilityClaim('prompts', ['prompts']),
+  resources: capabilityClaim('resources', ['resources', 'resourceTemplates']),
   sessions: {
     means: 'The server issues a session id over Streamable HTTP.',
     otherwise: 'it issues no session id',
@@ -111,12 +112,17 @@ export function isInteractive(method: string): boolean {
   return INTERACTIVE.test(method);
 }
 
-function capabilityClaim(capability: 'prompts' | 'resources'): Claim {
+/** An empty list is allowed, and has nothing to judge: it neither costs nor earns. */
+function capabilityClaim(capability: 'prompts' | 'resources', lists: readonly ListProbe[]): Claim {
   return {
-    means: `The handshake has the ${capability} capability.`,
-    otherwise: `it declares no ${capability}`,
+    means: `The handshake has the ${capability} capability, and the server does not answer with an empty list.`,
+    otherwise: `it has no ${capability}`,
     from: ['handshake'],
-    hasSign: (subject) => Boolean(subject.value('handshake')?.capabilities[capability]),
+    hasSign(subject) {
+      const isEmpty =
+        subject.value(capability)?.served && lists.every((id) => subject.value(id)?.items.length === 0);
+      return Boolean(subject.value('handshake')?.capabilities[capability]) && !isEmpty;
+    },
   };
 }
 

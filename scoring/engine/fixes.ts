@@ -2,7 +2,7 @@ import { PROBES, type ProbeId } from '../observation/probes.js';
 import type { Report } from '../report.js';
 import { isGated } from '../status.js';
 import type { Cap } from './caps.js';
-import { MAX_POINTS, roundTo, type Totals } from './formula.js';
+import { lostToHistory, MAX_POINTS, MAX_SCORE, roundTo, type Totals } from './formula.js';
 import type { DimensionRun } from './run-dimension.js';
 import type { Subject } from './subject.js';
 
@@ -22,13 +22,14 @@ export function fixesOf(
   const causeOf = (run: DimensionRun) => (run.stoppedBy ? `probe ${run.stoppedBy}` : run.dimension.id);
   for (const run of runs) {
     const { points } = run.result;
-    if (points === null || points === MAX_POINTS) continue;
+    if (points === null || points === MAX_POINTS || (run.onlyLowers && lostToHistory(run) === 0)) continue;
     const fix = byCause.get(causeOf(run)) ?? {
       dimension: run.dimension.id,
       gain: 0,
       fix: adviceFor(run, subject),
     };
-    fix.gain += (MAX_POINTS - points) * run.weight * totals.unit;
+    fix.gain +=
+      (MAX_POINTS - points) * run.weight * totals.unit * (run.onlyLowers ? totals.score / MAX_SCORE : 1);
     byCause.set(causeOf(run), fix);
   }
   for (const cap of caps) {

@@ -15,6 +15,8 @@ export const BAND_FLOORS: readonly { readonly id: Band; readonly from: number }[
 export interface Weighted {
   readonly weight: number;
   readonly result: DimensionResult;
+  /** It judges the server's history, so it can only lower the score. */
+  readonly onlyLowers?: boolean;
 }
 
 /** Before caps and rounding. */
@@ -26,22 +28,36 @@ export interface Totals {
   readonly unit: number;
 }
 
-/** `null` when no dimension counts. */
+/**
+ * `null` when no dimension counts. History earns nothing: the points that it loses are added to the maximum, so
+ * a first night and a quiet second one agree. Where there is only history, as in one category, it counts as usual.
+ */
 export function totalsOf(items: readonly Weighted[]): Totals | null {
-  let [earned, judged, unobserved] = [0, 0, 0];
-  for (const { weight, result } of items) {
+  const isAllHistory = items.every(({ onlyLowers }) => onlyLowers);
+  let [earned, judged, unobserved, lost] = [0, 0, 0, 0];
+  for (const item of items) {
+    const { weight, result } = item;
+    if (item.onlyLowers && !isAllHistory) {
+      lost += lostToHistory(item);
+      continue;
+    }
     if (result.state === 'judged') judged += weight;
     if (result.state === 'unobserved') unobserved += weight;
     earned += weight * (result.points ?? 0);
   }
-  const maximum = (judged + unobserved) * MAX_POINTS;
-  if (maximum === 0) return null;
+  if (judged + unobserved === 0) return null;
+  const maximum = (judged + unobserved) * MAX_POINTS + lost;
   return {
     score: (earned * MAX_SCORE) / maximum,
     ceiling: ((earned + unobserved * MAX_POINTS) * MAX_SCORE) / maximum,
     coverage: judged / (judged + unobserved),
     unit: MAX_SCORE / maximum,
   };
+}
+
+/** History that could not be judged costs nothing: the probe that failed has cost its own points already. */
+export function lostToHistory({ weight, result }: Weighted): number {
+  return result.outcome === undefined ? 0 : weight * (MAX_POINTS - (result.points ?? 0));
 }
 
 export function bandOf(score: number): Band {

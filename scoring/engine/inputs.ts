@@ -1,4 +1,5 @@
 import { baselineOf } from '../drift/baselines.js';
+import { signsInNoUsers } from '../observation/oauth.js';
 import type { PackageRecord } from '../observation/package.js';
 import { PROBE_IDS, type ProbeId } from '../observation/probes.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
@@ -12,6 +13,8 @@ export interface Input<Value> {
   readonly nothingToRead?: (subject: Subject) => string | undefined;
   readonly read: (subject: Subject) => Value;
 }
+
+const BEFORE_ORIGIN_RULE = ['2024-11-05', '2025-03-26', '2025-06-18'];
 
 function observed<Value>(value: Value | null | undefined): Value {
   if (value === undefined || value === null) throw new Error('an input was read that was not observed');
@@ -60,6 +63,29 @@ export const INPUTS = {
       const tls = subject.value('tls');
       return tls?.loopback && !tls.https ? 'plain HTTP on loopback crosses no network' : undefined;
     },
+  },
+  foreignOrigin: {
+    ...PROBE_INPUTS.foreignOrigin,
+    nothingToRead(subject) {
+      const revision = subject.value('handshake')?.protocolVersion ?? '';
+      return BEFORE_ORIGIN_RULE.includes(revision)
+        ? `revision ${revision} does not say how to answer a foreign Origin`
+        : undefined;
+    },
+  },
+  /** The issuer's metadata, for what only a user's sign-in needs. */
+  userIssuer: {
+    ...PROBE_INPUTS.issuerMetadata,
+    nothingToRead: (subject) =>
+      signsInNoUsers(subject.value('issuerMetadata')?.document?.body)
+        ? 'its issuer serves only machine clients, and signs in no user'
+        : undefined,
+  },
+  /** The addresses at which a client finds the endpoint. */
+  addresses: {
+    from: [],
+    read: (subject) =>
+      [subject.endpoint.url, subject.value('handshake')?.redirectedTo].flatMap((url) => url ?? []),
   },
   toolList: PROBE_INPUTS.tools,
   tools: { from: ['tools'], read: (subject) => observed(subject.tools()) },

@@ -30,7 +30,13 @@ export function erroredRun(dimension: Dimension, error: unknown): DimensionRun {
 }
 
 function runOf(dimension: Dimension, result: DimensionResult, stoppedBy?: ProbeId): DimensionRun {
-  return { dimension, weight: dimension.weight, stoppedBy, result };
+  return {
+    dimension,
+    weight: dimension.weight,
+    onlyLowers: dimension.sources.includes('history'),
+    stoppedBy,
+    result,
+  };
 }
 
 function withoutJudging(dimension: Dimension, subject: Subject): DimensionRun | undefined {

@@ -1,3 +1,4 @@
+import { fixedByRenaming } from '../card/naming-convention.js';
 import type { DriftStep } from '../drift/change-log.js';
 import type { Listing } from '../observation/listing.js';
 import { clip, nameList, shortName } from '../quote.js';
@@ -9,17 +10,21 @@ const PROVENANCE_SIDES = ['listing', 'card', 'handshake'] as const;
 
 export function cardFindings({ status, differences, namingConvention }: CardComparison): Finding[] {
   if (status !== 'error' && status !== 'warning') return [];
-  const cause = namingConvention
-    ? `One naming convention is the cause: the card uses ${namingConvention.card}, the server ${namingConvention.live}. `
-    : '';
-  const tools = nameList(differences.map(({ tool }) => tool));
-  const effect = status === 'error' ? ' A call written from the card may fail.' : '';
-  return [
-    finding(
-      'server_card_schema_drifted',
-      `${cause}The card differs from the live list on ${tools}.${effect}`,
-    ),
+  const renamable = new Set(namingConvention ? fixedByRenaming(differences) : []);
+  const toolsOf = (isRenamable: boolean) =>
+    nameList(differences.filter((one) => renamable.has(one) === isRenamable).map(({ tool }) => tool));
+  const conventions = `the card uses ${namingConvention?.card}, the server ${namingConvention?.live}`;
+  const differs = `The card differs from the live list on ${nameList(differences.map(({ tool }) => tool))}.`;
+  const sentences = [
+    renamable.size === differences.length
+      ? `One naming convention is the cause: ${conventions}. ${differs}`
+      : differs,
+    renamable.size > 0 &&
+      renamable.size < differences.length &&
+      `Renaming would fix some of it, on ${toolsOf(true)} (${conventions}), but not the rest, on ${toolsOf(false)}.`,
+    status === 'error' && 'A call written from the card may fail.',
   ];
+  return [finding('server_card_schema_drifted', sentences.filter(Boolean).join(' '))];
 }
 
 export function provenanceFindings({ disagreements }: Provenance): Finding[] {

@@ -11,6 +11,7 @@ const MAX_POINTER_LENGTH = 120;
 const LEADS = { dangling: 'leads to nothing in it', endless: 'leads into an endless loop' };
 
 // Ajv is slow to load and to compile, so each waits until a schema of its dialect is met.
+const DRAFT_04 = once(() => metaSchemaOf('ajv-draft-04', 'http://json-schema.org/draft-04/schema'));
 const DRAFT_07 = once(() => metaSchemaOf('ajv', 'http://json-schema.org/draft-07/schema'));
 const DRAFT_2019 = once(() =>
   metaSchemaOf('ajv/dist/2019.js', 'https://json-schema.org/draft/2019-09/schema'),
@@ -34,6 +35,7 @@ export function schemaDefect(schema: JsonObject, key: string): string | undefine
 /** The validator of the meta-schema that a `$schema` names. MCP's default dialect is 2020-12. */
 export function validatorFor(dialect: unknown): ValidateFunction {
   if (typeof dialect !== 'string') return DRAFT_2020();
+  if (dialect.includes('draft-04')) return DRAFT_04();
   if (dialect.includes('draft-0')) return DRAFT_07();
   return dialect.includes('2019-09') ? DRAFT_2019() : DRAFT_2020();
 }

@@ -16,8 +16,8 @@ const LATENCY_STEPS = [
 ] as const;
 /** By the number of failure modes. */
 const SPREAD_POINTS = [100, 100, 80, 60, 40, 20] as const;
-/** A server that returns only empty results is quick and fails in one way only, so the sum would be too high. */
-const EMPTY_RESULTS_CAP = 49;
+/** A server that never gives a result is quick and fails in one way only, so the sum would be too high. */
+const NO_RESULT_CAP = 49;
 
 export function trustScore(probes: readonly AuditProbe[], records: readonly RequestRecord[]): TrustScore {
   const parts = { passRate: passRateOf(probes), latency: latencyOf(records), spread: spreadOf(probes) };
@@ -25,9 +25,10 @@ export function trustScore(probes: readonly AuditProbe[], records: readonly Requ
     parts.passRate.points * WEIGHTS.passRate +
     parts.latency.points * WEIGHTS.latency +
     parts.spread.points * WEIGHTS.spread;
-  const cap = isEmpty(repliesTo('valid', records)) ? EMPTY_RESULTS_CAP : null;
+  const capReason = capReasonOf(repliesTo('valid', records));
+  const cap = capReason ? NO_RESULT_CAP : null;
   const score = Math.min(Math.round(sum / 100), cap ?? 100);
-  return { trustScore: score, band: bandOf(score), parts, cap };
+  return { trustScore: score, band: bandOf(score), parts, cap, ...(capReason && { capReason }) };
 }
 
 function passRateOf(probes: readonly AuditProbe[]): ScoreParts['passRate'] {
@@ -54,12 +55,14 @@ function spreadOf(probes: readonly AuditProbe[]): ScoreParts['spread'] {
   return { failureModes, points: SPREAD_POINTS[failureModes.length] ?? 0 };
 }
 
-/** An error on made-up arguments is inconclusive, so it neither brings the cap nor lifts it. */
-function isEmpty(replies: readonly AuditedBehaviour[]): boolean {
+/** One call that gave something lifts the cap. A call that was gated or throttled shows nothing either way. */
+function capReasonOf(replies: readonly AuditedBehaviour[]): TrustScore['capReason'] {
+  if (replies.every(({ kind }) => kind === 'unseen')) return undefined;
   const successes = replies.filter((reply) => reply.kind === 'success');
-  return (
-    successes.length > 0 && successes.every(({ substance }) => substance === 'null' || substance === 'empty')
-  );
+  if (successes.length === 0) return 'all_failed';
+  return successes.every(({ substance }) => substance === 'null' || substance === 'empty')
+    ? 'all_empty'
+    : undefined;
 }
 
 function repliesTo(kind: RequestRecord['kind'], records: readonly RequestRecord[]): AuditedBehaviour[] {

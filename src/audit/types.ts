@@ -59,8 +59,9 @@ export interface TrustScore {
   readonly trustScore: number;
   readonly band: Band;
   readonly parts: ScoreParts;
-  /** The limit that applies because every valid call came back null or empty. */
+  /** The limit that applies because no valid call gave a result with content. */
   readonly cap: number | null;
+  readonly capReason?: 'all_failed' | 'all_empty';
 }
 
 interface NoScore {

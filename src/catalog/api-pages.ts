@@ -1,11 +1,12 @@
 import { unescape as decodePercents } from 'node:querystring';
-import { isObject } from '../../json/values.js';
+import { isObject, nameOf } from '../../json/values.js';
 import { UnobservableError } from '../common/errors.js';
 import { type Credentials, createHttp, type Http } from '../net/index.js';
-import type { CatalogOptions, SourcePage } from './catalog.js';
+import type { CatalogOptions, SourcePage, SourceRow } from './catalog.js';
 import { fetchPage } from './fetch-page.js';
-import { lacksLatestFlag } from './read-row.js';
+import { lacksLatestFlag, readRow } from './read-row.js';
 import { firstPageUrl, withoutPassword } from './registry-url.js';
+import { serverOf } from './server-json.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_CURSOR_LENGTH = 2048;
@@ -27,7 +28,10 @@ export async function* apiPages(listUrl: URL, options: CatalogOptions): AsyncGen
     signal: options.signal,
   });
   try {
+    const withDeletions = new Set<string>();
     for await (const page of walk(http, url, options)) {
+      if (page.changesOnly)
+        for (const name of page.rows.flatMap(nameOfDeletedVersion)) withDeletions.add(name);
       if (!page.changesOnly || !page.rows.some((row) => 'value' in row && lacksLatestFlag(row.value))) {
         yield page;
         continue;
@@ -37,9 +41,44 @@ export async function* apiPages(listUrl: URL, options: CatalogOptions): AsyncGen
       yield* walk(http, firstPageUrl(url), options);
       return;
     }
+    yield* allVersionsOf(withDeletions, http, url, options);
   } finally {
     await http.close();
   }
+}
+
+/** A deleted version that is not flagged as the latest may have been so until it was deleted. */
+function nameOfDeletedVersion(source: SourceRow): string[] {
+  const row = 'value' in source ? readRow(source.value) : source;
+  return 'entry' in row && row.isLatest === false && row.entry.listing.status === 'deleted'
+    ? [row.entry.listing.name]
+    : [];
+}
+
+/** Every row of these servers. The version that takes a deleted one's place is not reported as changed. */
+async function* allVersionsOf(
+  names: ReadonlySet<string>,
+  http: Http,
+  changesUrl: URL,
+  options: CatalogOptions,
+): AsyncGenerator<SourcePage> {
+  const url = new URL(changesUrl);
+  url.searchParams.delete('updated_since');
+  url.searchParams.set('include_deleted', 'true');
+  const unread = new Set(names);
+  for (const name of unread) {
+    url.searchParams.set('search', name);
+    for await (const { rows } of walk(http, url, options)) {
+      const own = rows.filter((row) => names.has(nameIn(row)));
+      // A registry that ignores `search` sends the whole list, which is then read only once.
+      for (const row of own) unread.delete(nameIn(row));
+      yield { rows: own, changesOnly: false };
+    }
+  }
+}
+
+function nameIn(row: SourceRow): string {
+  return 'value' in row && isObject(row.value) ? nameOf(serverOf(row.value)) : '';
 }
 
 async function* walk(http: Http, firstPage: URL, options: CatalogOptions): AsyncGenerator<SourcePage> {

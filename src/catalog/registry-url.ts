@@ -23,8 +23,9 @@ export function firstPageUrl(listUrl: URL, updatedSince?: Date | string): URL {
   const url = new URL(listUrl);
   const query = url.searchParams;
   if (!query.has('limit')) query.set('limit', String(PAGE_SIZE));
-  if (!query.has('version')) query.set('version', 'latest');
   if (updatedSince !== undefined) query.set('updated_since', rfc3339(updatedSince));
+  // A latest version that is deleted stops being the latest, so changes are asked for in every version.
+  if (!query.has('version') && !query.has('updated_since')) query.set('version', 'latest');
   // `updated_since` brings deleted rows by itself, and the registry refuses to be told otherwise.
   if (query.has('updated_since')) query.delete('include_deleted');
   else if (!query.has('include_deleted')) query.set('include_deleted', 'true');

@@ -135,7 +135,9 @@ describe('pinning', () => {
     ],
     ['new samples for the same code', true, old, moreSamples, false, { pin: moreSamples }],
   ])('%s', (_case, released, before, now, repin, decision) => {
-    expect(nextPin({ version: METHOD, released, summary: '' }, before, now, repin)).toEqual(decision);
+    expect(nextPin({ version: METHOD, released, release: '0.1.0', summary: '' }, before, now, repin)).toEqual(
+      decision,
+    );
   });
 });
 

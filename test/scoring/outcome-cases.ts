@@ -81,7 +81,6 @@ const content = (kind, result) => ({
 });
 const contract = (kind, bare, malformed) => ({
   complete: content(kind, listed([{ ...bare, description: 'About a park.' }])),
-  none_listed: content(kind, listed([])),
   undescribed: content(kind, listed([bare])),
   malformed: content(kind, listed([malformed])),
   not_served: content(kind, NOT_FOUND),
@@ -127,6 +126,7 @@ export const OUTCOME_CASES = {
   },
   malformed_request: {
     refused: probe('malformedRequest', { kind: 'not_json_rpc', httpStatus: 400 }),
+    skipped_line: probe('malformedRequest', { kind: 'not_json_rpc' }),
     ignored: probe('malformedRequest', { kind: 'not_json_rpc', httpStatus: 202 }),
     served: probe('malformedRequest', { kind: 'result', httpStatus: 200 }),
     server_error: probe('malformedRequest', { kind: 'rpc_error', httpStatus: 500 }),
@@ -185,6 +185,7 @@ export const OUTCOME_CASES = {
   },
   resource_metadata: {
     complete: oauth(),
+    other_resource: oauth({ resource: { resource: 'https://mcp.example.com/mc' } }),
     incomplete: oauth({ resource: { authorization_servers: [] } }),
     absent: oauth({}, { resourceMetadata: ok(null) }),
   },

@@ -82,3 +82,17 @@ describe('the overrides file', () => {
     await expect(read(content)).rejects.toThrow(cause);
   });
 });
+
+it.each([
+  [{ method: '1.0.0', observation: healthyObservation() }, /under method 1\.0\.0; .* mcp-assay 0\.1\.0/],
+  [{ ...healthyObservation(), format: 1 }, /under method 1\.0\.0; .* mcp-assay 0\.1\.0/],
+  [{ method: '9.0.0', observation: healthyObservation() }, /upgrade assay/],
+  [healthyObservation(), /^$/],
+])('%#: replay names the release that recomputes a number of another method', async (exported, note) => {
+  const { code, stderr } = await runCli([
+    'replay',
+    tempFile('observation.json', JSON.stringify(exported)),
+    '--json',
+  ]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(note)]);
+});

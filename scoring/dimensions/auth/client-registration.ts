@@ -10,19 +10,19 @@ export const clientRegistration = defineDimension({
   title: 'Client registration',
   checks: 'A client that the publisher has never met can get a client id.',
   basis:
-    'MCP, Authorization: client ID metadata documents are preferred, and dynamic registration is deprecated.',
+    'MCP, Authorization: an issuer SHOULD accept client ID metadata documents or, in earlier revisions, dynamic registration.',
   blindSpot: 'We register no client, so this is what is advertised.',
-  reads: ['issuerMetadata'],
+  reads: ['userIssuer'],
   claim: 'oauth',
   ...NO_SIGN_IN,
   seen: ISSUER_DOCUMENT,
   outcomes: {
     metadata_documents: { points: 4, means: 'It accepts client ID metadata documents.' },
-    dynamic: { points: 3, means: 'It offers dynamic registration only.', fix: FIX },
-    by_hand: { points: 1, means: 'Clients must be registered beforehand.', fix: FIX },
+    dynamic: { points: 4, means: 'It offers dynamic registration.' },
+    by_hand: { points: 2, means: 'Clients must be registered beforehand.', fix: FIX },
   },
-  judge({ issuerMetadata }) {
-    const body = issuerMetadata.document?.body;
+  judge({ userIssuer }) {
+    const body = userIssuer.document?.body;
     if (body?.client_id_metadata_document_supported === true) return { outcome: 'metadata_documents' };
     return { outcome: isSecureUrl(body?.registration_endpoint) ? 'dynamic' : 'by_hand' };
   },

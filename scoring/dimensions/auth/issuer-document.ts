@@ -3,5 +3,5 @@ import type { Inputs } from '../../engine/inputs.js';
 /** For dimensions that read one field of the issuer's metadata. */
 export const ISSUER_DOCUMENT = {
   by: "the authorization server's metadata.",
-  when: ({ issuerMetadata }: Pick<Inputs, 'issuerMetadata'>) => issuerMetadata.document !== null,
+  when: ({ userIssuer }: Pick<Inputs, 'userIssuer'>) => userIssuer.document !== null,
 };

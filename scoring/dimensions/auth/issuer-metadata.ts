@@ -1,5 +1,6 @@
 import { textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
+import { signsInNoUsers } from '../../observation/oauth.js';
 import { clip } from '../../quote.js';
 import { isSecureUrl } from '../secure-url.js';
 import { NO_SIGN_IN } from '../zero-points.js';
@@ -14,7 +15,10 @@ export const issuerMetadata = defineDimension({
   claim: 'oauth',
   ...NO_SIGN_IN,
   outcomes: {
-    complete: { points: 4, means: 'The issuer matches, and both endpoints are on HTTPS.' },
+    complete: {
+      points: 4,
+      means: 'The issuer matches, and the endpoints that its grants need are on HTTPS.',
+    },
     other_issuer: {
       points: 2,
       means: 'It gives another issuer than the one that was named, so strict clients refuse it.',
@@ -35,7 +39,8 @@ export const issuerMetadata = defineDimension({
     const evidence = { issuer: clip(issuer) };
     if (!document) return { outcome: 'absent', evidence };
     const { body } = document;
-    const secure = isSecureUrl(body.authorization_endpoint) && isSecureUrl(body.token_endpoint);
+    const secure =
+      (signsInNoUsers(body) || isSecureUrl(body.authorization_endpoint)) && isSecureUrl(body.token_endpoint);
     if (!secure) return { outcome: 'bad_endpoints', evidence };
     if (body.issuer === issuer) return { outcome: 'complete', evidence };
     return { outcome: 'other_issuer', evidence: { ...evidence, given: clip(textOf(body.issuer) ?? '') } };

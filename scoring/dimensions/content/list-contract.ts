@@ -3,7 +3,7 @@ import type { DimensionOutcome, Verdict } from '../../engine/define-dimension.js
 import type { List } from '../../observation/read-list.js';
 import { examplesOf } from '../../quote.js';
 
-type Code = 'complete' | 'none_listed' | 'undescribed' | 'malformed' | 'not_served';
+type Code = 'complete' | 'undescribed' | 'malformed' | 'not_served';
 
 interface Contract {
   readonly lists: readonly [List, ...List[]];
@@ -21,7 +21,6 @@ export function contractOutcomes(
   const withdraw = `List the ${noun}, or stop declaring the capability.`;
   return {
     complete: { points: 4, means: `The ${noun} are well-formed, distinct and described.` },
-    none_listed: { points: 3, means: 'The list is served, and empty.', fix: withdraw },
     undescribed: { points: 2, means: `Some ${noun} are not described.`, fix: fixes.description },
     malformed: {
       points: 1,
@@ -46,7 +45,6 @@ export function contractVerdict({ lists, keyOf, isWellFormed, isDescribed }: Con
   if (malformed.length > 0 || lists.some(({ cursorLoop }) => cursorLoop)) {
     return { outcome: 'malformed', evidence: naming(malformed) };
   }
-  if (items.length === 0) return { outcome: 'none_listed' };
   const undescribed = items.filter((item) => !isDescribed(item));
   if (undescribed.length > 0) return { outcome: 'undescribed', evidence: naming(undescribed) };
   return { outcome: 'complete', evidence: { checked: items.length } };

@@ -14,6 +14,7 @@ export const malformedRequest = defineDimension({
   ...NO_REPLIES,
   outcomes: {
     refused: { points: 4, means: 'A JSON-RPC error, or a 4xx status.' },
+    skipped_line: { points: 4, means: 'On stdio the line is passed over, as the official SDKs do.' },
     ignored: { points: 2, means: 'No answer that says it was refused.', fix: FIX },
     served: { points: 1, means: 'It was served as if it were valid.', fix: FIX },
     server_error: { points: 0, means: 'A 5xx status.', fix: FIX },
@@ -23,6 +24,7 @@ export const malformedRequest = defineDimension({
     if (isServerError(reaction)) return { outcome: 'server_error', evidence };
     if (reaction.kind === 'rpc_error') return { outcome: 'refused', evidence };
     if (reaction.kind !== 'not_json_rpc') return { outcome: 'served', evidence };
+    if (reaction.httpStatus === undefined) return { outcome: 'skipped_line', evidence };
     return { outcome: isClientError(reaction) ? 'refused' : 'ignored', evidence };
   },
 });

@@ -9,7 +9,7 @@ export const originCheck = defineDimension({
   id: 'origin_check',
   title: 'Origin check',
   checks: 'A request from a foreign web origin is refused.',
-  basis: `MCP, Transports, Security: servers MUST validate Origin, and answer an invalid one with ${FORBIDDEN}.`,
+  basis: `MCP, Transports, Security: servers MUST validate Origin, and answer an invalid one with ${FORBIDDEN}. Revisions before 2025-11-25 set no answer, and are not judged.`,
   blindSpot: 'A public server may allow every origin on purpose; that looks the same as not checking.',
   reads: ['foreignOrigin'],
   claim: 'always',

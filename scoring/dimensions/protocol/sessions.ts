@@ -3,19 +3,19 @@ import { evidenceOf, isClientError, isServerError } from '../reaction.js';
 import { NO_REPLIES } from '../zero-points.js';
 
 const NOT_FOUND = 404;
-const FIX = `Answer a session id that is unknown or has ended with ${NOT_FOUND}, so that clients start a new one.`;
+const FIX = `Refuse a session id that you did not issue, best with ${NOT_FOUND}, so that clients start a new session.`;
 
 export const sessions = defineDimension({
   id: 'sessions',
   title: 'Sessions',
-  checks: 'A session id that the server did not issue is refused in the way that makes a client start again.',
-  basis: `MCP, Transports, Session management: an ended session gets ${NOT_FOUND}.`,
+  checks: 'A session id that the server did not issue is refused.',
+  basis: `MCP, Transports, Session management: it sets ${NOT_FOUND} for an ended session, and no status for one that never began.`,
   reads: ['unknownSession'],
   claim: 'sessions',
   ...NO_REPLIES,
   outcomes: {
     not_found: { points: 4, means: `Refused with ${NOT_FOUND}.` },
-    refused_otherwise: { points: 2, means: 'Refused in another way.', fix: FIX },
+    refused_otherwise: { points: 4, means: 'Refused in another way.' },
     not_refused: { points: 0, means: 'Served, or the server failed on it.', fix: FIX },
   },
   judge({ unknownSession: reaction }) {

@@ -8,7 +8,7 @@ const PORTABLE_NAME = /^[A-Za-z0-9_.-]{1,128}$/;
 export const toolNames = defineDimension({
   id: 'tool_names',
   title: 'Names and collisions',
-  checks: 'Tool names use the characters that clients accept, and no two can be taken for each other.',
+  checks: 'Tool names use the characters that clients accept, and no two are the same.',
   basis: 'MCP, Tools, Tool names: 1 to 128 letters, digits, "_", "-" or ".", and unique within a server.',
   reads: ['tools'],
   claim: 'tools',
@@ -21,9 +21,8 @@ export const toolNames = defineDimension({
       fix: 'Use only letters, digits, "_", "-" and "." in names.',
     },
     near_duplicates: {
-      points: 1,
-      means: 'Names differ only in case or separators.',
-      fix: 'Rename tools so that they differ in their words.',
+      points: 4,
+      means: 'Names differ only in case or separators, which MCP allows. A finding names them.',
     },
     duplicates: {
       points: 0,
@@ -35,10 +34,10 @@ export const toolNames = defineDimension({
     const names = tools.map(({ name }) => name);
     const { exact, near } = nameCollisions(names);
     if (exact.length > 0) return { outcome: 'duplicates', evidence: { examples: examplesOf(exact) } };
-    if (near.length > 0)
-      return { outcome: 'near_duplicates', evidence: { examples: examplesOf(near.flat()) } };
     const irregular = names.filter((name) => !PORTABLE_NAME.test(name));
     if (irregular.length > 0) return { outcome: 'irregular', evidence: { examples: examplesOf(irregular) } };
+    if (near.length > 0)
+      return { outcome: 'near_duplicates', evidence: { examples: examplesOf(near.flat()) } };
     return { outcome: 'distinct', evidence: { checked: names.length } };
   },
 });

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { nameOf } from '../../../json/values.js';
 import { toolDigest } from '../../../scoring/digest.js';
 import { judge, METHOD, surfaceOf } from '../../../scoring/index.js';
+import { METHOD_VERSIONS } from '../../../scoring/method.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { readObservationFile } from '../../common/files/observation-file.js';
@@ -37,15 +38,23 @@ export function define(command: Command, context: Context): void {
       if (flags.digests) return printDigests(exported.observation, flags, context);
       const overrides =
         flags.overrides === undefined ? exported.overrides : await readOverrides(flags.overrides);
-      if (exported.method !== undefined && exported.method !== METHOD) {
-        context.note(
-          `It was published under method ${visibleLine(exported.method)}; this is method ${METHOD}.`,
-        );
-      }
+      // The first format was only ever published under the first method.
+      noteOtherMethod(exported.method ?? (exported.observation.format === 1 ? '1.0.0' : METHOD), context);
       const report = judge(exported.observation, { overrides });
       if (flags.overrides !== undefined) noteUnused(overrides, report, context);
       context.printResult(flags, report, renderReport);
     });
+}
+
+function noteOtherMethod(published: string, context: Context): void {
+  if (published === METHOD) return;
+  const release = METHOD_VERSIONS.find(({ version }) => version === published)?.release;
+  const advice = release
+    ? `To recompute the published number, replay it with mcp-assay ${release}.`
+    : 'This release does not know that method: upgrade assay to recompute the published number.';
+  context.note(
+    `It was published under method ${visibleLine(published)}; this is method ${METHOD}, so the score may differ. ${advice}`,
+  );
 }
 
 /** Warns of this server's overrides that matched no tool. The file may hold other servers' too. */

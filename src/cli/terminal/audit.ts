@@ -48,7 +48,12 @@ export function whyNoScore({ obstacle, probes }: Extract<AuditReport, { status: 
   return [`No trust score (${spelledOut(cause)}). ${sentence(visibleLine(detail))}`, ...adviceOf(probes)];
 }
 
-function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style): string {
+const CAP_REASONS = {
+  all_empty: 'every valid call that succeeded came back null or empty.',
+  all_failed: 'every valid call failed. If our made-up arguments are the cause, give real ones with --args.',
+};
+
+function renderScore({ trustScore, band, parts, cap, capReason }: TrustScore, style: Style): string {
   const { passRate, latency, spread } = parts;
   const modes = listed(spread.failureModes.map(spelledOut)) || 'none';
   const rows = [
@@ -64,9 +69,7 @@ function renderScore({ trustScore, band, parts, cap }: TrustScore, style: Style)
   return [
     `Trust score ${style.colors.bold(`${trustScore}/100`)}, ${bandMark(band, style)}`,
     table(rows, style, { indent: INDENT, alignRight: [1] }),
-    ...(cap === null
-      ? []
-      : [`${INDENT}Capped at ${cap}: every valid call that succeeded came back null or empty.`]),
+    ...(cap === null ? [] : [`${INDENT}Capped at ${cap}: ${CAP_REASONS[capReason ?? 'all_empty']}`]),
   ].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { coversEndpoint } from '../../../scoring/observation/oauth.js';
 import { ok, voidsObservation } from '../../../scoring/observation/probe-result.js';
 import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
 import { type Probe, type Visit, whenAnswering } from '../define-probe.js';
@@ -24,7 +25,7 @@ async function findMetadata(
   const accepts = (document: FoundDocument) => {
     if (pointedAt.includes(document.url)) return true;
     // An open server may share its origin with a protected one, whose metadata says nothing of it.
-    return isMetadata(document) && (challenge !== null || covers(document.body.resource, endpoint));
+    return isMetadata(document) && (challenge !== null || coversEndpoint(document.body.resource, endpoint));
   };
   const found = await findFirst([...pointedAt, ofEndpoint, ofOrigin], fetch, accepts);
   // A server that asked for nothing owes no metadata, so an error on a path that it never named is no fault.
@@ -34,10 +35,4 @@ async function findMetadata(
 /** Many servers answer every path with the same JSON. */
 function isMetadata({ body }: FoundDocument): boolean {
   return 'resource' in body || 'authorization_servers' in body;
-}
-
-function covers(resource: unknown, endpoint: URL): boolean {
-  if (typeof resource !== 'string' || !URL.canParse(resource)) return false;
-  const url = new URL(resource);
-  return url.origin === endpoint.origin && `${barePath(endpoint)}/`.startsWith(`${barePath(url)}/`);
 }

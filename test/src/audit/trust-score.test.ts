@@ -78,7 +78,9 @@ describe('the trust score', () => {
     ['empty, beside an error', [empty, call({ kind: 'refusal' })], 49],
     ['empty, though a spoilt call had content', [empty, call({}, 'wrong_type')], 49],
     ['empty but for one', [nulled, empty, call()], 95],
-    ['all errors', [call({ kind: 'refusal' })], 95],
+    ['all errors', [call({ kind: 'refusal' }), call({ kind: 'server_error' })], 49],
+    ['errors but for one', [call({ kind: 'refusal' }), call()], 95],
+    ['all turned away for want of credentials', [call({ kind: 'unseen' })], 95],
     ['never made', [call({}, 'list')], 95],
   ])('with valid calls that were %s', (_name, records, score) => {
     expect(trustScore(times(1, 'failed'), records).trustScore).toBe(score);

@@ -94,6 +94,8 @@ describe('an incremental sync', () => {
     expect(listings).toMatchObject([
       { name: 'com.example/new', status: 'active' },
       { name: 'com.example/gone', status: 'deleted' },
+      // One of its versions was deleted, so its latest is read again.
+      { name: 'com.example/edited', status: 'active', version: '2.0.0' },
     ]);
   });
 

@@ -37,6 +37,28 @@ describeEachStore('syncing a source', (held) => {
     expect((await getReport(held.store, 'com.example/b')).delistedAt).toBeDefined();
   });
 
+  it('sees a latest version deleted, though it is no longer the latest', async () => {
+    const version = (name, number, fields) =>
+      registryRow(`com.example/${name}`, { version: number, isLatest: false, ...fields });
+    const deleted = { status: 'deleted', updatedAt: LATER };
+    const older = version('a', '1.0.0');
+    const registry = await registryFor({
+      rows: [older, version('a', '2.0.0', { isLatest: true }), ...rowsOf('b', 'ab'), version('ab', '0.9.0')],
+    });
+    await sync(registry.url);
+
+    registry.rows = [
+      version('a', '1.0.0', { isLatest: true }),
+      version('a', '2.0.0', deleted),
+      version('b', '1.0.0', deleted),
+      ...rowsOf('ab'),
+      version('ab', '0.9.0', deleted),
+    ];
+    expect((await sync(registry.url)).sync).toMatchObject({ mode: 'incremental', delisted: 1 });
+    expect(await listed()).toEqual(['a', 'ab']);
+    expect((await getReport(held.store, 'com.example/a')).listing.version).toBe('1.0.0');
+  });
+
   it('delists nobody, and keeps its place, when a sync breaks off', async () => {
     const registry = await registryFor({ rows: rowsOf('a', 'b', 'c'), pageSize: 1 });
     await sync(registry.url);
