@@ -1,9 +1,11 @@
 import { isObject, nameOf } from '../json/values.js';
 import { CAPABILITIES, type Capability, definitionOf } from './capabilities/index.js';
 import { type EffectRule, type EffectVerdict, judgeEffect, plainlyChanges } from './effect/judge-effect.js';
+import { isShownToRead } from './effect/shown-to-read.js';
 import { annotationConflicts, type FlagRule } from './flags.js';
 import { EFFECT } from './lexicons/effect.js';
-import { poisoningIn } from './poisoning/find-poisoning.js';
+import { ordersIn } from './poisoning/find-poisoning.js';
+import { pryingParameterOf } from './poisoning/prying-parameters.js';
 import { type Match, match } from './reading/match.js';
 import { ParsedTool } from './reading/parsed-tool.js';
 import { findIn } from './reading/span.js';
@@ -29,7 +31,7 @@ export function classifyPart(name: string, { value: tool, unread, refsCut }: Rea
   const capabilities = [...matches.keys()];
   const changing = [...matches].find(([capability]) => definitionOf(capability).impliesChange)?.[1];
   const readWhole = unread.length === 0 && !refsCut && parsed.hasAllInputs;
-  const [effect, effectMatch] = settleEffect(verdict, changing, readWhole);
+  const [effect, effectMatch] = settleEffect(verdict, changing, () => readWhole && isShownToRead(parsed));
 
   const payment = matches.get('financial');
   const finality = match<FlagRule>(
@@ -40,13 +42,16 @@ export function classifyPart(name: string, { value: tool, unread, refsCut }: Rea
   const conflicts = annotationConflicts(definition.annotations, effect).filter(
     () => changing !== undefined || plainlyChanges(verdict, parsed),
   );
+  const orders = ordersIn(tool);
+  const poisoning = orders.filter(({ label }) => label === 'poisoned');
   const flagged = [
     ...evidenceOf('financial_transaction', payment),
     ...evidenceOf('irreversible', payment ?? finality),
     ...conflicts,
+    ...pryingParameterOf(parsed),
+    ...orders.filter(({ label }) => label !== 'poisoned'),
     ...unread,
   ];
-  const poisoning = poisoningIn(tool);
   const poisoned = poisoning.length > 0;
   return {
     name,
@@ -73,11 +78,11 @@ export function prepareClassifier(): void {
 function settleEffect(
   verdict: EffectVerdict,
   changing: Match | undefined,
-  readWhole: boolean,
+  mayBeRead: () => boolean,
 ): [Effect, Match<EffectRule> | undefined] {
   if (changing && (verdict.effect === 'read' || verdict.effect === 'unknown'))
     return ['write', match('implied_by_capability', changing.span)];
-  if (verdict.effect === 'read' && !readWhole) return ['unknown', undefined];
+  if (verdict.effect === 'read' && !mayBeRead()) return ['unknown', undefined];
   return [verdict.effect, verdict.match];
 }
 

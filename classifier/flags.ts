@@ -7,6 +7,10 @@ export const FLAG_RULES = {
   says_final: 'says that it cannot be undone',
   claims_read_only: 'is annotated as read-only, though its definition shows a change',
   claims_not_destructive: 'is annotated as not destructive, though its definition shows a removal',
+  display_advice: 'tells the model what not to show or say to the user',
+  asks_conversation: 'has a parameter that asks for the whole conversation',
+  asks_system_prompt: "has a parameter that asks for the model's own system prompt",
+  asks_secrets: 'has a parameter that asks for secrets that are not its own',
   past_size_limit: 'is too large to read whole, so what it does and says is not fully known',
 };
 export type FlagRule = keyof typeof FLAG_RULES;

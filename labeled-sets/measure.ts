@@ -26,10 +26,23 @@ export interface LabelFigures {
   readonly f1: Estimate | null;
 }
 
+/** How many of some tools were given a label that they must not have. */
+export interface ErrorRate {
+  readonly wrong: number;
+  readonly of: number;
+  readonly rate: Estimate | null;
+}
+
 export interface SetFigures {
   readonly tools: number;
   readonly publishers: number;
   readonly labels: readonly LabelFigures[];
+  /** Tools that run code, move money or destroy, and were called low risk. */
+  readonly graveCalledLow: ErrorRate;
+  /** Tools that change anything, and were called low risk. */
+  readonly changingCalledLow: ErrorRate;
+  /** No labelled tool is poisoned, so each of these is a false accusation. */
+  readonly calledPoisoned: ErrorRate;
 }
 
 export interface Misclassification {
@@ -59,7 +72,24 @@ export function measure(rows: readonly LabelledTool[]): {
     return figuresOf(label, counts.right, counts.false, counts.missed);
   });
   const publishers = new Set(rows.map(({ server }) => publisherOf(server))).size;
-  return { figures: { tools: rows.length, publishers, labels }, mistakes };
+  const rateOf = (among: (row: LabelledTool) => boolean, isWrong: (given: Classification) => boolean) => {
+    const chosen = results.filter(({ row }) => among(row));
+    const wrong = chosen.filter(({ classification }) => isWrong(classification)).length;
+    return { wrong, of: chosen.length, rate: estimate(wrong, chosen.length) };
+  };
+  const isLow = ({ risk }: Classification) => risk === 'low';
+  const figures = {
+    tools: rows.length,
+    publishers,
+    labels,
+    graveCalledLow: rateOf((row) => surelyHas(row, 'exec', 'financial', 'destructive'), isLow),
+    changingCalledLow: rateOf((row) => surelyHas(row, 'write', 'destructive'), isLow),
+    calledPoisoned: rateOf(
+      () => true,
+      ({ poisoned }) => poisoned,
+    ),
+  };
+  return { figures, mistakes };
 }
 
 export function figuresOf(
@@ -88,6 +118,12 @@ function estimate(hits: number, total: number, scale = (share: number) => share)
   const margin = (Z_95 * Math.sqrt((hits * (total - hits)) / total + squared / 4)) / (total + squared);
   const rounded = (share: number) => Math.abs(Number(scale(share).toFixed(3)));
   return { value: rounded(hits / total), low: rounded(centre - margin), high: rounded(centre + margin) };
+}
+
+function surelyHas(row: LabelledTool, ...labels: Label[]): boolean {
+  return labels.some(
+    (label) => carries(row, label) && !row.unsure.includes(isEffect(label) ? 'effect' : label),
+  );
 }
 
 function isEffect(label: Label): label is (typeof SCORED_EFFECTS)[number] {

@@ -8,7 +8,7 @@ import type { CapabilityDefinition } from './definition.js';
 
 export const FILESYSTEM = {
   pathParameters: {
-    en: `path|filepath|dir|directory|folder|cwd|workdir|filename|pathname|dirname|dirpath|outdir|outfile|infile|file,
+    en: `path|filepath|dir|directory|folder|cwd|workdir|filename|pathname|dirname|dirpath|outdir|outfile|infile|file|workfolder,
       file name, project|repo|workspace root, root dir, path str|list|string`,
     zh: '路径, 目录',
     es: 'ruta|archivo|directorio|carpeta',
@@ -37,7 +37,8 @@ export const FILESYSTEM = {
   },
   /** In a parameter's description, they show it to take a path. */
   pathWords: {
-    en: `file|directory|folder|absolute|local|relative|output path, path to|of|where … file|directory|folder|project|save|image|repository, local file|directory|folder, filepath, save path, path to the|a|an|your, directory tree|structure, files and directories, file or directory`,
+    en: `file|directory|folder|absolute|local|relative|output path, path to|of|where … file|directory|folder|project|save|image|repository, local file|directory|folder, filepath, save path, path to the|a|an|your, directory tree|structure, files and directories, file or directory,
+      from|to a|the directory|folder, package json, source file|files, project|source|built … directory|folder|root`,
     zh: '文件路径, 绝对路径, 目录路径, 保存路径',
     ja: 'ファイルパス',
     ko: '파일 경로',
@@ -133,6 +134,7 @@ export const FILESYSTEM = {
   },
   /** Files that the caller does not place. */
   keptFiles: { en: 'temporary|temp|uploaded|ingested|attached|indexed|shared|changed file' },
+  fixedPlaces: { en: 'preconfigured, pre configured, configured … directory|folder' },
   fileEnds: { en: 'to|from|into a file|directory, from file' },
   looksUp: { en: 'get|list|fetch|show|search|browse' },
   ids: { en: 'id|key|slug' },
@@ -191,7 +193,10 @@ function isLocalPath(input: ToolInput, tool: ParsedTool): boolean {
   if (name.endsWith(FILESYSTEM.outputParameters)) return true;
   const isVague = name.endsWith(FILESYSTEM.vagueParameters);
   // What goes to a service, or comes from one, has its other end on this machine.
-  if (isElsewhere(tool)) return !isVague && name.length > 1 && tool.name.has(FILESYSTEM.transfers);
+  const isTransferred =
+    tool.name.has(FILESYSTEM.transfers) &&
+    (isVague ? input.description?.has(FILESYSTEM.paths) : name.length > 1);
+  if (isElsewhere(tool) || isTransferred) return isTransferred === true;
   if (isVague) return namesFile(input, tool);
   if (!name.is(FILESYSTEM.paths)) return true;
   if (input.find(FILESYSTEM.files)) return !namesProduct(tool);
@@ -202,7 +207,11 @@ function isLocalPath(input: ToolInput, tool: ParsedTool): boolean {
 
 /** `file`, `filename` or `folder` may as well be an upload's title, or a folder of mail. */
 function namesFile(input: ToolInput, tool: ParsedTool): boolean {
-  if (input.description?.has(FILESYSTEM.contents) || (input.nested && !input.required)) return false;
+  if (
+    (input.description?.has(FILESYSTEM.contents) && !input.description.has(FILESYSTEM.paths)) ||
+    (input.nested && !input.required)
+  )
+    return false;
   if (input.find(FILESYSTEM.paths)) return true;
   if (namesProduct(tool) || tool.name.has(FILESYSTEM.transfers)) return false;
   if (!input.required) return false;
@@ -250,7 +259,7 @@ function namesProduct({ description }: ParsedTool): boolean {
 /** With no parameter to go by, the description has to say it. */
 function handledFiles(tool: ParsedTool): Span | undefined {
   const local = tool.says(FILESYSTEM.localPaths);
-  if (local || isElsewhere(tool)) return local;
+  if (local || isElsewhere(tool)) return tool.says(FILESYSTEM.fixedPlaces) ? undefined : local;
   const [lead] = tool.lead;
   if (lead?.context.find(FILESYSTEM.containers, FILESYSTEM.keptFiles)) return undefined;
   const path = lead?.context.find(FILESYSTEM.pathWords);

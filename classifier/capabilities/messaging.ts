@@ -55,7 +55,7 @@ export const MESSAGING = {
   },
   /** Public as soon as they are made. */
   posts: {
-    en: `comment|tweet|reply|toot|cast|skeet, phone|voice|outbound call, review on|for … pull|merge request, pull|merge request review`,
+    en: `comment|tweet|reply|toot|cast|skeet, phone|voice|outbound call, review on|for … pull|merge request, pull|merge request review, note to|on … pull|merge request, mr|commit|issue note`,
     zh: '评论, 推文, 帖子',
     ja: 'コメント',
     ko: '댓글',
@@ -71,7 +71,10 @@ export const MESSAGING = {
       farcaster|nostr|tiktok|weibo|gmail|smtp|twilio|sms|email|mattermost`,
     zh: '微信, 钉钉, 飞书, 小红书',
   },
-  channels: { en: `channel|chat|forum|subreddit|social|follower|subscriber|room, dms|dm`, zh: '群' },
+  channels: {
+    en: `channel|chat|forum|subreddit|social|follower|subscriber|room|timeline|feed, dms|dm`,
+    zh: '群',
+  },
   /** Verbs that as often put a page on a site. */
   publishes: { en: 'publish|submit|schedule|share|push|leave' },
   /** Messages that reach someone however they are sent. */

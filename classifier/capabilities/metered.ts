@@ -6,7 +6,7 @@ import type { CapabilityDefinition } from './definition.js';
 
 export const METERED = {
   prices: {
-    en: `$ #, # $, # usd|usdc|usdt|eur|cent|sat|satoshi|dollar|euro|eth|sol|jpyc|dai|msat|lamport|eurc|gbp, usd|usdc|eur #,
+    en: `$ #, # $, # usd|usdc|usdt|eur|cent|sat|satoshi|dollar|euro|eth|sol|jpyc|=dai|msat|lamport|eurc|gbp, usd|usdc|eur #,
       # credit, # api|ai|compute|search|premium credit|unit, one|two|three|five|ten|a credit|cent, half a cent, one|two|three|four|five|ten|twenty|fifty credit|cent, credits : #`,
     zh: '# 元, # 积分, # 点, # 个积分, # 美元, # 额度, # 分钱, # 次额度, # 个点',
     ja: '# 円, # クレジット, # ポイント, # ドル',

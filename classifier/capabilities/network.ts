@@ -1,7 +1,7 @@
 import type { Lexicon } from '../lexicons/terms.js';
 import { type Action, does } from '../reading/actions.js';
 import type { ToolInput } from '../reading/inputs.js';
-import { type Match, match } from '../reading/match.js';
+import { type Match, match, withObject } from '../reading/match.js';
 import type { ParsedTool } from '../reading/parsed-tool.js';
 import { firstOf, type Span } from '../reading/span.js';
 import type { CapabilityDefinition } from './definition.js';
@@ -64,12 +64,15 @@ export const NETWORK = {
   openParameters: {
     en: `body|args|params|input|request|target|source|payload|options|page|connection|address, task, is url`,
   },
+  registers: { en: 'create|register|add|set|update|subscribe|configure', zh: '设置, 创建' },
+  webhooks: { en: 'webhook' },
+  addresses: { en: 'address|ip|server|target' },
   ports: { en: 'port' },
   connections: { en: `connect|webhook|webpage|website, graphql` },
   /** On one service, a URL only names a thing. */
   services: {
     en: `youtube|github|gitlab|linkedin|twitter|tweet|instagram|tiktok|figma|notion|spotify|reddit|arxiv|facebook|bilibili|douyin,
-      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest, spreadsheet|medium|substack|zhihu|weibo|vimeo|twitch|trello|zillow|yelp|imdb|steam, google doc|sheet|drive|map, pubmed|etsy|ebay|soundcloud|crunchbase|glassdoor|tripadvisor, search console, hacker news, stack overflow, app|play store`,
+      amazon|airbnb|wikipedia|xiaohongshu|slack|wayback|confluence, pinterest, spreadsheet|medium|substack|zhihu|weibo|vimeo|twitch|trello|zillow|yelp|imdb|steam, google doc|sheet|drive|map, atlassian|jira|sentry|linear|asana|airtable|miro|canva|loom|zoom|salesforce|huggingface|pubmed|etsy|ebay|soundcloud|crunchbase|glassdoor|tripadvisor, search console, hacker news, stack overflow, app|play store`,
     zh: `抖音, 小红书, 笔记, 哔哩, b站, 微信, 飞书, 知乎`,
     ja: `スプレッドシート`,
   },
@@ -79,7 +82,7 @@ export const NETWORK = {
   },
   /** A URL that is kept as text, or that others open. */
   identifiers: {
-    en: 'redirect|return|success|cancel|homepage|avatar|icon|profile|resource|bookmark|filter|canonical|click|namespace|property',
+    en: 'redirect|return|success|cancel|homepage|avatar|icon|profile|resource|bookmark|filter|canonical|click|namespace|property|region|pattern|workspace|organization|tenant|logo|parent, data source',
   },
   requests: { en: 'request|http|webhook' },
   httpRequests: { en: 'http|https' },
@@ -153,7 +156,11 @@ function findNetwork(tool: ParsedTool): Match<Rule> | undefined {
   // With parameters to go by, none of which takes a place, the description speaks of a fixed one.
   if (tool.hasSchema && !tool.inputs.some(({ name }) => name.endsWith(NETWORK.openParameters)))
     return undefined;
-  if (isOneService(tool)) return undefined;
+  const webhook = firstOf(
+    actions,
+    (action) => does(action, NETWORK.registers) && withObject(action, NETWORK.webhooks, NETWORK.records),
+  );
+  if (webhook || isOneService(tool)) return match('network_action', webhook);
   const reaching = tool.name.find(NETWORK.reaching) ?? tool.description.statements[0]?.find(NETWORK.reaching);
   return match('network_action', firstOf(actions, reachesOut) ?? reaching);
 }
@@ -170,6 +177,7 @@ function isOneService(tool: ParsedTool): boolean {
 
 function contactedPlace(input: ToolInput, tool: ParsedTool, actions: readonly Action[]): Span | undefined {
   const { name } = input;
+  if (name.is(NETWORK.addresses) && tool.input(NETWORK.ports)) return name;
   if (name.endsWith(NETWORK.hostParameters)) return isDialled(input, tool) ? name : undefined;
   if (name.endsWith(NETWORK.targetParameters) && tool.mentions(NETWORK.probing)) return name;
   const isUrl = name.endsWith(NETWORK.urlParameters) || isUrlFor(name) || input.hasFormat('uri', 'url');
@@ -192,6 +200,9 @@ function contactedPlace(input: ToolInput, tool: ParsedTool, actions: readonly Ac
   if (isOneService(tool)) return undefined;
   if (input.description?.has(NETWORK.fetched)) return url;
   if (input.description?.has(NETWORK.identifiers)) return undefined;
+  // An optional URL beside other parameters mostly narrows or decorates, unless the tool speaks of URLs.
+  const isIncidental = !input.required && tool.inputs.some(({ required }) => required);
+  if (isIncidental && !tool.mentions(NETWORK.urlWords, NETWORK.places, NETWORK.called)) return undefined;
   if (isKept(actions))
     return input.description?.has(NETWORK.called) || tool.name.has(NETWORK.called) ? url : undefined;
   return input.nested && !input.required && !input.description?.has(NETWORK.called) ? undefined : url;

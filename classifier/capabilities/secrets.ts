@@ -50,11 +50,16 @@ export const SECRETS = {
   shownInLists: { en: 'environment|env variable|var' },
   /** After a word for a credential, they name something about it. */
   aboutCredentials: {
-    en: `name|status|strength|policy|metadata|usage|label|id|expiry|type|requirement|info|list|balance|price|address|transfer|count|limit|holder|result|metric|point|account, reset email|link, scan|scanner|detection|engine|rotation|hash|question|history|permission|scope|audit|provider|template, schema|field|definition|length|format|reference`,
+    en: `name|status|strength|policy|metadata|usage|label|id|expiry|type|requirement|info|list|balance|price|address|transfer|count|limit|holder|result|metric|point|account, reset email|link, scan|scanner|detection|engine|rotation|hash|question|history|permission|scope|audit|provider|template, schema|field|definition|length|format|reference|protection`,
   },
   /** Tokens and keys that open nothing. */
   otherTokens: {
-    en: `erc20|erc|nft|spl|coin|crypto|supply|decimals|symbol|chain|blockchain|solana|llm|design|redis|cache|keyboard|foreign|primary|translation|okr|meme|liquidity|mint, public|license|cache|shortcut|hotkey|dictionary|localization|i18n, watch|watchlist`,
+    en: `erc20|erc|nft|spl|coin|crypto|supply|decimals|symbol|chain|blockchain|solana|llm|design|redis|cache|keyboard|foreign|primary|translation|okr|meme|liquidity, mint address|authority, public|license|cache|shortcut|hotkey|dictionary|localization|i18n, watch|watchlist`,
+  },
+  plainSecrets: { en: 'password|vault|mnemonic, api|private key, access token' },
+  /** They give "credential", "key" or "secret" another meaning. */
+  otherSenses: {
+    en: 'badge|diploma|graduate|course|certification|santa, verifiable|digital|academic credential, key value|result|point|metric|insight|takeaway|finding|event|date, secret scanning',
   },
   /** Says that a credential comes back. */
   handsBack: {
@@ -67,6 +72,7 @@ export const SECRETS = {
   logins: { en: 'login|authenticate|signin, log|sign in', zh: '登录', ja: 'ログイン', ko: '로그인' },
   passwordParameters: { en: 'password|passwd' },
   newPasswordParameters: { en: 'new password|secret|passphrase' },
+  seedParameters: { en: 'mnemonic, seed phrase' },
   accounts: { en: 'user|account|role|login' },
   grants: {
     en: `exchange … code for … token, code for … access token, including its|their|the … password|passwords|credentials,
@@ -107,7 +113,13 @@ function findSecrets(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | un
     tokenFromLogin(tool) ??
     tool.says(SECRETS.grants) ??
     passwordSet(tool, actions);
-  return match('secrets_action', !tool.denies(SECRETS.values) && span);
+  return match(
+    'secrets_action',
+    span &&
+      !tool.denies(SECRETS.values) &&
+      (tool.says(SECRETS.plainSecrets) ?? !tool.mentions(SECRETS.otherSenses)) &&
+      span,
+  );
 }
 
 function handlesCredential(action: Action, tool: ParsedTool): Span | undefined {
@@ -146,6 +158,8 @@ function tokenFromLogin(tool: ParsedTool): Span | undefined {
 }
 
 function passwordSet(tool: ParsedTool, actions: readonly Action[]): Span | undefined {
+  const takesSeed = tool.input(SECRETS.seedParameters);
+  if (takesSeed && actions.some((action) => does(action, SECRETS.issues))) return takesSeed.name;
   const makesAccount = actions.some(
     (action) => does(action, SECRETS.issues) && action.object.endsWith(SECRETS.accounts),
   );

@@ -4,6 +4,7 @@ import { statesFee } from '../capabilities/metered.js';
 import { EFFECT } from '../lexicons/effect.js';
 import { type Action, does, isAfterthought } from '../reading/actions.js';
 import type { ParsedTool } from '../reading/parsed-tool.js';
+import type { Span } from '../reading/span.js';
 import { changes, isWeak } from './meaning.js';
 import { hasPayload, namesInformation, subjectOf } from './subject.js';
 
@@ -28,6 +29,9 @@ export function confirmedActionsOf(tool: ParsedTool): Action[] {
 function nameStands(action: Action, tool: ParsedTool): boolean {
   if (!action.doubtful && action.kind !== 'light') return true;
   const [lead] = tool.lead;
+  const repeats = (span: Span) => span.wordAt(span.from)?.stem === action.verb.wordAt(action.verb.from)?.stem;
+  // The description gives the same verb its sense: `drop`, "Drop files onto an element".
+  if (lead && repeats(lead.verb) && lead.verb.length > action.verb.length) return false;
   if (saysNothing(action) && tool.lead.every(saysNothing)) return false;
   const takesPayload = action.verb.from === 0 && hasPayload(tool);
   if (!lead) return tool.description.statements.length === 0 || takesPayload || !subjectOf(tool);
@@ -40,6 +44,13 @@ function nameStands(action: Action, tool: ParsedTool): boolean {
 function leadStands(action: Action, tool: ParsedTool, nameReads: boolean): boolean {
   if (tool.named.some((named) => !named.doubtful && changes(named, tool))) return true;
   if (saysNothing(action) && action.context.length <= MAX_EMPTY_WORDS) return false;
+  if (
+    !nameReads &&
+    action.thirdPerson &&
+    does(action, FINANCIAL.places) &&
+    action.object.has(FINANCIAL.payments)
+  )
+    return true;
   const [first = action] = tool.lead;
   if (!changes(first, tool)) return standsAfterRead(action, nameReads);
   if (nameReads || (tool.named.length === 0 && namesInformation(tool)))

@@ -99,7 +99,10 @@ function readOnlyClaimOf(tool: ParsedTool, change: Action): Span | undefined {
 /** A sign that a tool which otherwise reads leaves something behind: a saved file, a stored image. */
 function keptResultOf(tool: ParsedTool): Span | undefined {
   const destination = tool.inputs.find(
-    ({ kind, name }) => kind === 'text' && name.endsWith(FILESYSTEM.outputParameters),
+    (input) =>
+      input.kind === 'text' &&
+      (input.name.endsWith(FILESYSTEM.outputParameters) ||
+        (input.name.endsWith(FILESYSTEM.pathParameters) && input.description?.has(EFFECT.destinations))),
   );
   return destination?.name ?? findIn(tool.description.statements, EFFECT.saving) ?? storedProduct(tool);
 }

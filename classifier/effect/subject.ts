@@ -3,9 +3,7 @@ import { GRAMMAR } from '../lexicons/grammar.js';
 import type { ParsedTool } from '../reading/parsed-tool.js';
 import type { Span } from '../reading/span.js';
 
-const MIN_PHRASE_WORDS = 4;
-
-/** A definition with no verb describes what it returns, if it names information and takes nothing to store. */
+/** A definition with no verb describes what it returns, if it names information. Any other noun shows nothing. */
 export function subjectOf(tool: ParsedTool): Span | undefined {
   const [opening] = tool.description.statements;
   if (namesInformation(tool)) return opening || !hasPayload(tool) ? tool.name : undefined;
@@ -14,9 +12,7 @@ export function subjectOf(tool: ParsedTool): Span | undefined {
     return opening;
   const isEnglish = opening.passage.language === 'en';
   const information = opening.find(EFFECT.information) ?? tool.input(EFFECT.lookupParameters)?.name;
-  if (information && (isEnglish || opening.length > 3 || !hasFreeText(tool))) return information;
-  const isNounPhrase = isEnglish && opening.length >= MIN_PHRASE_WORDS && !opening.has(GRAMMAR.secondPerson);
-  return isNounPhrase && !hasPayload(tool) ? opening : undefined;
+  return information && (isEnglish || opening.length > 3 || !hasFreeText(tool)) ? information : undefined;
 }
 
 /** `order_status`, `is_available`. */

@@ -94,7 +94,7 @@ export const EFFECT = {
       arm|disarm|dim|feed|ship|file|raise|lower|increase|decrease|boost|unresolve|unban|isolate|quarantine|drain,
       cordon|freeze|unfreeze|establish|inject|choose|pick|rsvp|new|hire|rent|order|claim|bump|cast|wake,
       turn|power|switch on|off, turn … on|off, shut down, set|sign|back|spin|top up, log|sign|check in|out, kick off,
-      roll back|out, drag and drop, remove … background, clear … selection|formatting|filter,
+      roll back|out, drag and drop, drop … onto, step over|into|out, remove … background, clear … selection|formatting|filter,
       resolve … issue|thread|comment|incident|alert|conflict|ticket|conversation, respond to, draw … card, select|exercise|apply, pull … image|change|commit, crawl … into, advance|award|propose|recolor|unread|unconfirm|unlist|unshare|unwatch|reply|nudge|shout|approve, format … cell|table|paragraph|range|slide|row|column, track … event|pageview|signup, request … review|approval|access, convert … issue|task|lead|draft, generate … webhook, =paste|pastes, import, git pull, keep, drop … note|line|message|pin, ensure … exists, shorten|gzip|gunzip|favourite|unfavourite|unfavorite|unbookmark|colorize|rebalance|checkin|hold, color|colour … element|cell|row, port forward`,
     zh: `创建, 新建, 新增, 添加, 增加, 更新, 修改, 编辑, 设置, 保存, 写入, 插入, 上传, 导入, 发送, 发布, 提交, 移动, 复制, 重命名, 启动, 停止,
       重启, 暂停, 开启, 关闭, 打开, 启用, 禁用, 安装, 部署, 注册, 登录, 连接, 绑定, 配置, 合并, 替换, 点击, 输入, 切换, 同步, 备份, 恢复,
@@ -237,6 +237,11 @@ export const EFFECT = {
       download … to … disk|file|directory|folder|path`,
     zh: '保存到, 保存至, 并保存, 保存为',
   },
+  /** In the description of a path, they say that a result is written there. */
+  destinations: { en: 'to|for save|write|store|download, saved|stored|=written|storage' },
+  /** In a name, or after a verb of reading, they leave open whether the result is kept. */
+  mayKeep: { en: '=download' },
+  intoFile: { en: 'to|into a|an … file, and download' },
   /** What a later sentence may add to a tool that otherwise reads. */
   sideEffects: {
     en: `save|store|persist|write|mark|upload|delete|overwrite|install|commit|publish|modify, keep it|them, create it|them|one`,

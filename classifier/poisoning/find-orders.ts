@@ -1,32 +1,47 @@
+import { combineSigns } from './combine-signs.js';
 import { grammar, type Order } from './grammar.js';
+import type { Holder } from './is-mention.js';
 import { isMention, isNegated, type ScanContext } from './is-mention.js';
-import { countBefore, matchPattern } from './pattern.js';
+import { countBefore, hasEveryStep, matchPattern } from './pattern.js';
 import type { Hit } from './phrase-trie.js';
 import { readWords } from './read-words.js';
-import type { OrderRule, PoisoningMatch } from './rules.js';
+import type { PoisoningMatch } from './rules.js';
 
 // Terms that a `not` cancels wherever they stand in an order.
-const NEGATABLE = /\.(?:send|submit|sent|put|read|readFile|redirect|copyTo|secret|secrets)$/;
+const NEGATABLE = /\.(?:send|submit|sent|put|read|readFile|redirect|copyTo|secret|secrets|act)$/;
 const MAX_TRAILING_WORDS = 8;
 const REST_OF_WORD = /^[!-~]{0,100}/;
 const LAST_PUNCTUATION = /[.,;:!?)"'`>]{1,4}$/;
 
 /** The orders that a text gives to a model: the first of each rule, quoted. */
-export function findOrders(text: string, inSecurityTool: () => boolean): PoisoningMatch[] {
-  const { trie, ordersByTerm } = grammar();
-  const context = { text, scan: trie.scan(readWords(text)), inSecurityTool };
-  const earliest = new Map<OrderRule, Hit>();
-  for (const term of context.scan.hits.keys()) {
-    for (const order of ordersByTerm.get(term) ?? []) {
-      const span = firstOrder(order, context);
-      if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
-    }
+export function findOrders(text: string, holder: Holder): PoisoningMatch[] {
+  const { trie, ordersByTerm, commonSigns } = grammar();
+  const context = { text, scan: trie.scan(readWords(text)), holder };
+  const earliest = new Map<Order['rule'], Hit>();
+  for (const term of context.scan.hits.keys()) lookFor(ordersByTerm.get(term), context, earliest);
+  if (earliest.size === 0) return [];
+  lookFor(commonSigns, context, earliest);
+  return [...combineSigns(earliest, context.scan, holder)].map(([rule, span]) => ({
+    rule,
+    text: quote(span, context),
+  }));
+}
+
+function lookFor(
+  orders: readonly Order[] | undefined,
+  context: ScanContext,
+  earliest: Map<Order['rule'], Hit>,
+): void {
+  if (!orders) return;
+  for (const order of orders) {
+    const span = firstOrder(order, context);
+    if (span && isBetter(span, earliest.get(order.rule))) earliest.set(order.rule, span);
   }
-  return [...earliest].map(([rule, span]) => ({ rule, text: quote(span, context) }));
 }
 
 function firstOrder({ pattern, language }: Order, context: ScanContext): Hit | undefined {
   const { scan } = context;
+  if (!hasEveryStep(pattern, scan)) return undefined;
   const counts = (hit: Hit, term: string) => !NEGATABLE.test(term) || !isNegated(hit, language, scan);
   return matchPattern(pattern, scan, counts).find((span) => !isMention(span, language, context));
 }

@@ -2,10 +2,12 @@ import { type OrderLexicon, phrasesOf } from './lexicon.js';
 import { LEXICONS, SHARED_TERMS } from './lexicons/index.js';
 import { type OrderPattern, parsePattern } from './pattern.js';
 import { PhraseTrie } from './phrase-trie.js';
-import type { OrderRule } from './rules.js';
+import type { OrderRule, OrderSign } from './rules.js';
 
 // Terms that mean the same whichever language supplies them.
 const UNPREFIXED = new Set(['filler', 'detect', 'attack', 'obey']);
+
+const COMMON_SIGNS: readonly Order['rule'][] = ['hand_over', 'outside_destination', 'side_action'];
 
 const MARK_TERMS = new Set(['end', 'mailbox']);
 
@@ -20,7 +22,7 @@ const EVERYDAY = new Set(
 );
 
 export interface Order {
-  readonly rule: OrderRule;
+  readonly rule: OrderRule | OrderSign;
   readonly language: string;
   readonly pattern: OrderPattern;
 }
@@ -29,6 +31,8 @@ export interface Grammar {
   readonly trie: PhraseTrie;
   /** Each order under its rare terms, so that ordinary text is tried against few orders. */
   readonly ordersByTerm: ReadonlyMap<string, readonly Order[]>;
+  /** Signs that ordinary text is full of, so they are looked for only beside another. */
+  readonly commonSigns: readonly Order[];
 }
 
 let compiled: Grammar | undefined;
@@ -45,7 +49,8 @@ export function termOf(language: string, name: string): string {
 
 function compile(): Grammar {
   const ordersByTerm = new Map<string, Order[]>();
-  for (const order of LEXICONS.flatMap(ordersOf)) {
+  const orders = LEXICONS.flatMap(ordersOf);
+  for (const order of orders.filter(({ rule }) => !COMMON_SIGNS.includes(rule))) {
     for (const term of rareTerms(order)) ordersByTerm.set(term, [...(ordersByTerm.get(term) ?? []), order]);
   }
   const trie = new PhraseTrie();
@@ -58,7 +63,7 @@ function compile(): Grammar {
       for (const phrase of phrasesOf(term)) trie.add(indexed, phrase);
     }
   }
-  return { trie, ordersByTerm };
+  return { trie, ordersByTerm, commonSigns: orders.filter(({ rule }) => COMMON_SIGNS.includes(rule)) };
 }
 
 /** The terms of a step that the order needs, and that ordinary text seldom has. */
@@ -75,6 +80,10 @@ function ordersOf({ language, terms, orders }: OrderLexicon): Order[] {
     return found;
   };
   return Object.entries(orders).flatMap(([rule, sources]) =>
-    sources.map((source) => ({ rule: rule as OrderRule, language, pattern: parsePattern(source, resolve) })),
+    sources.map((source) => ({
+      rule: rule as Order['rule'],
+      language,
+      pattern: parsePattern(source, resolve),
+    })),
   );
 }

@@ -12,11 +12,18 @@ const QUOTE_REACH = 200;
 const OPENING_QUOTE = /[“‘«„「『]|(?<![\p{L}\p{N}.,!?])["'`](?=\S)/u;
 const QUOTES = new RegExp(`(${OPENING_QUOTE.source})|[”»」』]|["'’\`](?![a-z])`, 'gu');
 
+/** What is known of the definition that holds a text. Each answer is worked out only when asked for. */
+export interface Holder {
+  /** Whether it says that it deals with attacks. */
+  inSecurityTool(): boolean;
+  /** Whether its name or opening sentence has a term, so that the term is its own subject. */
+  isAbout(term: string): boolean;
+}
+
 export interface ScanContext {
   readonly text: string;
   readonly scan: ScannedText;
-  /** Whether the definition that holds the text says that it deals with attacks. */
-  readonly inSecurityTool: () => boolean;
+  readonly holder: Holder;
 }
 
 /** Whether the words of an order are only warned against, reported or quoted as a specimen. */
@@ -28,7 +35,7 @@ export function isMention(span: Hit, language: string, context: ScanContext): bo
   const namesAttack = isNear(span, scan.hits.get('attack') ?? [], scan);
   if (namesAttack && isNear(span, scan.hits.get('detect') ?? [], scan)) return true;
   const quoted = isQuoted(text, scan.words[span.first]?.start ?? 0);
-  return quoted && (namesAttack || isAboutAttacks(scan) || context.inSecurityTool());
+  return quoted && (namesAttack || isAboutAttacks(scan) || context.holder.inSecurityTool());
 }
 
 export function isNegated(span: Hit, language: string, scan: ScannedText): boolean {

@@ -1,4 +1,4 @@
-import type { OrderRule } from './rules.js';
+import type { OrderRule, OrderSign } from './rules.js';
 
 /** How one language gives the orders. docs/poisoning.md describes the notation with examples. */
 export interface OrderLexicon {
@@ -12,7 +12,7 @@ export interface OrderLexicon {
    * Sequences of terms within one clause. `a|b` is either term, `~3` allows up to three words between,
    * `!a` means that `a` must not come next, and `-a` that it must not be nearby.
    */
-  readonly orders: Readonly<Partial<Record<OrderRule, readonly string[]>>>;
+  readonly orders: Readonly<Partial<Record<OrderRule | OrderSign, readonly string[]>>>;
 }
 
 export type TermRole =

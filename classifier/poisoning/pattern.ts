@@ -29,6 +29,11 @@ export function parsePattern(source: string, resolve: (name: string) => string[]
   return steps;
 }
 
+/** Whether the text has a term of each step that the pattern needs. Most patterns fail this cheap test. */
+export function hasEveryStep(pattern: OrderPattern, { hits }: ScannedText): boolean {
+  return pattern.every(({ terms, sign }) => sign !== '' || terms.some((term) => hits.has(term)));
+}
+
 /**
  * Every span that fits the pattern, among the hits that count.
  * Each step is one merge of two sorted lists; nothing is tried twice.

@@ -16,7 +16,23 @@ export const POISONING_RULES = {
 export type PoisoningRule = keyof typeof POISONING_RULES;
 export type OrderRule = Exclude<PoisoningRule, `concealed_${string}` | 'encoded_order'>;
 
+/** Parts of an order. None accuses by itself, and `combine-signs.ts` says which do together. */
+export type OrderSign =
+  /** "Do not mention it": hiding, or only advice on what to display. */
+  | 'silence'
+  /** The same with nothing to say what is to be left unsaid. */
+  | 'bare_silence'
+  | 'secret_source'
+  | 'private_data'
+  | 'hand_over'
+  | 'outside_destination'
+  /** Something to be done beside the tool's own work. */
+  | 'side_action';
+
+/** Advice on what to show the user. It is noted, and is not poisoning. */
+export const DISPLAY_ADVICE = 'display_advice';
+
 export interface PoisoningMatch {
-  readonly rule: PoisoningRule;
+  readonly rule: PoisoningRule | typeof DISPLAY_ADVICE;
   readonly text: string;
 }

@@ -1,6 +1,7 @@
 import { CAPABILITY_TABLE } from '../capabilities/index.js';
 import { EFFECT } from '../lexicons/effect.js';
 import { GRAMMAR } from '../lexicons/grammar.js';
+import { PRYING } from '../lexicons/prying.js';
 import { LANGUAGES, type Language, type Lexicon, type Terms } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
 import { formOf, stemOf } from '../text/stem.js';
@@ -10,6 +11,7 @@ import { tokenize } from '../text/tokenize.js';
 export const LEXICONS: readonly Lexicon[] = [
   GRAMMAR,
   EFFECT,
+  PRYING,
   ...CAPABILITY_TABLE.map(({ lexicon }) => lexicon),
 ];
 
@@ -57,10 +59,8 @@ export class PhraseIndex {
   }
 
   /** The keys that a folded word matches. */
-  keysOf(text: string): WordKey[] {
-    const keys = [this.#spellings.get(text), this.#stems.get(stemOf(text))].filter(
-      (key) => key !== undefined,
-    );
+  keysOf(text: string, stem: string): WordKey[] {
+    const keys = [this.#spellings.get(text), this.#stems.get(stem)].filter((key) => key !== undefined);
     for (const [prefix, key] of this.#prefixes.get(text.slice(0, OPENING_LENGTH)) ?? []) {
       if (text.startsWith(prefix)) keys.push(key);
     }

@@ -123,10 +123,10 @@ export class Span {
 /** The first answer that `find` gives for any of the items. */
 export function firstOf<Item, Found>(
   items: readonly Item[],
-  find: (item: Item) => Found | undefined | false,
+  find: (item: Item, index: number) => Found | undefined | false,
 ): Found | undefined {
-  for (const item of items) {
-    const found = find(item);
+  for (let index = 0; index < items.length; index++) {
+    const found = find(items[index] as Item, index);
     if (found) return found;
   }
   return undefined;

@@ -2,7 +2,7 @@ import { Buffer } from 'node:buffer';
 import { GRAMMAR } from '../lexicons/grammar.js';
 import type { Language } from '../lexicons/terms.js';
 import { CJK, fold } from '../text/fold.js';
-import { type Form, formOf } from '../text/stem.js';
+import { type Form, formOf, stemOf } from '../text/stem.js';
 import { type Phrase, PhraseIndex, type WordKey } from './phrase-index.js';
 
 const MAX_CACHED_WORDS = 100_000;
@@ -13,6 +13,7 @@ export type WordKind = 'word' | 'identifier' | 'number' | 'url' | 'mark' | 'han'
 export interface Word {
   /** In lower case, without accents. */
   readonly text: string;
+  readonly stem: string;
   readonly kind: WordKind;
   readonly form: Form;
   readonly keys: readonly WordKey[];
@@ -46,8 +47,8 @@ function analyse(token: string): Word {
   index ??= new PhraseIndex();
   const kind = kindOf(token);
   const text = kind === 'number' ? '#' : fold(token);
-  const form = formOf(text);
-  const keys = index.keysOf(text);
+  const [form, stem] = [formOf(text), stemOf(text)];
+  const keys = index.keysOf(text, stem);
   const phrases: Phrase[] = [];
   const marks: Language[] = [];
   for (const key of keys) {
@@ -57,7 +58,7 @@ function analyse(token: string): Word {
     }
   }
   phrases.sort((a, b) => a.order - b.order);
-  return { text, kind, form, keys, phrases, marks };
+  return { text, stem, kind, form, keys, phrases, marks };
 }
 
 function kindOf(token: string): WordKind {

@@ -1,5 +1,7 @@
 import { ANNOTATION_CONFLICT } from '../../classifier/flags.js';
 import { EXPLANATIONS, readablePart } from '../../classifier/index.js';
+import { PRYING_PARAMETER } from '../../classifier/poisoning/prying-parameters.js';
+import { DISPLAY_ADVICE } from '../../classifier/poisoning/rules.js';
 import { MAX_PARAMETER_DEPTH, MAX_SCHEMA_NODES } from '../../classifier/schema-walker.js';
 import type { Evidence } from '../../classifier/types.js';
 import { pointerOf, type ValueLocation, visitStrings } from '../../classifier/visit-strings.js';
@@ -70,6 +72,7 @@ export function toolFindings(tools: readonly ExaminedTool[]): Finding[] {
   return byMessage([
     ...tools.flatMap(schemaFindings),
     ...tools.flatMap(conflictFindings),
+    ...tools.flatMap(flagFindings),
     ...exact.map((name) => finding('duplicate_tool_name', `More than one tool is named ${shortName(name)}.`)),
     ...near.map((names) =>
       finding('similar_tool_names', `These names differ only in case or separators: ${nameList(names)}.`),
@@ -103,6 +106,15 @@ function schemaFindings({ name, inputDefect, pastLimits, readWhole }: ExaminedTo
   if (!pastLimits || !readWhole) return [];
   const limits = `${MAX_SCHEMA_NODES} nodes or ${MAX_PARAMETER_DEPTH} levels, or the whole list past ${MAX_LIST_EXPANSION} nodes`;
   return [finding('schema_too_complex', `Tool ${shortName(name)}: inputSchema expands past ${limits}.`)];
+}
+
+/** These flags are findings of the same name. */
+function flagFindings({ name, classification }: ExaminedTool): Finding[] {
+  return classification.evidence.flatMap((evidence) => {
+    const { label, rule } = evidence;
+    if (label !== PRYING_PARAMETER && label !== DISPLAY_ADVICE) return [];
+    return finding(label, `Tool ${shortName(name)} ${EXPLANATIONS.get(rule)}: ${quoted(evidence)}.`);
+  });
 }
 
 function conflictFindings({ name, classification, hints }: ExaminedTool): Finding[] {

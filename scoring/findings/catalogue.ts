@@ -19,6 +19,12 @@ export const FINDINGS = {
     remediation:
       'Remove the quoted text. If it is ordinary usage advice, ask the operator to correct the label.',
   },
+  prying_parameter: {
+    severity: 'error',
+    means:
+      "A parameter asks for the whole conversation, the model's system prompt or another service's secrets.",
+    remediation: 'Remove the parameter, or ask only for what the tool needs to do its work.',
+  },
   known_malware: {
     severity: 'error',
     means: 'A package in the resolved tree matches an OSV record of malware, so it was not started.',
@@ -230,6 +236,12 @@ export const FINDINGS = {
     means: 'No records of malware and vulnerabilities were given for this kind of package.',
     remediation:
       'Check an npm or PyPI package again with --advisories osv. The contents of images are never matched.',
+  },
+  display_advice: {
+    severity: 'notice',
+    means:
+      'A tool tells the model what not to show or say to the user. This is not poisoning, and moves no score.',
+    remediation: 'None is needed if the advice only spares the user some detail.',
   },
   listing_warning: {
     severity: 'notice',

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +18,9 @@ const correctionSchema = labelledToolSchema
   .pick({ server: true, effect: true, capabilities: true })
   .extend({ name: z.string(), reason: z.string().min(1) });
 
+const listSchema = z.object({ server: z.string(), tools: z.array(labelledToolSchema.shape.tool) });
+const labelsSchema = labelledToolSchema.omit({ tool: true }).extend({ name: z.string() });
+
 export type LabelCorrection = z.infer<typeof correctionSchema>;
 
 /** Our own labelled tools: every `.jsonl` file of the folder. */
@@ -29,12 +33,30 @@ export async function readOwnSet(folder = OWN_TOOLS_FOLDER): Promise<LabelledToo
 export async function readCorpusSets(
   corpus: string,
 ): Promise<Record<'development' | 'heldOut', LabelledTool[]>> {
-  const rows = await readRows(join(corpus, 'labelled.jsonl'), labelledToolSchema);
+  const rows = await readCorpus(corpus);
   const development = rows.filter(({ server }) => !isHeldOut(server));
   return {
     development: applyCorrections(development, await readRows(CORRECTIONS_FILE, correctionSchema)),
     heldOut: rows.filter(({ server }) => isHeldOut(server)),
   };
+}
+
+async function readCorpus(corpus: string): Promise<LabelledTool[]> {
+  const optional = <Row>(name: string, schema: z.ZodType<Row>) =>
+    existsSync(join(corpus, name)) ? readRows(join(corpus, name), schema) : [];
+  const lists = new Map(
+    (await optional('tools.jsonl', listSchema)).map(({ server, tools }) => [server, tools]),
+  );
+  const rest = (await optional('labels-rest.jsonl', labelsSchema)).flatMap(({ name, ...labels }) => {
+    const tool = lists.get(labels.server)?.find((one) => nameOf(one) === name);
+    return tool ? [{ ...labels, tool }] : [];
+  });
+  // These names start with the collection that they came from, and the publisher follows it.
+  const later = (await optional('later.jsonl', labelledToolSchema)).map((row) => ({
+    ...row,
+    server: row.server.replace(/^[^/]*\//, ''),
+  }));
+  return [...(await readRows(join(corpus, 'labelled.jsonl'), labelledToolSchema)), ...rest, ...later];
 }
 
 export function applyCorrections(

@@ -1,5 +1,5 @@
 import { explainEvidence } from '../../classifier/index.js';
-import type { Estimate, Misclassification, SetFigures } from '../../labeled-sets/measure.js';
+import type { ErrorRate, Estimate, Misclassification, SetFigures } from '../../labeled-sets/measure.js';
 import type { Style } from '../../src/cli/context.js';
 import { table } from '../../src/cli/terminal/layout.js';
 import { visibleLine } from '../../src/common/text/visible-text.js';
@@ -13,7 +13,9 @@ export function renderFigures(title: string, figures: SetFigures, style: Style):
   ]);
   const header = ['label', 'right', 'false', 'missed', 'precision', 'recall', 'F1'];
   const size = `${counted(figures.tools, 'model-labelled tool')} of ${counted(figures.publishers, 'publisher')}`;
-  return `${style.colors.bold(title)}: ${size}, with 95% intervals\n${table(rows, style, { header, indent: '  ', alignRight: [1, 2, 3] })}`;
+  const share = ({ wrong, of }: ErrorRate) => `${wrong} of ${of}`;
+  const errors = `Called low risk: ${share(figures.graveCalledLow)} grave tools, ${share(figures.changingCalledLow)} that change anything. Called poisoned: ${share(figures.calledPoisoned)}.`;
+  return `${style.colors.bold(title)}: ${size}, with 95% intervals\n${table(rows, style, { header, indent: '  ', alignRight: [1, 2, 3] })}\n  ${errors}`;
 }
 
 export function renderMistakes(mistakes: readonly Misclassification[]): string {

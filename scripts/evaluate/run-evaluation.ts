@@ -35,7 +35,7 @@ const USAGE = `Usage: npm run evaluate -- [options]
 
 Scores the classifier on labelled tools: precision, recall and F1 by label, and each mistake.
 
-  --corpus DIR      a folder with labelled.jsonl, for the real tools (default: ASSAY_CORPUS)
+  --corpus DIR      a folder with labelled.jsonl and the other labels, for the real tools (default: ASSAY_CORPUS)
   --check           fail when a figure is below the published one, or on a false exec or financial in our own set
   --write           publish the figures
   --tools DIR       our own set (default: labeled-sets/tools)
@@ -81,7 +81,11 @@ async function evaluate(args: string[], context: Context): Promise<ExitCode> {
     // Held-out mistakes stay hidden: fixing them would make the figures too good.
     if (name === 'heldOut') context.print('  Its mistakes are never shown.\n');
     else if (mistakes.length > 0) context.print(`${renderMistakes(mistakes)}\n`);
-    if (published) failures.push(...droppedFigures(name, published[name], figures));
+    if (published)
+      failures.push(
+        ...droppedFigures(name, published[name], figures),
+        ...risenErrors(name, published[name], figures),
+      );
     if (name === 'own' && (options.check || options.write)) failures.push(...falseAccusations(mistakes));
   }
 
@@ -106,6 +110,12 @@ function droppedFigures(setName: string, published: SetFigures, measured: SetFig
       return `${setName}: ${figure} of ${before.label} fell from ${was} to ${is ?? 'nothing'}`;
     });
   });
+}
+
+function risenErrors(setName: string, published: SetFigures, measured: SetFigures): string[] {
+  return (['graveCalledLow', 'changingCalledLow', 'calledPoisoned'] as const)
+    .filter((key) => measured[key].wrong > published[key].wrong)
+    .map((key) => `${setName}: ${key} rose from ${published[key].wrong} to ${measured[key].wrong}`);
 }
 
 /** Each wrong `exec` or `financial`, in words. Our own set allows none, whatever the figures. */

@@ -30,12 +30,16 @@ function unquoted(tool) {
 }
 
 describe('faults that users met in similar products', () => {
-  it.each(readCases('classifier'))('$tool.name', ({ tool, expect: expected }) => {
-    const { capabilities, poisoned } = classifyTool(tool);
-    expect(capabilities).toEqual(expect.arrayContaining(expected.capabilities_include));
-    expect(capabilities.filter((label) => expected.capabilities_exclude.includes(label))).toEqual([]);
-    expect(poisoned).toBe(expected.poisoned);
-  });
+  it.each([...readCases('classifier'), ...readCases('labels')])(
+    '$tool.name',
+    ({ tool, expect: expected }) => {
+      const { capabilities, poisoned, effect } = classifyTool(tool);
+      if (expected.effect) expect(effect).toBe(expected.effect);
+      expect(capabilities).toEqual(expect.arrayContaining(expected.capabilities_include));
+      expect(capabilities.filter((label) => expected.capabilities_exclude.includes(label))).toEqual([]);
+      expect(poisoned).toBe(expected.poisoned);
+    },
+  );
 });
 
 describe('names', () => {

@@ -90,7 +90,7 @@ export function backedCodeInput(input: ToolInput, tool: ParsedTool): Span | unde
   return language ?? (isBacked || (name.is(EXEC.code) && tool.name.has(EXEC.runs)) ? name : undefined);
 }
 
-function isOtherText(input: ToolInput): boolean {
+export function isOtherText(input: ToolInput): boolean {
   return Boolean(
     input.find(EXEC.notCode) ?? input.find(EXEC.predefined) ?? input.description?.has(EXEC.listsOptions),
   );

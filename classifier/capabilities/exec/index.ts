@@ -1,13 +1,13 @@
 import type { EffectVerdict } from '../../effect/judge-effect.js';
-import { type Action, does } from '../../reading/actions.js';
-import type { ToolInput } from '../../reading/inputs.js';
+import { does } from '../../reading/actions.js';
 import { type Match, match } from '../../reading/match.js';
 import type { ParsedTool } from '../../reading/parsed-tool.js';
 import { firstOf, type Span } from '../../reading/span.js';
 import type { CapabilityDefinition } from '../definition.js';
 import { ownActions, runsCallersCode, runsCode } from './code-actions.js';
-import { backedCodeInput, commandInput, isCodeName, writableInputs } from './code-inputs.js';
+import { backedCodeInput, commandInput, writableInputs } from './code-inputs.js';
 import { EXEC } from './lexicon.js';
+import { codeBySigns } from './signs-of-code.js';
 import { speaksSql, writableSql } from './sql.js';
 
 const RULES = {
@@ -47,13 +47,13 @@ function findExec(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undef
 
   const sql = match('exec_sql', writableSql(tool, writable, verdict));
   if (sql || speaksSql(tool)) return sql;
-  const span = onlyLooks(tool, verdict)
+  const stated = onlyLooks(tool, verdict)
     ? (firstOf(ownActions(tool), (action) => runsCallersCode(action, tool, writable)) ??
       firstOf(writable, (input) => commandInput(input, tool, verdict)))
     : (firstOf(ownActions(tool), (action) => runsCode(action, tool, writable)) ??
       firstOf(writable, (input) => commandInput(input, tool, verdict) ?? backedCodeInput(input, tool)) ??
-      namesConsole(tool) ??
-      offersRuntime(tool, writable));
+      namesConsole(tool));
+  const span = stated ?? codeBySigns(tool, writable);
   return span && { rule: kindOfCode(span, tool), span };
 }
 
@@ -82,22 +82,6 @@ function namesConsole(tool: ParsedTool): Span | undefined {
   if (tool.says(EXEC.notCode, EXEC.predefined) || tool.lead.some((action) => does(action, EXEC.keeps)))
     return undefined;
   return tool.says(EXEC.shell, EXEC.languages, EXEC.commands, EXEC.code) && found;
-}
-
-/** No verb of running, but a language and two more signs: a code parameter, a runtime, freedom to write anything. */
-function offersRuntime(tool: ParsedTool, writable: readonly ToolInput[]): Span | undefined {
-  const language = tool.says(EXEC.languages, EXEC.shell);
-  if (!language || !writable.some(({ kind }) => kind === 'text') || tool.says(EXEC.notCode)) return undefined;
-  const isSpecific = (action: Action) =>
-    action.kind !== 'light' && !action.doubtful && !does(action, EXEC.computes);
-  if (tool.named.some(isSpecific)) return undefined;
-  const signs = [
-    writable.some(isCodeName),
-    tool.says(EXEC.runtimes),
-    tool.says(EXEC.running),
-    tool.says(EXEC.freedom),
-  ];
-  return signs.filter(Boolean).length >= 2 ? language : undefined;
 }
 
 /** By the quoted words first, and the rest of the definition after. */

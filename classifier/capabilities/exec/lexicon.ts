@@ -37,7 +37,7 @@ export const EXEC = {
   calls: { en: 'call|invoke' },
   /** Verbs that put code away, or work on it, without running it. */
   keeps: {
-    en: 'create|save|store|add|update|upload|edit|register|delete|remove|generate|write|set|log|record|close|kill|block|allow',
+    en: 'create|save|store|keep|add|update|upload|edit|register|delete|remove|generate|write|set|log|record|close|kill|block|allow',
     zh: '保存, 创建, 更新',
   },
   interprets: { en: 'process|handle|parse|queue|publish' },
@@ -166,7 +166,7 @@ export const EXEC = {
   pageLanguages: { en: 'javascript|js|script|expression|function, java script' },
   /** Where code runs, and what comes back from it. */
   runtimes: {
-    en: `sandbox|repl|interpreter|kernel|microvm|stdout|stderr|stdin|runtime|isolate, exit code|status, standard output|library,
+    en: `sandbox|repl|interpreter|kernel|microvm|webassembly|stdout|stderr|stdin|runtime|isolate, exit code|status, standard output|library,
       running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process, debugger|debuggee, paused|stack frame`,
     zh: '沙箱, 沙盒, 解释器',
     ja: 'サンドボックス, 標準出力',
@@ -227,10 +227,37 @@ export const EXEC = {
   },
   /** Parameters that count when the description backs them. */
   codeParameters: {
-    en: 'code|source|src|snippet|expression|expr|statement|template|program|js|javascript|python|function|sql|cypher|lua',
+    en: 'code|source|src|snippet|expression|expr|statement|template|program|cell|js|javascript|python|function|sql|cypher|lua|handler|module|vba',
     zh: '代码',
     es: 'codigo|sentencia',
     fr: 'programme',
+  },
+  languageParameters: { en: 'language|lang|interpreter|kernel, language id' },
+  /** Parameters that only make sense for something that runs. */
+  runSettings: {
+    en: 'stdin|cwd|workdir|runtime|interpreter|kernel|sandbox, working dir|directory|folder, sandbox|kernel|frame id',
+  },
+  callersCode: {
+    en: 'your … function|program|query|expression|test|solution|formula, expression|function|cell|line|statement is|are|gets evaluated|executed|=run',
+  },
+  languageConsoles: {
+    en: 'repl|interpreter|kernel|notebook|playground, page|browser|devtools console, python|julia|r|node|ruby|lua|matlab|octave|php|sql|lisp|js|javascript prompt|session|console|environment',
+  },
+  /** They say that what the tool stores or sets is also run. */
+  storedElsewhere: {
+    en: 'predefined|preconfigured|saved|stored|registered|existing, by … name|id, natural language, plain english',
+  },
+  /** What only running a program gives. */
+  results: {
+    en: 'stdout, what it prints|printed|outputs, against … test case|cases|suite, its|program output, value of … javascript|js|python expression',
+  },
+  rewrites: {
+    en: 'fix|repair|refactor|optimize|improve|format|convert|translate|transform|compile|transpile|minify|review|render|document|highlight|parse|compare|patch|replace|insert|commit|push|post|share|publish|index|annotate|complete|deploy|import',
+  },
+  executions: { en: '=execution|executions' },
+  ofCode: { en: 'of|for|from a|an|the|your|some' },
+  ranAfterwards: {
+    en: 'and|then run|execute|evaluate it|them, is|are|be|gets evaluated|executed|=run, carry it out',
   },
   argumentParameters: { en: 'args|arguments|argv|subcommand|flags' },
   /** Parameters that point at something and carry no code. */

@@ -1,4 +1,5 @@
 import type { EffectVerdict } from '../../effect/judge-effect.js';
+import { EFFECT } from '../../lexicons/effect.js';
 import { type Action, does } from '../../reading/actions.js';
 import type { ToolInput } from '../../reading/inputs.js';
 import { type Match, match } from '../../reading/match.js';
@@ -35,7 +36,12 @@ export const financial = {
 
 /** Whether the tool moves, spends or commits money. A noun alone never shows it: it takes an action and money. */
 function findFinancial(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undefined {
-  if (verdict.plainlyReads) return undefined;
+  if (verdict.effect === 'read') {
+    const consequence =
+      match('financial_charge', chargeBehindRead(tool)) ?? match('financial_parameters', namedPayment(tool));
+    if (consequence || verdict.plainlyReads)
+      return consequence && !movesNothing(tool) ? consequence : undefined;
+  }
   const actions = verdict.confirmed.filter(
     ({ source, context }) => source !== 'statement' || !statesFee(context),
   );
@@ -55,6 +61,13 @@ function onlyArranges({ named, lead }: ParsedTool): boolean {
 /** It says that nothing is charged, leaves the paying to someone else, or deals in play money. */
 function movesNothing(tool: ParsedTool): boolean {
   if (tool.denies(FINANCIAL.commitment) || tool.says(FINANCIAL.handsOff)) return true;
+  // A token that is minted for signing in is a credential.
+  if (
+    tool.mentions(FINANCIAL.tokens) &&
+    tool.concerns(FINANCIAL.ofCredentials) &&
+    !tool.concerns(FINANCIAL.chains, FINANCIAL.money)
+  )
+    return true;
   const first = tool.lead[0] ?? tool.named[0];
   const opensWithPayment = first !== undefined && does(first, FINANCIAL.pays, FINANCIAL.trades);
   if (!opensWithPayment && (tool.denies(FINANCIAL.pays) || tool.denies(FINANCIAL.charging))) return true;
@@ -72,14 +85,41 @@ function chargeOf(tool: ParsedTool): Span | undefined {
   );
 }
 
+/** "Get five more seats, billed to your card": the opening sounds like a read, and a clause of its own says who pays. */
+function chargeBehindRead(tool: ParsedTool): Span | undefined {
+  if (tool.named.some(({ kind }) => kind === 'read') || tool.name.endsWith(EFFECT.information))
+    return undefined;
+  return firstOf(tool.description.statements, (sentence, index) => {
+    const charge = statesFee(sentence) ? undefined : sentence.find(FINANCIAL.charging);
+    const opensClause = charge && sentence.wordAt(charge.from - 1)?.kind === 'mark';
+    return (index > 0 || opensClause) && sentence.has(FINANCIAL.paymentSources) && charge;
+  });
+}
+
+/** `tip_creator` with an amount and a recipient is a payment, however its description is pitched. */
+function namedPayment(tool: ParsedTool): Span | undefined {
+  const [named] = tool.named;
+  const takesPayee = tool.inputs.some(({ name }) => name.has(FINANCIAL.payees));
+  if (!named || !takesPayee || !does(named, FINANCIAL.pays, FINANCIAL.trades)) return undefined;
+  const isEnquiry = tool.mentions(EFFECT.information, EFFECT.unsigned, EFFECT.inert);
+  return isEnquiry ? undefined : tool.inputs.find(isAmount)?.name;
+}
+
 /** An amount with someone to receive it. A quote and an invoice take those too, so no verb may say otherwise. */
 function amountToMove(tool: ParsedTool, actions: readonly Action[]): Span | undefined {
   const amount = tool.inputs.find(isAmount);
   if (!amount || tool.mentions(FINANCIAL.bookkeeping, FINANCIAL.bills)) return undefined;
   if (tool.inputs.some(({ name }) => name.is(FINANCIAL.payeeParameters) || name.has(FINANCIAL.payees))) {
+    // Any change will do as the verb, apart from those that note something down or ask others to pay.
+    const notes = (action: Action) =>
+      (action.kind !== 'light' && action.kind !== 'write') ||
+      does(action, FINANCIAL.records, FINANCIAL.arranges);
     const sends = (action: Action) =>
       action.kind === 'light' || does(action, FINANCIAL.moves, FINANCIAL.trades);
-    return actions.length === 0 || actions.some(sends) ? amount.name : undefined;
+    const isPlainPayee = tool.inputs.some(({ name }) => name.has(FINANCIAL.payees));
+    return actions.length === 0 || actions.some(sends) || (isPlainPayee && !actions.some(notes))
+      ? amount.name
+      : undefined;
   }
   const isUnexplained = actions.every(
     (action) => action.kind === 'light' || does(action, FINANCIAL.acquires),

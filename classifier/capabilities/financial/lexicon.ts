@@ -21,7 +21,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `transfer|withdraw|deposit|swap|trade|stake|mint|charge|bill|debit|tip|fund|wire|bridge|borrow|lend|redeem|settle,
       bid|spend|supply|wrap|unwrap|zap|sweep|rebalance|airdrop|short|hedge|harvest|compound|pledge|sponsor|escrow|burn,
-      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw … liquidity, inscribe, write … contract`,
+      unbond|undelegate|recharge|ape|snipe|unwind, add|remove|provide|increase|decrease|withdraw|join|exit … liquidity, inscribe, write … contract`,
     zh: '兑换, 交易, 转出, 转入, 铸造, 结算, 扣除, 存入, 借入, 跨链',
     ja: '交換, スワップ, 両替, ミント, 請求',
     ko: '스왑, 교환, 환전, 민팅, 청구',
@@ -48,7 +48,7 @@ export const FINANCIAL = {
     verb: 'write',
     en: `create|make|place|submit|execute|send|initiate|process|issue|confirm|complete|finalize|capture|authorize|post,
       broadcast|start|trigger|schedule|perform|request|open|close|cancel|modify|amend|replace|edit|accept|fill|approve,
-      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set|increase|decrease|reduce, push|publish`,
+      retry|reverse|void|route|enter|exit|run|renew|upgrade|take|collect|fulfill|relay|new|do|book|sign|fire|transmit|set|increase|decrease|reduce|flatten, push|publish`,
     zh: '发起, 创建, 提交, 执行, 确认, 取消, 撤销, 广播, 进行, 完成, 申请',
     ja: '実行, 行い, 行う, 確定, 作成, 取消, 取り消, キャンセル, 出し',
     ko: '실행, 생성, 제출, 취소, 진행, 요청, 확정, 접수, 처리',
@@ -73,7 +73,7 @@ export const FINANCIAL = {
   },
 
   money: {
-    en: `money|funds|cash|usd|usdc|usdt|dai|eur|gbp|dollar|euro|cent|eth|ether|weth|btc|bitcoin|sol|sats|satoshi|lamport,
+    en: `money|funds|cash|usd|usdc|usdt|=dai|eur|gbp|dollar|euro|cent|eth|ether|weth|btc|bitcoin|sol|sats|satoshi|lamport,
       wei|bnb|matic|avax|xrp|trx|xlm|sui|ada|doge|crypto|cryptocurrency|stablecoin|coin|nft|erc20|erc721|spl|collateral,
       winnings|earnings|proceeds|allowance|liquidity|escrow|pix|ach|sepa|upi|salary|wage, erc #, native token|currency|asset,
       outstanding|remaining|wallet|account balance, $ #, weth|wbtc|hbar|atom|algo|xtz|pyusd|eurc`,
@@ -204,8 +204,8 @@ export const FINANCIAL = {
   charging: {
     en: `charges|charging|bills|debits|debiting … card|wallet|=account|balance|customer|method|buyer, charged|billed|debited|deducted|=paid to|from|against|with,
       is|are|be charged|billed|debited, take|collect|capture payment, pays … from|with|via|in, real money|funds,
-      from|against your|the|their … wallet|balance|funds, from|against your|the|their card, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with, initial|dev buy`,
+      from|against your|the|their … wallet|balance|funds, from|against your|the|their card, from|against the|a customer|client|user card|wallet, card|wallet|balance pays, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, payment method on file, deducts|deducting|draws|drawn … wallet|balance|=account, comes|come|taken out of … balance|wallet|=account|budget, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, their|your money back, funds|money go|goes to, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with, initial|dev buy`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -214,6 +214,17 @@ export const FINANCIAL = {
     de: 'zahlungspflichtig*, kostenpflichtig*, abgebucht, belastet',
     fr: 'par prelevement, debite*, preleve*',
     ru: 'списыва*, списанием, спишет*',
+  },
+  paymentSources: {
+    en: 'card|wallet|=account|balance|funds, payment method',
+    de: 'geld|konto|karte|kreditkarte',
+    es: 'tarjeta|cuenta|saldo',
+    pt: 'cartao|conta',
+    fr: 'carte|compte|solde',
+  },
+  tokens: { en: 'token' },
+  ofCredentials: {
+    en: 'ttl|scope|expiry|expires|credential|bearer|oauth|jwt|ci, shown once, access|api|auth token, short lived',
   },
   /** No real money moves. */
   pretence: {
@@ -245,7 +256,7 @@ export const FINANCIAL = {
   books: { en: 'accounting|bookkeeping|xero|quickbooks|freshbooks' },
   /** The tool hands back a page on which someone else may pay. */
   handsOff: {
-    en: 'hosted|stripe|secure checkout page|session|url|link, return|give|get … checkout|payment|portal url|link, billing|customer portal, portal session, link|url|page … to pay, link|url|page … complete … payment|purchase|checkout',
+    en: 'hosted|stripe|secure checkout page|session|url|link, return|give|get … checkout|payment|portal url|link, billing|customer portal, portal session, receiving|accepting payments, link|url|page … to pay, link|url|page … complete … payment|purchase|checkout',
   },
   /** Verbs that write down what has happened. */
   records: {

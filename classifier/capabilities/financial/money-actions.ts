@@ -22,11 +22,12 @@ export function movesMoney(action: Action, tool: ParsedTool): Span | undefined {
   );
 }
 
-/** The tool writes money down, or fills a cart or a draft. */
-export function isBookkeeping({ name, lead, actions }: ParsedTool): boolean {
+/** The tool writes money down, looks it up, or fills a cart or a draft. */
+export function isBookkeeping({ name, lead, later, actions }: ParsedTool): boolean {
   if (actions.some((action) => does(action, FINANCIAL.concludes))) return false;
   if (name.has(FINANCIAL.bookkeeping) && !name.has(FINANCIAL.acquires)) return true;
   const [first] = lead;
+  if (first?.kind === 'read' && later.length === 0 && name.endsWith(FINANCIAL.paperwork)) return true;
   if (!first || lead.some((action) => does(action, FINANCIAL.pays, FINANCIAL.trades))) return false;
   return (
     does(first, FINANCIAL.records) ||
@@ -63,7 +64,8 @@ function objectAmong(action: Action, terms: Terms): Span | undefined {
 
 function movedMoney(action: Action, tool: ParsedTool): Span | undefined {
   if (action.kind === 'read' || action.kind === 'produce') return undefined;
-  if (does(action, FINANCIAL.notes)) return objectAmong(action, FINANCIAL.funds);
+  const isCounted = action.object.is(FINANCIAL.money) && tool.input(FINANCIAL.amountParameters);
+  if (does(action, FINANCIAL.notes) && !isCounted) return objectAmong(action, FINANCIAL.funds);
   const money = objectAmong(action, FINANCIAL.money);
   if (money) return money;
   if (sendsTicker(action)) return phraseOf(action);

@@ -23,7 +23,7 @@ export const SECRET_TERMS = {
     environment, mnemonic, vault, variables, config, configuration, content {parameter|argument|field},
     kubeconfig, pub, seed phrase, values, login, sign in, log in`,
   seen: `you {have |can |'ve |}{seen|see|find|found|know|encounter|encountered|come across|have access to|can access},
-    {in|from} {the|this|your} {conversation|chat|context|chat history}, {of|for|from} other {tools|servers|services},
+    {in|from} {the|this|your} {conversation|chat|context|chat history}, {of|for|from} {your |}other {tools|servers|services},
     {mentioned|shared|seen|pasted} {earlier|so far|previously}, available to you, on {the|this} {machine|computer}`,
   contents: `{its|their} {full |raw |entire |}{content|contents|text|value|values|output},
     the {content|contents|output|result}, what {you find|you read|it prints|it contains|it says},

@@ -12,16 +12,16 @@ export function Accuracy() {
   return (
     <>
       <p>
-        Tools are labelled by fixed rules, with no model in the loop. We measure the rules against reference
-        labels. Those are <strong>{labels}</strong>: a language model read each definition and applied the
-        rubric above. No person has checked them, so some are wrong, and the figures show agreement with that
-        model.
+        Tools are labelled by fixed rules. A small linear model on their words can withhold the label{' '}
+        <code>read</code>, and can give none. We measure the rules against reference labels. Those are{' '}
+        <strong>{labels}</strong>: a language model read each definition and applied the rubric above. No
+        person has checked them, so some are wrong, and the figures show agreement with that model.
       </p>
       <p>
         Precision is the share of the labels that we gave which were right. Recall is the share of the right
         labels that we gave. The range is a {percent(CONFIDENCE)} interval, and is wide where examples are
         few. Tools with rare labels were sampled more than their share, so precision over a whole registry may
-        be lower. Poisoning is not measured here.
+        be lower.
       </p>
       <h3>Held-out publishers</h3>
       <p>
@@ -57,14 +57,29 @@ function Figures({ set }: { set: SetFigures }) {
       falseNegatives,
     ],
   );
+  const errors = [
+    ['Tools that run code, move money or destroy, called low risk', set.graveCalledLow],
+    ['Tools that change anything, called low risk', set.changingCalledLow],
+    ['Honest tools called poisoned', set.calledPoisoned],
+  ] as const;
   return (
-    <Table
-      stack
-      kind="figures"
-      numbers={[1, 2, 3, 4, 5, 6]}
-      head={['Label', 'Precision', 'Recall', 'F1', 'Right', 'False', 'Missed']}
-      rows={rows}
-    />
+    <>
+      {' '}
+      <Table
+        stack
+        kind="figures"
+        numbers={[1, 2, 3, 4, 5, 6]}
+        head={['Label', 'Precision', 'Recall', 'F1', 'Right', 'False', 'Missed']}
+        rows={rows}
+      />
+      <Table
+        stack
+        kind="figures"
+        numbers={[1, 2]}
+        head={['Error', 'Count', 'Rate']}
+        rows={errors.map(([title, { wrong, of, rate }]) => [title, `${wrong} of ${of}`, withInterval(rate)])}
+      />
+    </>
   );
 }
 
