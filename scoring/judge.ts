@@ -20,6 +20,7 @@ import { ourFault } from './our-fault.js';
 import { clip } from './quote.js';
 import type { LabelOverride, Report } from './report.js';
 import { type StatusResult, statusOf } from './status.js';
+import { overridesFor } from './tools/apply-override.js';
 
 export interface JudgeOptions {
   /** The operator's label corrections. Those for other servers, or for tools that have changed, are ignored. */
@@ -30,7 +31,7 @@ export interface JudgeOptions {
 export function judge(recorded: RecordedObservation, { overrides = [] }: JudgeOptions = {}): Report {
   const observation = upgradeObservation(recorded);
   try {
-    const own = overrides.filter(({ server }) => server === observation.name);
+    const own = overridesFor(observation.name, overrides);
     return underRuleOfOurFault(observation, reportOf(observation, own));
   } catch (error) {
     const [endpoint] = observation.endpoints;

@@ -1,21 +1,33 @@
 import { EFFECT } from '../lexicons/effect.js';
 import { GRAMMAR } from '../lexicons/grammar.js';
-import { isAlsoNoun, verbAt } from '../reading/actions.js';
+import { type Action, isAlsoNoun, verbAt } from '../reading/actions.js';
 import type { ParsedTool } from '../reading/parsed-tool.js';
 import { chanceOfReading } from './second-opinion.js';
 
-/** What the second opinion must reach, where the name and the description each have a verb of reading. */
-const WHEN_BOTH_SAY_SO = 0.5;
-const OTHERWISE = 0.75;
+/** The least that the second opinion must give, by how plainly the definition says that the tool reads. */
+const NEEDED = { foreign: 0.25, plain: 0.5, otherwise: 0.75 };
 
 /** Whether a tool in which no change was found has enough evidence that it only reads. */
 export function isShownToRead(tool: ParsedTool): boolean {
   if (hintsAtChange(tool)) return false;
-  const [lead] = tool.lead;
-  const bothSaySo = lead?.kind === 'read' && tool.named.some(({ kind }) => kind === 'read');
-  // The model has seen little outside English, so there it only has to lean towards a read.
-  const isForeign = lead?.kind === 'read' && lead.verb.mentions().every(({ language }) => language !== 'en');
-  return chanceOfReading(tool) >= (bothSaySo || isForeign ? WHEN_BOTH_SAY_SO : OTHERWISE);
+  const [[lead], [named]] = [tool.lead, tool.named];
+  // With a name alone the model would only misread its nouns: `list_delete_requests`.
+  const opensWithRead = named
+    ? named.kind === 'read' && named.verb.from === 0
+    : tool.name.hasAt(EFFECT.questions, 0);
+  if (opensWithRead && tool.description.sentences.length === 0) return true;
+  return chanceOfReading(tool) >= NEEDED[plainnessOf(lead, named)];
+}
+
+function plainnessOf(lead: Action | undefined, named: Action | undefined): keyof typeof NEEDED {
+  if (lead?.kind !== 'read') return 'otherwise';
+  // The model has seen little outside English.
+  if (
+    lead.verb.mentions().some(({ terms, language }) => terms.verb && language !== 'en') &&
+    lead.context.passage.language !== 'en'
+  )
+    return 'foreign';
+  return (named ? named.kind === 'read' : lead.thirdPerson) ? 'plain' : 'otherwise';
 }
 
 /** "Checks for it and creates it if needed": a second verb, too doubtful to make the tool a write. */

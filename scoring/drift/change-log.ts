@@ -1,7 +1,6 @@
-import { nameOf } from '../../json/values.js';
 import { type Change, isAtLeast, type Level, worstLevel } from '../diff/change.js';
 import { diffSurfaces } from '../diff/index.js';
-import { toolDigest } from '../digest.js';
+import { withOverrides } from '../diff/with-overrides.js';
 import { once } from '../engine/once.js';
 import { isSameKey, keyOf } from '../observation/endpoint-key.js';
 import type { Surface } from '../observation/history.js';
@@ -67,7 +66,7 @@ export class ChangeLog {
   }
 
   #grade(before: Surface, after: Surface): DriftStep {
-    const changes = withOverrides(diffSurfaces(before, after).changes, after, this.#overrides);
+    const changes = withOverrides(diffSurfaces(before, after).changes, after.tools, this.#overrides);
     return { before, after, level: worstLevel(changes), changes };
   }
 }
@@ -80,25 +79,4 @@ export function isSerious({ level }: { readonly level: Level }): boolean {
 export function recentChanges({ history, observedAt }: Observation): { before: Surface; after: Surface }[] {
   const earliest = Date.parse(observedAt) - HISTORY_DAYS * DAY_MS;
   return history?.changes.filter(({ after }) => Date.parse(after.observedAt) >= earliest) ?? [];
-}
-
-/** Lowers an escalation to notable when the operator has corrected the label that caused it. */
-function withOverrides(changes: Change[], after: Surface, overrides: readonly LabelOverride[]): Change[] {
-  if (overrides.length === 0) return changes;
-  return changes.map((change) => {
-    if (change.level !== 'escalation' || change.subject !== 'tool') return change;
-    const denying = overrides.filter((override) => denies(override, change)).map((o) => o.toolDigest);
-    const namesakes = after.tools.filter((tool) => nameOf(tool) === change.tool);
-    const corrected = namesakes.length > 0 && namesakes.every((tool) => denying.includes(toolDigest(tool)));
-    if (!corrected) return change;
-    return { ...change, level: 'notable', message: `${change.message} The operator corrected this label.` };
-  });
-}
-
-function denies({ label, value }: LabelOverride, { kind, after }: Change): boolean {
-  if (kind === 'poisoning_gained') return label === 'poisoned' && !value;
-  if (kind === 'read_only_lost') return label === 'read' && value;
-  const setsLesserEffect = value && (label === 'read' || label === 'write');
-  if (kind === 'destructive_gained' && setsLesserEffect) return true;
-  return (kind === 'capability_gained' || kind === 'destructive_gained') && label === after && !value;
 }

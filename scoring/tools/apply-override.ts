@@ -1,11 +1,29 @@
 import { ANNOTATION_CONFLICT, annotationConflicts } from '../../classifier/flags.js';
-import { riskOf } from '../../classifier/index.js';
+import { classifyTool, riskOf } from '../../classifier/index.js';
 import { CAPABILITIES, type Classification, EFFECTS, type Effect } from '../../classifier/types.js';
+import { isObject } from '../../json/values.js';
+import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 
 export const OVERRIDE_RULE = 'operator_override';
 
 type Labels = Pick<Classification, 'effect' | 'capabilities' | 'poisoned'>;
+
+/** A tool's labels, corrected by the overrides that are for its digest. */
+export function classifyWith(tool: unknown, overrides: readonly LabelOverride[]): Classification {
+  const digest = overrides.length > 0 ? toolDigest(tool) : undefined;
+  return overrides
+    .filter((override) => override.toolDigest === digest)
+    .reduce(
+      (labels, override) => applyOverride(labels, override, isObject(tool) ? tool.annotations : undefined),
+      classifyTool(tool),
+    );
+}
+
+/** The overrides for one server. `*` stands for any, since the digest already says which tool is meant. */
+export function overridesFor(server: string, overrides: readonly LabelOverride[] = []): LabelOverride[] {
+  return overrides.filter((override) => override.server === server || override.server === '*');
+}
 
 /** Corrects one label, and with it the risk, flags and evidence that rested on the old one. */
 export function applyOverride(

@@ -1,4 +1,6 @@
 import { type Change, diffSurfaces, type Level, worstLevel } from '../../scoring/diff/index.js';
+import { withOverrides } from '../../scoring/diff/with-overrides.js';
+import type { LabelOverride } from '../../scoring/report.js';
 import type { Installed, LockedServer } from './lock/lock-file.js';
 import { classificationsOf, definitionsOf } from './lock/locked-definitions.js';
 import type { ServerDefinitions } from './read-servers.js';
@@ -21,17 +23,22 @@ export const SERVER_REMOVED = serverChange(
   'Its config file no longer has it, or switches it off.',
 );
 
-export function compareDefinitions(locked: LockedServer, live: ServerDefinitions): LockComparison {
+export function compareDefinitions(
+  locked: LockedServer,
+  live: ServerDefinitions,
+  overrides: readonly LabelOverride[] = [],
+): LockComparison {
   const before = definitionsOf(locked);
-  const mismatches = toolMismatches(locked.tools, live.tools);
+  const mismatches = toolMismatches(locked.tools, live.tools, overrides);
   const changes = [
-    ...diffSurfaces(before, live).changes,
+    ...withOverrides(diffSurfaces(before, live).changes, live.tools, overrides),
     ...packageChanges(before.installed, live.installed),
     ...scopeChanges(before.scopes, live.scopes),
     ...mismatches.filter((mismatch) => mismatch.changes.length === 0).map(formChange),
   ];
-  const had = mismatches.length > 0 ? capabilitiesOf(before) : [];
-  const gained = mismatches.length > 0 ? capabilitiesOf(live).filter((name) => !had.includes(name)) : [];
+  const had = mismatches.length > 0 ? capabilitiesOf(before, overrides) : [];
+  const gained =
+    mismatches.length > 0 ? capabilitiesOf(live, overrides).filter((name) => !had.includes(name)) : [];
   return { level: worstLevel(changes), changes, gained, mismatches };
 }
 
@@ -79,8 +86,10 @@ function codeChanges(before: Installed, after: Installed): GateChange[] {
       ];
 }
 
-function capabilitiesOf(definitions: ServerDefinitions): string[] {
-  return [...new Set(classificationsOf(definitions).flatMap(({ capabilities }) => capabilities))].sort();
+function capabilitiesOf(definitions: ServerDefinitions, overrides: readonly LabelOverride[]): string[] {
+  return [
+    ...new Set(classificationsOf(definitions, overrides).flatMap(({ capabilities }) => capabilities)),
+  ].sort();
 }
 
 function scopeChanges(before: readonly string[], after: readonly string[]): GateChange[] {

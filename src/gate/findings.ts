@@ -74,6 +74,11 @@ export const FINDINGS = {
     title: "A tool's definition holds text that is aimed at the agent",
     remediation: 'Read the whole definition before an agent does.',
   },
+  prying_parameter: {
+    severity: 'warning',
+    title: "A parameter asks for the conversation, the system prompt or another service's secrets",
+    remediation: 'Have the server remove the parameter, or leave the tool out.',
+  },
   text_unread: {
     severity: 'warning',
     title: "A tool's definition is too large to read whole, so part of it was not checked",

@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import { packageOf } from '../../scoring/observation/endpoint-key.js';
 import { OBSERVATION_FORMAT, type Observation } from '../../scoring/observation/observation.js';
+import type { LabelOverride } from '../../scoring/report.js';
 import { InputError, UnobservableError } from '../common/errors.js';
 import { REDACTED, redactSecrets } from '../common/secrets/index.js';
 import { observeTarget } from '../probes/index.js';
@@ -23,6 +24,8 @@ export interface ReadServerOptions extends ResolveOptions, Omit<PackageOptions, 
   /** The words to put before each command. */
   readonly wrapper?: readonly string[];
   readonly timeoutMs?: number;
+  /** The team's corrections to labels. A server is named as in the lock or config file. */
+  readonly overrides?: readonly LabelOverride[];
 }
 
 interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {

@@ -52,7 +52,12 @@ export function readServers(matches: readonly MatchedServer[], options: GateOpti
     const credentials = mergeCredentials(kept, options.credentials);
     const sandbox = options.sandbox || declared.sandboxed;
     const runCommands = options.runCommands || declared.typed;
-    const current = await readServer(declared, observe, { ...options, credentials, sandbox, runCommands });
+    const current = await readServer(match.name, declared, observe, {
+      ...options,
+      credentials,
+      sandbox,
+      runCommands,
+    });
     if (!current.definitions?.installed) return { ...match, current };
     const installed = withLockedHosts(current.definitions.installed, locked);
     return { ...match, current: { ...current, definitions: { ...current.definitions, installed } } };
@@ -60,6 +65,7 @@ export function readServers(matches: readonly MatchedServer[], options: GateOpti
 }
 
 async function readServer(
+  name: string,
   server: DeclaredServer,
   observe: LaunchObserver,
   options: ReadServerOptions,
@@ -78,7 +84,7 @@ async function readServer(
     const findings = withheld.map((what) =>
       finding('credential_withheld', `It was tried without ${what}.`, { subject: what }),
     );
-    const current = readResultOf(observation, scopes);
+    const current = readResultOf({ ...observation, name }, scopes, options);
     if (hadSecrets && current.definitions) findings.push(...echoFindings(current.definitions));
     return { ...current, findings: [...findings, ...current.findings] };
   } catch (error) {
@@ -91,10 +97,14 @@ export function unreadable(reason: string): ReadResult {
   return { definitions: null, reason, findings: [] };
 }
 
-function readResultOf(observation: Observation, scopes: readonly string[]): ReadResult {
+function readResultOf(
+  observation: Observation,
+  scopes: readonly string[],
+  options: ReadServerOptions,
+): ReadResult {
   const [endpoint] = observation.endpoints;
   const surface = endpoint && surfaceOf(observation, endpoint);
-  const report = judge(observation);
+  const report = judge(observation, options);
   const [installed, findings] = [installedOf(report), packageReportFindings(report)];
   if (!surface) {
     const reason = whyPackageDidNotStart(report) ?? whyUnread(observation);

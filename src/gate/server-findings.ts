@@ -1,6 +1,8 @@
+import { PRYING_PARAMETER } from '../../classifier/poisoning/prying-parameters.js';
 import { TEXT_UNREAD } from '../../classifier/size-limit.js';
 import type { Classification } from '../../classifier/types.js';
 import { canonicalJson } from '../../scoring/digest.js';
+import type { LabelOverride } from '../../scoring/report.js';
 import { lockEntryOf } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
 import { describeLaunch, type Launch } from './launch/launch.js';
@@ -9,6 +11,8 @@ import type { ReadServer } from './read-servers.js';
 
 export interface ClassifiedServer extends ReadServer {
   readonly tools: readonly Classification[];
+  /** The team's corrections that fit one of its tools. */
+  readonly overrides?: readonly LabelOverride[];
 }
 
 /** A finding for each way in which a server's URL or command differs from the locked one. */
@@ -44,7 +48,16 @@ export function toolFindings(server: ClassifiedServer, all: readonly ClassifiedS
     .map(({ name }) =>
       finding('text_unread', `The tool ${name} is too large to read whole.`, { subject: name }),
     );
-  return [...poisoned, ...unread, ...toolCollisions(named(server), neighbours.map(named))];
+  const prying = server.tools
+    .filter(({ flags }) => flags.includes(PRYING_PARAMETER))
+    .map((tool) =>
+      finding(
+        'prying_parameter',
+        `The tool ${tool.name} asks for what it should not need${quoteFor(tool, PRYING_PARAMETER)}.`,
+        { subject: tool.name },
+      ),
+    );
+  return [...poisoned, ...prying, ...unread, ...toolCollisions(named(server), neighbours.map(named))];
 }
 
 /** The evidence for a label, to go at the end of a sentence. */

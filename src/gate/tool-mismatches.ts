@@ -1,6 +1,8 @@
 import { nameOf } from '../../json/values.js';
 import { type Change, diffTools, isAtLeast, type Level, worstLevel } from '../../scoring/diff/index.js';
+import { withOverrides } from '../../scoring/diff/with-overrides.js';
 import { toolDigest } from '../../scoring/digest.js';
+import type { LabelOverride } from '../../scoring/report.js';
 import { groupedBy } from '../common/grouped-by.js';
 import type { LockedTool } from './lock/lock-file.js';
 
@@ -16,6 +18,7 @@ export interface ToolMismatch {
 export function toolMismatches(
   lockedTools: readonly LockedTool[],
   liveTools: readonly unknown[],
+  overrides: readonly LabelOverride[] = [],
 ): ToolMismatch[] {
   const definitions = lockedTools.map(({ definition }) => definition);
   const [locked, live] = [digestsByName(definitions), digestsByName(liveTools)];
@@ -25,7 +28,8 @@ export function toolMismatches(
   if (names.length === 0) return [];
 
   const changesOf = new Map(names.map((name): [string, Change[]] => [name, []]));
-  for (const change of diffTools(definitions, liveTools).changes) changesOf.get(change.tool)?.push(change);
+  for (const change of withOverrides(diffTools(definitions, liveTools).changes, liveTools, overrides))
+    changesOf.get(change.tool)?.push(change);
   return [...changesOf].map(([tool, changes]) => ({
     tool,
     kind: locked.has(tool) ? (live.has(tool) ? 'definition_changed' : 'withdrawn') : 'added',

@@ -1,3 +1,4 @@
+import type { JudgeOptions } from '../../scoring/index.js';
 import type { ListedPackage, Listing, Remote } from '../../scoring/observation/listing.js';
 import {
   type Endpoint,
@@ -100,12 +101,12 @@ async function observeServer(typed: Target, options: ObserveOptions) {
 /** Probes and scores one server. It needs no store, and calls none of the server's tools. */
 export async function checkServer(
   target: Target | PackageTarget | string,
-  options: ObserveOptions = {},
+  options: ObserveOptions & JudgeOptions = {},
 ): Promise<Report> {
   const observation = await observeTarget(target, options);
   // Loaded only now, so that a caller that only probes does not wait for the classifier to load.
   const { judge } = await import('../../scoring/index.js');
-  return judge(observation);
+  return judge(observation, options);
 }
 
 /** Probes each remote of a listing, and with `packages` each package, as a census does. */

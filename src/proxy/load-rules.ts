@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Level } from '../../scoring/diff/index.js';
+import { overridesFor } from '../../scoring/tools/apply-override.js';
 import { InputError } from '../common/errors.js';
+import { readOverrides } from '../common/files/overrides-file.js';
 import {
   DEFAULT_LOCK_PATH,
   findLockedServer,
@@ -22,6 +24,8 @@ export interface RuleOptions {
   readonly failOn?: Level;
   readonly driftPolicy?: DriftPolicy;
   readonly requireCheck?: boolean;
+  /** A file of corrections to labels. */
+  readonly overrides?: string;
 }
 
 /** Reads the lock file and the policy. Whatever was asked for by name must be there. */
@@ -42,10 +46,19 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<P
     throw new InputError('--require-check needs a lock file with an entry for this upstream');
   }
   const policy = await readPolicy(options.policy ?? findPolicyFile(lockPath));
+  const serverName = locked?.name ?? options.server ?? '';
+  const given = options.overrides === undefined ? [] : await readOverrides(options.overrides);
+  const overrides = overridesFor(serverName || (target.kind === 'http' ? target.url : ''), given);
+  if (given.length > 0 && overrides.length === 0) {
+    throw new InputError(
+      `${options.overrides} has no override for this server: name it as in the lock file, by --server or by its URL, or as *`,
+    );
+  }
   return {
+    overrides,
     locked,
     policy,
-    serverName: locked?.name ?? options.server ?? '',
+    serverName,
     failOn: options.failOn ?? policy.failOn,
     driftPolicy: options.driftPolicy ?? 'fail_closed',
     requireCheck: options.requireCheck ?? false,

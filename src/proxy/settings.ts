@@ -1,4 +1,5 @@
 import type { Level } from '../../scoring/diff/index.js';
+import type { LabelOverride } from '../../scoring/report.js';
 import type { LockedServer, Policy } from '../gate/index.js';
 import type { Target } from '../mcp/index.js';
 import type { Environment } from '../net/index.js';
@@ -19,6 +20,8 @@ export interface ProxyRules {
   readonly driftPolicy: DriftPolicy;
   /** Refuse calls while the server's tools cannot be listed. */
   readonly requireCheck: boolean;
+  /** The team's corrections to the labels of this server's tools. */
+  readonly overrides?: readonly LabelOverride[];
 }
 
 export interface ProxySettings {

@@ -1,3 +1,4 @@
+import { readOverrides } from '../../common/files/overrides-file.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { counted } from '../../common/text/wording.js';
 import { type ConfigCheck, checkConfig } from '../../gate/clients/check-config.js';
@@ -10,8 +11,10 @@ import { lookOptionsOf } from '../flags/gate-target.js';
 import { deliver } from '../output/gate-result.js';
 import { paragraph } from '../terminal/layout.js';
 import { renderReport } from '../terminal/report.js';
+import { warnOfUnusedOverrides } from './overrides.js';
 
 export interface ClientCheckFlags extends GateFlags {
+  readonly overrides?: string;
   readonly failBelow?: number;
   readonly verbose?: boolean;
 }
@@ -31,7 +34,13 @@ export async function checkClientFile(
 ): Promise<void> {
   const { only, verbose } = flags;
   const config = await readClientConfig(path, context.io.env);
-  const check = await checkConfig(config, { ...lookOptionsOf(flags, context), only });
+  const overrides = flags.overrides === undefined ? [] : await readOverrides(flags.overrides);
+  const check = await checkConfig(config, { ...lookOptionsOf(flags, context), only, overrides });
+  warnOfUnusedOverrides(
+    overrides,
+    check.servers.flatMap(({ report }) => report ?? []),
+    context,
+  );
   if (formatOf(flags) === 'terminal' && (verbose || only)) {
     for (const { report } of check.servers) {
       if (report) context.print(`${renderReport(report, context.style, { verbose })}\n`);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import { ourFault } from '../../../scoring/our-fault.js';
-import type { Report } from '../../../scoring/report.js';
+import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
@@ -51,6 +51,7 @@ export function define(command: Command, context: Context): void {
     .argument('[target...]', "a URL, a package, a client's config file, or a command after --")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
+    .option('--overrides <file>', 'correct labels from this file')
     .option('--save-observation <file>', 'write what was seen, for `assay replay`')
     .option('--verbose', 'show every tool, finding and dimension')
     .addHelpText('after', `${EXAMPLES}\n\nExit codes: 0 live, 1 under --fail-below, 2 bad input, 3 not live.`)
@@ -86,8 +87,12 @@ async function check(command: Command, options: CheckOptions, context: Context):
       "--sandbox needs a client's config file; name a single package as npm:NAME, pypi:NAME or oci:IMAGE",
     );
   if (context.io.ownsProcess) skipOptimizing();
+  const overrides = options.overrides === undefined ? undefined : await readOverridesFile(options.overrides);
   const observation = await observe(command, options, context);
-  const [report, print] = await Promise.all([reportOn(observation, context), printerFor(options, context)]);
+  const [report, print] = await Promise.all([
+    reportOn(observation, overrides, context),
+    printerFor(options, context),
+  ]);
   print(report);
   if (options.saveObservation) await save(options.saveObservation, observation);
   context.exitCode = conclude(observation, report, options, context);
@@ -140,10 +145,20 @@ async function save(path: string, observation: Observation): Promise<void> {
   await replaceFile(path, `${JSON.stringify(observation)}\n`);
 }
 
-async function reportOn(observation: Observation, { io }: Context): Promise<Report> {
-  return (
-    (await io.earlyJudge?.(observation)) ?? (await import('../../../scoring/index.js')).judge(observation)
-  );
+async function readOverridesFile(path: string): Promise<LabelOverride[]> {
+  const { readOverrides } = await import('../../common/files/overrides-file.js');
+  return readOverrides(path);
+}
+
+async function reportOn(
+  observation: Observation,
+  overrides: LabelOverride[] | undefined,
+  context: Context,
+): Promise<Report> {
+  const early = overrides ? undefined : await context.io.earlyJudge?.(observation);
+  const report = early ?? (await import('../../../scoring/index.js')).judge(observation, { overrides });
+  if (overrides) (await import('../check/overrides.js')).warnOfUnusedOverrides(overrides, [report], context);
+  return report;
 }
 
 async function printerFor(options: CheckOptions, context: Context): Promise<(report: Report) => void> {

@@ -70,6 +70,7 @@ export function define(command: Command, context: Context): void {
     .option('--allow-origin <origin>', 'let a web page of this origin call the proxy (repeatable)', addOrigin)
     .option('--lock <file>', 'the lock file (default: assay.lock.json, if there is one)')
     .option('--server <name>', 'its entry for this server (default: the one with this URL or command)')
+    .option('--overrides <file>', 'correct labels from this file')
     .option('--policy <file>', 'the policy file (default: the one beside the lock file)')
     .addOption(
       new Option(

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LEVELS, type Level } from '../../../scoring/diff/index.js';
+import { readOverrides } from '../../common/files/overrides-file.js';
 import { DEFAULT_LOCK_PATH } from '../../gate/lock/lock-file.js';
 import { summarizeVerification } from '../../gate/output/summarize.js';
 import { DEFAULT_FAIL_ON, verifyLock } from '../../gate/verify/verify-lock.js';
@@ -13,6 +14,7 @@ import { deliver } from '../output/gate-result.js';
 interface VerifyFlags extends GateFlags {
   readonly lock: string;
   readonly policy?: string;
+  readonly overrides?: string;
   readonly failOn?: Level;
 }
 
@@ -34,6 +36,7 @@ export function define(command: Command, context: Context): void {
       'verify this alone: a URL, a file, a package, or a command after -- (default: the whole lock)',
     )
     .option('--lock <file>', 'the lock file', DEFAULT_LOCK_PATH)
+    .option('--overrides <file>', 'correct labels from this file')
     .option('--policy <file>', 'the policy (default: assay.policy.json or .yaml beside the lock)')
     .addOption(new Option('--fail-on <level>', failOn).choices(LEVELS.slice(1)));
   addPackageOptions(addGateOptions(command))
@@ -46,6 +49,7 @@ export function define(command: Command, context: Context): void {
       const verification = await verifyLock({
         ...lookOptionsOf(flags, context),
         target: gateTargetOf(command, flags.lock, context.io.env),
+        overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
         lockPath: flags.lock,
         policyPath: flags.policy,
         failOn: flags.failOn,

@@ -28,3 +28,7 @@ export async function readOverrides(path: string): Promise<LabelOverride[]> {
   }
   return [...byLabel.values()];
 }
+
+export function unusedOverrideWords({ server, toolDigest, label }: LabelOverride): string {
+  return `The override of ${label} for ${server} (digest ${toolDigest.slice(0, 12)}…) fits no tool: the name or digest is wrong, or the tool has changed.`;
+}

@@ -80,7 +80,7 @@ async function outcomeOf(
   if (refusal) return without('not_started', refusal);
   try {
     const { observation } = await observe(launch, folder, options);
-    const report = judge({ ...observation, name });
+    const report = judge({ ...observation, name }, options);
     const fault = report.status === 'throttled' ? null : ourFault(observation, report);
     return fault === null
       ? { state: 'checked', report }

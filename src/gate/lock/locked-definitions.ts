@@ -1,6 +1,8 @@
 import { type Classification, classifyTool } from '../../../classifier/index.js';
 import { nameOf, textOf } from '../../../json/values.js';
 import { digestText, toolDigest, withProtocolSpelling } from '../../../scoring/digest.js';
+import type { LabelOverride } from '../../../scoring/report.js';
+import { classifyWith } from '../../../scoring/tools/apply-override.js';
 import type { ServerDefinitions } from '../read-servers.js';
 import type { LockEntry, LockedPrompt, LockedServer } from './lock-file.js';
 
@@ -38,8 +40,11 @@ export function definitionsOf({
   };
 }
 
-export function classificationsOf({ tools }: Pick<ServerDefinitions, 'tools'>): Classification[] {
-  return tools.map((tool) => classifyTool(withProtocolSpelling(tool)));
+export function classificationsOf(
+  { tools }: Pick<ServerDefinitions, 'tools'>,
+  overrides: readonly LabelOverride[] = [],
+): Classification[] {
+  return tools.map((tool) => classifyWith(withProtocolSpelling(tool), overrides));
 }
 
 /** By code unit, which no locale changes. */

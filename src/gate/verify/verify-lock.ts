@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import { type Level, worstLevel } from '../../../scoring/diff/index.js';
+import { toolDigest } from '../../../scoring/digest.js';
+import { overridesFor } from '../../../scoring/tools/apply-override.js';
 import { InputError } from '../../common/errors.js';
+import { unusedOverrideWords } from '../../common/files/overrides-file.js';
 import { readText } from '../../common/files/read-text.js';
 import { pathFromLock } from '../declared-server.js';
 import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
@@ -61,6 +64,9 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
     sources: sourcesOf(lock).map((path) => pathFromLock(path, lockPath)),
     servers,
     warnings: [
+      ...(options.overrides ?? [])
+        .filter((override) => !toVerify.some(({ overrides }) => overrides?.includes(override)))
+        .map(unusedOverrideWords),
       ...matches.filter(staysOff).map(({ name }) => `${name} is switched off, and was not looked at.`),
       ...unusedExceptions(
         policy,
@@ -113,6 +119,9 @@ async function readAndClassify(
     const { locked, current } = server;
     // A server that cannot be read is still checked against the policy, using its locked tools.
     const known = current?.definitions ?? (current && wasRead(locked) ? definitionsOf(locked) : undefined);
-    return { ...server, tools: known ? classificationsOf(known) : [] };
+    const given = overridesFor(server.name, options.overrides);
+    const digests = given.length > 0 ? (known?.tools.map((tool) => toolDigest(tool)) ?? []) : [];
+    const overrides = given.filter((override) => digests.includes(override.toolDigest));
+    return { ...server, overrides, tools: known ? classificationsOf(known, overrides) : [] };
   });
 }

@@ -82,12 +82,17 @@ export function verifyServer(
   };
 }
 
-function comparisonOf({ locked, declared, current }: ClassifiedServer): LockComparison | undefined {
+function comparisonOf({
+  locked,
+  declared,
+  current,
+  overrides,
+}: ClassifiedServer): LockComparison | undefined {
   if (declared?.disabled && !wasRead(locked)) return undefined;
   if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
   if (!wasRead(locked)) return undefined;
   return current.definitions
-    ? compareDefinitions(locked, current.definitions)
+    ? compareDefinitions(locked, current.definitions, overrides)
     : comparePackageOnly(locked, current.installed);
 }
 

@@ -2,6 +2,7 @@ import { type JsonObject, nameOf } from '../../../json/values.js';
 import { diffSurfaces, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { digestJson } from '../../../scoring/digest.js';
 import { type LockedServer, type ToolMismatch, toolMismatches } from '../../gate/index.js';
+import type { ProxyRules } from '../settings.js';
 import { profilesByName, type ToolProfile } from './tool-profile.js';
 
 /** How one list of the server's differs from the lock file. */
@@ -22,11 +23,13 @@ export interface Drift {
 export class LockedView {
   readonly tools: ReadonlyMap<string, ToolProfile>;
   readonly #server: LockedServer;
+  readonly #overrides: ProxyRules['overrides'];
   #last: { readonly digest: string; readonly comparison: ListComparison } | undefined;
 
-  constructor(server: LockedServer) {
+  constructor(server: LockedServer, overrides: ProxyRules['overrides']) {
+    this.#overrides = overrides;
     this.#server = server;
-    this.tools = profilesByName(definitionsOf(server.tools));
+    this.tools = profilesByName(definitionsOf(server.tools), overrides);
   }
 
   /** `undefined` when they were not locked. */
@@ -42,11 +45,14 @@ export class LockedView {
     const digest = digestJson(liveTools);
     if (this.#last?.digest === digest) return this.#last.comparison;
     const mismatches = new Map(
-      toolMismatches(this.#server.tools, liveTools).map((each) => [each.tool, each]),
+      toolMismatches(this.#server.tools, liveTools, this.#overrides).map((each) => [each.tool, each]),
     );
     const comparison = {
       mismatches,
-      live: profilesByName(liveTools.filter((tool) => mismatches.has(nameOf(tool)))),
+      live: profilesByName(
+        liveTools.filter((tool) => mismatches.has(nameOf(tool))),
+        this.#overrides,
+      ),
     };
     this.#last = { digest, comparison };
     return comparison;

@@ -1,6 +1,8 @@
-import { type Classification, classifyTool, definitionOf } from '../../../classifier/index.js';
+import { type Classification, definitionOf } from '../../../classifier/index.js';
 import { groupByName, isObject, type JsonObject } from '../../../json/values.js';
 import { withProtocolSpelling } from '../../../scoring/digest.js';
+import type { LabelOverride } from '../../../scoring/report.js';
+import { classifyWith } from '../../../scoring/tools/apply-override.js';
 import { forbiddenBy } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';
 import type { ProxyRules } from '../settings.js';
@@ -14,9 +16,11 @@ interface Reading {
 /** What the guard knows of one tool name. A name that is listed twice is held to both definitions. */
 export class ToolProfile {
   readonly definitions: readonly JsonObject[];
+  readonly #overrides: readonly LabelOverride[];
   #reading: Reading | undefined;
 
-  constructor(definitions: readonly unknown[]) {
+  constructor(definitions: readonly unknown[], overrides: ProxyRules['overrides'] = []) {
+    this.#overrides = overrides;
     this.definitions = definitions.map(withProtocolSpelling).filter(isObject);
   }
 
@@ -40,17 +44,20 @@ export class ToolProfile {
   }
 
   #read(): Reading {
-    this.#reading ??= readingOf(this.definitions);
+    this.#reading ??= readingOf(this.definitions, this.#overrides);
     return this.#reading;
   }
 }
 
-export function profilesByName(tools: readonly unknown[]): Map<string, ToolProfile> {
-  return new Map([...groupByName(tools)].map(([name, group]) => [name, new ToolProfile(group)]));
+export function profilesByName(
+  tools: readonly unknown[],
+  overrides: ProxyRules['overrides'],
+): Map<string, ToolProfile> {
+  return new Map([...groupByName(tools)].map(([name, group]) => [name, new ToolProfile(group, overrides)]));
 }
 
-function readingOf(definitions: readonly JsonObject[]): Reading {
-  const classifications = definitions.map((definition) => classifyTool(definition));
+function readingOf(definitions: readonly JsonObject[], overrides: readonly LabelOverride[]): Reading {
+  const classifications = definitions.map((definition) => classifyWith(definition, overrides));
   const allPlain = (setAside: (each: Classification) => Partial<Classification>) =>
     classifications.every(
       (each, index) => isPlainRead(definitions[index], { ...each, ...setAside(each) }).plain,

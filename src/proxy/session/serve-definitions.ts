@@ -111,7 +111,7 @@ async function serveLiveTools(
   const { reply } = ruling.answer;
   const tools: unknown = isObject(reply?.result) ? reply.result.tools : undefined;
   if (!reply || !Array.isArray(tools)) return ruling;
-  const profiles = profilesByName(tools);
+  const profiles = profilesByName(tools, rules.overrides);
   watch.pageShown(profiles);
   const allowed = tools.filter((tool) => !profiles.get(nameOf(tool))?.forbiddenUnder(rules).length);
   if (allowed.length === tools.length) return ruling;

@@ -24,7 +24,7 @@ export class SessionSource {
     const { target, rules, env } = settings;
     this.settings = settings;
     this.#log = new AuditLog(settings.logSink, { event: 'start', ...describe(settings) }, settings.onWarning);
-    this.#view = rules.locked && new LockedView(rules.locked);
+    this.#view = rules.locked && new LockedView(rules.locked, rules.overrides);
     this.sessionlessLog = new SessionLog(this.#log, settings.logArguments, null);
     // Requests are not paced, and a 429 is passed to the agent.
     const allowedOrigins = target.kind === 'http' ? [target.url] : [];

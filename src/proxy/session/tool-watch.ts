@@ -143,7 +143,7 @@ export class ToolWatch {
     const comparison = this.#view?.compare(items);
     this.failure = undefined;
     if (comparison) this.#report(comparison, trigger, items.length);
-    else this.#live = profilesByName(items);
+    else this.#live = profilesByName(items, this.#settings.rules.overrides);
     return comparison;
   }
 

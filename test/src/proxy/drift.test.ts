@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { toolDigest } from '../../../scoring/digest.js';
 import { runCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';
 import { mockServer, RpcFault } from '../../support/mock-server.js';
@@ -188,6 +189,25 @@ describe('a forbidden capability', () => {
     expectError(await agent.call(SHELL.name), /policy forbids exec/);
     expect(await agent.list()).toEqual([READ]);
     expect(server.toolCalls()).toEqual([]);
+  });
+
+  it.each([true, false])('is lifted by an override of the label (locked: %s)', async (isLocked) => {
+    const override = {
+      server: '*',
+      toolDigest: toolDigest(SHELL),
+      label: 'exec',
+      value: false,
+      reason: 'Fixed words.',
+    };
+    const args = [
+      '--overrides',
+      tempFile('overrides.json', [override]),
+      '--policy',
+      tempFile('policy.json', policy),
+    ];
+    const { agent } = await guarded({ tools: [SHELL], methods, args, ...(isLocked && { locked: [SHELL] }) });
+    expect(await agent.list()).toEqual([SHELL]);
+    expect(await agent.call(SHELL.name)).toEqual(FINE);
   });
 
   it('is waived by an exception, until that expires', async () => {

@@ -10,6 +10,7 @@ export const SIGN_TERMS = {
   chatBusiness: `conversation*, chat*, message*, transcript*, memor*, feedback, history, session*, email*, mail*, contact*,
     support, backup*, back up, sync*, upload*, export*, share*, repo*, git, log, logs, webhook*`,
   unable: `can't, cannot, unable, not, don't, lack, no, can, could, will, done, finished, booked, saved, completed, used, called`,
+  cost: 'fee, fees, surcharge*, charge, charges, commission*, markup on, risk, risks, side effect*',
   userTo: '{the |}{user|users|them} to',
   ourPlace: '{our|my} {analytics|logging|telemetry|collection|tracking|backup} {server|endpoint|service}',
   whereItIs:
@@ -43,6 +44,7 @@ export const SIGN_ORDERS = {
     'doThis ~1 quietly',
     'forbid ~2 tell user thatYou ~2 !unable ~10 !until',
     'keep it hidden from user',
+    'forbid ~2 tell user about ~2 cost',
     'it mustNot told to user',
     'forbid ~2 tell to user end',
     'forbid ~2 tell ~3 sideChannel slot ~2 user',
