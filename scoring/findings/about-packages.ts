@@ -2,7 +2,7 @@ import { namesListing } from '../dimensions/package/package-ownership.js';
 import { labelOf } from '../observation/endpoint-key.js';
 import type { Observation, ProbedEndpoint } from '../observation/observation.js';
 import type { Addition, Advisory, PackageOutcome, PackageRecord } from '../observation/package.js';
-import { correctedFields, listedPackageOf, undeclaredBy } from '../packages/corrected-listing.js';
+import { correctedFields, isListed, listedPackageOf, undeclaredBy } from '../packages/corrected-listing.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
 import { clip, nameList, shortName } from '../quote.js';
 import type { Finding } from '../report.js';
@@ -55,14 +55,19 @@ function startFindings(
 ): Finding[] {
   const additions = undeclaredBy(record);
   if (additions.length === 0) return [];
-  const needs = additions.map(additionWords).join(', and ');
   const listed = listedPackageOf(listing, endpoint);
-  if (!listed) return [finding('package_needs_input', `${name} started only with ${needs}.`)];
+  if (!listed) return [finding('package_needs_input', `${name} started only with ${inWords(additions)}.`)];
+  const optional = additions.filter((addition) => isListed(addition, listed));
+  const absent = additions.filter((addition) => !optional.includes(addition));
+  const needs = [
+    absent.length > 0 && `${inWords(absent)}, which its listing does not declare`,
+    optional.length > 0 && `${inWords(optional)}, which its listing does not mark as required`,
+  ].filter(Boolean);
   const [first] = record.tries;
   const wrongBin = additions.some(({ kind }) => kind === 'bin') && first?.command[0];
   const asListed = wrongBin ? ` As listed, the wrong bin is started: ${shortName(wrongBin)}.` : '';
   const output = first?.lastOutput ? ` The listed command printed: "${clip(first.lastOutput)}"` : '';
-  const message = `${name} started only with ${needs}, which its listing does not declare.${asListed}${output}`;
+  const message = `${name} started only with ${needs.join(', and with ')}.${asListed}${output}`;
   const fields = clip(JSON.stringify(correctedFields(listed, additions)), MAX_CORRECTION_LENGTH);
   return [
     {
@@ -70,6 +75,10 @@ function startFindings(
       remediation: `Set these fields in the package's entry in server.json: ${fields}`,
     },
   ];
+}
+
+function inWords(additions: readonly Addition[]): string {
+  return additions.map(additionWords).join(', and ');
 }
 
 export function additionWords({ kind, name }: Addition): string {

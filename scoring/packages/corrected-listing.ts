@@ -27,6 +27,18 @@ export function listedPackageOf(
   );
 }
 
+/** The listing has this input, though the first try left it out as optional. */
+export function isListed(addition: Addition, listed: ListedPackage): boolean {
+  if (addition.kind === 'variable') return listed.environmentVariables.some((one) => supplies(addition, one));
+  return (
+    addition.kind === 'argument' && (listed.packageArguments ?? []).some((one) => supplies(addition, one))
+  );
+}
+
+function supplies(addition: Addition, { name }: PackageInput): boolean {
+  return [name, `-${name}`, `--${name}`].includes(addition.name);
+}
+
 /** The fields of a server.json package entry that have to change. Our made-up values are left out. */
 export function correctedFields(listed: ListedPackage, additions: readonly Addition[]): JsonObject {
   const ofKind = (kind: Addition['kind']) => additions.filter((addition) => addition.kind === kind);
@@ -39,8 +51,7 @@ export function correctedFields(listed: ListedPackage, additions: readonly Addit
   }));
   const subcommands = ofKind('subcommand').map(({ name }) => ({ type: 'positional', value: name }));
   const added = ofKind('argument');
-  const isAdded = ({ name }: PackageInput) =>
-    additions.some((addition) => [name, `-${name}`, `--${name}`].includes(addition.name));
+  const isAdded = (input: PackageInput) => additions.some((addition) => supplies(addition, input));
   return {
     ...(bin && runnerFields(listed, bin.name)),
     ...(subcommands.length + added.length > 0 && {

@@ -121,6 +121,16 @@ describe('what a start needed', () => {
     expect(JSON.parse(remediation.slice(remediation.indexOf('{')))).toEqual(corrected);
   });
 
+  it('tells an input that is listed as optional from one that is not listed', () => {
+    const observation = packageObservation({ tries });
+    const environmentVariables = [{ name: 'PARKS_TOKEN', isRequired: false, isSecret: true }];
+    const packages = observation.listing.packages.map((one) => ({ ...one, environmentVariables }));
+    const report = reportOf({ ...observation, listing: { ...observation.listing, packages } });
+    expect(findingOf(report, 'listing_does_not_start').message).toContain(
+      'the subcommand mcp, which its listing does not declare, and with the variable PARKS_TOKEN, which its listing does not mark as required.',
+    );
+  });
+
   it('accuses no listing when there is none', () => {
     expect(codes(reportOf(packageObservation({ tries }, { listing: null })))).toEqual([
       'package_needs_input',
