@@ -34,26 +34,33 @@ export interface ProgramRun {
 
 /** An installer on this machine: uv, skopeo or umoci. */
 export class InstallerProgram {
-  readonly #path: string;
+  readonly #command: readonly [string, ...string[]];
   readonly #settings: InstallSettings;
 
   /** Throws a `PackageError` that says how to install the program, if it is not on the path. */
   constructor(name: keyof typeof INSTALL_COMMANDS, settings: InstallSettings) {
     const folders = (settings.env.PATH ?? '').split(delimiter).filter(isAbsolute);
-    const file = process.platform === 'win32' ? `${name}.exe` : name;
-    const path = folders.map((folder) => join(folder, file)).find(existsSync);
+    const locate = (file: string) => folders.map((folder) => join(folder, file)).find(existsSync);
+    const path = locate(process.platform === 'win32' ? `${name}.exe` : name);
     if (!path) {
       const message = `this package needs ${name}, which this machine lacks: run ${INSTALL_COMMANDS[name]}`;
       throw new PackageError('no_sandbox', message);
     }
-    this.#path = path;
+    // The kernel then kills it if we are killed. BusyBox's setpriv can't ask for that, and comes without prlimit.
+    const setpriv = locate('prlimit') && locate('setpriv');
+    this.#command = setpriv ? [setpriv, '--pdeathsig', 'KILL', path] : [path];
     this.#settings = settings;
   }
 
   async run({ args, scratch, watched = [], failure }: ProgramRun, allowance: Allowance) {
     allowance.check();
     const env = { ...this.#variables(scratch), TMPDIR: scratch, NO_COLOR: '1', UV_NO_WRAP: '1' };
-    const child = spawn(this.#path, args, { cwd: scratch, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const [program, ...leading] = this.#command;
+    const child = spawn(program, [...leading, ...args], {
+      cwd: scratch,
+      env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     const ended = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
     const running = new AbortController();
     const kill = () => child.kill('SIGKILL');
