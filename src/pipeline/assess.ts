@@ -74,6 +74,9 @@ export function assess(
   const packagesCheckedAt = report.package && (isCarried ? memory.packagesCheckedAt : observedAt);
   // A result that is carried over says nothing of tonight's uptime.
   const statusTonight = (isCarried ? remoteStatus : undefined) ?? report.status;
+  // Throttling says nothing of whether a remote is up.
+  const settledRemoteStatus =
+    remoteStatus === 'throttled' ? (memory.remoteStatus ?? memory.status ?? 'not_probed') : remoteStatus;
   return {
     ...result,
     disposition: 'replace',
@@ -81,9 +84,9 @@ export function assess(
     memory: {
       ...nextMemory(observation, report, statusTonight, memory, blobs),
       packagesCheckedAt,
-      remoteStatus,
+      remoteStatus: settledRemoteStatus,
     },
-    events: serverEvents(observation, report, memory, packages === 'checked'),
+    events: serverEvents(observation, report, memory, packages === 'checked', settledRemoteStatus),
     corrections: correctionsForNewOverrides(observation, report, memory),
   };
 }

@@ -1,6 +1,6 @@
 import { eventsOf, isDead, packageChangesOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
-import type { Report } from '../../scoring/report.js';
+import type { Report, Status } from '../../scoring/report.js';
 import type { NewEvent } from '../store/events.js';
 import { UP_STATUSES } from '../store/runs/run-summary.js';
 import type { ServerMemory } from '../store/server-memory.js';
@@ -11,6 +11,7 @@ export function serverEvents(
   report: Report,
   memory: ServerMemory,
   checkedPackages: boolean,
+  remoteStatus?: Status,
 ): NewEvent[] {
   const [before, after] = [memory.status, report.status];
   if (before === null) return [];
@@ -20,6 +21,10 @@ export function serverEvents(
     const comparable = checkedPackages ? before : (memory.remoteStatus ?? before);
     const alert = UP_STATUSES.includes(comparable) && isDead(after) ? 'outage' : null;
     events.push({ kind: 'status_changed', before, after, reason: report.reason, alert });
+  }
+  const isToldAlready = events.some(({ alert }) => alert) || (before !== after && after === remoteStatus);
+  if (remoteStatus && !isToldAlready) {
+    events.push(...remoteEvents(memory.remoteStatus ?? before, remoteStatus, report));
   }
   for (const { since: _since, ...change } of eventsOf(observation, report)) {
     events.push({
@@ -36,6 +41,14 @@ export function serverEvents(
     events.push({ kind: 'card_drifted', card: report.card, alert: 'card_drift' });
   }
   return events;
+}
+
+/** A package that still starts keeps the server `live`, but users of its remote have lost it. */
+function remoteEvents(before: Status, after: Status, { remotes }: Report): NewEvent[] {
+  if (before === after || before === 'not_probed' || after === 'not_probed') return [];
+  const reason = remotes.find(({ status }) => status === after)?.reason;
+  const alert = UP_STATUSES.includes(before) && isDead(after) ? 'outage' : null;
+  return [{ kind: 'status_changed', before, after, reason, remotesOnly: true, alert }];
 }
 
 /** A night on which no card was compared leaves the answer as it was. */

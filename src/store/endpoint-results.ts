@@ -35,6 +35,9 @@ export const NOTHING_SEEN = {
   toolCount: null,
 } as const;
 
+/** Like their caps, the risk of these holds for every remote and package of the listing. */
+const LISTING_WIDE_FINDINGS: readonly string[] = ['known_malware', 'decoy_read'];
+
 export function listedRemote({ type, url }: Remote): ListedEndpoint {
   return { kind: 'remote', transport: storable(type), url: storable(url) };
 }
@@ -56,6 +59,12 @@ export function listedPackage({
 
 /** A result for each remote and package of the report's listing, also for those that were not looked at. */
 export function endpointResultsOf(report: Report): EndpointResult[] {
+  const results = ownResultsOf(report);
+  const isListingAtRisk = report.findings.some(({ code }) => LISTING_WIDE_FINDINGS.includes(code));
+  return isListingAtRisk ? results.map((result) => ({ ...result, risk: report.risk })) : results;
+}
+
+function ownResultsOf(report: Report): EndpointResult[] {
   const [remotes, packages] = [[...report.remotes], [...(report.packages ?? [])]];
   return [
     ...(report.listing?.remotes ?? []).map((remote) => {

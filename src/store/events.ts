@@ -11,6 +11,8 @@ export type EventDetail =
       readonly before: Status;
       readonly after: Status;
       readonly reason?: string;
+      /** These are its remotes' statuses. A package gives the server's own. */
+      readonly remotesOnly?: true;
     }
   | {
       readonly kind: 'tools_changed';

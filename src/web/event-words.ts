@@ -28,7 +28,7 @@ function wordsOf(event: ServerEvent): EventWords {
       const cause =
         event.reason && event.after !== 'not_probed' ? [`Cause: ${causeWords(event.reason)}.`] : [];
       return {
-        headline: `was ${statusWords(event.before).label}, now ${after.label}`,
+        headline: `${event.remotesOnly ? 'has a remote that ' : ''}was ${statusWords(event.before).label}, now ${after.label}`,
         details: [after.meaning, ...cause],
       };
     }

@@ -49,7 +49,7 @@ function renderEvent(event: ServerEvent, style: Style): string {
   const at = style.colors.dim(moment(event.at));
   switch (event.kind) {
     case 'status_changed':
-      return `${at}  status went from ${statusMark(event.before, style)} to ${statusMark(event.after, style, event.reason)}`;
+      return `${at}  ${event.remotesOnly ? 'its remote' : 'status'} went from ${statusMark(event.before, style)} to ${statusMark(event.after, style, event.reason)}`;
     case 'tools_changed': {
       const details = renderChanges(event.changes, { ...style, width: style.width - 2 }).replace(
         /^(?=.)/gm,

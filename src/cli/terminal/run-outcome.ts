@@ -1,5 +1,5 @@
 import { STATUSES } from '../../../scoring/report.js';
-import { FUNNEL_STEPS } from '../../common/text/report-words.js';
+import { funnelSteps } from '../../common/text/report-words.js';
 import { statusWords } from '../../common/text/status-words.js';
 import { counted, figure } from '../../common/text/wording.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
@@ -32,7 +32,7 @@ export function renderRunOutcome(outcome: RunOutcome, elapsedMs: number, style: 
 }
 
 function funnelTable(funnel: Funnel, style: Style): string {
-  const rows = FUNNEL_STEPS.map(([step, title]) => {
+  const rows = funnelSteps(funnel).map(([step, title]) => {
     const length = Math.ceil((BAR_WIDTH * funnel[step]) / Math.max(funnel.discovered, 1));
     return [
       title.charAt(0).toLowerCase() + title.slice(1),

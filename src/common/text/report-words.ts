@@ -109,11 +109,18 @@ export function bySeverity(a: { severity: Severity }, b: { severity: Severity })
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-export const FUNNEL_STEPS = [
+const FUNNEL_STEPS = [
   ['discovered', 'Discovered'],
   ['hasRemote', 'Has a remote'],
+  ['hasEndpoint', 'Remote or package'],
   ['probed', 'Probed'],
   ['answersMcp', 'Answers MCP'],
   ['toolsListed', 'Tools listed'],
   ['strong', 'Strong'],
 ] as const;
+
+/** Each step holds the next, so the second counts packages too once any were looked at. */
+export function funnelSteps({ hasRemote, hasEndpoint }: Record<'hasRemote' | 'hasEndpoint', number>) {
+  const unused = hasEndpoint > hasRemote ? 'hasRemote' : 'hasEndpoint';
+  return FUNNEL_STEPS.filter(([step]) => step !== unused);
+}

@@ -42,6 +42,7 @@ interface Group {
   tenth: number | null;
   risk: Risk;
   has_url: boolean;
+  package_seen: boolean | null;
   capabilities: Capability[] | null;
   servers: number;
   tools: number;
@@ -50,6 +51,7 @@ interface Group {
 }
 
 const NO_REMOTE = ['package_only', 'no_endpoint'];
+const hasRemote = ({ has_url, reason }: Group) => has_url && !NO_REMOTE.includes(reason ?? '');
 
 /** `getStats(store, now?)`. It reads every current row, so it is computed once a publication. */
 export const getStats = perPublication(async (store, now): Promise<Stats> => {
@@ -68,7 +70,8 @@ export const getStats = perPublication(async (store, now): Promise<Stats> => {
     stale: sum('stale'),
     funnel: {
       discovered: sum('servers'),
-      hasRemote: count(({ has_url, reason }) => has_url && !NO_REMOTE.includes(reason ?? '')),
+      hasRemote: count(hasRemote),
+      hasEndpoint: count((group) => hasRemote(group) || group.package_seen),
       probed: count(({ status }) => status !== 'not_probed'),
       answersMcp: sum('servers', answering),
       toolsListed: sum('with_tools', answering),
@@ -97,12 +100,12 @@ async function groupsOf(store: Store, now: Date): Promise<Group[]> {
   const { rows } = await sql<Group>`select status, case when status = 'not_probed' then reason end as reason,
       case when ${standing} then band end as band,
       case when status = 'live' and score is not null and ${standing} then least(floor(score / 10), 9)::int end as tenth,
-      risk, capabilities, urls <> '{}' as has_url,
+      risk, capabilities, urls <> '{}' as has_url, cardinality(package_outcomes) > 0 as package_seen,
       count(*)::int as servers,
       coalesce(sum(tool_count), 0)::int as tools,
       count(*) filter (where stale)::int as stale,
       count(*) filter (where tool_count > 0)::int as with_tools
-    from current_reports where delisted_at is null group by 1, 2, 3, 4, 5, 6, 7`.execute(store.db);
+    from current_reports where delisted_at is null group by 1, 2, 3, 4, 5, 6, 7, 8`.execute(store.db);
   return rows;
 }
 

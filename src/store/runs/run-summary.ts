@@ -6,6 +6,8 @@ import type { Store } from '../store.js';
 export interface Funnel {
   readonly discovered: number;
   readonly hasRemote: number;
+  /** Those with a remote, or with a package that was looked at. Only these can be probed. */
+  readonly hasEndpoint: number;
   readonly probed: number;
   readonly answersMcp: number;
   readonly toolsListed: number;
@@ -52,14 +54,15 @@ const resultsOf = (runId: number) => sql`(
   select max(host) as host, bool_or(has_remote) as has_remote, bool_or(failed_once) as failed_once,
     max(status) as status, max(reason) as reason, max(band) as band, max(set_aside) as set_aside,
     bool_or(tools_listed) as tools_listed, bool_or(was_up) as was_up, bool_or(failed) as failed,
-    coalesce(max(remote_status), max(status)) as remote_status
+    coalesce(max(remote_status), max(status)) as remote_status, bool_or(package_seen) as package_seen
   from (
     select server_id, host, remotes <> '[]' as has_remote, failed_once, null as status, null as reason,
       null as band, null as set_aside, null::boolean as tools_listed, null::boolean as was_up, null::boolean as failed,
-      null as remote_status
+      null as remote_status, null::boolean as package_seen
     from run_targets where run_id = ${runId}
     union all
-    select server_id, null, null, null, status, reason, band, set_aside, tools_listed, was_up, failed, remote_status
+    select server_id, null, null, null, status, reason, band, set_aside, tools_listed, was_up, failed, remote_status,
+      cardinality(package_outcomes) > 0
     from staged_results where run_id = ${runId}
   ) as halves group by server_id having max(status) is not null) as results`;
 
@@ -68,6 +71,7 @@ interface Group {
   reason: string | null;
   servers: number;
   with_remote: number;
+  with_endpoint: number;
   tools_listed: number;
   strong: number;
   retried: number;
@@ -80,6 +84,7 @@ export async function tallyRun(store: Store, runId: number): Promise<RunTally> {
   const { rows } = await sql<Group>`select status, case when status = 'not_probed' then reason end as reason,
       count(*)::int as servers,
       count(*) filter (where has_remote)::int as with_remote,
+      count(*) filter (where has_remote or package_seen)::int as with_endpoint,
       count(*) filter (where tools_listed)::int as tools_listed,
       count(*) filter (where band = 'strong')::int as strong,
       count(*) filter (where failed_once)::int as retried,
@@ -100,6 +105,7 @@ export async function tallyRun(store: Store, runId: number): Promise<RunTally> {
     funnel: {
       discovered: servers,
       hasRemote: sum('with_remote'),
+      hasEndpoint: sum('with_endpoint'),
       probed: servers - sum('servers', ['not_probed']),
       answersMcp: sum('servers', UP_STATUSES),
       toolsListed: sum('tools_listed'),

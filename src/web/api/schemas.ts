@@ -80,6 +80,10 @@ export const eventSchema = z
       before: z.enum(STATUSES),
       after: z.enum(STATUSES),
       reason: z.string().optional(),
+      remotesOnly: z
+        .literal(true)
+        .optional()
+        .describe("These are its remotes' statuses. A package gives the server's own."),
     }),
     event.extend({
       kind: z.literal('tools_changed'),
@@ -131,7 +135,15 @@ export const statsSchema = z
     servers: count,
     tools: count,
     stale: count,
-    funnel: countsOf(['discovered', 'hasRemote', 'probed', 'answersMcp', 'toolsListed', 'strong']),
+    funnel: countsOf([
+      'discovered',
+      'hasRemote',
+      'hasEndpoint',
+      'probed',
+      'answersMcp',
+      'toolsListed',
+      'strong',
+    ]),
     packages: countsOf(['listed', 'looked', 'started'])
       .extend({ outcomes: countsOf(PACKAGE_OUTCOMES) })
       .describe('Packages, of which a listing may have several. `looked` counts those with an outcome.'),

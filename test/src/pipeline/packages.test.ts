@@ -8,6 +8,8 @@ import { suspectedRegistryFault } from '../../../src/pipeline/outage.js';
 import { rescore } from '../../../src/pipeline/rescore/rescore.js';
 import { getReplayBundle, getReport } from '../../../src/store/current-reports.js';
 import { openStore } from '../../../src/store/open-store.js';
+import { lookUpServers } from '../../../src/store/queries/lookup.js';
+import { listRegistryRows } from '../../../src/store/queries/registry-rows.js';
 import { getStats } from '../../../src/store/queries/stats.js';
 import { runCli } from '../../support/cli.js';
 import { registryRow } from '../../support/mock-registry.js';
@@ -104,6 +106,9 @@ describe('packages that are never started', () => {
   it('keeps the malware cap until a night with advisories clears it', async () => {
     const fleet = await fleetFor({ count: 1 });
     const rows = [rowOf('both', [slugs], { url: fleet.urlOf(0) })];
+    fleet.server = () => ({
+      tools: [{ name: 'list_parks', description: 'Lists the parks.', inputSchema: { type: 'object' } }],
+    });
     const { night, plainNight, report, downloads } = await census(held.store, rows, [slugs]);
     const advisories = join(scratch(), 'osv.json');
     const affected = [{ package: { ecosystem: 'npm', name: slugs.name }, versions: ['1.0.0'] }];
@@ -112,6 +117,11 @@ describe('packages that are never started', () => {
 
     await night({ packages: { advisories } });
     expect(await report('both')).toMatchObject(capped);
+    const offered = async (risk) =>
+      (await listRegistryRows(held.store, { filter: { risk }, since: new Date() }, { limit: 5 })).items;
+    expect(await offered(['low'])).toEqual([]);
+    const [{ servers }] = await lookUpServers(held.store, [{ by: 'url', value: fleet.urlOf(0) }]);
+    expect(servers).toMatchObject([{ risk: 'high' }]);
     await night();
     expect(await report('both')).toMatchObject(capped);
     skipDays(30);
@@ -125,6 +135,7 @@ describe('packages that are never started', () => {
     );
     await night({ packages: { advisories } });
     expect((await report('both')).caps).toEqual([]);
+    expect(await offered(['low'])).toHaveLength(1);
   });
 
   it('probes every remote before any package, and resumes without asking them again', async () => {
@@ -160,10 +171,10 @@ describe.skipIf(!hasSandbox)('packages from night to night', () => {
     );
     const checkedAt = async () => (await report('slugs')).package.checkedAt;
     const counts = { listed: 1, looked: 1, started: 1, outcomes: { started: 1, exited: 0 } };
-    expect((await night()).packages).toMatchObject(counts);
+    expect(await night()).toMatchObject({ packages: counts, funnel: { hasRemote: 0, hasEndpoint: 1 } });
     expect(await getStats(store)).toMatchObject({
       packages: counts,
-      funnel: { hasRemote: 0, toolsListed: 1 },
+      funnel: { hasRemote: 0, hasEndpoint: 1, probed: 1, toolsListed: 1 },
     });
     const first = await checkedAt();
     await night();
@@ -195,6 +206,24 @@ describe.skipIf(!hasSandbox)('packages from night to night', () => {
     await npm.close();
     expect(await night()).toMatchObject({ state: 'published', ourFaults: 1 });
     expect(await report('slugs')).toMatchObject({ status: 'live', stale: true, score });
+  });
+
+  it('alerts once when a remote dies beside a live package, also after a throttled night', async () => {
+    const fleet = await fleetFor({ count: 1 });
+    const { night, report } = await census(
+      held.store,
+      [rowOf('both', [slugs], { url: fleet.urlOf(0) })],
+      [slugs],
+    );
+    for (const behaviour of ['live', 'throttled', 'not_mcp', 'not_mcp', 'live']) {
+      fleet.server = () => ({ behaviour });
+      await night();
+      expect((await report('both')).status).toBe('live');
+    }
+    expect(await eventsIn(held.store)).toMatchObject([
+      { kind: 'status_changed', before: 'live', after: 'not_mcp', remotesOnly: true, alert: 'outage' },
+      { kind: 'status_changed', before: 'not_mcp', after: 'live', remotesOnly: true, alert: null },
+    ]);
   });
 
   it('keeps results for seven days of runs without packages, and a decoy read for good', async () => {

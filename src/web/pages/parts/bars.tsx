@@ -1,5 +1,5 @@
 import type { Color } from '../../../common/text/colors.js';
-import { FUNNEL_STEPS } from '../../../common/text/report-words.js';
+import { funnelSteps } from '../../../common/text/report-words.js';
 import { counted, figure, percent } from '../../../common/text/wording.js';
 import type { Stats } from '../../../store/queries/index.js';
 
@@ -29,7 +29,7 @@ export function Bar({
 export function Funnel({ funnel }: Pick<Stats, 'funnel'>) {
   return (
     <dl class="bars">
-      {FUNNEL_STEPS.map(([step, title]) => (
+      {funnelSteps(funnel).map(([step, title]) => (
         <div>
           <dt>{title}</dt>
           <dd>
