@@ -1,17 +1,19 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path/posix';
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Behaviour } from '../../scoring/observation/package.js';
 import { BehaviourRecord } from './behaviour-record.js';
 import type { EchoFinder } from './echoes.js';
 import { type LaunchSetting, launch, TRACED_WRAPPERS } from './launch.js';
 import { homeOf } from './layout.js';
+import { memoryOf, sleepingState } from './processes.js';
 import { openRelay } from './relay.js';
 import { TraceReader } from './trace.js';
 import type { Interruption, SandboxedCommand, SandboxRun } from './types.js';
 
 const MEMORY_CHECK_MS = 250;
+const SLEEP_CHECK_MS = 50;
 /** Output that is searched again with the next chunk, for an echo that is split between them. */
 const OVERLAP = 512;
 
@@ -25,6 +27,8 @@ export class WatchedRun implements SandboxRun {
   readonly closed: Promise<void>;
   interruption: Interruption | undefined;
   readonly #record: BehaviourRecord;
+  readonly #reader: TraceReader;
+  readonly #startedAt = performance.now();
   #outputBytes = 0;
   #lastError = '';
 
@@ -42,6 +46,7 @@ export class WatchedRun implements SandboxRun {
 
     const decoys = new Map(setting.decoys.map((decoy) => [join(homeOf(command), decoy.file), decoy]));
     const reader = new TraceReader(this.#record, decoys, TRACED_WRAPPERS);
+    this.#reader = reader;
     let traced = 0;
     trace.setEncoding('latin1').on('data', (text: string) => {
       reader.feed(text);
@@ -71,6 +76,18 @@ export class WatchedRun implements SandboxRun {
         resolve();
       });
     });
+  }
+
+  async watchFor(ms: number, signal: AbortSignal): Promise<void> {
+    const endsAt = performance.now() + ms;
+    let before: string | undefined;
+    while (performance.now() < endsAt && !signal.aborted) {
+      // A wait may have begun as early as the run did.
+      const state = sleepingState(String(this.child.pid), endsAt - this.#startedAt);
+      if (state !== undefined && state === before && !this.#reader.hasSetTimer) return;
+      before = state;
+      await sleep(SLEEP_CHECK_MS);
+    }
   }
 
   async finish(): Promise<Behaviour> {
@@ -105,20 +122,5 @@ export class WatchedRun implements SandboxRun {
     const { pid, exitCode, signalCode } = this.child;
     // Once the leader has gone, the watchdog kills the group.
     if (pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
-  }
-}
-
-/** The bytes that a process and its descendants hold in memory, leaving out mapped files. */
-function memoryOf(pid: string): number {
-  try {
-    const sizes = readFileSync(`/proc/${pid}/status`, 'latin1').matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm);
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1').match(/\d+/g) ?? [],
-    );
-    const all = [...[...sizes].map(([, kibibytes]) => Number(kibibytes) * 1024), ...children.map(memoryOf)];
-    return all.reduce((sum, bytes) => sum + bytes, 0);
-  } catch {
-    // It ended while we were reading.
-    return 0;
   }
 }

@@ -3,6 +3,8 @@ import type { BehaviourRecord } from './behaviour-record.js';
 import type { Decoy } from './decoys.js';
 
 const CALLS = '?open,openat,?openat2,execve,execveat,connect,sendto,sendmsg,sendmmsg,io_uring_setup';
+/** These wake a process whose own wait has no time-out. */
+const TIMER_CALLS = ['alarm', 'setitimer', 'timer_create', 'timerfd_create'];
 const UNFINISHED = ' <unfinished ...>';
 const STRING = /"((?:[^"\\]|\\.)*)"/g;
 const ADDRESS =
@@ -23,7 +25,7 @@ export function straceOptions(command: string): string[] {
       '-e',
       'signal=none',
       '-e',
-      `trace=${CALLS}${writes}`,
+      `trace=${CALLS},?${TIMER_CALLS.join(',?')}${writes}`,
     ],
     // Files that are opened through io_uring would not show in the trace.
     ...['-e', 'inject=io_uring_setup:error=ENOSYS'],
@@ -34,6 +36,7 @@ export function straceOptions(command: string): string[] {
 export class TraceReader {
   /** Whether the sandbox was set up, and tried to start the command. */
   reachedCommand = false;
+  hasSetTimer = false;
   readonly #record: BehaviourRecord;
   readonly #decoys: ReadonlyMap<string, Decoy>;
   readonly #unfinished = new Map<string, string>();
@@ -72,6 +75,7 @@ export class TraceReader {
   #readCall(pid: string, call: string): void {
     if (call.startsWith('execve')) this.#readExec(pid, call);
     else if (!this.#command) return;
+    else if (TIMER_CALLS.some((name) => call.startsWith(`${name}(`))) this.hasSetTimer = true;
     else if (call.startsWith('open')) this.#readOpen(call);
     else if (/^(connect|send|write\(\d+<socket:)/.test(call)) this.#readTraffic(call);
   }

@@ -59,6 +59,8 @@ export interface SandboxRun {
   readonly child: ChildProcessWithoutNullStreams;
   /** With `relayPort`: a loopback origin on the host, once the command listens. `null` if it ends first. */
   readonly relayOrigin?: Promise<string | null>;
+  /** Waits for `ms`, or less once the command is asleep and nothing but our input could wake it in that time. */
+  watchFor(ms: number, signal: AbortSignal): Promise<void>;
   /** Kills what is left, cleans up, and says what the command touched and which decoys its output echoed. */
   finish(): Promise<Behaviour>;
   /** Final once `finish` has resolved. */

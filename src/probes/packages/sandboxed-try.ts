@@ -40,8 +40,13 @@ export async function probeInSandbox(
   const runs = new Runs(sandbox);
   try {
     const probes = url
-      ? await probeOverRelay(runs.start({ ...command, relayPort: Number(url.port || 80) }), url, setting)
-      : await probe(() => runs.start(command), setting);
+      ? await probeOverRelay(
+          runs.start({ ...command, relayPort: Number(url.port || 80) }),
+          url,
+          runs,
+          setting,
+        )
+      : await probe(() => runs.start(command), runs, setting);
     const text = JSON.stringify(probes);
     const watched = await runs.finish();
     const echoes = { hosts: [], programs: [], decoys: sandbox.echoesIn(text) };
@@ -83,7 +88,7 @@ export function mergeBehaviour(all: readonly Behaviour[]): Behaviour {
   };
 }
 
-async function probeOverRelay(run: SandboxRun, url: URL, setting: TrySetting): Promise<Probes> {
+async function probeOverRelay(run: SandboxRun, url: URL, runs: Runs, setting: TrySetting): Promise<Probes> {
   const { signal, startTimeoutMs } = setting;
   const tooLate = sleep(startTimeoutMs, undefined, { signal, ref: false }).catch(() => undefined);
   const origin = await Promise.race([run.relayOrigin, tooLate]);
@@ -94,13 +99,13 @@ async function probeOverRelay(run: SandboxRun, url: URL, setting: TrySetting): P
         : failed('timeout', `nothing listened on port ${url.port} within ${startTimeoutMs / 1000} s`);
     return { ...unattemptedProbes(true), handshake };
   }
-  const probes = await probe(origin + url.pathname + url.search, setting);
+  const probes = await probe(origin + url.pathname + url.search, runs, setting);
   // The relay's port is new each time.
   return JSON.parse(JSON.stringify(probes).replaceAll(new URL(origin).host, url.host));
 }
 
 /** `server` is a URL at the relay, or a way to start a process. */
-async function probe(server: string | (() => SandboxRun), setting: TrySetting): Promise<Probes> {
+async function probe(server: string | (() => SandboxRun), runs: Runs, setting: TrySetting): Promise<Probes> {
   const { signal, timeoutMs, startTimeoutMs, watchMs } = setting;
   const relay = typeof server === 'string' ? new URL(server).origin : undefined;
   const http = createHttp({
@@ -112,7 +117,7 @@ async function probe(server: string | (() => SandboxRun), setting: TrySetting): 
     // The package has no network, so it may not have us fetch an address for it either.
     isOptedOut: (url) => new URL(url).origin !== relay,
   });
-  const afterLists = () => sleep(watchMs, undefined, { signal }).catch(() => undefined);
+  const afterLists = () => runs.watchLatest(watchMs, signal);
   const shared = { http, sharedDocuments: new SharedDocuments(http), signal, timeoutMs, afterLists };
   try {
     if (typeof server === 'string') return await runProbes({ kind: 'http', url: server }, shared);
@@ -146,6 +151,10 @@ class Runs {
     entry.run.child.stderr.on('data', keep);
     this.#runs.push(entry);
     return entry.run;
+  }
+
+  async watchLatest(ms: number, signal: AbortSignal): Promise<void> {
+    await this.#runs.at(-1)?.run.watchFor(ms, signal);
   }
 
   async finish(): Promise<Watched> {

@@ -73,6 +73,31 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
       cause: started.interruption?.cause,
     };
   }
+
+  async function decoysSeenIn(ms, command, args) {
+    const started = start('', { command, args });
+    await once(started.child.stdout, 'data');
+    await started.watchFor(ms, new AbortController().signal);
+    return (await started.finish()).decoys.map(({ service }) => service);
+  }
+
+  it.skipIf(process.arch !== 'x64')('stops watching a command that only our input could wake', async () => {
+    expect(await decoysSeenIn(3_600_000, 'sh', ['-c', 'echo; read line'])).toEqual([]);
+  });
+
+  const OPEN_LATER =
+    "setTimeout(() => fs.readFileSync('.env'), 400).unref(); process.stdin.resume(); console.log()";
+  it.each([
+    ['its own timer', 'node', ['-e', OPEN_LATER]],
+    ['a child', 'sh', ['-c', '(sleep 0.4; : <.env) & echo; read line']],
+    [
+      'a signal',
+      'perl',
+      ['-e', '$SIG{ALRM} = sub { open F, ".env" }; $| = 1; alarm 1; print "\\n"; <STDIN>'],
+    ],
+  ])('keeps watching a command that %s will wake', async (_, command, args) => {
+    expect(await decoysSeenIn(1_800, command, args)).toEqual(['dotenv']);
+  });
   const inNode = (script) => ({ command: 'node', args: ['-e', script] });
 
   it("has none of the host's files, variables or privileges, and writes only to scratch space", async () => {
