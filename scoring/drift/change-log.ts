@@ -8,7 +8,7 @@ import { HISTORY_DAYS } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import type { LabelOverride } from '../report.js';
 import { baselineOf, goodSurfaceOf, isListed, isSameKind } from './baselines.js';
-import { hasNewVersion, surfaceOf } from './surface.js';
+import { hasNewVersion, plainToolsOf, surfaceOf, wasReadPlainly } from './surface.js';
 
 const DAY_MS = 86_400_000;
 
@@ -40,7 +40,10 @@ export class ChangeLog {
     this.#observation.endpoints.flatMap((endpoint) => {
       const before = baselineOf(this.#observation, endpoint);
       const after = before && goodSurfaceOf(this.#observation, endpoint);
-      return before && after ? this.#grade(before, after) : [];
+      if (!before || !after) return [];
+      // Like is compared with like: a tool that only now is shown to us is no change of the server's.
+      const plain = wasReadPlainly(before) && plainToolsOf(endpoint);
+      return this.#grade(before, plain ? { ...after, tools: plain, clientCapabilities: [] } : after);
     }),
   );
 

@@ -10,15 +10,28 @@ export function surfaceOf(observation: Observation, endpoint: Endpoint): Surface
   const { handshake } = endpoint.probes;
   const [tools, prompts] = [listOf(endpoint.probes, 'tools'), listOf(endpoint.probes, 'prompts')];
   if (handshake.state !== 'ok' || tools.state !== 'ok') return null;
+  const { clientCapabilities } = handshake.value;
   return {
     ...keyOf(endpoint),
     observedAt: observation.observedAt,
     serverVersion: textOf(handshake.value.serverInfo?.version) ?? null,
     listingVersion: endpoint.package?.version ?? observation.listing?.version ?? null,
+    ...(clientCapabilities && { clientCapabilities }),
     tools: tools.value.items,
     prompts: prompts.state === 'ok' ? prompts.value.items : null,
     instructions: handshake.value.instructions ?? null,
   };
+}
+
+/** The tools that a client without capabilities was shown, if they were read. */
+export function plainToolsOf(endpoint: Endpoint): unknown[] | undefined {
+  const tools = endpoint.probed ? endpoint.probes.tools : undefined;
+  return tools?.state === 'ok' ? tools.value.plainItems : undefined;
+}
+
+/** Whether a baseline or a locked server was read by a client without capabilities. */
+export function wasReadPlainly(read: { readonly clientCapabilities?: readonly string[] }): boolean {
+  return !read.clientCapabilities?.length;
 }
 
 export function hasNewVersion(before: Surface, after: Surface): boolean {

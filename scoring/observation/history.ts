@@ -8,6 +8,8 @@ export const surfaceSchema = z.object({
   observedAt: z.string(),
   serverVersion: z.string().nullable(),
   listingVersion: z.string().nullable(),
+  /** What we declared as a client when we read it. Absent for nothing. */
+  clientCapabilities: z.array(z.string()).optional(),
   tools: z.array(z.unknown()),
   /** `null` when they could not be read. */
   prompts: z.array(z.unknown()).nullable(),

@@ -16,6 +16,8 @@ const handshake = z.object({
   capabilities: jsonObject,
   instructions: z.string().optional(),
   sessionIssued: z.boolean(),
+  /** What we declared as a client. Absent where an earlier release, which declared nothing, made the handshake. */
+  clientCapabilities: z.array(z.string()).optional(),
   /** Where the server really answered, when a redirect led elsewhere. */
   redirectedTo: z.string().optional(),
 });
@@ -26,6 +28,11 @@ const list = z.object({
   pages: z.number(),
   /** The server repeated a cursor. The repeated page's items are counted once. */
   cursorLoop: z.boolean(),
+});
+
+const toolList = list.extend({
+  /** What a client without capabilities is shown, read only to compare with a list that was read that way. */
+  plainItems: z.array(z.unknown()).optional(),
 });
 
 /** How the server answered a request that it ought to refuse. */
@@ -109,7 +116,7 @@ export const PROBES = {
   handshake: probe('the handshake', handshake),
   timing: probe('the timing of replies', timing, { beforeSignIn: true }),
   tls: probe('the TLS connection', tls, PUBLIC_OVER_HTTP),
-  tools: probe('the tool list', list),
+  tools: probe('the tool list', toolList),
   prompts: probe('the prompt list', list),
   resources: probe('the resource list', list),
   resourceTemplates: probe('the list of resource templates', list),

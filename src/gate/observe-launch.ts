@@ -26,6 +26,8 @@ export interface ReadServerOptions extends ResolveOptions, Omit<PackageOptions, 
   readonly timeoutMs?: number;
   /** The team's corrections to labels. A server is named as in the lock or config file. */
   readonly overrides?: readonly LabelOverride[];
+  /** Also list the tools as a client without capabilities, where the lock was made by one. */
+  readonly alsoPlainTools?: boolean;
 }
 
 interface ObservedLaunch extends Pick<ResolvedLaunch, 'scopes' | 'withheld'> {
@@ -95,12 +97,12 @@ async function observePackage(
   name: string,
   launch: LocalLaunch,
   folder: string,
-  { env }: ReadServerOptions,
+  { env, alsoPlainTools }: ReadServerOptions,
   prober: PackageProber,
 ): Promise<ObservedLaunch> {
   const observedAt = new Date().toISOString();
   const { listed, bin } = await entryPackageOf(launch, folder, env);
-  const endpoint = await prober.probePackage(listed);
+  const endpoint = await prober.probePackage(listed, undefined, { alsoPlainTools });
   const [firstTry] = packageOf(endpoint)?.tries ?? [];
   if (bin !== undefined && firstTry && firstTry.command[0] !== bin)
     throw new InputError(
@@ -128,11 +130,11 @@ async function observeDirectly(
   folder: string,
   options: ReadServerOptions,
 ): Promise<ObservedLaunch> {
-  const { env, wrapper, timeoutMs, allowPrivate, signal } = options;
+  const { env, wrapper, timeoutMs, allowPrivate, signal, alsoPlainTools } = options;
   const { target, secrets, scopes, withheld } = await resolveLaunch(launch, folder, options);
   const observed = await observeTarget(
     target.kind === 'stdio' && wrapper ? wrapCommand(target, wrapper) : target,
-    { env, timeoutMs, allowPrivate, signal, name },
+    { env, timeoutMs, allowPrivate, signal, name, alsoPlainTools },
   );
   const endpoints = redactSecrets(observed.endpoints, secrets);
   const hadSecrets =

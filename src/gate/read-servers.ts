@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { nameOf } from '../../json/values.js';
 import type { DiffSide } from '../../scoring/diff/index.js';
 import { canonicalJson } from '../../scoring/digest.js';
+import { plainToolsOf, wasReadPlainly } from '../../scoring/drift/surface.js';
 import { judge, ourFault, surfaceOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import { InputError } from '../common/errors.js';
@@ -11,7 +12,7 @@ import { causeWords } from '../common/text/status-words.js';
 import type { DeclaredServer } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
 import { assertOneOrigin, mergeCredentials, withPaths } from './given-credentials.js';
-import type { Installed } from './lock/lock-file.js';
+import { type Installed, wasRead } from './lock/lock-file.js';
 import type { MatchedServer } from './match-servers.js';
 import { type LaunchObserver, observeEach, type ReadServerOptions, whyNotStarted } from './observe-launch.js';
 import {
@@ -25,6 +26,9 @@ import {
 export interface ServerDefinitions extends DiffSide {
   readonly scopes: readonly string[];
   readonly installed?: Installed;
+  readonly clientCapabilities?: string[];
+  /** The tools that a client without capabilities is shown, when the lock was made by one. */
+  readonly plainTools?: readonly unknown[];
 }
 
 /** A server's definitions and score, or why they could not be read. */
@@ -52,11 +56,13 @@ export function readServers(matches: readonly MatchedServer[], options: GateOpti
     const credentials = mergeCredentials(kept, options.credentials);
     const sandbox = options.sandbox || declared.sandboxed;
     const runCommands = options.runCommands || declared.typed;
+    const alsoPlainTools = options.alsoPlainTools && wasRead(locked) && wasReadPlainly(locked);
     const current = await readServer(match.name, declared, observe, {
       ...options,
       credentials,
       sandbox,
       runCommands,
+      alsoPlainTools,
     });
     if (!current.definitions?.installed) return { ...match, current };
     const installed = withLockedHosts(current.definitions.installed, locked);
@@ -106,13 +112,18 @@ function readResultOf(
   const surface = endpoint && surfaceOf(observation, endpoint);
   const report = judge(observation, options);
   const [installed, findings] = [installedOf(report), packageReportFindings(report)];
-  if (!surface) {
+  if (!endpoint || !surface) {
     const reason = whyPackageDidNotStart(report) ?? whyUnread(observation);
     return { definitions: null, reason, installed, findings };
   }
-  const { tools, prompts, instructions } = surface;
+  const { tools, prompts, instructions, clientCapabilities } = surface;
+  const plainTools = plainToolsOf(endpoint);
   const score = ourFault(observation, report) === null ? report.score : null;
-  return { definitions: { tools, prompts, instructions, scopes, installed }, score, findings };
+  return {
+    definitions: { tools, prompts, instructions, scopes, installed, clientCapabilities, plainTools },
+    score,
+    findings,
+  };
 }
 
 function echoFindings({ tools }: ServerDefinitions): GateFinding[] {

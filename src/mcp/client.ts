@@ -2,7 +2,7 @@ import { isObject, type JsonObject, nameOf } from '../../json/values.js';
 import { ConnectError } from './connect-error.js';
 import type { Conversation, SentRequest } from './conversation.js';
 import { type CompletedHandshake, initialize } from './handshake.js';
-import { LIST_TIMEOUTS } from './limits.js';
+import { LATE_TOOLS_WAITS_MS, LIST_TIMEOUTS } from './limits.js';
 import { paramHeaders } from './mcp-headers.js';
 import { RPC_CODES, withModernMeta } from './protocol.js';
 import { readList } from './read-list.js';
@@ -55,10 +55,29 @@ export class ConnectedClient implements McpClient {
   }
 
   async list(kind: ListKind, options: RequestOptions = {}): Promise<ListResult> {
+    let list = await this.#readList(kind, options);
+    const { tools } = this.handshake.capabilities;
+    if (kind !== 'tools' || !isObject(tools) || tools.listChanged !== true) return list;
+    // Asking again works on every transport, where `list_changed` needs a stream that is held open.
+    for (const waitMs of LATE_TOOLS_WAITS_MS) {
+      if (list.state !== 'ok' || list.value.items.length > 0) break;
+      await this.#conversation.pause(waitMs, options);
+      list = await this.#readList(kind, options);
+    }
+    return list;
+  }
+
+  async #readList(kind: ListKind, options: RequestOptions): Promise<ListResult> {
     const list = await readList(kind, {
       ask: (method, params) => this.#ask(method, params, options),
       onInvalidCursor: (method, cursor) =>
         this.#conversation.onDeviation('invalid_cursor', method, `nextCursor is a ${typeof cursor}`),
+      onEmptyCursorRefused: (method) =>
+        this.#conversation.onDeviation(
+          'empty_cursor_refused',
+          method,
+          'nextCursor is "", which is then refused',
+        ),
       timeoutMs: LIST_TIMEOUTS * (options.timeoutMs ?? this.#conversation.timeoutMs),
     });
     if (kind === 'tools' && list.state === 'ok') this.#listedTools = list.value.items;
@@ -87,7 +106,10 @@ export class ConnectedClient implements McpClient {
   }
 
   envelope(method: string, params?: JsonObject): JsonObject {
-    return this.#conversation.envelope(method, this.#isModern ? withModernMeta(params) : params);
+    return this.#conversation.envelope(
+      method,
+      this.#isModern ? withModernMeta(params, this.#conversation.capabilities) : params,
+    );
   }
 
   async sendRaw(message: JsonObject | string, options: RequestOptions = {}): Promise<RequestOutcome> {

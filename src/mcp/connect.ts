@@ -1,4 +1,4 @@
-import { createHttp, failureOfError } from '../net/index.js';
+import { CookieJar, createHttp, failureOfError, type Http } from '../net/index.js';
 import { ConnectedClient } from './client.js';
 import { ConnectError } from './connect-error.js';
 import type { ConversationOptions } from './conversation.js';
@@ -25,10 +25,16 @@ async function connectHttp(target: HttpTarget, options: ConversationOptions): Pr
   const http =
     options.http ?? createHttp({ allowedOrigins: [target.url], hostRate: 0, obeyRetryAfter: false, env });
   const release = options.http ? undefined : () => http.close();
-  const attempt = await handshakeOverHttp(target, http, options);
+  const attempt = await handshakeOverHttp(target, keepingCookies(http), options);
   if (!(attempt instanceof ConnectError)) return new ConnectedClient(attempt, release);
   await release?.();
   throw attempt;
+}
+
+/** A load balancer may need its cookie back to find the node that holds the session. */
+function keepingCookies(http: Http): Http {
+  const cookies = new CookieJar();
+  return { ...http, request: (url, request) => http.request(url, { ...request, cookies }) };
 }
 
 async function connectStdio(target: StdioTarget, options: ConversationOptions): Promise<McpClient> {

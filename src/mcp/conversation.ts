@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../json/values.js';
+import { pause } from '../common/process/pause.js';
 import { DEFAULT_TIMEOUT_MS, failureOfError } from '../net/index.js';
 import { checkReply } from './check-reply.js';
 import { isCall, isId } from './json-rpc.js';
 import { outcomeOf } from './outcome.js';
-import { RPC_CODES } from './protocol.js';
+import { CLIENT_CAPABILITIES, RPC_CODES } from './protocol.js';
 import { withBackOff } from './retry.js';
 import { TrafficRecord } from './traffic-record.js';
 import type { MessageExchange, SendOptions, Transport, TransportListener } from './transports/transport.js';
@@ -28,6 +29,8 @@ export class Conversation<Kind extends Transport = Transport> implements Transpo
   readonly transport: Kind;
   readonly record: TrafficRecord;
   readonly timeoutMs: number;
+  /** What we declare as a client. */
+  readonly capabilities: JsonObject;
   readonly #options: ConversationOptions;
   #lastId = 0;
   #answersInFlight = 0;
@@ -35,6 +38,7 @@ export class Conversation<Kind extends Transport = Transport> implements Transpo
   constructor(createTransport: (listener: TransportListener) => Kind, options: ConversationOptions) {
     this.#options = options;
     this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.capabilities = options.plainClient ? {} : CLIENT_CAPABILITIES;
     this.record = new TrafficRecord(options.redact);
     this.transport = createTransport(this);
   }
@@ -79,6 +83,11 @@ export class Conversation<Kind extends Transport = Transport> implements Transpo
     this.#sendAndForget({ jsonrpc: '2.0', method, params });
   }
 
+  /** Waits, but no longer than the connection or the request is wanted. */
+  pause(ms: number, options: SendOptions): Promise<unknown> {
+    return pause(ms, this.#signalFor(options));
+  }
+
   /** Enters an ordinary request in the record. */
   note({ sent, outcome, exchange }: SentRequest): void {
     this.record.addOutcome(outcome);
@@ -99,7 +108,7 @@ export class Conversation<Kind extends Transport = Transport> implements Transpo
       return;
     }
     this.record.addServerRequest({ method, via: 'request', during, params });
-    this.#sendAndForget({ jsonrpc: '2.0', id, ...answerTo(method, during) });
+    this.#sendAndForget({ jsonrpc: '2.0', id, ...answerTo(method, during, this.capabilities) });
   }
 
   #sendAndForget(message: JsonObject): void {
@@ -116,9 +125,12 @@ export class Conversation<Kind extends Transport = Transport> implements Transpo
   }
 }
 
-function answerTo(method: string, during: string | null): JsonObject {
+function answerTo(method: string, during: string | null, capabilities: JsonObject): JsonObject {
   if (method === 'ping') return { result: {} };
   if (during === null)
     return { error: { code: RPC_CODES.invalidParams, message: 'No request of ours is being served' } };
-  return { error: { code: RPC_CODES.methodNotFound, message: 'This client declares no capabilities' } };
+  if (!Object.keys(capabilities).some((name) => method.startsWith(`${name}/`)))
+    return { error: { code: RPC_CODES.methodNotFound, message: 'This client has no such capability' } };
+  if (method === 'elicitation/create') return { result: { action: 'decline' } };
+  return { error: { code: RPC_CODES.userRejected, message: 'This client refuses the request' } };
 }

@@ -25,6 +25,8 @@ export const ENVELOPE_DEVIATIONS = {
   invalid_result_type: 'A result has a resultType that its method does not allow.',
   missing_cache_fields: 'A stateless discover or list result lacks a valid ttlMs or cacheScope.',
   invalid_cursor: 'A nextCursor is not a string.',
+  empty_cursor_refused: 'A list ends with an empty nextCursor, and the server refuses that cursor.',
+  version_not_negotiated: 'The server refused a revision in initialize, where it must offer one of its own.',
 } as const;
 
 export type TransportDeviation = keyof typeof TRANSPORT_DEVIATIONS;

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { failed } from '../net/index.js';
+import { errorTextOf } from './challenge.js';
 import { ConnectError } from './connect-error.js';
 import type { Conversation, SentRequest } from './conversation.js';
 import { asFailure, resultOf } from './outcome.js';
@@ -23,8 +24,16 @@ export interface CompletedHandshake {
   readonly request: SentRequest;
 }
 
-export function askDiscover(conversation: Conversation, timeoutMs?: number): Promise<SentRequest> {
-  return conversation.send(conversation.envelope('server/discover', withModernMeta()), { timeoutMs });
+const REFUSES_VERSION = /protocol[ _-]?version|(?:unsupported|incompatible) (?:mcp )?(?:protocol|version)/i;
+
+/** Asks a second time if the server refuses the revision and yet names it, as one does during an upgrade. */
+export async function askDiscover(conversation: Conversation, timeoutMs?: number): Promise<SentRequest> {
+  const params = withModernMeta({}, conversation.capabilities);
+  const ask = () => conversation.send(conversation.envelope('server/discover', params), { timeoutMs });
+  const first = await ask();
+  const { outcome } = first;
+  const isRefused = outcome.kind === 'rpc_error' && outcome.error.code === RPC_CODES.unsupportedVersion;
+  return isRefused && offeredVersions(outcome).includes(MODERN_VERSION) ? ask() : first;
 }
 
 /** Whether an answer to `server/discover` shows a server of the stateless revision. */
@@ -72,13 +81,21 @@ export async function initialize(
   { discovery, timeoutMs }: { readonly discovery?: SentRequest; readonly timeoutMs?: number } = {},
 ): Promise<CompletedHandshake | ConnectError> {
   const ask = (protocolVersion: string) => {
-    const params = { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO };
+    const params = { protocolVersion, capabilities: conversation.capabilities, clientInfo: CLIENT_INFO };
     return conversation.send(conversation.envelope('initialize', params), { timeoutMs });
   };
   const asked = sharedLegacyVersion(discovery) ?? LEGACY_VERSIONS[0];
   let request = await ask(asked);
   const counteroffer = request.outcome.kind === 'rpc_error' ? sharedLegacyVersion(request) : undefined;
   if (counteroffer && counteroffer !== asked) request = await ask(counteroffer);
+  else if (refusesVersion(request)) {
+    for (const older of LEGACY_VERSIONS.filter((version) => version < asked)) {
+      request = await ask(older);
+      if (!refusesVersion(request)) break;
+    }
+    if (resultOf(request.outcome))
+      conversation.onDeviation('version_not_negotiated', 'initialize', `${asked} was refused`);
+  }
 
   const result = resultOf(request.outcome);
   if (
@@ -174,6 +191,7 @@ function describe(
     capabilities: isObject(capabilities) ? capabilities : {},
     ...(typeof instructions === 'string' && { instructions }),
     sessionIssued: Boolean(sessionId),
+    clientCapabilities: Object.keys(conversation.capabilities),
   };
 }
 
@@ -185,6 +203,13 @@ function noteGaps(
   const missing = Object.keys(fields).filter((name) => !fields[name]);
   if (missing.length > 0)
     conversation.onDeviation('incomplete_handshake', outcome.method, `no ${missing.join(', ')}`);
+}
+
+/** Whether the server refused the revision without a list of those that it supports. */
+function refusesVersion({ outcome }: SentRequest): boolean {
+  if (outcome.challenge || offeredVersions(outcome).length > 0) return false;
+  const hasCode = outcome.kind === 'rpc_error' && outcome.error.code === RPC_CODES.unsupportedVersion;
+  return hasCode || REFUSES_VERSION.test(errorTextOf(outcome));
 }
 
 function sharedLegacyVersion(request: SentRequest | undefined): string | undefined {

@@ -12,6 +12,7 @@ export {
   MODERN_VERSION,
   modernVersionOf,
   RPC_CODES,
+  VERSION_KEY,
   withModernMeta,
 } from './protocol.js';
 export { LIST_METHODS, readList } from './read-list.js';

@@ -9,6 +9,8 @@ export const LIST_TIMEOUTS = 6;
 export const START_TIMEOUT_MS = 60_000;
 /** The waits before each new try after a 429 without `Retry-After`. */
 export const BACKOFF_MS = [250, 500] as const;
+/** The waits before an empty tool list is asked for again: two seconds in all. */
+export const LATE_TOOLS_WAITS_MS = [100, 300, 600, 1_000] as const;
 export const MAX_RESUMPTIONS = 20;
 /** How much is kept of a body that is not JSON-RPC. */
 export const MAX_EXCERPT_LENGTH = 2_000;

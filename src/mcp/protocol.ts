@@ -6,6 +6,7 @@ export const MODERN_VERSION = '2026-07-28';
 export const LEGACY_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
 
 export const RPC_CODES = {
+  userRejected: -1,
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
@@ -19,17 +20,21 @@ export const RPC_CODES = {
 
 export const CLIENT_INFO = { name: 'mcp-assay', version: VERSION } as const;
 export const SERVER_INFO_KEY = 'io.modelcontextprotocol/serverInfo';
-const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
+export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+
+/** Some servers list a tool only to a client that has these. We declare them, and refuse every use of them. */
+export const CLIENT_CAPABILITIES = { sampling: {}, elicitation: { form: {}, url: {} }, roots: {} } as const;
 
 const MODERN_META = {
   [VERSION_KEY]: MODERN_VERSION,
-  'io.modelcontextprotocol/clientCapabilities': {},
   'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
 };
 
 /** Adds what every request of the stateless revision must say of its client. */
-export function withModernMeta(params: JsonObject = {}): JsonObject {
-  return { ...params, _meta: isObject(params._meta) ? { ...MODERN_META, ...params._meta } : MODERN_META };
+export function withModernMeta(params: JsonObject = {}, capabilities: JsonObject = {}): JsonObject {
+  const given = isObject(params._meta) ? params._meta : {};
+  return { ...params, _meta: { ...MODERN_META, [CAPABILITIES_KEY]: capabilities, ...given } };
 }
 
 /** The revision that a stateless message names; `undefined` for a message of the `initialize` era. */

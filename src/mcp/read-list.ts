@@ -5,6 +5,7 @@ import type { SentRequest } from './conversation.js';
 import { isId } from './json-rpc.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';
 import { asFailure, resultOf } from './outcome.js';
+import { RPC_CODES } from './protocol.js';
 import type { ListKind, ListResult } from './types.js';
 
 export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
@@ -17,6 +18,7 @@ export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
 export interface PageSource {
   ask(method: string, params: JsonObject | undefined): Promise<SentRequest>;
   onInvalidCursor(method: string, cursor: unknown): void;
+  onEmptyCursorRefused?(method: string): void;
   /** For all the pages together. */
   readonly timeoutMs: number;
 }
@@ -30,7 +32,13 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
   for (let params: JsonObject | undefined; ; ) {
     const { outcome, exchange } = await source.ask(method, params);
     const result = resultOf(outcome);
-    if (!result) return asFailure(outcome);
+    if (!result) {
+      const failure = asFailure(outcome);
+      if (params?.cursor !== '' || !refusesParams(failure)) return failure;
+      // The server meant the empty cursor as the end of its list.
+      source.onEmptyCursorRefused?.(method);
+      return { state: 'ok', value: { items, pages: total.pages, cursorLoop: false } };
+    }
     const { [kind]: page, nextCursor: cursor } = result;
     if (!Array.isArray(page))
       return failed('invalid_reply', `the result of ${method} has no "${kind}" array`);
@@ -53,6 +61,11 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
     cursors.add(cursor);
     params = { cursor };
   }
+}
+
+function refusesParams({ cause, rpcCode, httpStatus }: ProbeFailure): boolean {
+  if (cause === 'http_error') return httpStatus === 400 || httpStatus === 422;
+  return cause === 'rpc_error' && rpcCode !== RPC_CODES.internalError;
 }
 
 function nextPageFailure(

@@ -47,6 +47,8 @@ export interface ConnectOptions {
   readonly startCommand?: CommandStarter;
   /** Speak only this era. By default the modern one is tried first. */
   readonly era?: Era;
+  /** Declare no capabilities. By default sampling, elicitation and roots are declared, and each use is refused. */
+  readonly plainClient?: boolean;
   readonly onNotification?: (notification: JsonObject) => void;
 }
 
@@ -109,7 +111,10 @@ export interface McpClient {
   /** The first challenge to an ordinary request. */
   challenge(): Challenge | null;
   traffic(): Traffic;
-  /** Reads a list to its last page. A list that broke off or passed a cap is a failure, never a part. */
+  /**
+   * Reads a list to its last page. A list that broke off or passed a cap is a failure, never a part.
+   * An empty tool list that is declared to change is asked for again, for up to two seconds.
+   */
   list(kind: ListKind, options?: RequestOptions): Promise<ListResult>;
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<RequestOutcome>;
   /** Never sent twice, not even after a 429. `args` goes as given; `undefined` leaves the key out. */

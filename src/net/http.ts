@@ -78,8 +78,14 @@ class GuardedClient {
     context.deadline.throwIfAborted();
     const credentials = this.#credentialsFor(hop.url, context.request);
     const plan = this.#planFor(hop.url, credentials);
-    const send = (token?: string) =>
-      this.#send({ ...hop, headers: this.#headersFor(hop, credentials, token) }, plan, context);
+    const send = (token?: string) => {
+      const headers = this.#headersFor(hop, credentials, token);
+      return this.#send(
+        { ...hop, headers: context.request.cookies?.addTo(headers, hop.url) ?? headers },
+        plan,
+        context,
+      );
+    };
     if (!credentials?.bearer) return send();
 
     const token = await context.deadline.excluding(credentials.bearer());
@@ -100,6 +106,7 @@ class GuardedClient {
       (idle && (await this.#tryIdle(idle, hop, context))) ??
       (await this.#exchange(await this.#pool.open(plan, context.deadline), hop, context));
     if (response.status === 407 && isForwarded(plan)) throw proxyError(response.status);
+    context.request.cookies?.keep(hop.url, response.headers['set-cookie']);
     this.#scheduler.noteResponse(hop.url, response);
     return response;
   }

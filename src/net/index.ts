@@ -6,6 +6,7 @@ export * from './limits.js';
 export { failed, failureOfError, NetError, netError } from './net-error.js';
 export { createPacer, hostKey } from './pacing/pacer.js';
 export { parseRetryAfter } from './pacing/request-scheduler.js';
+export { CookieJar } from './requests/cookie-jar.js';
 export { Deadline } from './requests/deadline.js';
 export { withoutCredentials } from './requests/hop.js';
 export { onAbort } from './requests/on-abort.js';

@@ -1,4 +1,5 @@
 import type { LookupAddress } from 'node:dns';
+import type { CookieJar } from './requests/cookie-jar.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -63,6 +64,8 @@ export interface HttpRequest {
   readonly body?: string | Uint8Array;
   /** Takes the place of any that the options hold for the same origin. */
   readonly credentials?: Credentials;
+  /** Without it no cookie is kept. */
+  readonly cookies?: CookieJar;
   /** `Infinity` for no limit. */
   readonly timeoutMs?: number;
   /** `Infinity` for no limit. */

@@ -55,7 +55,7 @@ export class SharedProbes {
 
     const before = meter.bytes;
     const listed = { type: remote.type, url: remote.url, headers: [], variables: [] };
-    const probing = this.#prober.probeRemote(listed, (bytes) => meter.add(bytes));
+    const probing = this.#prober.probeRemote(listed, (bytes) => meter.add(bytes), remote.alsoPlainTools);
     if (!this.#waiting.has(key)) return probing;
     const result = probing.then((endpoint) => {
       const measured = meter.refused ? undefined : { endpoint, bytes: meter.bytes - before };
@@ -73,6 +73,6 @@ export function byFirstUrl(one: RunTarget, other: RunTarget): number {
   return left < right ? -1 : Number(left > right);
 }
 
-function keyOf({ type, url }: TargetRemote): string {
-  return `${type} ${url}`;
+function keyOf({ type, url, alsoPlainTools = false }: TargetRemote): string {
+  return `${type} ${alsoPlainTools} ${url}`;
 }

@@ -33,6 +33,8 @@ export interface ObserveOptions extends ObserveListingOptions {
   readonly listing?: Listing | null;
   /** Default: the listing's name, or else the target without its secrets. */
   readonly name?: string;
+  /** Also list the tools as a client without capabilities, to compare with a list that was read that way. */
+  readonly alsoPlainTools?: boolean;
   /** By default a command is started directly on this machine. */
   readonly startCommand?: CommandStarter;
 }

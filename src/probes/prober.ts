@@ -37,7 +37,7 @@ export interface ProberOptions
 /** Probes strangers' remotes. It sends no credential, and fetches an origin's shared documents once. */
 export interface Prober {
   /** Never rejects: whatever goes wrong is in the result. `onBytes` hears of this remote's own replies. */
-  probeRemote(remote: Remote, onBytes?: HttpRequest['onBytes']): Promise<Endpoint>;
+  probeRemote(remote: Remote, onBytes?: HttpRequest['onBytes'], alsoPlainTools?: boolean): Promise<Endpoint>;
   /** Ends every probe and closes every socket. */
   close(): Promise<void>;
 }
@@ -54,7 +54,11 @@ export function createProber(options: ProberOptions = {}): Prober {
     signal,
   };
 
-  async function probeRemote({ url, type }: Remote, onBytes?: HttpRequest['onBytes']): Promise<Endpoint> {
+  async function probeRemote(
+    { url, type }: Remote,
+    onBytes?: HttpRequest['onBytes'],
+    alsoPlainTools?: boolean,
+  ): Promise<Endpoint> {
     const counted: Http = { ...http, request: (to, request) => http.request(to, { ...request, onBytes }) };
     const listed = { kind: 'remote', url, declaredTransport: type } as const;
     const probed = (probes: Probes, sharedOrigin: boolean): Endpoint => ({
@@ -72,7 +76,7 @@ export function createProber(options: ProberOptions = {}): Prober {
       const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
       const probes = await runProbes(
         { kind: 'http', url: address.href, transport: type },
-        { ...setting, http: counted },
+        { ...setting, http: counted, alsoPlainTools },
       );
       return probed(withoutVolatile(probes), sharedOrigin);
     } catch (error) {

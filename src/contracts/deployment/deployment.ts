@@ -82,7 +82,8 @@ export class Deployment {
       const target = bare.kind === 'http' ? notingTokens(bare, this.secrets) : bare;
       this.secrets.push(...secretsOfTarget(target).secrets);
       this.#targets.set(tier, target);
-      const open = () => connect(target, { http: this.http, env, timeoutMs });
+      // Contracts call real tools, which would ask for what we declare and then fail at our refusal.
+      const open = () => connect(target, { http: this.http, env, timeoutMs, plainClient: true });
       this.#connections.set(tier, new Reconnector(() => connectTier(open, refusals)));
     }
   }

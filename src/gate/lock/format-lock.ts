@@ -9,7 +9,9 @@ import { byText } from './locked-definitions.js';
 
 /** Our own keys, in the order in which a reviewer wants them. Within anything else, keys are sorted. */
 const KEY_ORDER = `lockfileVersion configs servers unread kind name source launch command args url package
-  installed credentials scopes digest effect capabilities instructions tools prompts`.split(/\s+/);
+  installed credentials clientCapabilities scopes digest effect capabilities instructions tools prompts`.split(
+  /\s+/,
+);
 const FOREIGN_KEYS = new Set(['definition', 'env', 'headers']);
 const MAX_INLINE_LENGTH = 80;
 // `JSON.stringify` leaves these raw, where they would hide text from a reviewer or reorder it.

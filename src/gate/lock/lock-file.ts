@@ -52,6 +52,8 @@ const lockEntrySchema = z.strictObject({
 const lockedServerSchema = lockEntrySchema.extend({
   /** A server that has this is only ever started in the sandbox. */
   installed: installedSchema.optional(),
+  /** What we declared as a client when we read it. Absent for nothing, and for a saved tool list. */
+  clientCapabilities: z.array(z.string()).optional(),
   scopes: z.array(z.string()),
   capabilities: z.array(z.string()),
   instructions: z.strictObject({ digest: digestSchema, text: z.string() }).nullable(),
@@ -80,9 +82,11 @@ export type LockFile = z.infer<typeof lockFileSchema>;
 
 export const EMPTY_LOCK: LockFile = { lockfileVersion: 1, configs: [], servers: [], unread: [] };
 
-/** The oldest version that holds these servers, so that releases without a sandbox can read all other locks. */
+/** The oldest version that holds these servers, so that an earlier release can read a lock that needs nothing newer. */
 export function versionFor({ servers }: LockFile): LockFile['lockfileVersion'] {
-  return servers.some(({ installed }) => installed) ? NEWEST_LOCK_VERSION : 1;
+  return servers.some(({ installed, clientCapabilities }) => installed ?? clientCapabilities)
+    ? NEWEST_LOCK_VERSION
+    : 1;
 }
 
 export function entriesOf(lock: LockFile): LockEntry[] {

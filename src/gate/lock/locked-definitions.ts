@@ -16,6 +16,7 @@ export function lockedServerOf(entry: LockEntry, definitions: ServerDefinitions)
   return {
     ...entry,
     installed: definitions.installed,
+    clientCapabilities: definitions.clientCapabilities,
     scopes: [...definitions.scopes],
     capabilities: [...new Set(tools.flatMap(({ capabilities }) => capabilities))].sort(),
     instructions: text === undefined ? null : { digest: digestText(text), text },

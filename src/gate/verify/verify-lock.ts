@@ -115,7 +115,9 @@ async function readAndClassify(
     match.declared && !match.declared.disabled
       ? { ...match, current: unreadable(match.declared.problem ?? STOPPED) }
       : match;
-  return (mustStop ? matches.map(skip) : await readServers(matches, options)).map((server) => {
+  return (
+    mustStop ? matches.map(skip) : await readServers(matches, { ...options, alsoPlainTools: true })
+  ).map((server) => {
     const { locked, current } = server;
     // A server that cannot be read is still checked against the policy, using its locked tools.
     const known = current?.definitions ?? (current && wasRead(locked) ? definitionsOf(locked) : undefined);

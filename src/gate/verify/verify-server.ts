@@ -1,4 +1,6 @@
+import { nameOf } from '../../../json/values.js';
 import { isAtLeast, type Level } from '../../../scoring/diff/index.js';
+import { toolDigest } from '../../../scoring/digest.js';
 import {
   compareDefinitions,
   comparePackageOnly,
@@ -12,6 +14,7 @@ import { wasRead } from '../lock/lock-file.js';
 import type { MatchedServer } from '../match-servers.js';
 import type { Policy } from '../policy/policy.js';
 import { forbiddenFindings, minScoreOf, scoreFindings } from '../policy/policy-findings.js';
+import type { ServerDefinitions } from '../read-servers.js';
 import { type ClassifiedServer, launchFindings, toolFindings } from '../server-findings.js';
 import { refusedByProxy } from '../tool-mismatches.js';
 import type { Locate } from './lock-locator.js';
@@ -62,7 +65,7 @@ export function verifyServer(
     compared:
       definitions && wasRead(locked)
         ? {
-            tools: definitions.tools.length,
+            tools: (definitions.plainTools ?? definitions.tools).length,
             prompts: (locked.prompts && definitions.prompts)?.length ?? null,
           }
         : null,
@@ -92,7 +95,10 @@ function comparisonOf({
   if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
   if (!wasRead(locked)) return undefined;
   return current.definitions
-    ? compareDefinitions(locked, current.definitions, overrides)
+    ? compareDefinitions(locked, {
+        ...current.definitions,
+        tools: current.definitions.plainTools ?? current.definitions.tools,
+      }, overrides)
     : comparePackageOnly(locked, current.installed);
 }
 
@@ -109,6 +115,7 @@ function currentFindings(
       finding('not_compared', 'It has prompts, and the lock file has none to compare them with.'),
     );
   }
+  findings.push(...newlyVisibleFindings(current.definitions));
   if (wasRead(locked) && !locked.installed && current.definitions.installed) {
     findings.push(
       finding(
@@ -124,6 +131,15 @@ function currentFindings(
     );
   }
   return findings;
+}
+
+function newlyVisibleFindings({ tools, plainTools }: ServerDefinitions): GateFinding[] {
+  if (!plainTools) return [];
+  const compared = new Set(plainTools.map((tool) => toolDigest(tool)));
+  const names = tools.filter((tool) => !compared.has(toolDigest(tool))).map(nameOf);
+  if (names.length === 0) return [];
+  const message = `The lock file was made without sampling, elicitation and roots. A client with them gets tools that were not compared: ${names.join(', ')}. Run \`assay lock\` to add them.`;
+  return [finding('not_compared', message)];
 }
 
 function whyUnchecked(

@@ -18,7 +18,12 @@ export function firstHop(url: string, { method = 'GET', headers, body }: HttpReq
 }
 
 /** The hop that an answer redirects to, if it does. */
-export function nextHop(hop: Hop, { status, headers: { location } }: HttpHead): Hop | undefined {
+export function nextHop(
+  hop: Hop,
+  { status, headers: { location, 'www-authenticate': challenge } }: HttpHead,
+): Hop | undefined {
+  // An access gateway challenges with a redirect to its sign-in page, which is not what was asked for.
+  if (challenge !== undefined) return undefined;
   if (location === undefined || !REDIRECTS.has(status)) return undefined;
   const url = httpUrl(location, hop.url);
   const headers = url.origin === hop.url.origin ? hop.headers : withoutCredentials(hop.headers);

@@ -171,7 +171,16 @@ class SandboxingProber implements PackageProber {
       const startTimeoutMs = (timeoutMs ?? DEFAULT_TIMEOUT_MS) * START_IN_TIMEOUTS;
       const ladder = new Ladder(
         { listed, installed, given, isTyped: askedBy === 'user' },
-        { sandbox: opened.sandbox, signal, timeoutMs, startTimeoutMs, watchMs, secrets, onStep },
+        {
+          sandbox: opened.sandbox,
+          signal,
+          timeoutMs,
+          startTimeoutMs,
+          watchMs,
+          secrets,
+          onStep,
+          alsoPlainTools: given.alsoPlainTools,
+        },
       );
       Object.assign(known, await ladder.climb());
     });

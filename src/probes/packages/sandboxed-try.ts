@@ -18,6 +18,7 @@ export interface TrySetting {
   readonly timeoutMs: number | undefined;
   readonly startTimeoutMs: number;
   readonly watchMs: number;
+  readonly alsoPlainTools?: boolean;
 }
 
 /** What became of the processes of one try. It holds no decoy's value. */
@@ -106,7 +107,7 @@ async function probeOverRelay(run: SandboxRun, url: URL, runs: Runs, setting: Tr
 
 /** `server` is a URL at the relay, or a way to start a process. */
 async function probe(server: string | (() => SandboxRun), runs: Runs, setting: TrySetting): Promise<Probes> {
-  const { signal, timeoutMs, startTimeoutMs, watchMs } = setting;
+  const { signal, timeoutMs, startTimeoutMs, watchMs, alsoPlainTools } = setting;
   const relay = typeof server === 'string' ? new URL(server).origin : undefined;
   const http = createHttp({
     signal,
@@ -118,7 +119,14 @@ async function probe(server: string | (() => SandboxRun), runs: Runs, setting: T
     isOptedOut: (url) => new URL(url).origin !== relay,
   });
   const afterLists = () => runs.watchLatest(watchMs, signal);
-  const shared = { http, sharedDocuments: new SharedDocuments(http), signal, timeoutMs, afterLists };
+  const shared = {
+    http,
+    sharedDocuments: new SharedDocuments(http),
+    signal,
+    timeoutMs,
+    afterLists,
+    alsoPlainTools,
+  };
   try {
     if (typeof server === 'string') return await runProbes({ kind: 'http', url: server }, shared);
     return await runProbes(

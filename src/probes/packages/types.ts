@@ -36,6 +36,8 @@ export interface PackageProberOptions
 export interface GivenInputs {
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Also list the tools as a client without capabilities, to compare with a list that was read that way. */
+  readonly alsoPlainTools?: boolean;
 }
 
 /** A package that the user named, such as `npm:@example/diary@1.2.0`. */

@@ -24,6 +24,8 @@ export interface ProbeSetting
   extends Pick<ConnectOptions, 'timeoutMs' | 'startTimeoutMs' | 'env' | 'signal' | 'startCommand'> {
   readonly http: Http;
   readonly sharedDocuments: SharedDocuments;
+  /** Also list the tools as a client without capabilities, to compare with a list that was read that way. */
+  readonly alsoPlainTools?: boolean;
   /** Awaited once the lists are read, before any request that might end the server. */
   readonly afterLists?: () => Promise<unknown>;
 }
@@ -48,11 +50,27 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
   const connection = client instanceof ConnectError ? undefined : reconnectorOf(client, target, options);
   try {
     await runInOrder({ target, client, connection, documents, probes }, signal, setting.afterLists);
+    // Closed first, since a command may hold a lock or a port that a second copy of it needs.
+    await connection?.close();
+    if (setting.alsoPlainTools) probes.tools = await withPlainItems(probes.tools, target, options);
   } finally {
     await connection?.close();
     deadline.dispose();
   }
   return probes;
+}
+
+/** If the second list can't be read, the first stands alone and is compared whole. */
+async function withPlainItems(
+  tools: Probes['tools'],
+  target: Target,
+  options: ConnectOptions,
+): Promise<Probes['tools']> {
+  if (tools.state !== 'ok') return tools;
+  const client = await connect(target, { ...options, plainClient: true }).catch(() => undefined);
+  const plain = await client?.list('tools');
+  await client?.close();
+  return plain?.state === 'ok' ? ok({ ...tools.value, plainItems: plain.value.items }) : tools;
 }
 
 async function runInOrder(

@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
+import { wasReadPlainly } from '../../../scoring/drift/surface.js';
 import { anyOf, pagesOf, storable } from '../bulk.js';
+import { NO_MEMORY, type ServerMemory } from '../server-memory.js';
 import type { Store } from '../store.js';
 
 const TARGETS_A_PAGE = 10_000;
@@ -9,6 +11,8 @@ export interface TargetRemote {
   readonly url: string;
   /** Other listings name this origin too. */
   readonly sharedOrigin: boolean;
+  /** A baseline of its server was read by a client without capabilities. */
+  readonly alsoPlainTools?: boolean;
 }
 
 /** All that probing needs to know of a server. */
@@ -35,28 +39,47 @@ export async function pendingTargets(
   attempt: Attempt,
   serverIds?: readonly number[],
 ): Promise<RunTarget[]> {
-  const pages = pagesOf<{ server_id: number; host: string; remotes: string; package_types: string[] }>(
-    (last) =>
-      store.db
-        .selectFrom('run_targets as target')
-        .select(['server_id', 'host', 'remotes', 'package_types'])
-        .where('run_id', '=', runId)
-        .where('failed_once', '=', attempt === 'second')
-        .where('server_id', '>', last?.server_id ?? 0)
-        .$if(serverIds !== undefined, (query) => query.where('server_id', '=', anyOf(serverIds ?? [])))
-        .where('unjudged', 'is', null)
-        .where(sql<boolean>`(remotes <> '[]' or package_types = '{}')`)
-        .where(HAS_NO_RESULT)
-        .orderBy('server_id')
-        .limit(TARGETS_A_PAGE)
-        .execute(),
+  const pages = pagesOf<{
+    server_id: number;
+    host: string;
+    remotes: string;
+    package_types: string[];
+    memory: string | null;
+  }>((last) =>
+    store.db
+      .selectFrom('run_targets as target')
+      .select(['server_id', 'host', 'remotes', 'package_types'])
+      .select((query) =>
+        query
+          .selectFrom('current_reports as known')
+          .select('known.memory')
+          .whereRef('known.server_id', '=', 'target.server_id')
+          .as('memory'),
+      )
+      .where('run_id', '=', runId)
+      .where('failed_once', '=', attempt === 'second')
+      .where('server_id', '>', last?.server_id ?? 0)
+      .$if(serverIds !== undefined, (query) => query.where('server_id', '=', anyOf(serverIds ?? [])))
+      .where('unjudged', 'is', null)
+      .where(sql<boolean>`(remotes <> '[]' or package_types = '{}')`)
+      .where(HAS_NO_RESULT)
+      .orderBy('server_id')
+      .limit(TARGETS_A_PAGE)
+      .execute(),
   );
   const targets: RunTarget[] = [];
   for await (const page of pages) {
-    for (const { server_id: serverId, host, remotes, package_types: packageTypes } of page)
-      targets.push({ serverId, host, remotes: JSON.parse(remotes), packageTypes });
+    for (const { server_id: serverId, host, remotes, package_types: packageTypes, memory } of page)
+      targets.push({ serverId, host, remotes: remotesOf(remotes, memory), packageTypes });
   }
   return targets;
+}
+
+function remotesOf(stored: string, memory: string | null): TargetRemote[] {
+  const remotes: TargetRemote[] = JSON.parse(stored);
+  const { history }: ServerMemory = memory === null ? NO_MEMORY : JSON.parse(memory);
+  const hasPlainBaseline = history?.baselines.some((old) => old.package === undefined && wasReadPlainly(old));
+  return hasPlainBaseline ? remotes.map((remote) => ({ ...remote, alsoPlainTools: true })) : remotes;
 }
 
 export async function markFailedOnce(
