@@ -24,7 +24,7 @@ const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
 export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 
 /** Some servers list a tool only to a client that has these. We declare them, and refuse every use of them. */
-export const CLIENT_CAPABILITIES = { sampling: {}, elicitation: { form: {}, url: {} }, roots: {} } as const;
+export const CLIENT_CAPABILITIES = { sampling: {}, elicitation: {}, roots: {} } as const;
 
 const MODERN_META = {
   [VERSION_KEY]: MODERN_VERSION,

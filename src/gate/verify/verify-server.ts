@@ -95,10 +95,14 @@ function comparisonOf({
   if (!current) return { level: SERVER_REMOVED.level, changes: [SERVER_REMOVED], gained: [], mismatches: [] };
   if (!wasRead(locked)) return undefined;
   return current.definitions
-    ? compareDefinitions(locked, {
-        ...current.definitions,
-        tools: current.definitions.plainTools ?? current.definitions.tools,
-      }, overrides)
+    ? compareDefinitions(
+        locked,
+        {
+          ...current.definitions,
+          tools: current.definitions.plainTools ?? current.definitions.tools,
+        },
+        overrides,
+      )
     : comparePackageOnly(locked, current.installed);
 }
 

@@ -215,7 +215,7 @@ describe('sessions and streams', () => {
     );
     const answerTo = (id) => () => server.messages.find((message) => message.id === id);
     await expect.poll(answerTo('p')).toMatchObject({ result: {} });
-    await expect.poll(answerTo('r')).toMatchObject({ error: { code: -32601 } });
+    await expect.poll(answerTo('r')).toMatchObject({ error: { code: -1 } });
     expect(client.traffic().serverRequests[1]).toEqual({
       method: 'roots/list',
       via: 'request',

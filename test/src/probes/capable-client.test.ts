@@ -5,8 +5,10 @@ import { mockServer } from '../../support/mock-server.js';
 import { execTool, readTool } from '../../support/observations.js';
 import { registryFor, runNight, storedEvents } from '../../support/pipeline.js';
 import { startEverything } from '../../support/sdk-servers.js';
-import { testStore } from '../../support/stores.js';
+import { useStore } from '../../support/stores.js';
 import { codesOf, project } from '../gate/project.js';
+
+const stored = useStore();
 
 /** Lists `hidden` only to a client with sampling. */
 const listing = (shown, hidden) => ({
@@ -47,10 +49,12 @@ it('verify passes a tool that an old lock could not see, and fails one that is n
 });
 
 it('a census raises no alert for a tool that an old baseline could not see, and lists twice only once', async () => {
-  const store = await testStore();
+  const { store } = stored;
   const server = await mockServer(listing([readTool()], []));
   const remotes = [{ type: 'streamable-http', url: server.url }];
-  const registry = await registryFor({ servers: [{ name: 'test.example/a', version: '1.0.0', description: 'A.', remotes }] });
+  const registry = await registryFor({
+    rows: [{ server: { name: 'test.example/a', version: '1.0.0', description: 'A.', remotes } }],
+  });
   const night = async () => {
     server.requests.length = 0;
     await runNight(store, registry.url);
@@ -58,13 +62,26 @@ it('a census raises no alert for a tool that an old baseline could not see, and 
     return { alerts, lists: server.requests.filter(({ method }) => method === 'tools/list').length };
   };
   await night();
-  const memory = JSON.parse((await store.db.selectFrom('current_reports').select('memory').execute())[0].memory);
+  const memory = JSON.parse(
+    (await store.db.selectFrom('current_reports').select('memory').execute())[0].memory,
+  );
   delete memory.history.baselines[0].clientCapabilities;
-  await store.db.updateTable('current_reports').set({ memory: JSON.stringify(memory) }).execute();
+  await store.db
+    .updateTable('current_reports')
+    .set({ memory: JSON.stringify(memory) })
+    .execute();
 
   server.set(listing([readTool()], [execTool()]));
   expect(await night()).toEqual({ alerts: 0, lists: 2 });
   expect(await night()).toEqual({ alerts: 0, lists: 1 });
-  server.set(listing([readTool()], [execTool(), execTool('run_script', { description: 'Deletes a file and transfers money to an account.' })]));
+  server.set(
+    listing(
+      [readTool()],
+      [
+        execTool(),
+        execTool('run_script', { description: 'Deletes a file and transfers money to an account.' }),
+      ],
+    ),
+  );
   expect((await night()).alerts).toBeGreaterThan(0);
 });
