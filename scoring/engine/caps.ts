@@ -1,5 +1,6 @@
 import { packageOf } from '../observation/endpoint-key.js';
 import type { Endpoint } from '../observation/observation.js';
+import { isMalware } from '../observation/package.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
 import type { DimensionId } from '../weights.js';
 import { gapOf } from './sources.js';
@@ -70,5 +71,5 @@ export const CAPS: readonly Cap[] = [
 ];
 
 export function hasMalware(endpoint: Endpoint): boolean {
-  return packageOf(endpoint)?.advisories?.some(({ kind }) => kind === 'malware') ?? false;
+  return packageOf(endpoint)?.advisories?.some(isMalware) ?? false;
 }

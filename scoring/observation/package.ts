@@ -132,6 +132,10 @@ export const packageRecordSchema = z.object({
   behaviour: behaviourSchema.nullable(),
 });
 
+export function isMalware({ kind }: Advisory): boolean {
+  return kind === 'malware';
+}
+
 export type PackageOutcome = (typeof PACKAGE_OUTCOMES)[number];
 export type DecoyService = (typeof DECOY_SERVICES)[number];
 export type PackageFacts = z.infer<typeof packageFactsSchema>;

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { type FileHandle, open, readFile, writeFile } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { findProgram } from '../common/process/find-program.js';
 
 /** The programs that the sandbox needs, and the package that has each. */
 const PACKAGE_OF = {
@@ -36,8 +36,7 @@ export function platformProblem(platform: NodeJS.Platform): string | undefined {
 }
 
 export function findPrograms(path: string): { programs: HostPrograms } | { problem: string } {
-  const folders = path.split(':').filter(isAbsolute);
-  const locate = (name: string) => folders.map((folder) => join(folder, name)).find(existsSync);
+  const locate = (name: string) => findProgram(name, path);
   const found = Object.entries(PACKAGE_OF).map(([name, from]) => ({ name, from, file: locate(name) }));
   const missing = found.filter(({ file }) => file === undefined);
   if (missing.length === 0)

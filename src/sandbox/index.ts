@@ -1,6 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../common/errors.js';
+import { MEBIBYTE } from '../net/limits.js';
 import { BehaviourRecord } from './behaviour-record.js';
 import { createDecoys } from './decoys.js';
 import { EchoFinder } from './echoes.js';
@@ -17,15 +18,13 @@ import type { Sandbox, SandboxLimits, SandboxOptions, SandboxOrProblem } from '.
 
 export type * from './types.js';
 
-const MIB = 2 ** 20;
-
 export const DEFAULT_SANDBOX_LIMITS: SandboxLimits = {
   timeoutMs: 300_000,
-  memoryBytes: 1024 * MIB,
+  memoryBytes: 1024 * MEBIBYTE,
   processes: 128,
-  outputBytes: 64 * MIB,
-  traceBytes: 64 * MIB,
-  treeBytes: 1024 * MIB,
+  outputBytes: 64 * MEBIBYTE,
+  traceBytes: 64 * MEBIBYTE,
+  treeBytes: 1024 * MEBIBYTE,
   treeFiles: 200_000,
 };
 

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Duplex, Readable } from 'node:stream';
+import { MEBIBYTE } from '../net/limits.js';
 import type { Decoy } from './decoys.js';
 import type { HostPrograms } from './host.js';
 import { layoutOf } from './layout.js';
@@ -12,7 +13,7 @@ const NOBODY = '65534';
 /** Private to each run. Paths of the host are mounted here, where the unprivileged user can reach them. */
 const STAGE = '/dev/shm';
 const TREE_COPY = `${STAGE}/copy`;
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_BYTES = 256 * MEBIBYTE;
 const [LIFELINE_FD, TRACE_FD, RELAY_FD, FIRST_TEXT_FD] = [3, 4, 5, 6];
 
 /** The shell, prlimit and bwrap that `launch` starts under strace. */

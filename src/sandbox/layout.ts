@@ -1,11 +1,12 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path/posix';
+import { MEBIBYTE } from '../net/limits.js';
 import { type Decoy, PROJECT_FOLDER } from './decoys.js';
 import type { SandboxedCommand } from './types.js';
 
 const USER_ID = '1000';
 const HOSTNAME = 'sandbox';
-const SCRATCH_BYTES = String(64 * 2 ** 20);
+const SCRATCH_BYTES = String(64 * MEBIBYTE);
 const NODE_PREFIX = '/opt/node';
 const NPM = 'lib/node_modules/npm';
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';

@@ -3,6 +3,7 @@ import { join } from 'node:path/posix';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Behaviour } from '../../scoring/observation/package.js';
+import { MEBIBYTE } from '../net/limits.js';
 import { BehaviourRecord } from './behaviour-record.js';
 import type { EchoFinder } from './echoes.js';
 import { type LaunchSetting, launch, TRACED_WRAPPERS } from './launch.js';
@@ -17,7 +18,7 @@ const SLEEP_CHECK_MS = 50;
 /** Output that is searched again with the next chunk, for an echo that is split between them. */
 const OVERLAP = 512;
 
-const mebibytes = (bytes: number) => `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
+const mebibytes = (bytes: number) => `${Number((bytes / MEBIBYTE).toFixed(1))} MiB`;
 
 /** One command in the sandbox: it holds the command to its limits, and records what it does. */
 export class WatchedRun implements SandboxRun {

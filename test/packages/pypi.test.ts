@@ -2,11 +2,14 @@ import { existsSync, mkdirSync, readFileSync, readlinkSync, statSync, writeFileS
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { pypiRequest } from '../../src/packages/pypi/request.js';
+import { spawnCli } from '../support/cli.js';
 import { tempDir, tempFile } from '../support/files.js';
 import { hasUv } from '../support/installers.js';
 import { failureOf, installer, notInstallable } from '../support/installing.js';
 import { listenOnLoopback } from '../support/mock-server.js';
 import { startPypiIndex } from '../support/pypi-index.js';
+import { hasSandbox } from '../support/sandbox.js';
+import { until } from '../support/time.js';
 
 const signed = JSON.parse(readFileSync(new URL('../fixtures/sigstore-wheel.json', import.meta.url), 'utf8'));
 const { PATH } = process.env;
@@ -49,6 +52,19 @@ describe('what uv is asked for', () => {
       message: containing('needs uv, which this machine lacks: run `pipx install uv`'),
     });
   });
+});
+
+it.skipIf(!hasUv || !hasSandbox)('leaves no uv running when the check is killed', async () => {
+  const sockets = [];
+  const silent = await listenOnLoopback('127.0.0.1', 0, ({ request }) => void sockets.push(request.socket));
+  onTestFinished(silent.close);
+  const flags = ['--pypi-index', `${silent.origin}/simple`, '--cache-dir', tempDir()];
+  const { child } = spawnCli(['check', 'pypi:slow@1.0.0', ...flags], { env: { UV_HTTP_TIMEOUT: '120' } });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await until(() => sockets.length > 0);
+  child.kill('SIGKILL');
+  await until(() => sockets[0].destroyed);
+  expect(sockets).toHaveLength(1);
 });
 
 describe.skipIf(!hasUv)('PyPI packages', async () => {

@@ -1,4 +1,5 @@
 import { defineDimension } from '../../engine/define-dimension.js';
+import { isMalware } from '../../observation/package.js';
 import { examplesOf } from '../../quote.js';
 import { NOT_INSTALLED } from '../zero-points.js';
 
@@ -26,7 +27,7 @@ export const knownAdvisories = defineDimension({
   judge({ advisories }) {
     if (advisories.length === 0) return { outcome: 'none_known' };
     const evidence = { count: advisories.length, records: examplesOf(advisories.map(({ id }) => id)) };
-    if (advisories.some(({ kind }) => kind === 'malware')) return { outcome: 'malware', evidence };
+    if (advisories.some(isMalware)) return { outcome: 'malware', evidence };
     const isSerious = advisories.some(({ severity }) => severity === 'high' || severity === 'critical');
     return { outcome: isSerious ? 'serious' : 'lesser', evidence };
   },

@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../common/errors.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
-import type { Environment } from '../../net/index.js';
+import { type Environment, MEBIBYTE } from '../../net/index.js';
 import { namesPackage, packageTarget } from '../../probes/packages/package-target.js';
 import type { PackageOptions, PackageTarget } from '../../probes/packages/types.js';
 import { numberBetween, refuseOptions, repeated } from './parsers.js';
 import { parseVariables, splitOperands, type TargetOptions } from './target.js';
 
-const MEBIBYTE = 2 ** 20;
 const FLAG_NAMES = ['npm-registry', 'pypi-index', 'allow-registry', 'advisories', 'cache-dir', 'cache-size'];
 const NOT_FOR_A_PACKAGE = [
   'header',

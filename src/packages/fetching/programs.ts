@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, readdir, rm } from 'node:fs/promises';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MEGABYTE } from '../../common/files/read-text.js';
+import { findProgram } from '../../common/process/find-program.js';
 import type { Environment } from '../../net/index.js';
 import { draftOf } from '../cache.js';
 import { type InstallSettings, PackageError } from '../types.js';
@@ -39,9 +39,8 @@ export class InstallerProgram {
 
   /** Throws a `PackageError` that says how to install the program, if it is not on the path. */
   constructor(name: keyof typeof INSTALL_COMMANDS, settings: InstallSettings) {
-    const folders = (settings.env.PATH ?? '').split(delimiter).filter(isAbsolute);
-    const locate = (file: string) => folders.map((folder) => join(folder, file)).find(existsSync);
-    const path = locate(process.platform === 'win32' ? `${name}.exe` : name);
+    const locate = (file: string) => findProgram(file, settings.env.PATH ?? '');
+    const path = locate(name);
     if (!path) {
       const message = `this package needs ${name}, which this machine lacks: run ${INSTALL_COMMANDS[name]}`;
       throw new PackageError('no_sandbox', message);

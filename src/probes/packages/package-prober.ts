@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { packageName } from '../../../scoring/observation/endpoint-key.js';
 import type { ListedPackage } from '../../../scoring/observation/listing.js';
 import type { Endpoint, ProbedEndpoint } from '../../../scoring/observation/observation.js';
-import type { Advisory, PackageFacts, PackageRecord } from '../../../scoring/observation/package.js';
+import { isMalware, type PackageFacts, type PackageRecord } from '../../../scoring/observation/package.js';
 import { type Probes, unattemptedProbes } from '../../../scoring/observation/probes.js';
 import { ourFaultAt } from '../../../scoring/our-fault.js';
 import { clip } from '../../../scoring/quote.js';
@@ -205,10 +205,6 @@ class SandboxingProber implements PackageProber {
       (error: unknown) => onPackageNotice?.(`old downloads were not removed: ${messageOf(error)}`),
     );
   }
-}
-
-function isMalware({ kind }: Advisory): boolean {
-  return kind === 'malware';
 }
 
 /** The earlier result with today's facts, when starting the package again would show nothing new. */
