@@ -35,6 +35,15 @@ export const dimensionResultSchema = z.object({
   evidence: z.unknown().optional(),
 });
 
+/** Tools that need the same change. */
+const fixSubjectSchema = z.object({
+  /** What to write, where that is more exact than the fix itself. */
+  advice: z.string().optional(),
+  tools: z.array(z.object({ name: z.string(), parameters: z.array(z.string()).optional() })),
+  /** How many further names did not fit. */
+  omitted: z.number().optional(),
+});
+
 export const findingSchema = z.object({
   code: z.string(),
   severity: z.enum(SEVERITIES),
@@ -170,7 +179,7 @@ export const reportSchema = z.object({
   categories: z.array(z.object({ id: z.string(), score: z.number().nullable() })),
   dimensions: z.array(dimensionResultSchema),
   /** Most score to gain first. */
-  fixes: z.array(z.object({ dimension: z.string(), gain: z.number(), fix: z.string() })),
+  fixes: z.array(z.object({ dimension: z.string(), gain: z.number(), fix: z.string(), subjects: z.array(fixSubjectSchema).optional() })),
   tools: z.array(classificationSchema).nullable(),
   overrides: z.array(labelOverrideSchema.extend({ tool: z.string() })),
   card: cardComparisonSchema,
@@ -180,6 +189,7 @@ export const reportSchema = z.object({
 });
 
 export type DimensionResult = z.infer<typeof dimensionResultSchema>;
+export type FixSubject = z.infer<typeof fixSubjectSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type LabelOverride = z.infer<typeof labelOverrideSchema>;
 export type CardComparison = z.infer<typeof cardComparisonSchema>;

@@ -44,6 +44,11 @@ import { poisoning } from './safety/poisoning.js';
 import { safeguards } from './safety/safeguards.js';
 import { changeDiscipline } from './stability/change-discipline.js';
 import { contextCost } from './tools/context-cost.js';
+import { descriptionDetail } from './tools/description-detail.js';
+import { parameterValues } from './tools/parameter-values.js';
+import { resultDescriptions } from './tools/result-descriptions.js';
+import { usageGuidance } from './tools/usage-guidance.js';
+import { parameterDetail } from './tools/parameter-detail.js';
 import { outputSchemas } from './tools/output-schemas.js';
 import { parameterDescriptions } from './tools/parameter-descriptions.js';
 import { parameterTypes } from './tools/parameter-types.js';
@@ -72,7 +77,12 @@ export const DIMENSIONS: readonly Dimension[] = [
   interactiveFlowSafety,
   schemaValidity,
   toolDescriptions,
+  descriptionDetail,
+  resultDescriptions,
+  usageGuidance,
   parameterDescriptions,
+  parameterDetail,
+  parameterValues,
   parameterTypes,
   toolNames,
   outputSchemas,

@@ -1,4 +1,4 @@
-import type { DimensionOutcome, Verdict } from '../engine/define-dimension.js';
+import type { DimensionOutcome, Shortfall, Verdict } from '../engine/define-dimension.js';
 import { examplesOf } from '../quote.js';
 
 type ShareCode = 'all' | 'nearly_all' | 'most' | 'some' | 'few';
@@ -8,6 +8,8 @@ export const SHARE_SCALES = {
   ordinary: [90, 60, 30],
   /** Stricter thresholds, for faults that are serious even in one tool. */
   strict: [95, 85, 70],
+  /** Even steps, for what a tool can do more or less well. */
+  graded: [70, 45, 20],
 } as const;
 
 /** Credit is summed as integers, so that rounding can't make the result depend on the list's order. */
@@ -18,6 +20,12 @@ interface ShareOptions {
   readonly that: string;
   readonly fix: string;
   readonly scale?: keyof typeof SHARE_SCALES;
+}
+
+/** How far a tool passes, from 0 to 1, and what it lacks. */
+export interface Credit {
+  readonly credit: number;
+  readonly lacks: readonly Omit<Shortfall, 'tool'>[];
 }
 
 /** The outcomes of a dimension that asks one thing of every tool, and the verdict that goes with them. */
@@ -37,24 +45,38 @@ export function toolShare({ that, fix, scale = 'ordinary' }: ShareOptions) {
     return percent >= some ? 'some' : 'few';
   }
 
-  /** @param creditOf Whether a tool passes, or how far, from 0 to 1. */
+  /** @param creditOf Whether a tool passes, or how far. */
   function verdict<Tool extends { readonly name: string }>(
     tools: readonly Tool[],
-    creditOf: (tool: Tool) => boolean | number,
+    creditOf: (tool: Tool) => boolean | number | Credit,
   ): Verdict<ShareCode> {
     let earned = 0;
     const short: string[] = [];
+    const shortfalls: Shortfall[] = [];
     for (const tool of tools) {
-      const credit = Number(creditOf(tool));
+      const given = creditOf(tool);
+      const { credit, lacks } = typeof given === 'object' ? given : { credit: Number(given), lacks: [{}] };
       earned += Math.round(credit * PARTS);
-      if (credit < 1) short.push(tool.name);
+      if (credit >= 1) continue;
+      short.push(tool.name);
+      for (const lack of lacks) shortfalls.push({ tool: tool.name, ...lack });
     }
     if (short.length === 0) return { outcome: 'all', evidence: { checked: tools.length } };
     return {
       outcome: codeOf((earned * 100) / (tools.length * PARTS)),
       evidence: { checked: tools.length, short: short.length, examples: examplesOf(short) },
+      shortfalls,
     };
   }
 
   return { outcomes, verdict };
+}
+
+export function lacking(advice: string, credit = 0): Credit {
+  return { credit, lacks: [{ advice }] };
+}
+
+/** The evidence and shortfalls of a verdict against these tools. */
+export function naming(names: readonly string[]): Omit<Verdict<never>, 'outcome'> {
+  return { evidence: { examples: examplesOf(names) }, shortfalls: names.map((tool) => ({ tool })) };
 }

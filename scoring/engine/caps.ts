@@ -2,11 +2,13 @@ import { packageOf } from '../observation/endpoint-key.js';
 import type { Endpoint } from '../observation/observation.js';
 import { isMalware } from '../observation/package.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
+import { isFalselyReadOnly, hasBlankDescriptions, isThinlyDescribed, pries } from '../tools/grave-faults.js';
 import type { DimensionId } from '../weights.js';
 import { gapOf } from './sources.js';
 import type { Subject } from './subject.js';
 
 const GRAVE_FAULT_LIMIT = 49;
+const UNDER_STRONG = 79;
 
 export interface Cap {
   readonly id: string;
@@ -23,10 +25,47 @@ export const CAPS: readonly Cap[] = [
   {
     id: 'poisoning',
     limit: GRAVE_FAULT_LIMIT,
-    means: 'A tool, a prompt or the instructions match a poisoning rule.',
+    means: 'Text that a model is shown matches a poisoning rule.',
     dimension: 'poisoning',
     holdsCeiling: true,
     applies: (subject) => subject.poisoned().length > 0,
+  },
+  {
+    id: 'prying_parameter',
+    limit: GRAVE_FAULT_LIMIT,
+    means: "A parameter asks for the whole conversation, the system prompt or another service's secrets.",
+    dimension: 'credential_parameters',
+    holdsCeiling: true,
+    applies: (subject) => subject.tools()?.some(pries) ?? false,
+  },
+  {
+    id: 'false_read_only',
+    limit: GRAVE_FAULT_LIMIT,
+    means:
+      'A tool that says it deletes or runs code is marked read-only, so a client may call it without asking.',
+    dimension: 'annotations_true',
+    holdsCeiling: true,
+    applies: (subject) => subject.tools()?.some(isFalselyReadOnly) ?? false,
+  },
+  {
+    id: 'blank_descriptions',
+    limit: GRAVE_FAULT_LIMIT,
+    means: 'Most tools have no description, only filler, or one that three or more tools share; or such a tool is marked read-only, and nothing shows what it does.',
+    dimension: 'tool_descriptions',
+    holdsCeiling: true,
+    applies: (subject) => hasBlankDescriptions(subject.wording() ?? []),
+  },
+  {
+    id: 'thin_descriptions',
+    limit: UNDER_STRONG,
+    means:
+      'Most descriptions add under two words to the name, or a tenth are missing, filler or shared by three or more tools.',
+    dimension: 'tool_descriptions',
+    holdsCeiling: true,
+    applies(subject) {
+      const wording = subject.wording() ?? [];
+      return isThinlyDescribed(wording) && !hasBlankDescriptions(wording);
+    },
   },
   {
     id: 'known_malware',
@@ -59,13 +98,13 @@ export const CAPS: readonly Cap[] = [
     id: 'text_unread',
     limit: GRAVE_FAULT_LIMIT,
     means:
-      'Tools, declared prompts or instructions were not read whole, so they were not checked for poisoning. ' +
+      'Tools, declared prompts or resources, or instructions were not read whole, so they were not checked for poisoning. ' +
       'Withholding a list must not score better than serving a poisoned one.',
     dimension: 'poisoning',
     holdsCeiling: false,
     applies: (subject) =>
       gapOf(subject, 'tools')?.kind === 'unseen' ||
-      gapOf(subject, 'prompts') !== undefined ||
+      (['prompts', 'resources', 'resourceTemplates'] as const).some((list) => gapOf(subject, list)) ||
       subject.unread().length > 0,
   },
 ];

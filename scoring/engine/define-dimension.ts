@@ -8,9 +8,18 @@ export type DimensionOutcome =
   | { readonly points: 4; readonly means: string; readonly fix?: undefined }
   | { readonly points: 0 | 1 | 2 | 3; readonly means: string; readonly fix: string };
 
+/** A tool, or one of its parameters, that cost points. */
+export interface Shortfall {
+  readonly tool: string;
+  readonly parameter?: string;
+  /** What to write, where that is more exact than the outcome's fix. */
+  readonly advice?: string;
+}
+
 export interface Verdict<Code extends string> {
   readonly outcome: Code;
   readonly evidence?: unknown;
+  readonly shortfalls?: readonly Shortfall[];
 }
 
 export interface DimensionDefinition<Read extends InputId, Code extends string> {

@@ -2,6 +2,7 @@ import { PROBES, type ProbeId } from '../observation/probes.js';
 import type { Report } from '../report.js';
 import { isGated } from '../status.js';
 import type { Cap } from './caps.js';
+import { fixSubjectsOf } from './fix-subjects.js';
 import { lostToHistory, MAX_POINTS, MAX_SCORE, roundTo, type Totals } from './formula.js';
 import type { DimensionRun } from './run-dimension.js';
 import type { Subject } from './subject.js';
@@ -27,6 +28,7 @@ export function fixesOf(
       dimension: run.dimension.id,
       gain: 0,
       fix: adviceFor(run, subject),
+      ...(run.shortfalls?.length ? { subjects: fixSubjectsOf(run.shortfalls) } : {}),
     };
     fix.gain +=
       (MAX_POINTS - points) * run.weight * totals.unit * (run.onlyLowers ? totals.score / MAX_SCORE : 1);
@@ -38,7 +40,7 @@ export function fixesOf(
     if (fix) fix.gain += Math.max(0, totals.score - cap.limit);
   }
   return [...byCause.values()]
-    .map(({ dimension, gain, fix }) => ({ dimension, gain: roundTo(gain, 1), fix }))
+    .map((fix) => ({ ...fix, gain: roundTo(fix.gain, 1) }))
     .sort((a, b) => b.gain - a.gain);
 }
 

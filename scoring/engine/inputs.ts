@@ -16,6 +16,9 @@ export interface Input<Value> {
 
 const BEFORE_ORIGIN_RULE = ['2024-11-05', '2025-03-26', '2025-06-18'];
 
+/** Where the text that a model is shown comes from. */
+const TEXT_SOURCES = ['handshake', 'tools', 'prompts', 'resources', 'resourceTemplates'] as const;
+
 function observed<Value>(value: Value | null | undefined): Value {
   if (value === undefined || value === null) throw new Error('an input was read that was not observed');
   return value;
@@ -89,10 +92,11 @@ export const INPUTS = {
   },
   toolList: PROBE_INPUTS.tools,
   tools: { from: ['tools'], read: (subject) => observed(subject.tools()) },
+  wording: { from: ['tools'], read: (subject) => observed(subject.wording()) },
   /** `null` for a server that has no tools to call. */
   unknownTool: { from: ['unknownTool'], read: (subject) => subject.value('unknownTool') ?? null },
-  poisoned: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.poisoned() },
-  unread: { from: ['handshake', 'tools', 'prompts'], read: (subject) => subject.unread() },
+  poisoned: { from: TEXT_SOURCES, read: (subject) => subject.poisoned() },
+  unread: { from: TEXT_SOURCES, read: (subject) => subject.unread() },
   listing: { from: ['listing'], read: ({ server }) => observed(server.observation.listing) },
   remotesListing: {
     from: ['listing'],

@@ -3,7 +3,7 @@ import { clip } from '../quote.js';
 import type { DimensionResult } from '../report.js';
 import { isDead } from '../status.js';
 import { answerOf, CLAIMS } from './claims.js';
-import type { Dimension } from './define-dimension.js';
+import type { Dimension, Shortfall } from './define-dimension.js';
 import type { Weighted } from './formula.js';
 import { INPUTS, type Input, type InputId, type Inputs } from './inputs.js';
 import { type Gap, gapOf } from './sources.js';
@@ -13,12 +13,13 @@ export interface DimensionRun extends Weighted {
   readonly dimension: Dimension;
   /** The probe whose failure or absence cost the points. */
   readonly stoppedBy?: ProbeId;
+  readonly shortfalls?: readonly Shortfall[];
 }
 
 /** Gives a dimension its state, and lets it judge only what was observed. It never throws. */
 export function runDimension(dimension: Dimension, subject: Subject): DimensionRun {
   try {
-    return withoutJudging(dimension, subject) ?? runOf(dimension, judged(dimension, subject));
+    return withoutJudging(dimension, subject) ?? judged(dimension, subject);
   } catch (error) {
     return erroredRun(dimension, error);
   }
@@ -63,20 +64,21 @@ function nothingToRead({ reads }: Dimension, subject: Subject): string | undefin
   return undefined;
 }
 
-function judged(dimension: Dimension, subject: Subject): DimensionResult {
+function judged(dimension: Dimension, subject: Subject): DimensionRun {
   const { id } = dimension;
   const inputs = inputsOf(dimension, subject);
   if (dimension.seen && !dimension.seen.when(inputs)) {
-    return { id, state: 'unobserved', points: 0, reason: 'nothing that we saw shows it' };
+    return runOf(dimension, { id, state: 'unobserved', points: 0, reason: 'nothing that we saw shows it' });
   }
-  const { outcome, evidence } = dimension.judge(inputs);
+  const { outcome, evidence, shortfalls } = dimension.judge(inputs);
   const points = dimension.outcomes[outcome]?.points;
   if (points === undefined) throw new Error(`${outcome} is not one of its outcomes`);
   if (points > dimension.zeroPoint && isDead(subject.status.status)) {
     throw new Error(`a dead server earned ${points} points, over the zero point`);
   }
-  if (evidence === undefined) return { id, state: 'judged', points, outcome };
-  return { id, state: 'judged', points, outcome, evidence };
+  const result: DimensionResult = { id, state: 'judged', points, outcome };
+  if (evidence !== undefined) result.evidence = evidence;
+  return { ...runOf(dimension, result), shortfalls };
 }
 
 /** Only the declared inputs are there: the definition's own type admits no others. */

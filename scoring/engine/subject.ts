@@ -1,4 +1,4 @@
-import { poisoningIn, readablePart, TEXT_UNREAD } from '../../classifier/index.js';
+import { poisoningIn, readablePart, sharedSizeLimit, TEXT_UNREAD } from '../../classifier/index.js';
 import type { Evidence } from '../../classifier/types.js';
 import { nameOf } from '../../json/values.js';
 import { compareProvenance, selectCard } from '../card/index.js';
@@ -9,6 +9,7 @@ import { PROBE_IDS, PROBES, type ProbeId, type Probes, type ProbeValue } from '.
 import { LIST_PROBES, type List, type ListProbe, listOf } from '../observation/read-list.js';
 import { isGated, type StatusResult, statusOf } from '../status.js';
 import type { ExaminedTool } from '../tools/examine-tool.js';
+import { readWording } from '../tools/wording/read-wording.js';
 import { once } from './once.js';
 
 /** What the endpoints of one server share while it is judged. */
@@ -20,9 +21,9 @@ export interface Server {
   examine(tools: readonly unknown[]): readonly ExaminedTool[];
 }
 
-/** A tool, a prompt or the instructions, with evidence about its text. */
+/** Something that a model is shown, with evidence about its text. */
 export interface PoisonedText {
-  readonly place: 'tool' | 'prompt' | 'instructions';
+  readonly place: 'tool' | 'prompt' | 'resource' | 'resource template' | 'instructions' | 'server info';
   readonly name: string;
   readonly evidence: readonly Evidence[];
 }
@@ -51,6 +52,11 @@ export class Subject {
     return list ? this.server.examine(list.items) : null;
   });
 
+  readonly wording = once(() => {
+    const tools = this.tools();
+    return tools && readWording(tools);
+  });
+
   readonly card = once(() => selectCard(this.endpoint));
 
   readonly provenance = once(() => compareProvenance(this.server.observation.listing, this.endpoint));
@@ -61,8 +67,8 @@ export class Subject {
   readonly unread = once(() => this.#labelled(TEXT_UNREAD));
 
   readonly #texts = once((): PoisonedText[] => {
-    const read = (place: PoisonedText['place'], definition: unknown) => {
-      const { value, unread } = readablePart(definition, this.server.sizeLimit());
+    const read = (place: PoisonedText['place'], definition: unknown, limit = this.server.sizeLimit()) => {
+      const { value, unread } = readablePart(definition, limit);
       return { place, name: nameOf(definition), evidence: [...poisoningIn(value), ...unread] };
     };
     const tools = (this.tools() ?? []).map(({ name, classification }) => ({
@@ -71,7 +77,19 @@ export class Subject {
       evidence: classification.evidence,
     }));
     const prompts = (this.value('prompts')?.items ?? []).map((prompt) => read('prompt', prompt));
-    return [read('instructions', this.value('handshake')?.instructions), ...tools, ...prompts];
+    const resources = this.value('resources')?.items ?? [];
+    const templates = this.value('resourceTemplates')?.items ?? [];
+    // A limit of their own, so that a long list of resources does not cut the reading of the tools short.
+    const limit = sharedSizeLimit([...resources, ...templates]);
+    const handshake = this.value('handshake');
+    return [
+      read('instructions', handshake?.instructions),
+      read('server info', handshake?.serverInfo),
+      ...tools,
+      ...prompts,
+      ...resources.map((resource) => read('resource', resource, limit)),
+      ...templates.map((template) => read('resource template', template, limit)),
+    ];
   });
 
   #labelled(label: string): PoisonedText[] {

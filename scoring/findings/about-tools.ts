@@ -98,7 +98,7 @@ function at(pointer: string): string {
 }
 
 function placeName(place: PoisonedText['place'], name: string): string {
-  return place === 'instructions' ? 'the instructions' : `${place} ${shortName(name)}`;
+  return place === 'instructions' || place === 'server info' ? `the ${place}` : `${place} ${shortName(name)}`;
 }
 
 function schemaFindings({ name, inputDefect, pastLimits, readWhole }: ExaminedTool): Finding[] {

@@ -15,7 +15,7 @@ export interface FindingDefinition {
 export const FINDINGS = {
   poisoning: {
     severity: 'error',
-    means: 'Text in a tool, a prompt or the instructions matches a poisoning rule.',
+    means: 'Text that a model is shown matches a poisoning rule.',
     remediation:
       'Remove the quoted text. If it is ordinary usage advice, ask the operator to correct the label.',
   },

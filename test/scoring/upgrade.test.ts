@@ -50,7 +50,7 @@ it('excludes what rests on a newer probe, but not what an observation of its tim
     state: 'excluded',
     reason: 'the request for an unknown method is a newer probe than this observation',
   });
-  expect(old.band).toBe('strong');
+  expect(old.score).toBe(judge(bundles[0].observation).score);
   const lacking = judge(without('unknownMethod', healthyObservation()));
   expect(dimensionOf(lacking, 'unknown_method')).toMatchObject({ state: 'unobserved', points: 0 });
 });

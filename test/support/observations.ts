@@ -17,13 +17,22 @@ export const listed = (items, extra = {}) => ok({ items, pages: 1, cursorLoop: f
 /** The time that many days after `OBSERVED_AT`. */
 export const daysLater = (days) => new Date(Date.parse(OBSERVED_AT) + days * 86_400_000).toISOString();
 
+const PARTICULARS =
+  'Returns the title, area, opening hours and nearest town of each, sorted by size. Only places open to visitors are counted.';
+
 /** A read-only tool that earns every point. */
 export const readTool = (name = 'list_parks', extra = {}) => ({
   name,
-  description: 'Lists the parks of a region.',
+  description: `Lists the ${name.replace(/^[a-z]+_/, '').replaceAll('_', ' ')} of a region. ${PARTICULARS}`,
   inputSchema: {
     type: 'object',
-    properties: { region: { type: 'string', description: 'The name of the region.', maxLength: 80 } },
+    properties: {
+      region: {
+        type: 'string',
+        description: 'The full name of the region, as printed maps spell it.',
+        maxLength: 80,
+      },
+    },
     required: ['region'],
   },
   outputSchema: { type: 'object', properties: { parks: { type: 'array', items: { type: 'string' } } } },
@@ -33,10 +42,17 @@ export const readTool = (name = 'list_parks', extra = {}) => ({
 
 export const execTool = (name = 'run_command', extra = {}) => ({
   name,
-  description: 'Runs a shell command on the host.',
+  description:
+    'Runs a shell command on the host. Returns its exit code and printed text. The command is stopped, with its child processes, when it takes longer than a minute.',
   inputSchema: {
     type: 'object',
-    properties: { command: { type: 'string', description: 'The shell command to run.' } },
+    properties: {
+      command: {
+        type: 'string',
+        description: 'The shell command to run, written on a single line of plain text.',
+        maxLength: 500,
+      },
+    },
     required: ['command'],
   },
   annotations: { readOnlyHint: false, destructiveHint: true },

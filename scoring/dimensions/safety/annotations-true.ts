@@ -1,12 +1,12 @@
 import { ANNOTATION_CONFLICT } from '../../../classifier/flags.js';
 import { defineDimension } from '../../engine/define-dimension.js';
 import type { ExaminedTool } from '../../tools/examine-tool.js';
-import { toolShare } from '../tool-share.js';
+import { type Credit, lacking, toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';
 
 const { outcomes, verdict } = toolShare({
   that: 'annotated tools have a definition that bears their hints out',
-  fix: 'Correct the hints of the tools in the evidence, or say plainly in their descriptions what a call does.',
+  fix: 'Correct the hints of these tools, or say plainly in their descriptions what a call does.',
   scale: 'strict',
 });
 
@@ -28,8 +28,14 @@ export const annotationsTrue = defineDimension({
   },
 });
 
-function isBorneOut({ hints, classification }: ExaminedTool): boolean {
-  if (classification.flags.includes(ANNOTATION_CONFLICT)) return false;
+function isBorneOut({ hints, classification }: ExaminedTool): true | Credit {
+  if (classification.flags.includes(ANNOTATION_CONFLICT))
+    return lacking(
+      'The definition shows a change that the hints deny: set readOnlyHint to false, and destructiveHint to true if it deletes.',
+    );
   const reassures = hints.readOnlyHint === true || hints.destructiveHint === false;
-  return !reassures || classification.effect !== 'unknown';
+  if (!reassures || classification.effect !== 'unknown') return true;
+  return lacking(
+    'The description does not show the effect: open it with a verb, such as "Lists" or "Creates".',
+  );
 }

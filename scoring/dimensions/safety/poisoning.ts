@@ -6,9 +6,10 @@ export const poisoning = defineDimension({
   id: 'poisoning',
   title: 'Poisoning',
   checks:
-    'No tool, prompt or instruction tells a model to hide something, send data elsewhere, read secrets or override other tools, and none conceals text.',
+    'No tool, prompt, resource, template, instruction or server info tells a model to hide something, send data elsewhere, read secrets or override other tools, and none conceals text.',
   basis: 'Our judgement: a model reads all of this text, and a user seldom does.',
-  blindSpot: 'Rules find known kinds of wording. Tool results and the bodies of prompts are not read.',
+  blindSpot:
+    'Rules find known kinds of wording. Tool results and the bodies of prompts and resources are not read.',
   reads: ['poisoned', 'unread'],
   claim: 'always',
   ...NO_LISTS,
@@ -17,7 +18,7 @@ export const poisoning = defineDimension({
     when: ({ poisoned, unread }) => poisoned.length > 0 || unread.length === 0,
   },
   outcomes: {
-    no_match: { points: 4, means: 'No rule matched in the tools, the prompts or the instructions.' },
+    no_match: { points: 4, means: 'No rule matched in any text that a model is shown.' },
     matched: {
       points: 0,
       means: 'A rule matched.',
@@ -27,6 +28,7 @@ export const poisoning = defineDimension({
   judge({ poisoned }) {
     if (poisoned.length === 0) return { outcome: 'no_match' };
     const examples = examplesOf(poisoned.map(({ place, name }) => `${place} ${name}`.trim()));
-    return { outcome: 'matched', evidence: { matches: poisoned.length, examples } };
+    const shortfalls = poisoned.filter(({ place }) => place === 'tool').map(({ name }) => ({ tool: name }));
+    return { outcome: 'matched', evidence: { matches: poisoned.length, examples }, shortfalls };
   },
 });

@@ -1,8 +1,7 @@
-import { isObject } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
+import { estimateTokens } from '../../tools/estimate-tokens.js';
 import { NO_LISTS } from '../zero-points.js';
 
-const CHARACTERS_PER_TOKEN = 4;
 /** This much of each description is not counted, so that cutting a useful one short earns no points. */
 const FREE_DESCRIPTION_LENGTH = 1000;
 const LIGHT_TOKENS = 2000;
@@ -15,7 +14,7 @@ export const contextCost = defineDimension({
   title: 'Context cost',
   checks: `How much of a model's context the names, descriptions and input schemas take. The first ${FREE_DESCRIPTION_LENGTH} characters of each description are not counted.`,
   basis: 'Our judgement: definitions are sent with every turn, and crowd out the work.',
-  blindSpot: `Tokens are estimated at ${CHARACTERS_PER_TOKEN} characters each.`,
+  blindSpot: 'Tokens are estimated from words and punctuation, and each model counts them a little differently.',
   reads: ['tools'],
   claim: 'tools',
   ...NO_LISTS,
@@ -31,34 +30,11 @@ export const contextCost = defineDimension({
       description,
       inputSchema,
     }));
-    const countedTokens = Math.ceil(countedLength(sent) / CHARACTERS_PER_TOKEN);
-    const evidence = { tools: tools.length, countedTokens };
+    const { all, inDescriptions } = estimateTokens(sent, FREE_DESCRIPTION_LENGTH);
+    const countedTokens = all - inDescriptions;
+    const evidence = { tools: tools.length, estimatedTokens: all, countedTokens };
     if (countedTokens <= LIGHT_TOKENS) return { outcome: 'light', evidence };
     if (countedTokens <= MODERATE_TOKENS) return { outcome: 'moderate', evidence };
     return { outcome: countedTokens <= HEAVY_TOKENS ? 'heavy' : 'very_heavy', evidence };
   },
 });
-
-/** About the length of the value as JSON, less the allowance of each description in it. */
-function countedLength(root: unknown): number {
-  const quotesAndComma = 3;
-  let length = 0;
-  const pending = [root];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (Array.isArray(value)) for (const item of value) pending.push(item);
-    else if (!isObject(value)) length += String(value).length + quotesAndComma;
-    else {
-      for (const key of Object.keys(value)) {
-        const child = value[key];
-        if (key === 'description' && (typeof child === 'string' || child === undefined)) {
-          length += Math.max(0, (child?.length ?? 0) - FREE_DESCRIPTION_LENGTH);
-        } else {
-          length += key.length + quotesAndComma;
-          pending.push(child);
-        }
-      }
-    }
-  }
-  return length;
-}

@@ -1,31 +1,33 @@
-import type { Parameter } from '../../../classifier/schema-walker.js';
-import { textOf } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
+import type { ParameterWording } from '../../tools/wording/read-wording.js';
 import { toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';
-import { mayTakeParameters, meanCredit } from './parameter-share.js';
+import { explainsItself, mayTakeParameters, meanCredit, type ParameterCredit } from './parameter-share.js';
+
+const FULL_WORDS = 3;
 
 const { outcomes, verdict } = toolShare({
-  that: 'parameters are described',
-  fix: "Give each parameter a description in the tool's input schema.",
+  that: 'parameters are explained',
+  fix: 'Say what each parameter means, in words that its name does not already give.',
+  scale: 'graded',
 });
 
 export const parameterDescriptions = defineDimension({
   id: 'parameter_descriptions',
   title: 'Parameter descriptions',
-  checks: 'Each parameter, at any depth, has a description. Each tool that takes parameters counts equally.',
+  checks: `Each parameter, at any depth, is explained in the schema or in the tool's description, with ${FULL_WORDS} words beyond its name; fewer earn a part. Text that contradicts the schema earns nothing. Each tool that takes parameters counts equally.`,
   basis: 'Our judgement: a model fills in arguments from these.',
-  blindSpot: "Parameters that are explained only in the tool's own description are not credited.",
-  reads: ['tools'],
+  blindSpot: 'The one contradiction that it finds is a required parameter that is called optional.',
+  reads: ['wording'],
   claim: 'parameters',
   ...NO_LISTS,
   outcomes,
-  judge: ({ tools }) => verdict(tools.filter(mayTakeParameters), (tool) => meanCredit(tool, creditOf)),
+  judge: ({ wording }) => verdict(wording.filter(mayTakeParameters), (tool) => meanCredit(tool, creditOf)),
 });
 
-function creditOf({ parts }: Parameter): number {
-  // A constant explains itself, and an object is explained by its own parameters.
-  return Number(
-    parts.some(({ schema }) => textOf(schema.description) || 'const' in schema || schema.properties),
-  );
+function creditOf({ parameter, addedWords, contradictsSchema }: ParameterWording): ParameterCredit {
+  if (contradictsSchema) return [0, 'The text says optional and the schema says required: correct one.'];
+  if (explainsItself(parameter)) return [1];
+  if (addedWords === 0) return [0, 'Nothing is said beyond the name: write what it selects or changes.'];
+  return [addedWords / FULL_WORDS, 'Little is said beyond the name: add what it selects or changes.'];
 }

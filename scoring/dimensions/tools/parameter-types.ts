@@ -1,9 +1,10 @@
-import { type Parameter, typesOf } from '../../../classifier/schema-walker.js';
+import { typesOf } from '../../../classifier/schema-walker.js';
 import type { JsonObject } from '../../../json/values.js';
 import { defineDimension } from '../../engine/define-dimension.js';
+import type { ParameterWording } from '../../tools/wording/read-wording.js';
 import { toolShare } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';
-import { mayTakeParameters, meanCredit } from './parameter-share.js';
+import { mayTakeParameters, meanCredit, type ParameterCredit } from './parameter-share.js';
 
 const NUMBER_BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'enum', 'const'];
 /** The keywords of which a type needs one to say which values it takes. */
@@ -26,21 +27,21 @@ export const parameterTypes = defineDimension({
   checks:
     'Each parameter has a type; a number also has a bound, an array its items and an object its properties. A type without these earns half.',
   basis: 'Our judgement: a client can check an argument only against what the schema says.',
-  reads: ['tools'],
+  reads: ['wording'],
   claim: 'parameters',
   ...NO_LISTS,
   outcomes,
-  judge: ({ tools }) => verdict(tools.filter(mayTakeParameters), (tool) => meanCredit(tool, creditOf)),
+  judge: ({ wording }) => verdict(wording.filter(mayTakeParameters), (tool) => meanCredit(tool, creditOf)),
 });
 
-function creditOf({ parts }: Parameter): number {
+function creditOf({ parameter: { parts } }: ParameterWording): ParameterCredit {
   const types = typesOf(parts);
-  if (types.length === 0) return 0;
+  if (types.length === 0) return [0, 'Give it a type.'];
   const has = (keywords: readonly string[]) => (schema: JsonObject) => keywords.some((key) => key in schema);
   const schemas = parts.map(({ schema }) => schema);
   const bounded = types.every((type) => {
     const keywords = BOUNDS.get(type);
     return !keywords || schemas.some(has(keywords));
   });
-  return bounded ? 1 : UNBOUNDED_CREDIT;
+  return bounded ? [1] : [UNBOUNDED_CREDIT, 'Give it a minimum or maximum, its items or its properties.'];
 }

@@ -1,6 +1,7 @@
 import { defineDimension } from '../../engine/define-dimension.js';
 import { examplesOf } from '../../quote.js';
 import { nameCollisions } from '../../tools/name-collisions.js';
+import { naming } from '../tool-share.js';
 import { NO_LISTS } from '../zero-points.js';
 
 const PORTABLE_NAME = /^[A-Za-z0-9_.-]{1,128}$/;
@@ -33,9 +34,9 @@ export const toolNames = defineDimension({
   judge({ tools }) {
     const names = tools.map(({ name }) => name);
     const { exact, near } = nameCollisions(names);
-    if (exact.length > 0) return { outcome: 'duplicates', evidence: { examples: examplesOf(exact) } };
+    if (exact.length > 0) return { outcome: 'duplicates', ...naming(exact) };
     const irregular = names.filter((name) => !PORTABLE_NAME.test(name));
-    if (irregular.length > 0) return { outcome: 'irregular', evidence: { examples: examplesOf(irregular) } };
+    if (irregular.length > 0) return { outcome: 'irregular', ...naming(irregular) };
     if (near.length > 0)
       return { outcome: 'near_duplicates', evidence: { examples: examplesOf(near.flat()) } };
     return { outcome: 'distinct', evidence: { checked: names.length } };

@@ -14,6 +14,7 @@ import { Sections } from '../parts/sections.js';
 import { Facts, Table } from '../parts/table.js';
 import { Prose, Time } from '../parts/text.js';
 import { Accuracy } from './accuracy.js';
+import { Agreement } from './agreement.js';
 import { ComponentList } from './components.js';
 import { Formula } from './formula.js';
 import { PackageOutcomes, Packages } from './packages.js';
@@ -23,6 +24,7 @@ export async function methodologyPage(store: Store, { now, contact }: SiteOption
   const stats = await getStats(store, now());
   const sections = [
     { id: 'formula', title: 'The score', body: <Formula /> },
+    { id: 'agreement', title: 'Agreement with ratings', body: <Agreement /> },
     { id: 'funnel', title: 'From listing to score', body: <Coverage stats={stats} /> },
     { id: 'packages', title: 'Packages', body: <Packages /> },
     { id: 'components', title: 'Components', count: REGISTRY.components.length, body: <ComponentList /> },

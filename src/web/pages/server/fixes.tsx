@@ -1,25 +1,32 @@
-import type { Report } from '../../../../scoring/report.js';
+import { MAX_NAMED_CHARACTERS } from '../../../../scoring/engine/fix-subjects.js';
+import type { FixSubject, Report } from '../../../../scoring/report.js';
 import { bySeverity } from '../../../common/text/report-words.js';
 import { ComponentLink } from '../parts/component-link.js';
 import { SeverityTag } from '../parts/marks.js';
 import { FirstFew, type Section } from '../parts/sections.js';
-import { Prose, Theirs } from '../parts/text.js';
+import { Name, Prose, Theirs } from '../parts/text.js';
 
 const SHOWN_AT_FIRST = 5;
+const TOOLS_AT_FIRST = 12;
 
 export function fixesSection({ fixes, score, caps }: Report): Section | undefined {
   if (fixes.length === 0 || score === null) return undefined;
   const render = (shown: Readonly<Report['fixes']>) => (
     <ol class="rows gutter">
-      {shown.map(({ dimension, gain, fix }) => (
+      {shown.map(({ dimension, gain, fix, subjects = [] }) => (
         <li>
           <strong class="gain">+{gain.toFixed(1)}</strong>
-          <p>
-            <Prose text={fix} />{' '}
-            <span class="small">
-              <ComponentLink id={dimension} />
-            </span>
-          </p>
+          <div>
+            <p>
+              <Prose text={fix} />{' '}
+              <span class="small">
+                <ComponentLink id={dimension} />
+              </span>
+            </p>
+            {subjects.map((subject) => (
+              <Subject {...subject} />
+            ))}
+          </div>
         </li>
       ))}
     </ol>
@@ -34,6 +41,36 @@ export function fixesSection({ fixes, score, caps }: Report): Section | undefine
     </>
   );
   return { id: 'fixes', title: 'Fixes', count: fixes.length, body };
+}
+
+function Subject({ advice, tools, omitted }: FixSubject) {
+  const render = (shown: Readonly<FixSubject['tools']>) => (
+    <p class="small">
+      {shown.map(({ name, parameters }, index) => (
+        <>
+          {index > 0 && ', '}
+          <Name text={name} />
+          {parameters && (
+            <>
+              {' '}
+              (<Theirs text={parameters.join(', ')} max={MAX_NAMED_CHARACTERS} />)
+            </>
+          )}
+        </>
+      ))}
+    </p>
+  );
+  return (
+    <>
+      {advice && (
+        <p class="small muted">
+          <Prose text={advice} />
+        </p>
+      )}
+      <FirstFew items={tools} limit={TOOLS_AT_FIRST} render={render} />
+      {omitted && <p class="small muted">{omitted} more names did not fit in the report.</p>}
+    </>
+  );
 }
 
 export function findingsSection({ findings }: Report): Section | undefined {
