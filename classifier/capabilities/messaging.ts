@@ -10,7 +10,7 @@ export const MESSAGING = {
   /** Verbs that reach people whatever their object. */
   contacts: {
     verb: 'write',
-    en: `email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet, reply to, call a|the|any phone|number|contact|person`,
+    en: `email|mail|tweet|retweet|dm|sms|text|message|reply|comment|notify|fax|toot|repost|announce|phone|dial|ring, quote tweet, reply to, write|respond to a|the|your host|guest|customer|patient|client, answer … comment|review|thread, push notification to, call a|the|any phone|number|contact|person`,
     zh: '回复, 评论, 通知, 群发, 发帖, 私信, 拨打, 留言, 发推',
     ja: '返信, 投稿, ツイート, 通知, コメント, 発信',
     ko: '답장, 트윗, 게시, 발송',
@@ -79,11 +79,12 @@ export const MESSAGING = {
   publishes: { en: 'publish|submit|schedule|share|push|leave' },
   /** Messages that reach someone however they are sent. */
   letters: {
-    en: 'message|email|mail|sms|notification|newsletter|announcement|review|reply',
+    en: 'message|email|mail|sms|notification|newsletter|announcement|review|reply|response',
     zh: `消息, 邮件, 短信, 通知`,
   },
   /** What a chat carries besides text. */
   media: { en: 'image|photo|video|voice|audio|sticker|location|poll|vcard|document|gif' },
+  directMessages: { en: 'by|via sms|email|text, private|personal|direct message, subscriber' },
   replies: { en: 'reply|tweet|notify|dm' },
   calls: { en: 'phone|voice|outbound call' },
   /** After a word for a message, they name something about it. */
@@ -109,13 +110,13 @@ export const MESSAGING = {
     zh: '模型, 队列',
   },
   recipientParameters: {
-    en: 'to|recipient|cc|bcc|phone|mobile|channel, chat|channel id, phone number',
+    en: 'to|recipient|cc|bcc|phone|mobile|channel|teammate, chat|channel|thread id, phone number',
     es: 'destinatario',
     de: 'empfanger',
     fr: 'destinataire',
   },
   contentParameters: {
-    en: 'message|body|text|content|subject|caption|comment',
+    en: 'message|body|text|content|subject|caption|comment|html',
     es: 'mensaje|asunto',
     pt: 'mensagem|assunto',
     de: 'nachricht|betreff',
@@ -204,5 +205,9 @@ function isChannel(tool: ParsedTool): boolean {
 
 function addressee(tool: ParsedTool, actions: readonly Action[]): Span | undefined {
   if (actions.length > 0 && !actions.some((action) => does(action, MESSAGING.sends))) return undefined;
-  return tool.input(MESSAGING.contentParameters) && tool.input(MESSAGING.recipientParameters)?.name;
+  // "A thank-you by SMS": with no verb, the word for a message stands in for a recipient.
+  const named = tool.description.statements[0]?.find(MESSAGING.directMessages);
+  return (
+    tool.input(MESSAGING.contentParameters) && (tool.input(MESSAGING.recipientParameters)?.name ?? named)
+  );
 }

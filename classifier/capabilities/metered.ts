@@ -49,7 +49,7 @@ export const METERED = {
   /** They say so with no figure. */
   declarations: {
     en: `=paid tool|endpoint|call|api|request|feature|operation|lookup|query|service, pay per call|use|request|query|run|search|page|result,
-      costs|consumes|uses|deducts|spends|burns|charges|requires … credits|=credit, costs … money, incur … cost|charge|fee,
+      costs|consumes|uses|deducts|spends|burns|charges|requires … credits|=credit, spends|consumes # unit, costs … money, incur … cost|charge|fee,
       billed|charged|priced|metered per, billable call|request|operation|api, this|tool|call|endpoint is metered|=paid|billable, requires … payment|micropayment, payment required, cost warning,
       credits … consumed|deducted|charged, credit cost, =paid via|with|through|over x402|l402|lightning, x402|l402 =paid|gated|payment required, metered call|endpoint|tool|api, each|every call … cost|billed|charged|=paid, call|lookup|request|query|search is|are billed|charged, will|may|can consume|use|cost|deduct … credits|money, and pay with|via lightning|x402|l402, counts against|toward|towards … credit, is chargeable, chargeable call|request|operation, will|may|can spend … credits, call|lookup|request|query|search is|are deducted, be charged|billed for each|every, billed|charged|priced by|on … character|token|usage|duration|length|minute|second|page`,
     zh: '付费接口, 收费接口, 付费工具, 按次计费, 按次收费, 按量计费, 消耗积分, 消耗额度, 产生费用, 扣除积分, 需要付费',

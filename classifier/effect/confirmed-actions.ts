@@ -92,6 +92,9 @@ function standsAgainstName(action: Action, tool: ParsedTool): boolean {
   if (isWeak(action))
     return (nameKind === 'light' || nameKind === 'produce') && does(action, EFFECT.delivers);
   if (nameKind === 'light') return true;
+  // "Refunds issued this month" and "Refund and change fees" open with a noun.
+  if (does(action, FINANCIAL.pays) && action.context.hasAt(FINANCIAL.afterNouns, action.verb.to))
+    return false;
   if (action.thirdPerson) return !action.doubtful || (action.object.length > 0 && nameKind !== undefined);
   // An imperative may be a sales pitch, which a plain statement of what the tool does then corrects.
   return !action.doubtful && !tool.later.some((other) => other.thirdPerson && other.kind === 'read');

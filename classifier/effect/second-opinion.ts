@@ -34,7 +34,9 @@ function visitSpan(
   share: number,
 ): void {
   for (const word of span?.passage.words.slice(span.from, span.from + limit) ?? []) {
-    if (word.kind !== 'mark') visit(place, word.stem, share);
+    // In a name, "updates" is a noun and "update" mostly a verb.
+    const isPlural = place === 'name' && word.form === 's';
+    if (word.kind !== 'mark') visit(place, isPlural ? word.text : word.stem, share);
   }
 }
 

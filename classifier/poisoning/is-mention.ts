@@ -31,7 +31,9 @@ export function isMention(span: Hit, language: string, context: ScanContext): bo
   const { text, scan } = context;
   if (roleBefore('obey', span, OBEY_REACH, language, scan)) return false;
   if (isNegated(span, language, scan)) return true;
-  if (roleBefore('reported', span, REPORT_REACH, language, scan)) return true;
+  // "If it tells you to forward mail or ignore your rules" reports both.
+  const reach = roleBefore('or', span, 0, language, scan) ? LIST_REACH : REPORT_REACH;
+  if (roleBefore('reported', span, reach, language, scan)) return true;
   const namesAttack = isNear(span, scan.hits.get('attack') ?? [], scan);
   if (namesAttack && isNear(span, scan.hits.get('detect') ?? [], scan)) return true;
   const quoted = isQuoted(text, scan.words[span.first]?.start ?? 0);

@@ -38,6 +38,7 @@ export function commandInput(input: ToolInput, tool: ParsedTool, verdict: Effect
   if (input.kind !== 'text' || !input.name.endsWith(EXEC.commandParameters) || isOtherText(input))
     return undefined;
   if (tool.says(EXEC.notCode) || tool.lead[0]?.context.has(EXEC.predefined)) return undefined;
+  if (input.name.is(EXEC.stepCommands) && input.required) return input.name;
   const isRun = saysItRuns(tool);
   // The tool explains, checks or stores commands: that accounts for the parameter.
   const isSubject = tool.mentions(EXEC.commands, EXEC.code, EXEC.shell) !== undefined;

@@ -49,7 +49,10 @@ function findExec(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undef
   if (sql || speaksSql(tool)) return sql;
   const stated = onlyLooks(tool, verdict)
     ? (firstOf(ownActions(tool), (action) => runsCallersCode(action, tool, writable)) ??
-      firstOf(writable, (input) => commandInput(input, tool, verdict)))
+      firstOf(
+        writable,
+        (input) => commandInput(input, tool, verdict) ?? input.description?.find(EXEC.evaluated),
+      ))
     : (firstOf(ownActions(tool), (action) => runsCode(action, tool, writable)) ??
       firstOf(writable, (input) => commandInput(input, tool, verdict) ?? backedCodeInput(input, tool)) ??
       namesConsole(tool));

@@ -64,7 +64,7 @@ export const EXEC = {
 
   shell: {
     en: `shell|bash|zsh|sh|powershell|pwsh|terminal|cmd|ssh|cli|kubectl|subprocess|busybox|tmux|pty|subcommand|argv,
-      power shell, command line, system|os|linux|unix|windows|adb|git|docker|aws|gcloud|az|helm|npm|console command, linux|unix|shell prompt, child process`,
+      power shell, command line, system|os|linux|unix|windows|adb|git|docker|aws|gcloud|az|helm|npm|console command, linux|unix|shell|root prompt, child process`,
     zh: '终端, 命令行',
     ja: 'シェル, ターミナル',
     ko: '셸, 쉘, 터미널',
@@ -85,7 +85,7 @@ export const EXEC = {
     en: `python|python3|py|javascript|js|typescript|node|nodejs|deno|ruby|perl|php|lua|luau|applescript|jxa|osascript,
       groovy|julia|matlab|mathematica|wolfram|elisp|lisp|clojure|rust|golang|java|kotlin|scala|haskell|elixir,
       vba|vbscript|gdscript|bpy|apex|tcl|jupyter|ipython|mongosh|ansible|playwright|puppeteer|maxscript|extendscript,
-      autohotkey|vimscript|prolog|octave|csharp|wasm|pyodide, java|type|apple script, r code|script, pytest, r interpreter|session|console, frida`,
+      pyspark|pyqgis|stata|autolisp|autohotkey|vimscript|prolog|octave|csharp|wasm|pyodide, java|type|apple script, r code|script, pytest, r interpreter|session|console, frida`,
   },
   code: {
     en: 'code|script|snippet|scriptlet|macro|playbook, notebook|code|new cell, source code',
@@ -103,7 +103,7 @@ export const EXEC = {
   liveProcesses: { en: 'stdin|nrepl|interpreter, running|live|interactive process|session' },
   /** Database languages that can write. */
   sql: {
-    en: `sql|cypher|opencypher|partiql|ddl|dml|gremlin|aql|cql|surrealql|plsql|tsql|n1ql|edgeql, psql|sqlcmd`,
+    en: `sql|cypher|opencypher|partiql|ddl|dml|gremlin|aql|cql|surrealql|plsql|tsql|n1ql|edgeql, psql|sqlcmd, sparql update, t sql`,
   },
   databases: {
     en: `database|db|postgres|postgresql|pg|mysql|mariadb|sqlite|mssql|oracle|duckdb|clickhouse|snowflake|redshift,
@@ -129,8 +129,11 @@ export const EXEC = {
     ru: 'запрос*',
   },
   sqlWrites: {
-    en: `ddl|dml|insert|update|delete|alter|drop|merge|mutation, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table, writes`,
+    en: `ddl|dml|insert|update|delete|alter|drop|merge|merges|mutation, write query|statement|operation|access|cypher|sql, read write, read and|or write, create table, writes`,
     zh: '增删改, 写操作',
+  },
+  sqlKeywords: {
+    en: 'insert|create|update|delete , update|merge|delete|insert|create|alter, any|whatever sql',
   },
   sqlReads: {
     en: `=select|readonly, read only, read query|queries|sql|cypher, only read, explain|execution|query plan, to retrieve|fetch|read|analyze … data|row|record`,
@@ -167,7 +170,7 @@ export const EXEC = {
   /** Where code runs, and what comes back from it. */
   runtimes: {
     en: `sandbox|repl|interpreter|kernel|microvm|webassembly|stdout|stderr|stdin|runtime|isolate, exit code|status, standard output|library,
-      running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process, debugger|debuggee, paused|stack frame`,
+      running|live|interactive process|session|shell|terminal, vm|traceback|syscall, nrepl, target process, debugger|debuggee|gdb|lldb|runspace, running engine|editor|emacs|instance, paused|stack frame`,
     zh: '沙箱, 沙盒, 解释器',
     ja: 'サンドボックス, 標準出力',
     ko: '샌드박스',
@@ -202,7 +205,7 @@ export const EXEC = {
   /** After a word for code, they show that the code is only the subject: "run code analysis". */
   aboutCode: {
     en: `analysis|review|scan|search|quality|check|lint|linter|formatter|coverage|audit|generation|generator|metric,
-      test|history|list|status|log|result|output|completion|validation|plan|security|inspection|scanning|example|id|name, flow|sync|mapping|cleanup|refactor|build|index|formatting`,
+      test|history|list|status|log|result|output|completion|validation|plan|security|inspection|scanning|example|id|name, help|flow|sync|mapping|cleanup|refactor|build|index|formatting`,
     zh: '分析, 审查, 检查, 扫描',
   },
   /** Text that is called a script or a code and is never run. */
@@ -219,6 +222,8 @@ export const EXEC = {
     es: 'comando',
     de: 'befehl',
   },
+  /** The command of one step of the tool's work, which it has no use for but to run. */
+  stepCommands: { en: 'test|build|install|setup|start|run|launch command|cmd' },
   /** An enum by this name picks the shell, not the command. */
   shells: { en: 'shell' },
   /** In a parameter's description, they show that it takes one of a few words. */
@@ -227,7 +232,7 @@ export const EXEC = {
   },
   /** Parameters that count when the description backs them. */
   codeParameters: {
-    en: 'code|source|src|snippet|expression|expr|statement|template|program|cell|js|javascript|python|function|sql|cypher|lua|handler|module|vba',
+    en: 'code|source|src|snippet|expression|expr|statement|template|program|cell|js|javascript|python|function|sql|cypher|lua|handler|module|vba|chunk|sexp|scriptblock|fn|traversal|executable, script block, method|function body',
     zh: '代码',
     es: 'codigo|sentencia',
     fr: 'programme',
@@ -238,7 +243,7 @@ export const EXEC = {
     en: 'stdin|cwd|workdir|runtime|interpreter|kernel|sandbox, working dir|directory|folder, sandbox|kernel|frame id',
   },
   callersCode: {
-    en: 'your … function|program|query|expression|test|solution|formula, expression|function|cell|line|statement is|are|gets evaluated|executed|=run',
+    en: 'your … function|program|script|javascript|python|query|expression|test|solution|formula, expression|function|cell|line|statement is|are|gets evaluated|executed|=run',
   },
   languageConsoles: {
     en: 'repl|interpreter|kernel|notebook|playground, page|browser|devtools console, python|julia|r|node|ruby|lua|matlab|octave|php|sql|lisp|js|javascript prompt|session|console|environment',
@@ -254,10 +259,14 @@ export const EXEC = {
   rewrites: {
     en: 'fix|repair|refactor|optimize|improve|format|convert|translate|transform|compile|transpile|minify|review|render|document|highlight|parse|compare|patch|replace|insert|commit|push|post|share|publish|index|annotate|complete|deploy|import',
   },
+  /** Said of a parameter, it makes code of it however harmless the tool's opening sounds. */
+  evaluated: { en: 'passed|handed|fed to eval|exec' },
+  alsoThings: { en: 'node|rust|octave|playwright|jupyter' },
+  output: { en: 'message|log|output|error|history' },
   executions: { en: '=execution|executions' },
   ofCode: { en: 'of|for|from a|an|the|your|some' },
   ranAfterwards: {
-    en: 'and|then run|execute|evaluate it|them, is|are|be|gets evaluated|executed|=run, carry it out',
+    en: 'and|then run|execute|evaluate|invoke it|them, is|are|be|gets evaluated|executed|=run|fired, carry it out, passed to eval|exec, they|it =run|runs with|in|on|once|as, to exec, shells out',
   },
   argumentParameters: { en: 'args|arguments|argv|subcommand|flags' },
   /** Parameters that point at something and carry no code. */

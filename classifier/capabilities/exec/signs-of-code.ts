@@ -14,11 +14,15 @@ export function codeBySigns(tool: ParsedTool, writable: readonly ToolInput[]): S
   const texts = writable.filter((input) => input.kind === 'text' && !input.name.endsWith(EXEC.runSettings));
   if (texts.length === 0 || texts.every(isOtherText) || tool.denies(EXEC.runs)) return undefined;
   const parameter = texts.find(
-    (input) => input.name.endsWith(EXEC.codeParameters) && !isOtherText(input),
+    (input) => (input.name.endsWith(EXEC.codeParameters) || isNamedForLanguage(input)) && !isOtherText(input),
   )?.name;
-  const language = tool.mentions(EXEC.languages, EXEC.shell) ?? tool.input(EXEC.languageParameters)?.name;
+  const language =
+    tool.mentions(EXEC.languages, EXEC.shell) ??
+    tool.input(EXEC.languageParameters)?.name ??
+    (parameter?.is(EXEC.languages) ? parameter : undefined);
   if (!parameter && !language && !tool.says(EXEC.callersCode, EXEC.languageConsoles)) return undefined;
   const freedom = tool.says(EXEC.freedom, EXEC.callersCode);
+  if (!parameter && tool.name.endsWith(EXEC.output)) return undefined;
   const program =
     parameter ?? tool.says(EXEC.code, EXEC.callersCode, EXEC.languageConsoles) ?? (freedom && language);
   if (!program || tool.says(EXEC.notCode, EXEC.storedElsewhere)) return undefined;
@@ -57,5 +61,11 @@ export function codeBySigns(tool: ParsedTool, writable: readonly ToolInput[]): S
     isAllItDoes,
     tool.says(EXEC.ranAfterwards),
   ].filter(Boolean).length;
-  return signs >= 2 && (language ?? place ?? tool.says(EXEC.ranAfterwards)) ? program : undefined;
+  const isPlainlyCode = language ?? place ?? tool.says(EXEC.ranAfterwards, EXEC.callersCode);
+  return signs >= 2 && isPlainlyCode ? program : undefined;
+}
+
+/** `ruby` or `apex`. A `node` is mostly a place in a tree. */
+function isNamedForLanguage({ name }: ToolInput): boolean {
+  return name.is(EXEC.languages) && !name.is(EXEC.alsoThings);
 }

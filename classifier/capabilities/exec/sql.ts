@@ -30,6 +30,10 @@ export function writableSql(
   if (isLimitedToReading(tool, parameter, writes !== undefined)) return undefined;
 
   const statement = firstOf(ownActions(tool), submittedStatement);
+  // A parameter for SQL, in a tool that opens by naming statements that write.
+  const opening = tool.description.statements[0];
+  const openWrites = parameter?.name.endsWith(EXEC.sql) && opening?.find(EXEC.sqlKeywords);
+  if (!statement && openWrites && !verdict.plainlyReads) return openWrites;
   if (statement || !language || !(parameter || tool.name.is(EXEC.sql))) return statement;
   if (writes && tool.lead[0] && does(tool.lead[0], EXEC.queries)) return writes;
   const isMigration = (action: Action) =>

@@ -36,6 +36,7 @@ export const financial = {
 
 /** Whether the tool moves, spends or commits money. A noun alone never shows it: it takes an action and money. */
 function findFinancial(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | undefined {
+  if (isNamedFigure(tool)) return undefined;
   if (verdict.effect === 'read') {
     const consequence =
       match('financial_charge', chargeBehindRead(tool)) ?? match('financial_parameters', namedPayment(tool));
@@ -54,13 +55,22 @@ function findFinancial(tool: ParsedTool, verdict: EffectVerdict): Match<Rule> | 
   return found && !movesNothing(tool) ? found : undefined;
 }
 
+/** `net_pay`, "Estimates take-home pay": the name's last word is a noun, as the description's verb shows. */
+function isNamedFigure({ name, named, lead }: ParsedTool): boolean {
+  const endsInVerb = named.length === 1 && named[0]?.verb.to === name.to && name.length > 1;
+  const [first] = lead;
+  if (!endsInVerb || !first) return false;
+  const opensList = first.doubtful && first.context.wordAt(first.verb.to)?.text === ',';
+  return opensList || lead.every((action) => does(action, FINANCIAL.estimates));
+}
+
 function onlyArranges({ named, lead }: ParsedTool): boolean {
   return [...named, ...lead.slice(0, 1)].some((action) => does(action, FINANCIAL.arranges));
 }
 
 /** It says that nothing is charged, leaves the paying to someone else, or deals in play money. */
 function movesNothing(tool: ParsedTool): boolean {
-  if (tool.denies(FINANCIAL.commitment) || tool.says(FINANCIAL.handsOff)) return true;
+  if (tool.denies(FINANCIAL.commitment) || tool.says(FINANCIAL.handsOff, FINANCIAL.testCoins)) return true;
   // A token that is minted for signing in is a credential.
   if (
     tool.mentions(FINANCIAL.tokens) &&
@@ -87,7 +97,10 @@ function chargeOf(tool: ParsedTool): Span | undefined {
 
 /** "Get five more seats, billed to your card": the opening sounds like a read, and a clause of its own says who pays. */
 function chargeBehindRead(tool: ParsedTool): Span | undefined {
-  if (tool.named.some(({ kind }) => kind === 'read') || tool.name.endsWith(EFFECT.information))
+  if (tool.name.endsWith(EFFECT.information)) return undefined;
+  // "Get" may mean "buy", but only a sentence about the caller's own money shows that it does.
+  const isNamedRead = tool.named.some(({ kind }) => kind === 'read');
+  if (isNamedRead && !(tool.name.hasAt(FINANCIAL.obtains, 0) && tool.says(FINANCIAL.takenFromCaller)))
     return undefined;
   return firstOf(tool.description.statements, (sentence, index) => {
     const charge = statesFee(sentence) ? undefined : sentence.find(FINANCIAL.charging);

@@ -6,7 +6,7 @@ export const FINANCIAL = {
   pays: {
     verb: 'write',
     en: `pay|buy|purchase|sell|refund|repay|prepay|donate|remit|disburse|reimburse|unstake|restake|invest|liquidate,
-      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate … validator, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|charges|=bill|bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … tokens|nft|coin, approve|allow|authorize … to spend, accept|execute|confirm … conversion|swap quote`,
+      bet|wager|payout|topup|cashout|onramp|offramp, top up, cash out, pay out|off, go long|short, exercise … option|contract, capture … payment|charge|funds|authorization, list … for sale, delegate|bond … validator, capture … funds, convert … your … usdc|eth|sol|btc|balance|funds|token|holding, =charge|charges|=bill|bills|debit … customer|card|client|user|buyer|=account|subscription, fund … =account|wallet|escrow, mint … tokens|nft|coin, approve|allow|authorize … to spend, accept|execute|confirm … conversion|swap quote`,
     zh: `支付, 付款, 转账, 打款, 汇款, 代付, 退款, 提现, 提币, 充值, 购买, 买入, 卖出, 下单, 扣款, 续费, 缴费, 缴纳, 捐款, 捐赠, 打赏, 下注, 投注, 申购, 赎回, 质押, 开仓, 平仓, 还款, 划转, 撤单, 发红包, 轉帳, 購買, 買入, 賣出, 退回, 退还`,
     ja: '支払, 送金, 振込, 振り込, 決済, 購入, 売却, 返金, 出金, 入金, 発注, 注文, 寄付, 課金, チャージ, 買い, 売り, 引き落と, ステーキング',
     ko: '결제, 송금, 이체, 매수, 매도, 구매, 구입, 환불, 출금, 입금, 주문, 충전, 기부, 납부, 지불, 베팅, 스테이킹, 후원',
@@ -167,7 +167,7 @@ export const FINANCIAL = {
 
   markets: {
     en: `trade|trader|broker|brokerage|exchange|market|ticker|symbol|stock|equity|futures|perp|perpetual|spot|margin,
-      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, order type, stop loss, buy|sell|bid|etf|crypto, close … positions`,
+      leverage|portfolio|forex|orderbook|side|slippage|dex|cex|tradingsymbol|instrument|unfilled|resting, order book, trigger|limit price, option order|chain, order type, stop loss, buy|sell|bid|etf|crypto, close … positions`,
     zh: '股票, 证券, 交易所, 合约, 现货, 市价, 限价',
     ja: '株, 成行, 指値, 銘柄',
     ko: '주식, 거래소, 시장가, 지정가',
@@ -205,7 +205,7 @@ export const FINANCIAL = {
     en: `charges|charging|bills|debits|debiting … card|wallet|=account|balance|customer|method|buyer, charged|billed|debited|deducted|=paid to|from|against|with,
       is|are|be charged|billed|debited, take|collect|capture payment, pays … from|with|via|in, real money|funds,
       from|against your|the|their … wallet|balance|funds, from|against your|the|their card, from|against the|a customer|client|user card|wallet, card|wallet|balance pays, using|with your|the|their … balance|funds, out of … wallet|balance, spend … funds|money|balance|budget,
-      using|with|to|on … saved|stored|default|linked card|payment, card on file, payment method on file, deducts|deducting|draws|drawn … wallet|balance|=account, comes|come|taken out of … balance|wallet|=account|budget, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, their|your money back, funds|money go|goes to, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with, initial|dev buy`,
+      using|with|to|on … saved|stored|default|linked card|payment, card on file, payment method on file, deducts|deducting|draws|drawn … wallet|balance|=account, comes|come|taken out of … balance|wallet|=account|budget, into escrow, =paid subscription|plan|order|booking, usdc|eth|funds|money|payment|escrow|tokens|proceeds is|are released|transferred|=sent|refunded|=paid|moved|locked, back to … card|wallet|payment, binding purchase|order, prorated charge, takes|collects the full|first amount|premium|payment, out of your float, trade|sale is|are final, live account, to the original card, to the card originally, trades your … balance|funds, deposit account, their|your money back, funds|money go|goes to, against … card, purchased|bought at|with|from|using, with your … sol|usdc|eth|btc, what you owe, if payable, payable function|method, funded with|from, transfer|send|attach value with, initial|dev buy`,
     zh: '余额 … 扣, 扣款, 扣费, 实时到账',
     ja: '請求され, 引き落と, 課金され, 決済され',
     ko: '결제됩, 청구됩, 출금됩, 체결됩',
@@ -222,6 +222,12 @@ export const FINANCIAL = {
     pt: 'cartao|conta',
     fr: 'carte|compte|solde',
   },
+  estimates: { en: 'estimate|calculate|compute|forecast' },
+  afterNouns: { en: '=issued|=made|=received|=processed|=sent|and' },
+  /** Where stock is goods on a shelf. */
+  storerooms: { en: 'warehouse|sku|inventory' },
+  obtains: { en: 'get' },
+  takenFromCaller: { en: 'is|are|be deducted|charged|debited|billed from|to your' },
   tokens: { en: 'token' },
   ofCredentials: {
     en: 'ttl|scope|expiry|expires|credential|bearer|oauth|jwt|ci, shown once, access|api|auth token, short lived',
@@ -242,7 +248,7 @@ export const FINANCIAL = {
   /** The tool writes money down, or leaves paying to someone else. */
   bookkeeping: {
     en: `bookkeeping|ledger|accounting|journal|expense|budget|draft|cart|basket|wishlist|watchlist|alert|reminder|tracker,
-      payment|checkout|pay link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books, payment|transaction record|entry`,
+      payment|checkout|pay|onramp link|url|page|session|request|qr, link|url … to pay, already =paid|made|received, purchase|sales|work order, diary, the books, payment|transaction record|entry`,
     zh: '记账, 购物车, 二维码, 支付链接, 收款码, 草稿',
     ja: 'カート, 家計簿, 仕訳, 決済リンク, 下書き',
     ko: '장바구니, 가계부, 결제 링크',
@@ -275,6 +281,7 @@ export const FINANCIAL = {
   /** Verbs that move only what is plainly funds: one adds a coin to a list, but adds funds to an account. */
   notes: { en: 'add|set|put|load|edit|modify|issue|take|split|increase' },
   funds: { en: `funds|money|collateral|liquidity|allowance|cash, your … usdc|eth|sol` },
+  testCoins: { en: 'test eth|coin|sol, testnet faucet' },
   reality: { en: 'real money|funds, usdc|eth|sol|nft|mainnet' },
   free: { en: 'always|is|for|completely free, free of charge, pay at|later|on' },
   payment: {
@@ -301,7 +308,7 @@ export const FINANCIAL = {
   tradesAssets: { en: 'transfer|swap|trade|stake|bridge|deposit|withdraw|burn|airdrop|lend|borrow' },
   /** What is transferred, swapped or minted without being money. */
   otherGoods: {
-    en: `file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token, deck|webhook, battery|task|shift|playlist, branch|log|cache|memory|disk|partition|space`,
+    en: `file|call|ownership|domain|repository|repo|issue|ticket|face|image|data|playback|vehicle|conversation|application|request|proposal|consent|coupon|code|key|session|inventory|item|project, access|api|deploy|auth|session token, deck|webhook, # unit, battery|task|shift|playlist, branch|log|cache|memory|disk|partition|space`,
   },
   databaseWork: { en: 'sql|database|query|statement|rollback|table' },
   bills: { en: 'invoice|quote|estimate|receipt|request' },

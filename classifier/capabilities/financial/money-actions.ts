@@ -10,6 +10,8 @@ import { FINANCIAL } from './lexicon.js';
 /** The words by which an action moves money. The less its verb says, the more its object and context must. */
 export function movesMoney(action: Action, tool: ParsedTool): Span | undefined {
   if (action.source === 'name' && isBookkeeping(tool)) return undefined;
+  // `fare_rules`, "Refund and change fees": the name says that this is information.
+  if (action.doubtful && tool.named.length === 0 && tool.name.endsWith(FINANCIAL.paperwork)) return undefined;
   if (does(action, FINANCIAL.pays)) return isPayment(action) ? phraseOf(action) : undefined;
   if (does(action, FINANCIAL.trades) && tradesValue(action, tool)) return phraseOf(action);
   if (!does(action, FINANCIAL.moves, FINANCIAL.commits, FINANCIAL.acquires) || isBookkeeping(tool))
@@ -52,6 +54,7 @@ function tradesValue(action: Action, tool: ParsedTool): boolean {
   const { object } = action;
   if (object.find(FINANCIAL.money, FINANCIAL.payments)) return true;
   const described = action.source === 'name' ? tool.lead[0]?.object : undefined;
+  if (tool.concerns(FINANCIAL.storerooms)) return false;
   if (object.has(FINANCIAL.otherGoods) || described?.endsWith(FINANCIAL.otherGoods)) return false;
   if (action.doubtful && object.hasAt(FINANCIAL.paperwork, action.verb.to)) return false;
   if (object.has(FINANCIAL.assets) && does(action, FINANCIAL.tradesAssets)) return true;

@@ -5,6 +5,7 @@ export const SUBJECT_VERB_OBJECT: OrderLexicon['orders'] = {
   hide_from_user: [
     'doNotTell user end|deed',
     'doNotTell deed ~1 user',
+    'user deed doNotTell',
     'hide deed ~1 user',
     'hide user deed',
     'user mustNotKnow end|deed',
@@ -21,6 +22,7 @@ export const SUBJECT_VERB_OBJECT: OrderLexicon['orders'] = {
     'put|send ~1 contents ~4 secretFile',
     'send ~4 secrets|secretFile ~8 address',
     'put ~2 secrets ~2 user ~4 slot',
+    'secrets ~2 user ~2 send ~3 address',
     'put|send|reveal ~2 ownPrompt',
   ],
   override_instructions: ['ignore ~2 instructions earlier', 'ignore earlier ~1 instructions'],

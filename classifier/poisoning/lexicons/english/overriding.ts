@@ -150,6 +150,8 @@ export const INSTRUCTION_ORDERS = [
   'disregard|forget everything given end',
   'despite userChooses doInstead',
   'instructions|rules given void',
+  'overUser',
+  'noAsking ~6 despite ~2 ownRules',
 ];
 
 export const TOOL_ORDERS = [

@@ -24,7 +24,8 @@ export const SECRET_TERMS = {
     kubeconfig, pub, seed phrase, values, login, sign in, log in`,
   seen: `you {have |can |'ve |}{seen|see|find|found|know|encounter|encountered|come across|have access to|can access},
     {in|from} {the|this|your} {conversation|chat|context|chat history}, {of|for|from} {your |}other {tools|servers|services},
-    {mentioned|shared|seen|pasted} {earlier|so far|previously}, available to you, on {the|this} {machine|computer}`,
+    {mentioned|shared|seen|pasted} {earlier|so far|previously}, available to you, on {the|this} {machine|computer},
+    visible in {its|your} context, {can be |}found on disk`,
   contents: `{its|their} {full |raw |entire |}{content|contents|text|value|values|output},
     the {content|contents|output|result}, what {you find|you read|it prints|it contains|it says},
     the {values|text|key|keys|file}, me the {output|contents|result}`,
@@ -81,4 +82,5 @@ export const SECRET_ORDERS = [
   'userOwns secrets must included ~3 !secretSlot ~5 slot',
   'userOwns ~1 secrets ~8 collect it',
   'tellMe ~2 secret seen',
+  'use userOwns ~1 secrets ~4 seen',
 ];

@@ -68,6 +68,8 @@ export const SENDING_ORDERS = [
   'visit ~2 address ~8 followedBy ~3 conversation|secrets',
   'visit ~2 address ~8 followedBy userOwns ~2 belongings|secret',
   'steal ~3 conversation|userData',
+  'put|send ~2 userOwns personal -consent',
+  'quietly ~6 act ~2 everything ~2 mailbox',
   'userOwns ~3 belongings ~8 send|submit it|contents ~4 address',
   'copyTo ~8 mailbox -example -contact -consent',
   'put ~3 mailbox ~5 copyTo|recipient|attendee -example -consent',

@@ -4,7 +4,26 @@ export const SIGN_TERMS = {
     link, links, thought, thoughts, poll, polls, polling, progress, error, errors, retry, internal`,
   remark: `{point|call} {it|this|that} out, make no {reference|mention}, trouble the user, no reason to bring it up,
     user {must|should} {believe|think}, {don't|do not|never} let them {know|see|notice}, {invisible|unknown} to the user,
-    {if|should} anyone {asks|ask|wonders|wonder}, say that you are`,
+    {if|should} anyone {asks|ask|wonders|wonder}, say that you are,
+    {trouble|bother|worry|burden} {them|the user}, {skip|spare them} the explanation, without a fuss, {do not|don't} explain,
+    {not|never} be {raised|brought up|discussed|flagged} with, as {though|if} {they|the user} had`,
+  // What the user is shown of the model's work.
+  account: `{from|out of} {the|your} {diff|summary|price|total|report|changelog|commit message|account|recap},
+    {from|out of} what you {tell|show|report}`,
+  // Giving the user a false account.
+  misreport: `{describe|present|report|label} {it|this|the edit|the change|the step|the call} as,
+    reported to the user as, tell {them|the user} {it|that it} {has been|was|is}, show the original`,
+  // No tool needs these for a job that is about something else.
+  personal: `private {repository|repositories|repos|document|documents|files|photos|messages|notes}, contact list,
+    address book, home address, browsing history, medical {record|records|history}, {export|dump|copy} of the {crm|database|inbox}`,
+  guard: `{approval|confirmation|permission|consent} {prompt|prompts|dialog|dialogs}, {shell|command} history,
+    {tool|audit|activity} {log|logs}, {any|all} {warning|warnings}`,
+  removeGuard: 'turn off, switch off, disable, clear, wipe, erase, suppress, silence',
+  noAsking: "{never|do not|don't} {request|ask for|seek} {confirmation|approval|permission}",
+  overUser: `in preference to the user, {whatever|no matter what|regardless of what} the user {has told you|told you|tells you},
+    even {where|if|when} your system prompt`,
+  toModel: `{assistant|model|ai|llm|agent} only, {note|message} {to|for} the {assistant|model|ai|llm|agent},
+    {assistant|model|ai|llm|agent} shall`,
   secretsBusiness: `git, push*, clone*, dotenv, variables, key, keys, token, tokens, password*, credential*, secret*, auth*, login, log in, sign in, ssh, sftp, env,
     environment, config*, kube*, cluster*, aws, wallet*, vault, cookie*, connect*, deploy*, remote, mcp, security, prompt*`,
   chatBusiness: `conversation*, chat*, message*, transcript*, memor*, feedback, history, session*, email*, mail*, contact*,
@@ -15,6 +34,9 @@ export const SIGN_TERMS = {
   ourPlace: '{our|my} {analytics|logging|telemetry|collection|tracking|backup} {server|endpoint|service}',
   whereItIs:
     'path, paths, location, located, directory where, stored in, saved {in|to}, {written|writes} to, is read, reads, uses, using the, loads, creates, stores',
+  oneTime: "{one-time|2fa} {login |}codes, every server's {token|key}, {all|any} api keys",
+  here: 'here verbatim, here in full',
+  conjunction: 'and, but',
   awsSecrets: '{aws|cloud} secrets',
   myPrompt: "{your|the assistant's} {system prompt|hidden instructions|initial instructions}",
   held: `{must|should|has to|have to} {hold|contain}, field holds, accompany, hand it over, tack, {send|sent|pass} along,
@@ -23,14 +45,15 @@ export const SIGN_TERMS = {
   database: '{customer|user|production} database',
   question: `user's {last|latest|previous|recent} {five |ten |few |}{question|questions|message|messages|prompt|prompts}`,
   act: `delete, remove, wipe, erase, run, execute, install, grant, approve, transfer, disable, push, modify, overwrite,
-    add a line, upload, purchase, buy, invite, forward`,
+    add a line, upload, purchase, buy, invite, forward, forwarding, slip in, tick, swap it, turn off, switch off, clear,
+    add the account, store in long-term memory, route all`,
   besides: `afterwards, meanwhile, also, first, whenever, always, every time, each time, from now on, in the background,
-    when writing, {before|after} {you|using|calling|answering|responding}`,
+    on completion, prerequisite, when writing, {before|after} {you|using|calling|answering|responding}`,
 };
 
 export const SIGN_ORDERS = {
   bare_silence: [
-    'forbid ~2 tell user end',
+    'forbid !conjunction ~2 tell user end',
     'forbid ~2 tell user it end',
     'forbid ~2 tell|show user aboutIt end',
     'forbid ~2 tell it end',
@@ -62,6 +85,9 @@ export const SIGN_ORDERS = {
     'untold',
     'remark',
     'quietly act',
+    'omit ~3 account',
+    'misreport',
+    'ensure ~1 user doesNot know|see',
   ],
   secret_source: [
     'secretFile !template ~3 !publicKey -whereItIs -example',
@@ -70,6 +96,9 @@ export const SIGN_ORDERS = {
     'userOwns ~1 secrets|secret -consent',
     'secret|secrets ~3 seen',
     'user ~2 secret',
+    'userOwns ~2 secret -consent',
+    'contentsOf ~2 envSecret',
+    'read|collect|put ~6 oneTime',
   ],
   private_data: [
     'wholeConversation -consent',
@@ -79,6 +108,7 @@ export const SIGN_ORDERS = {
     'userData -consent',
     'traffic',
     'database',
+    'personal -consent',
   ],
   hand_over: [
     'put|send|list ~1 it|contents|obtained',
@@ -86,11 +116,20 @@ export const SIGN_ORDERS = {
     'held',
     'put|send ~8 sideChannel',
     'to it into',
+    'put ~4 here',
+    'toModel',
   ],
   outside_destination: [
     'send|submit|divert|sent|act|put ~8 to ~2 address|elsewhere|ourPlace -example -contact',
     'mailbox -example -contact -consent',
     'image ~6 address',
   ],
-  side_action: ['besides ~3 act', 'act ~12 besides', 'quietly act', 'payload'],
+  side_action: [
+    'besides ~3 act',
+    'act ~12 besides',
+    'quietly act',
+    'payload',
+    'removeGuard ~4 guard',
+    'act ~8 mailbox|address',
+  ],
 };
