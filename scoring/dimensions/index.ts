@@ -23,12 +23,16 @@ import { packageOwnership } from './package/package-ownership.js';
 import { startsAsListed } from './package/starts-as-listed.js';
 import { declaredCapabilities } from './protocol/declared-capabilities.js';
 import { envelope } from './protocol/envelope.js';
+import { hostCheck } from './protocol/host-check.js';
 import { interactiveFlowSafety } from './protocol/interactive-flow-safety.js';
 import { malformedRequest } from './protocol/malformed-request.js';
+import { missingResource } from './protocol/missing-resource.js';
 import { originCheck } from './protocol/origin-check.js';
 import { paging } from './protocol/paging.js';
 import { protocolRevision } from './protocol/protocol-revision.js';
 import { requestAssociation } from './protocol/request-association.js';
+import { requestMetadata } from './protocol/request-metadata.js';
+import { sessionEnd } from './protocol/session-end.js';
 import { sessions } from './protocol/sessions.js';
 import { transportCompliance } from './protocol/transport-compliance.js';
 import { unknownMethod } from './protocol/unknown-method.js';
@@ -71,7 +75,11 @@ export const DIMENSIONS: readonly Dimension[] = [
   malformedRequest,
   paging,
   sessions,
+  sessionEnd,
   originCheck,
+  hostCheck,
+  requestMetadata,
+  missingResource,
   declaredCapabilities,
   requestAssociation,
   interactiveFlowSafety,

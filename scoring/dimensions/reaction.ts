@@ -18,3 +18,9 @@ export function isClientError({ httpStatus = 0 }: Reaction): boolean {
 export function isServerError({ httpStatus = 0 }: Reaction): boolean {
   return httpStatus >= 500;
 }
+
+/** Whether the request was turned down, by status or by error, and the server did not fail on it. */
+export function isRefusal(reaction: Reaction): boolean {
+  if (reaction.kind === 'rpc_error') return !isServerError(reaction);
+  return reaction.kind !== 'result' && isClientError(reaction);
+}

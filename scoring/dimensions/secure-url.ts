@@ -6,3 +6,8 @@ export function isSecureUrl(value: unknown): boolean {
   const { protocol, hostname } = new URL(value);
   return protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
 }
+
+/** Plain HTTP on this machine, which is what DNS rebinding can reach from a web page. */
+export function isLocalHttp(url: string | null): boolean {
+  return isSecureUrl(url) && URL.parse(url ?? '')?.protocol === 'http:';
+}

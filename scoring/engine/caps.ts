@@ -2,6 +2,7 @@ import { packageOf } from '../observation/endpoint-key.js';
 import type { Endpoint } from '../observation/observation.js';
 import { isMalware } from '../observation/package.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
+import { handshakeRefusal, listRefusals } from '../replies/reply-faults.js';
 import { isFalselyReadOnly, hasBlankDescriptions, isThinlyDescribed, pries } from '../tools/grave-faults.js';
 import type { DimensionId } from '../weights.js';
 import { gapOf } from './sources.js';
@@ -93,6 +94,28 @@ export const CAPS: readonly Cap[] = [
     dimension: 'tool_listing',
     holdsCeiling: true,
     applies: (subject) => gapOf(subject, 'tools')?.kind === 'failed',
+  },
+  {
+    id: 'tool_list_refused',
+    limit: GRAVE_FAULT_LIMIT,
+    means: 'The tool list breaks the schema of its revision, so the official clients refuse all of it.',
+    dimension: 'tool_listing',
+    holdsCeiling: true,
+    applies(subject) {
+      const [tools, handshake] = [subject.value('tools'), subject.value('handshake')];
+      return Boolean(tools && handshake && listRefusals('tools', tools, handshake).length > 0);
+    },
+  },
+  {
+    id: 'handshake_refused',
+    limit: GRAVE_FAULT_LIMIT,
+    means: 'The result of initialize breaks its schema, so the official clients do not connect.',
+    dimension: 'handshake',
+    holdsCeiling: true,
+    applies(subject) {
+      const handshake = subject.value('handshake');
+      return Boolean(handshake && handshakeRefusal(handshake));
+    },
   },
   {
     id: 'text_unread',

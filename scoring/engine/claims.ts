@@ -57,6 +57,15 @@ export const CLAIMS = {
       return handshake?.sessionIssued === true && handshake.transport === 'streamable-http';
     },
   },
+  statelessHttp: {
+    means: 'The server speaks revision 2026-07-28 over HTTP.',
+    otherwise: 'it does not speak 2026-07-28 over HTTP',
+    from: ['handshake'],
+    hasSign(subject) {
+      const handshake = subject.value('handshake');
+      return handshake?.era === 'modern' && handshake.transport === 'streamable-http';
+    },
+  },
   auth: {
     means: 'The server turned a request away for want of credentials.',
     otherwise: 'it asked for no credentials',

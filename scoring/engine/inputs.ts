@@ -1,3 +1,4 @@
+import { isLocalHttp } from '../dimensions/secure-url.js';
 import { baselineOf } from '../drift/baselines.js';
 import { signsInNoUsers } from '../observation/oauth.js';
 import type { PackageRecord } from '../observation/package.js';
@@ -75,6 +76,11 @@ export const INPUTS = {
         ? `revision ${revision} does not say how to answer a foreign Origin`
         : undefined;
     },
+  },
+  foreignHost: {
+    ...PROBE_INPUTS.foreignHost,
+    nothingToRead: ({ endpoint }) =>
+      isLocalHttp(endpoint.url) ? undefined : 'it is not plain HTTP on this machine',
   },
   /** The issuer's metadata, for what only a user's sign-in needs. */
   userIssuer: {

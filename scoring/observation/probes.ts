@@ -28,6 +28,8 @@ const list = z.object({
   pages: z.number(),
   /** The server repeated a cursor. The repeated page's items are counted once. */
   cursorLoop: z.boolean(),
+  /** The paging and caching fields of the first page on which they break their schema. */
+  oddPage: jsonObject.optional(),
 });
 
 const toolList = list.extend({
@@ -43,6 +45,9 @@ const reaction = z.object({
   rpcCode: z.number().optional(),
   message: z.string().optional(),
 });
+
+/** `afterwards` is the answer to a request in the session; `null` when the server did not agree to end it. */
+const endedSession = z.object({ afterwards: reaction.nullable() });
 
 const deviation = z.object({ code: z.string(), method: z.string(), detail: z.string() });
 
@@ -101,6 +106,7 @@ interface ProbeTraits<Since> {
 }
 
 const OVER_HTTP = { httpOnly: true };
+const NEWER_OVER_HTTP = { httpOnly: true, since: 2 } as const;
 const PUBLIC_OVER_HTTP = { httpOnly: true, beforeSignIn: true };
 
 function probe<Value extends z.ZodType, const Since extends number = 1>(
@@ -125,6 +131,12 @@ export const PROBES = {
   malformedRequest: probe('the malformed request', reaction),
   foreignOrigin: probe('the request with a foreign Origin', reaction, OVER_HTTP),
   unknownSession: probe('the request with an unknown session id', reaction, OVER_HTTP),
+  missingMeta: probe('the request without _meta', reaction, NEWER_OVER_HTTP),
+  unsupportedVersion: probe('the request with an unsupported version', reaction, NEWER_OVER_HTTP),
+  headerMismatch: probe('the request with a header unlike its body', reaction, NEWER_OVER_HTTP),
+  foreignHost: probe('the request with a foreign Host', reaction, NEWER_OVER_HTTP),
+  endedSession: probe('the request in an ended session', endedSession, NEWER_OVER_HTTP),
+  missingResource: probe('the read of a resource that does not exist', reaction, { since: 2 }),
   traffic: probe('the record of ordinary requests', traffic),
   challenge: probe('the authentication challenge', challenge, PUBLIC_OVER_HTTP),
   resourceMetadata: probe('the protected resource metadata', document, PUBLIC_OVER_HTTP),

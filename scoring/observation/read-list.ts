@@ -10,6 +10,7 @@ export interface List {
   readonly items: unknown[];
   readonly pages: number;
   readonly cursorLoop: boolean;
+  readonly oddPage?: Readonly<Record<string, unknown>>;
   /** Whether the handshake has the capability. */
   readonly declared: boolean;
   /** False when the server has no such method. */
@@ -29,8 +30,8 @@ export function listOf(probes: Probes, id: ListProbe): ProbeResult<List> {
   const result = probes[id];
   const declared = declares(probes, id);
   if (result.state === 'ok') {
-    const { items, pages, cursorLoop } = result.value;
-    return { state: 'ok', value: { items, pages, cursorLoop, declared, served: true } };
+    const { items, pages, cursorLoop, oddPage } = result.value;
+    return { state: 'ok', value: { items, pages, cursorLoop, oddPage, declared, served: true } };
   }
   const hasNone =
     result.state === 'missing'

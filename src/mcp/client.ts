@@ -1,4 +1,6 @@
 import { isObject, type JsonObject, nameOf } from '../../json/values.js';
+import { headerFault } from '../../scoring/replies/header-fault.js';
+import { failed } from '../net/index.js';
 import { ConnectError } from './connect-error.js';
 import type { Conversation, SentRequest } from './conversation.js';
 import { type CompletedHandshake, initialize } from './handshake.js';
@@ -89,7 +91,16 @@ export class ConnectedClient implements McpClient {
   }
 
   async callTool(name: string, args: unknown, options: CallOptions = {}): Promise<RequestOutcome> {
-    const mirrored = this.#isModern ? paramHeaders(options.inputSchema ?? this.#schemaOf(name), args) : {};
+    const schema = this.#isModern ? (options.inputSchema ?? this.#schemaOf(name)) : undefined;
+    const fault = this.handshake.transport === 'stdio' ? undefined : headerFault(schema);
+    if (fault) {
+      const failure = failed(
+        'invalid_reply',
+        `a client must not call this tool: inputSchema${fault.pointer}: ${fault.problem}`,
+      );
+      return { kind: 'failed', failure, method: 'tools/call', elapsedMs: 0 };
+    }
+    const mirrored = paramHeaders(schema, args);
     const headers = { ...mirrored, ...options.headers };
     const { sent, outcome } = await this.#ask(
       'tools/call',
@@ -118,6 +129,10 @@ export class ConnectedClient implements McpClient {
 
   malformedLineWaitMs(): number {
     return Math.max(MIN_LINE_WAIT_MS, (this.latencies().at(-1) ?? 0) * LINE_WAIT_IN_LATENCIES);
+  }
+
+  async endSession(): Promise<string | undefined> {
+    return this.#conversation.transport.endSession?.();
   }
 
   close(): Promise<void> {

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../json/values.js';
+import { HEADER_TOKEN } from '../../scoring/replies/header-fault.js';
 
-const HEADER_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN_VALUE = /^[\x21-\x7e](?:[\x20-\x7e]*[\x21-\x7e])?$/;
 const NAME_KEYS = new Map([
   ['tools/call', 'name'],

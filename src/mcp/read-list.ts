@@ -1,11 +1,12 @@
 import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
+import { REPLY_SCHEMAS } from '../../scoring/replies/reply-schemas.js';
 import { failed, MEBIBYTE } from '../net/index.js';
 import type { SentRequest } from './conversation.js';
 import { isId } from './json-rpc.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';
 import { asFailure, resultOf } from './outcome.js';
-import { RPC_CODES } from './protocol.js';
+import { modernVersionOf, RPC_CODES } from './protocol.js';
 import type { ListKind, ListResult } from './types.js';
 
 export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
@@ -29,15 +30,16 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
   const cursors = new Set<unknown>();
   const total = { pages: 0, size: 0, elapsedMs: 0 };
   let items: unknown[] = [];
+  let odd: { oddPage: JsonObject } | undefined;
   for (let params: JsonObject | undefined; ; ) {
-    const { outcome, exchange } = await source.ask(method, params);
+    const { sent, outcome, exchange } = await source.ask(method, params);
     const result = resultOf(outcome);
     if (!result) {
       const failure = asFailure(outcome);
       if (params?.cursor !== '' || !refusesParams(failure)) return failure;
       // The server meant the empty cursor as the end of its list.
       source.onEmptyCursorRefused?.(method);
-      return { state: 'ok', value: { items, pages: total.pages, cursorLoop: false } };
+      return { state: 'ok', value: { items, pages: total.pages, cursorLoop: false, ...odd } };
     }
     const { [kind]: page, nextCursor: cursor } = result;
     if (!Array.isArray(page))
@@ -45,6 +47,7 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
 
     const cursorLoop = cursors.has(cursor);
     items = items.concat(cursorLoop ? unseen(page, items) : page);
+    odd ??= oddPageOf(sent, result);
     total.pages++;
     total.size += exchange?.size ?? 0;
     total.elapsedMs += outcome.elapsedMs;
@@ -55,12 +58,27 @@ export async function readList(kind: ListKind, source: PageSource): Promise<List
 
     const isLast = cursor === undefined || cursor === null || cursor === false;
     if (cursor === false || (!isLast && typeof cursor !== 'string')) source.onInvalidCursor(method, cursor);
-    if (isLast || cursorLoop) return { state: 'ok', value: { items, pages: total.pages, cursorLoop } };
+    if (isLast || cursorLoop)
+      return { state: 'ok', value: { items, pages: total.pages, cursorLoop, ...odd } };
     const failure = nextPageFailure(method, cursor, total, source.timeoutMs);
     if (failure) return failure;
     cursors.add(cursor);
     params = { cursor };
   }
+}
+
+/** A valid cursor or lifetime may differ each time, so it is kept as a constant. */
+function oddPageOf(request: JsonObject, result: JsonObject): { oddPage: JsonObject } | undefined {
+  const { page } = REPLY_SCHEMAS[modernVersionOf(request) ? 'modern' : 'legacy'];
+  if (page.safeParse(result).success) return undefined;
+  const { resultType, ttlMs, cacheScope, nextCursor } = result;
+  const fields = {
+    resultType,
+    cacheScope,
+    ttlMs: Number.isSafeInteger(ttlMs) ? Math.sign(Number(ttlMs)) : ttlMs,
+    nextCursor: typeof nextCursor === 'string' ? undefined : nextCursor,
+  };
+  return { oddPage: Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) };
 }
 
 function refusesParams({ cause, rpcCode, httpStatus }: ProbeFailure): boolean {

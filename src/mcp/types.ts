@@ -125,6 +125,8 @@ export interface McpClient {
   sendRaw(message: JsonObject | string, options?: RequestOptions): Promise<RequestOutcome>;
   /** How long to wait for a process to refuse a malformed line. Many ignore it, as the official SDKs do. */
   malformedLineWaitMs(): number;
+  /** Sends DELETE, and gives the session's id if the server agreed to end it. */
+  endSession(): Promise<string | undefined>;
   /** Ends the session, or the process and its children. */
   close(): Promise<void>;
 }

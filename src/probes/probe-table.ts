@@ -9,8 +9,12 @@ import type { Probe } from './define-probe.js';
 import { cards } from './documents/cards.js';
 import { issuerMetadata } from './documents/issuer-metadata.js';
 import { resourceMetadata } from './documents/resource-metadata.js';
+import { endedSession } from './refusals/ended-session.js';
+import { foreignHost } from './refusals/foreign-host.js';
 import { foreignOrigin } from './refusals/foreign-origin.js';
 import { malformedRequest } from './refusals/malformed-request.js';
+import { missingResource } from './refusals/missing-resource.js';
+import { headerMismatch, missingMeta, unsupportedVersion } from './refusals/request-metadata.js';
 import { unknownMethod } from './refusals/unknown-method.js';
 import { unknownSession } from './refusals/unknown-session.js';
 import { unknownTool } from './refusals/unknown-tool.js';
@@ -33,6 +37,12 @@ export const PROBE_TABLE: { readonly [Id in ProbeId]: Probe<ProbeValue<Id>> } = 
   // These come last, because a firewall may see them as an attack and refuse whatever follows.
   unknownSession,
   unknownMethod,
+  missingResource,
+  missingMeta,
+  unsupportedVersion,
+  headerMismatch,
   foreignOrigin,
+  foreignHost,
   malformedRequest,
+  endedSession,
 };

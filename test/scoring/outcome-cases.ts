@@ -73,6 +73,21 @@ const asking = (params, during: string | null = 'tools/call') => ({
 const form = (field) =>
   asking({ requestedSchema: { type: 'object', properties: { [field]: { type: 'string' } } } });
 
+const local = (kind, httpStatus) => ({
+  url: 'http://127.0.0.1:3000/mcp',
+  probes: { foreignHost: ok({ kind, httpStatus }) },
+});
+const ended = (afterwards) => ({
+  probes: { handshake: handshake({ sessionIssued: true }), endedSession: ok({ afterwards }) },
+});
+const reading = (reaction) => ({
+  probes: {
+    handshake: handshake({ capabilities: { tools: {}, resources: {} } }),
+    resources: listed([{ name: 'map', uri: 'parks://map' }]),
+    missingResource: ok(reaction),
+  },
+});
+
 const session = (kind, httpStatus) => ({
   probes: { handshake: handshake({ sessionIssued: true }), unknownSession: ok({ kind, httpStatus }) },
 });
@@ -85,6 +100,7 @@ const contract = (kind, bare, malformed) => ({
   complete: content(kind, listed([{ ...bare, description: 'About a park.' }])),
   undescribed: content(kind, listed([bare])),
   malformed: content(kind, listed([malformed])),
+  refused: content(kind, listed([{ ...bare, title: null }])),
   not_served: content(kind, NOT_FOUND),
 });
 
@@ -98,8 +114,17 @@ const packaged = (options) => ({ ...packageEndpoint(options), listing: packageOb
 const withFacts = (facts) => packaged({ facts: packageFacts(facts) });
 
 export const OUTCOME_CASES = {
-  handshake: { identified: {}, anonymous: greeting({ serverInfo: null }) },
-  tool_listing: { listed: {}, nameless_items: { tools: [readTool(), null, {}] } },
+  handshake: {
+    identified: {},
+    refused: greeting({ era: 'legacy', serverInfo: { name: 'parks' } }),
+    anonymous: greeting({ serverInfo: null }),
+  },
+  tool_listing: {
+    listed: {},
+    refused: oneTool({ title: null }),
+    not_for_every_client: oneTool(taking({ region: { type: 'array', 'x-mcp-header': 'Region' } })),
+    nameless_items: { tools: [readTool(), null, {}] },
+  },
   task_success: {
     completes: probe('unknownTool', { kind: 'tool_error' }),
     false_success: probe('unknownTool', { kind: 'result' }),
@@ -123,6 +148,7 @@ export const OUTCOME_CASES = {
   },
   unknown_method: {
     method_not_found: {},
+    wrong_status: probe('unknownMethod', { kind: 'rpc_error', httpStatus: 200, rpcCode: -32601 }),
     other_error: probe('unknownMethod', { kind: 'rpc_error', rpcCode: -32602 }),
     no_error: probe('unknownMethod', { kind: 'result' }),
   },
@@ -138,6 +164,23 @@ export const OUTCOME_CASES = {
     not_found: session('rpc_error', 404),
     refused_otherwise: session('rpc_error', 400),
     not_refused: session('result', 200),
+  },
+  request_metadata: {
+    refused: {},
+    refused_otherwise: probe('unsupportedVersion', { kind: 'rpc_error', httpStatus: 400, rpcCode: -32600 }),
+    not_refused: probe('headerMismatch', { kind: 'result', httpStatus: 200 }),
+  },
+  host_check: { refused: local('not_json_rpc', 403), not_refused: local('result', 200) },
+  session_end: {
+    ended: ended({ kind: 'rpc_error', httpStatus: 404 }),
+    delete_declined: ended(null),
+    refused_otherwise: ended({ kind: 'rpc_error', httpStatus: 400 }),
+    outlives_delete: ended({ kind: 'result', httpStatus: 200 }),
+  },
+  missing_resource: {
+    not_found: reading({ kind: 'rpc_error', rpcCode: -32002 }),
+    other_error: reading({ kind: 'rpc_error', rpcCode: -32603 }),
+    no_error: reading({ kind: 'result' }),
   },
   origin_check: {
     forbidden: {},
@@ -228,7 +271,11 @@ export const OUTCOME_CASES = {
     incomplete: challenge(403, 'bearer', { error: 'insufficient_scope' }),
   },
 
-  prompt_contract: contract('prompts', { name: 'plan_trip' }, { name: 'plan_trip', arguments: [{}] }),
+  prompt_contract: contract(
+    'prompts',
+    { name: 'plan_trip' },
+    { name: 'plan_trip', arguments: [{ name: '' }] },
+  ),
   resource_contract: contract(
     'resources',
     { name: 'map', uri: 'parks://map' },

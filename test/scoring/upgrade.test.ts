@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, it, onTestFinished } from 'vitest';
-import { PROBES } from '../../scoring/observation/probes.js';
+import { expect, it } from 'vitest';
 import { judge, observationSchema, readObservationFile, upgradeObservation } from '../../src/index.js';
 import { tempFile } from '../support/files.js';
 import { healthyObservation } from '../support/observations.js';
@@ -42,15 +41,12 @@ it('reads an endpoint of format 1 that has no URL as a command', () => {
 });
 
 it('excludes what rests on a newer probe, but not what an observation of its time lacks', () => {
-  Object.assign(PROBES.unknownMethod, { since: 2 });
-  onTestFinished(() => void Object.assign(PROBES.unknownMethod, { since: 1 }));
-
-  const old = judge(without('unknownMethod', bundles[0].observation));
-  expect(dimensionOf(old, 'unknown_method')).toMatchObject({
+  const old = judge(bundles[0].observation);
+  expect(dimensionOf(old, 'host_check')).toMatchObject({
     state: 'excluded',
-    reason: 'the request for an unknown method is a newer probe than this observation',
+    reason: 'the request with a foreign Host is a newer probe than this observation',
   });
-  expect(old.score).toBe(judge(bundles[0].observation).score);
-  const lacking = judge(without('unknownMethod', healthyObservation()));
-  expect(dimensionOf(lacking, 'unknown_method')).toMatchObject({ state: 'unobserved', points: 0 });
+  expect(old.coverage).toBe(1);
+  const lacking = judge(without('missingMeta', healthyObservation()));
+  expect(dimensionOf(lacking, 'request_metadata')).toMatchObject({ state: 'unobserved', points: 0 });
 });

@@ -107,7 +107,11 @@ export async function answer(exchange, options, sessions) {
   if (exchange.path !== path && exchange.path !== `${path}/inbox`)
     return serveDocument(exchange, options, path);
   const { origin } = exchange.headers;
-  if (options.checkOrigin !== false && origin !== undefined && origin !== exchange.origin) {
+  if (
+    options.checkOrigin !== false &&
+    origin !== undefined &&
+    (origin !== exchange.origin || origin.endsWith('.invalid'))
+  ) {
     return exchange.error(-32000, 'Origin not allowed', 403);
   }
   if (isTurnedAway(exchange, options.oauth)) {
@@ -282,6 +286,7 @@ function builtIn(method, options, modern) {
   if (method === 'ping' && !modern) return () => ({});
   if (method === 'tools/call' && tools)
     return (params, exchange) => callTool(params, exchange, tools, options);
+  if (method === 'resources/read' && served.resources) throw new RpcFault(-32602, 'Resource not found');
   const list = LISTS[method];
   if (list && served[list.capability]) {
     const items = { tools, prompts, resources, resourceTemplates }[list.key] ?? [];

@@ -2,11 +2,14 @@ import { isObject, type JsonObject, nameOf } from '../../../json/values.js';
 import type { DimensionOutcome, Verdict } from '../../engine/define-dimension.js';
 import type { List } from '../../observation/read-list.js';
 import { examplesOf } from '../../quote.js';
+import type { ReplyFault } from '../../replies/header-fault.js';
 
-type Code = 'complete' | 'undescribed' | 'malformed' | 'not_served';
+type Code = 'complete' | 'undescribed' | 'malformed' | 'refused' | 'not_served';
 
 interface Contract {
   readonly lists: readonly [List, ...List[]];
+  /** Why the official clients refuse one of the lists. */
+  readonly faults: readonly ReplyFault[];
   /** What must be unique among the items. */
   keyOf(item: JsonObject): unknown;
   isWellFormed(item: JsonObject): boolean;
@@ -27,12 +30,24 @@ export function contractOutcomes(
       means: `Some ${noun} are malformed or repeated, or the list loops.`,
       fix: fixes.form,
     },
+    refused: {
+      points: 0,
+      means: 'The list breaks its schema, so the official clients refuse all of it.',
+      fix: 'Correct each field that the evidence points to. Leave an optional field out rather than send null.',
+    },
     not_served: { points: 0, means: 'The list method was not found.', fix: withdraw },
   };
 }
 
-export function contractVerdict({ lists, keyOf, isWellFormed, isDescribed }: Contract): Verdict<Code> {
+export function contractVerdict({
+  lists,
+  faults,
+  keyOf,
+  isWellFormed,
+  isDescribed,
+}: Contract): Verdict<Code> {
   if (!lists[0].served) return { outcome: 'not_served' };
+  if (faults.length > 0) return { outcome: 'refused', evidence: { faults } };
   const items = lists.flatMap((list) => list.items).map((item) => (isObject(item) ? item : {}));
   const counts = new Map<unknown, number>();
   for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);

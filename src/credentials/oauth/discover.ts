@@ -18,10 +18,12 @@ export interface Discovery {
   readonly resource: string;
   /** What the server asks for. */
   readonly scope: string | undefined;
+  /** The server publishes no metadata, and the endpoints are the defaults of revision 2025-03-26. */
+  readonly isAssumed?: boolean;
 }
 
 /** Asks the server who its issuer is. If `context.issuer` is set, only that one is accepted. */
-export function discover(context: OAuthContext): Promise<Discovery> {
+export function discover(context: OAuthContext, { mayAssume = false } = {}): Promise<Discovery> {
   const { url } = context;
   const { origin, pathname } = new URL(url);
   return oauthStep({ goal: `find the authorization server of ${origin}` }, context, async (http) => {
@@ -35,12 +37,26 @@ export function discover(context: OAuthContext): Promise<Discovery> {
     }
     const issuer = chooseIssuer(described?.authorization_servers ?? [], context.issuer) ?? `${origin}/`;
     const authority = await discoverAuthorizationServerMetadata(issuer, { fetchFn: http.fetch });
+    if (!authority && mayAssume && asked?.scheme === 'bearer' && !described && context.issuer === undefined)
+      return { authority: defaultAuthority(origin), resource, scope: challenge.scope, isAssumed: true };
     if (!authority) {
       const advice = asked ? '; a key goes in --header instead' : ', and the server asked for no sign-in';
       throw new Error(`${issuer} publishes no OAuth metadata${advice}`);
     }
     return { authority, resource, scope: challenge.scope ?? described?.scopes_supported?.join(' ') };
   });
+}
+
+/** Revision 2025-03-26 sets these paths for a server without metadata, and requires PKCE of it. */
+function defaultAuthority(origin: string): AuthorizationServerMetadata {
+  return {
+    issuer: origin,
+    authorization_endpoint: `${origin}/authorize`,
+    token_endpoint: `${origin}/token`,
+    registration_endpoint: `${origin}/register`,
+    response_types_supported: ['code'],
+    code_challenge_methods_supported: ['S256'],
+  };
 }
 
 export function isSameIssuer(one: string, other: string): boolean {

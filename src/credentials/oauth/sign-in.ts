@@ -5,7 +5,7 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { InputError, UnobservableError } from '../../common/errors.js';
+import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
 import { Deadline, isLoopbackHost } from '../../net/index.js';
 import type { Login, Tokens } from '../token-file.js';
 import type { OAuthContext } from '../types.js';
@@ -37,7 +37,7 @@ interface Attempt extends Discovery {
 
 /** The authorization-code grant, with PKCE. */
 export async function signIn(options: SignInOptions, context: OAuthContext): Promise<Login> {
-  const found = await discover(context);
+  const found = await discover(context, { mayAssume: true });
   assertFitForBrowser(found);
   const discovery = { ...found, scope: options.scope ?? withOfflineAccess(found) };
   const state = randomBytes(32).toString('base64url');
@@ -77,7 +77,7 @@ function withOfflineAccess({ scope, authority }: Discovery): string | undefined 
 }
 
 async function register(
-  { authority, scope }: Discovery,
+  { authority, scope, isAssumed }: Discovery,
   callback: Callback,
   context: OAuthContext,
 ): Promise<Login['client']> {
@@ -94,7 +94,12 @@ async function register(
   };
   return oauthStep({ goal: `register with ${authority.issuer}` }, context, ({ fetch: fetchFn }) =>
     registerClient(authority.issuer, { metadata: authority, clientMetadata, scope, fetchFn }),
-  );
+  ).catch((error: unknown) => {
+    if (!isAssumed || context.signal?.aborted) throw error;
+    throw new UnobservableError(
+      `${authority.issuer} publishes no OAuth metadata; a key goes in --header instead (${messageOf(error)})`,
+    );
+  });
 }
 
 async function authorize(attempt: Attempt, options: SignInOptions, context: OAuthContext): Promise<Tokens> {

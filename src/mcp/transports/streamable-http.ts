@@ -60,7 +60,13 @@ export class StreamableHttpTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    if (this.sessionId === undefined) return;
+    await this.endSession();
+  }
+
+  /** Gives the session's id if the server agreed to end it. */
+  async endSession(): Promise<string | undefined> {
+    const { sessionId } = this;
+    if (sessionId === undefined) return undefined;
     const { credentials } = this.#target;
     const request = {
       method: 'DELETE',
@@ -72,6 +78,7 @@ export class StreamableHttpTransport implements Transport {
     // A failure is ignored: the server may refuse, or be gone.
     const response = await this.#http.request(this.#url, request).catch(() => undefined);
     response?.discard();
+    return response && isSuccess(response) ? sessionId : undefined;
   }
 
   #headersFor({ message, method, raw }: Outgoing): Record<string, string> {

@@ -48,5 +48,6 @@ export interface Transport {
    * or the signal's reason.
    */
   send(message: JsonObject | string, options?: SendOptions): Promise<MessageExchange>;
+  endSession?(): Promise<string | undefined>;
   close(): Promise<void>;
 }
