@@ -111,8 +111,7 @@ it.each(
     else if (kind === 'tools') expect(outcome).toBe('listed');
   };
   await fc.assert(fc.asyncProperty(fc.constantFrom(...paths), fc.constantFrom(...VALUES), agrees), {
-    seed: 15,
-    numRuns: numRuns * Number(process.env.MORE ?? 1),
+    numRuns,
     examples: [
       [['nextCursor'], null],
       [['ttlMs'], 5],
