@@ -79,8 +79,12 @@ export const INPUTS = {
   },
   foreignHost: {
     ...PROBE_INPUTS.foreignHost,
-    nothingToRead: ({ endpoint }) =>
-      isLocalHttp(endpoint.url) ? undefined : 'it is not plain HTTP on this machine',
+    nothingToRead({ endpoint }) {
+      if (!isLocalHttp(endpoint.url)) return 'it is not plain HTTP on this machine';
+      return endpoint.authenticated
+        ? 'it was checked with credentials, which a web page does not have'
+        : undefined;
+    },
   },
   /** The issuer's metadata, for what only a user's sign-in needs. */
   userIssuer: {

@@ -10,22 +10,22 @@ const MAX_FAULTS = 20;
 
 type Handshake = ProbeValue<'handshake'>;
 
-/** `name` is that of the tool, prompt or resource. */
-type ListFault = ReplyFault & { readonly name?: string };
+/** With a `name`, the pointer leads into that tool, prompt or resource, and otherwise into the result. */
+export type ListFault = ReplyFault & { readonly name?: string };
 
 /** Why the official clients refuse a whole list: the first fault of each item, up to a limit. */
 export function listRefusals(kind: ListProbe, { items, oddPage }: List, { era }: Handshake): ListFault[] {
   const schemas = REPLY_SCHEMAS[era];
   const ofPage = oddPage && firstFault(schemas.page, oddPage);
-  const ofItems = faultsOf(kind, items, (item) => firstFault(schemas[kind], item));
+  const ofItems = faultsOf(items, (item) => firstFault(schemas[kind], item));
   return ofPage ? [ofPage, ...ofItems] : ofItems;
 }
 
 /** Faults for which a client drops one tool, or for which only some clients refuse the list. */
 export function toolObjections({ items }: List, { era, transport }: Handshake): ListFault[] {
-  if (era === 'legacy') return faultsOf('tools', items, propertyFault);
+  if (era === 'legacy') return faultsOf(items, propertyFault);
   if (transport === 'stdio') return [];
-  return faultsOf('tools', items, (tool) => {
+  return faultsOf(items, (tool) => {
     const fault = isObject(tool) ? headerFault(tool.inputSchema) : undefined;
     return fault && { ...fault, pointer: `/inputSchema${fault.pointer}` };
   });
@@ -36,23 +36,21 @@ export function handshakeRefusal(handshake: Handshake): ReplyFault | undefined {
   return handshake.era === 'legacy' ? firstFault(INITIALIZE_SCHEMA, handshake) : undefined;
 }
 
+/** Sorted, so that the order of a server's list changes nothing. */
 function faultsOf(
-  kind: ListProbe,
   items: readonly unknown[],
   faultOf: (item: unknown) => ReplyFault | undefined,
 ): ListFault[] {
-  const faults: ListFault[] = [];
-  for (const [index, item] of items.entries()) {
+  const faults = items.flatMap((item) => {
     const fault = faultOf(item);
-    if (!fault) continue;
-    faults.push({
-      name: shortName(nameOf(item)),
-      pointer: clip(`/${kind}/${index}${fault.pointer}`),
-      problem: fault.problem,
-    });
-    if (faults.length === MAX_FAULTS) break;
-  }
-  return faults;
+    return fault
+      ? { name: shortName(nameOf(item)), pointer: clip(fault.pointer), problem: fault.problem }
+      : [];
+  });
+  const keyOf = ({ name, pointer, problem }: ListFault) => `${name} ${pointer} ${problem}`;
+  return faults
+    .sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)))
+    .slice(0, MAX_FAULTS);
 }
 
 function firstFault(schema: z.ZodType, value: unknown): ReplyFault | undefined {

@@ -33,11 +33,13 @@ const MISSING = ['not_attempted', 'not_claimed', 'not_applicable'].map((reason) 
 const LOSSES = [...MISSING, ...FAILURE_CAUSES.map((cause) => failed(cause))];
 
 /** A healthy server that claims everything, so that every probe has a result to lose. */
-const claimingAll = (probes = {}) =>
+const claimingAll = (probes = {}, options = {}) =>
   healthyObservation({
+    ...options,
     history: OUTCOME_CASES.change_discipline.steady.history,
     probes: {
       ...oauthProbes(),
+      ...OUTCOME_CASES.host_check.refused.probes,
       ...OUTCOME_CASES.server_card.identifies.probes,
       ...OUTCOME_CASES.interactive_flow_safety.sound.probes,
       handshake: handshake({ capabilities: { tools: {}, prompts: {}, resources: {} }, sessionIssued: true }),
@@ -63,7 +65,12 @@ describe.each(PROBES)('without %s', (probe) => {
     (loss) => {
       expect(claimingAll().endpoints[0].probes[probe].state).toBe('ok');
       expect(readers, 'a probe that nothing reads').not.toEqual([]);
-      const report = judge(claimingAll({ [probe]: loss }));
+      const report = judge(
+        claimingAll(
+          { [probe]: loss },
+          probe === 'foreignHost' ? { url: OUTCOME_CASES.host_check.refused.url } : {},
+        ),
+      );
       const ofPackage = judge(losing(packageObservation(), 0, probe, loss));
       for (const { id, category } of readers) {
         expect(dimensionOf(category === 'package' ? ofPackage : report, id), id).toMatchObject({ points: 0 });

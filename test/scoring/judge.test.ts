@@ -109,7 +109,7 @@ describe('the formula', () => {
 describe('fixes', () => {
   it('come in order of the score to gain, and add up to it', () => {
     const report = judge(
-      healthyObservation({ tools: [readTool('list_parks', { annotations: {}, outputSchema: null })] }),
+      healthyObservation({ tools: [readTool('list_parks', { annotations: {}, outputSchema: undefined })] }),
     );
     expect(report.fixes.map(({ dimension }) => dimension)).toEqual(['annotations_present', 'output_schemas']);
     expect(report.score + report.fixes[0].gain + report.fixes[1].gain).toBeCloseTo(100, 0);

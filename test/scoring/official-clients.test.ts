@@ -121,9 +121,9 @@ it.each(
 });
 
 it.each([
-  [{ title: null }, '/tools/1/title'],
-  [{ annotations: { readOnlyHint: 'true' } }, '/tools/1/annotations/readOnlyHint'],
-  [{ outputSchema: { type: 'array' } }, '/tools/1/outputSchema/type'],
+  [{ title: null }, '/title'],
+  [{ annotations: { readOnlyHint: 'true' } }, '/annotations/readOnlyHint'],
+  [{ outputSchema: { type: 'array' } }, '/outputSchema/type'],
 ])('caps a list with %j on 2025-11-25, and points to the fault', (fields, pointer) => {
   const probes = { handshake: handshake({ era: 'legacy', protocolVersion: '2025-11-25' }) };
   const report = judge(healthyObservation({ tools: [readTool(), readTool('list_trails', fields)], probes }));

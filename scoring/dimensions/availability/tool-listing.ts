@@ -1,6 +1,6 @@
 import { nameOf } from '../../../json/values.js';
-import { defineDimension } from '../../engine/define-dimension.js';
-import { listRefusals, toolObjections } from '../../replies/reply-faults.js';
+import { defineDimension, type Shortfall } from '../../engine/define-dimension.js';
+import { type ListFault, listRefusals, toolObjections } from '../../replies/reply-faults.js';
 import { NO_LISTS } from '../zero-points.js';
 
 export const toolListing = defineDimension({
@@ -37,9 +37,20 @@ export const toolListing = defineDimension({
     const nameless = toolList.items.filter((item) => nameOf(item) === '').length;
     const faults = listRefusals('tools', toolList, handshake);
     if (nameless > 0) return { outcome: 'nameless_items', evidence: { tools, nameless, faults } };
-    if (faults.length > 0) return { outcome: 'refused', evidence: { tools, faults } };
+    if (faults.length > 0)
+      return { outcome: 'refused', evidence: { tools, faults }, shortfalls: shortfallsOf(faults) };
     const objections = toolObjections(toolList, handshake);
     if (objections.length === 0) return { outcome: 'listed', evidence: { tools } };
-    return { outcome: 'not_for_every_client', evidence: { tools, faults: objections } };
+    return {
+      outcome: 'not_for_every_client',
+      evidence: { tools, faults: objections },
+      shortfalls: shortfallsOf(objections),
+    };
   },
 });
+
+function shortfallsOf(faults: readonly ListFault[]): Shortfall[] {
+  return faults.flatMap(({ name, pointer, problem }) =>
+    name === undefined ? [] : { tool: name, advice: `Correct ${pointer}: ${problem}.` },
+  );
+}

@@ -7,7 +7,7 @@ const FOREIGN_HOST = 'assay-host-check.invalid';
 
 /** Sends the headers that a browser does after DNS rebinding, which only threatens a server on this machine. */
 export const foreignHost = refusalProbe(async ({ connection, target }) => {
-  if (target.kind !== 'http' || !isLocalHttp(target.url)) return NOT_APPLICABLE;
+  if (target.kind !== 'http' || target.credentials || !isLocalHttp(target.url)) return NOT_APPLICABLE;
   const headers = { host: FOREIGN_HOST, origin: `http://${FOREIGN_HOST}` };
   return provoke(connection, async (client) => reactionOf(await askWithHeaders(client, headers)));
 });

@@ -24,7 +24,12 @@ describe('lists', () => {
         '': { tools: [null, [7]], nextCursor: null },
       }),
     );
-    expect(list.value).toEqual({ items: [{ name: 'a', extra: 1 }, null, [7]], pages: 2, cursorLoop: false });
+    expect(list.value).toEqual({
+      items: [{ name: 'a', extra: 1 }, null, [7]],
+      pages: 2,
+      cursorLoop: false,
+      oddPage: { nextCursor: null },
+    });
   });
 
   it('stops at a cursor that comes again, with each item once', async () => {

@@ -59,8 +59,8 @@ it('gives a failed TLS handshake as the cause', async () => {
 
 describe('the request budget', () => {
   it.for([
-    ['stateless, with tools', {}, 8, 12],
-    ['stateful, with every list', { ...STATEFUL, prompts: PROMPTS, resources: RESOURCES }, 15, 19],
+    ['stateless, with tools', {}, 12, 16],
+    ['stateful, with every list', { ...STATEFUL, prompts: PROMPTS, resources: RESOURCES }, 18, 22],
     ['gated', { oauth: true }, 4, 8],
     ['down', { intercept: ({ send }) => send(503) }, 3, 3],
     ['not MCP', { intercept: ({ send }) => send(404) }, 3, 3],
