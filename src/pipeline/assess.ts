@@ -119,6 +119,7 @@ function nextMemory(
     uptime,
     history: uptime === '' && !history.packages ? null : packHistory(history, blobs),
     cardDrifted: hasCardDrifted(report, memory),
+    method: report.method,
     overrides: report.tools === null ? memory.overrides : report.overrides.map(overrideKey),
   };
 }

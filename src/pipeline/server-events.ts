@@ -38,7 +38,9 @@ export function serverEvents(
     events.push({ kind: 'package_changed', ...change, alert });
   }
   if (hasCardDrifted(report, memory) && !memory.cardDrifted) {
-    events.push({ kind: 'card_drifted', card: report.card, alert: 'card_drift' });
+    // A new method may see a difference that was there all along, such as a tool that only now is shown to us.
+    const alert = memory.method === report.method ? 'card_drift' : null;
+    events.push({ kind: 'card_drifted', card: report.card, alert });
   }
   return events;
 }

@@ -9,6 +9,8 @@ export interface ServerMemory {
   readonly uptime: string;
   readonly history: PackedHistory | null;
   readonly cardDrifted: boolean;
+  /** The method that judged it last. Absent after method 1.0.0. */
+  readonly method?: string;
   /** The overrides in force, so that each is logged as a correction once. */
   readonly overrides: readonly string[];
   /** When a run last looked at the packages that its published report holds. */

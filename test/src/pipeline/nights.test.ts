@@ -100,6 +100,17 @@ describeEachStore('nightly runs', (held) => {
     expect(await storedEvents(held.store)).toEqual([{ kind: 'card_drifted', alert: 'card_drift' }]);
   });
 
+  it('raises no alert for a card that first differs on the first night of a new method', async () => {
+    const { night } = await oneServer();
+    const card = { serverInfo: { name: 'weather' }, tools: DEFAULT_TOOLS };
+    await night({ card });
+    const { memory } = await held.store.db.selectFrom('current_reports').select('memory').executeTakeFirst();
+    const released = JSON.stringify({ ...JSON.parse(memory), method: undefined });
+    await held.store.db.updateTable('current_reports').set({ memory: released }).execute();
+    await night({ card: { ...card, tools: [...DEFAULT_TOOLS, { name: 'gone' }] } });
+    expect(await storedEvents(held.store)).toEqual([{ kind: 'card_drifted', alert: null }]);
+  });
+
   it("keeps a throttled server's last score and tools, marked stale, for seven days", async () => {
     const { name, night } = await oneServer();
     const good = await night();
