@@ -6,7 +6,7 @@ export const RESULT =
 
 /** It says when to call the tool, what must come first, or what a call changes or leaves alone. */
 export const USAGE =
-  /\b(?:use (?:this|it|when|for|to|only|after|before)|useful (?:for|when|to)|when|instead|rather than|prefer|before|after|first|only|must|requires?|do not|does not|don't|never|cannot|unless|if|fails?|limited|at most|up to|overwrit\w+|permanent\w*|irreversibl\w+|side effects?|nothing)\b/i;
+  /\b(?:use (?:this|it|when|for|to|only|after|before)|useful (?:for|when|to)|when|instead|rather than|prefer|before|after|first|only|must|requires?|do not|does not|don't|never|cannot|unless|if|fails?|limited|at most|up to|overwrit\w+|permanent\w*|irreversibl\w+|side effects?|changes nothing)\b/i;
 
 /** In any language: a number, a quoted value, a format in capitals, an address, or a list of choices. */
 export const LITERAL =

@@ -16,6 +16,8 @@ const MAX_WORDS_OF_PARAMETERS = 2;
 const WORDS_PER_NEW_WORD = 6;
 /** In another language, a parameter's text of this many words is taken to show its values. */
 const OTHER_LANGUAGE_VALUE_WORDS = 5;
+/** A cue within a sentence's first characters shows what the sentence is about. */
+const OPENING_LENGTH = 40;
 /** Two tools with one description may be a tool and its alias. */
 const MAX_ALIASES = 2;
 /** "Get server information" is all common words, and still no placeholder. */
@@ -71,7 +73,7 @@ export function readWording(tools: readonly ExaminedTool[]): ToolWording[] {
   const list: ListFacts = {
     // A name of one plain word, such as "search", turns up in prose without meaning the tool.
     names: new Set(tools.map(({ name }) => name).filter((name) => COMPOUND_NAME.test(name))),
-    descriptions: countsOf(sentences.map(keyOf)),
+    descriptions: countsOf(tools.map((tool) => keyOf(tool, read(descriptionOf(tool))))),
     sentences: countsOf(sentences.flat().map(({ text }) => text)),
     read,
   };
@@ -94,12 +96,18 @@ function toolWording(tool: ExaminedTool, list: ListFacts): ToolWording {
     const { text, terms, isEnglish } = sentence;
     const fromSchema = [...terms].filter((term) => ofSchema.has(term)).length;
     if ((terms.size - fromSchema) * WORDS_PER_NEW_WORD <= terms.size) return false;
-    if (fromSchema > 0 || RESULT.test(text) || LITERAL.test(text) || namesSibling(sentence)) return true;
+    if (
+      fromSchema > 0 ||
+      RESULT.test(text.slice(0, OPENING_LENGTH)) ||
+      LITERAL.test(text) ||
+      namesSibling(sentence)
+    )
+      return true;
     // Nothing ties it to this tool. Another language can't be expected to share words with English names.
     return isEnglish ? statesUsage(sentence) : list.sentences.get(text) === 1;
   });
   const statements = telling.filter((sentence) => addedWords([sentence], named) >= WORDS_IN_A_STATEMENT);
-  const copies = written.length === 0 ? 1 : (list.descriptions.get(keyOf(written)) ?? 1);
+  const copies = written.length === 0 ? 1 : (list.descriptions.get(keyOf(tool, written)) ?? 1);
   const mentions = mentionsOf(plain);
   const isEnglish = plain.some((sentence) => sentence.isEnglish && !NON_LATIN.test(sentence.text));
   const added = Math.min(
@@ -136,7 +144,8 @@ function toolWording(tool: ExaminedTool, list: ListFacts): ToolWording {
         return {
           parameter,
           addedWords: added,
-          showsValues: sentences.some(showsValues) || (isOtherLanguage && added >= OTHER_LANGUAGE_VALUE_WORDS),
+          showsValues:
+            sentences.some(showsValues) || (isOtherLanguage && added >= OTHER_LANGUAGE_VALUE_WORDS),
           contradictsSchema: parameter.required && SAYS_OPTIONAL.test(text),
         };
       }),
@@ -189,10 +198,13 @@ function termsOfNames(names: readonly string[]): ReadonlySet<string> {
   return readSentence(names.map((name) => name.slice(0, MAX_NAME_LENGTH)).join(' ')).terms;
 }
 
-/** Filler is left out, so that adding some does not disguise a copy. */
-function keyOf(sentences: readonly Sentence[]): string {
-  const terms = sentences.flatMap((sentence) => (sentence.isFiller ? [] : [sentence.text]));
-  return terms.join('\n');
+/** What copies have in common. Filler, the tool's own name and a serial number do not disguise a copy. */
+function keyOf({ name }: ExaminedTool, sentences: readonly Sentence[]): string {
+  const text = sentences.flatMap((sentence) => (sentence.isFiller ? [] : sentence.text)).join(' ');
+  return text
+    .replace(name, '')
+    .replace(/^\W{0,4}\d{1,4}\b|\b\d{1,4}\W{0,4}$/g, (number) => (/\d/.test(name) ? number : ''))
+    .replace(/[\s:.()#-]+/g, '');
 }
 
 function countsOf(keys: readonly string[]): Map<string, number> {

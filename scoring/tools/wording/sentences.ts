@@ -1,4 +1,4 @@
-import { COMMON_WORDS, ENGLISH_WORDS, FILLER_WORDS } from './vocabulary.js';
+import { COMMON_WORDS, CUE_WORDS, ENGLISH_WORDS, FILLER_WORDS } from './vocabulary.js';
 
 /** Scripts that put no space between words. Each character is read as a term of its own. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
@@ -11,13 +11,16 @@ const ASCII_WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const NOT_ASCII = /[^\t-~]/;
 const UNSPACED_TERM = new RegExp(`^[${UNSPACED}]`, 'u');
 /** A line ends a sentence, unless it ends in a colon or the next is an item of a list that defines no name. */
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc))[.!?]\s+|[。！？।]|(?<![:\s])[ \t]{0,8}\r?\n(?![ \t]{0,40}[-*•] (?![`*]{0,2}\w{1,64}[`*]{0,2} ?[(:：-]))/;
+const SENTENCE_END =
+  /(?<!\b(?:e\.g|i\.e|etc))[.!?]\s+|[。！？।]|(?<![:\s])[ \t]{0,8}\r?\n(?![ \t]{0,40}[-*•] (?![`*]{0,2}\w{1,64}[`*]{0,2} ?[(:：-]))/;
 
 const WORDS_PER_UNSPACED_CHARACTER = 0.6;
 /** Words that agree this far are one term, which joins most inflections in most languages. */
 const TERM_LENGTH = 5;
 /** The share of a sentence's telling words at which filler words make all of it filler. */
-const FILLER_SHARE = 0.25;
+const FILLER_SHARE = 0.3;
+/** A sentence with this many different cue words, if they are also half of it, is stuffed with them. */
+const STUFFED_CUES = 7;
 /** One word in seven of ordinary English prose is among `ENGLISH_WORDS`, at the least. */
 const ENGLISH_SHARE = 1 / 7;
 
@@ -39,9 +42,11 @@ export function sentencesOf(text: string): Sentence[] {
 export function readSentence(text: string): Sentence {
   const words = text.match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? [];
   const terms = new Set<string>();
+  const cues = new Set<string>();
   let [english, filler, telling] = [0, 0, 0];
   for (const written of words) {
     const word = written.toLowerCase();
+    if (CUE_WORDS.has(word)) cues.add(word);
     if (ENGLISH_WORDS.has(word)) english++;
     else if (FILLER_WORDS.has(word)) filler++;
     else if (!COMMON_WORDS.has(word) && (word.length > 2 || NOT_ASCII.test(word))) {
@@ -49,11 +54,13 @@ export function readSentence(text: string): Sentence {
       terms.add(termOf(word));
     }
   }
+  const isStuffed = cues.size >= STUFFED_CUES && cues.size * 2 >= words.length;
   return {
     text,
     terms,
     isEnglish: english > 0 && english >= words.length * ENGLISH_SHARE,
-    isFiller: filler > 0 && filler >= (filler + telling) * FILLER_SHARE && (filler > 1 || telling < 2),
+    isFiller:
+      isStuffed || (filler > 0 && filler >= (filler + telling) * FILLER_SHARE && (filler > 1 || telling < 2)),
   };
 }
 

@@ -29,4 +29,11 @@ export const FILLER_WORDS = setOf(`
   appropriately relevant necessary accordingly properly expected situations scenarios everyday important
   todo tbd fixme xxx placeholder lorem ipsum dolor amet consectetur adipiscing elit eiusmod tempor incididunt
   labore dolore aliqua veniam nostrud ullamco laboris aliquip commodo consequat duis aute irure voluptate
-  excepteur cupidatat proident blah asdf`);
+  excepteur cupidatat proident blah asdf
+  optimal optimally ensuring practices exceptional outstanding superior
+  unparalleled delightful elegant smooth smoothly enjoy proud valuable essential`);
+
+/** The words that our cues look for. A sentence that is mostly these is a list of keywords. */
+export const CUE_WORDS = setOf(`
+  return returns output response result format formats json iso unit units seconds limit limits maximum minimum default
+  example examples allowed values use when instead before after only must id ids side effect effects errors`);
