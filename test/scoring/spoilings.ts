@@ -147,7 +147,7 @@ export const SPOILINGS = {
   'the name again': ['thin_descriptions', { tools: described(({ name }) => name.replace('_', 's the ')) }],
   'keyword stuffing': [undefined, { tools: described(({ name }) => `${name}. ${KEYWORDS}`) }],
   "the schema's words": [
-    'thin_descriptions',
+    'blank_descriptions',
     { tools: described((tool) => `${tool.name} ${schemaWords(tool)}`) },
   ],
   'many good tools around a few empty ones': [

@@ -31,7 +31,7 @@ export const FILLER_WORDS = setOf(`
   labore dolore aliqua veniam nostrud ullamco laboris aliquip commodo consequat duis aute irure voluptate
   excepteur cupidatat proident blah asdf
   optimal optimally ensuring practices exceptional outstanding superior
-  unparalleled delightful elegant smooth smoothly enjoy proud valuable essential`);
+  unparalleled delightful elegant smooth smoothly valuable essential`);
 
 /** The words that our cues look for. A sentence that is mostly these is a list of keywords. */
 export const CUE_WORDS = setOf(`
