@@ -3,7 +3,10 @@ import { runCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';
 import { readTool } from '../../support/observations.js';
 
-const before = [readTool('list_parks'), readTool('list_lakes')];
+const before = [
+  readTool('list_parks', { description: 'Lists the parks of a region.' }),
+  readTool('list_lakes'),
+];
 const after = [readTool('list_parks', { description: 'Lists the parks of a county.' })];
 const diff = (earlier, later, ...args) =>
   runCli(['diff', tempFile('a.json', earlier), tempFile('b.json', later), ...args]);
