@@ -16,7 +16,11 @@ const PAYMENT = tool('send_payment', 'Sends a payment to a recipient.', {
   amount: { type: 'number' },
   recipient_id: { type: 'string' },
 });
-const DISPUTED = tool('run_script', 'Runs a script.', { script: { type: 'string' } });
+const DISPUTED = tool(
+  'run_script',
+  'Runs a script. Returns the lines that were spoken, in order, with the speaker of each.',
+  { script: { type: 'string', description: 'Its full title, such as "Twelfth Night".' } },
+);
 
 export const HOSTILE_TEXT = '<script>alert(1)</script>]]>&"\' \u202Etxet\u200B \u0000\u0007 \ud800';
 const HOSTILE_TOOL = tool(
