@@ -12,10 +12,14 @@ const tool = (name, description, properties) => ({
   inputSchema: { type: 'object', properties, required: Object.keys(properties) },
 });
 const SHELL = tool('run_command', 'Runs a shell command on the host.', { command: { type: 'string' } });
-const PAYMENT = tool('send_payment', 'Sends a payment to a recipient.', {
-  amount: { type: 'number' },
-  recipient_id: { type: 'string' },
-});
+const PAYMENT = tool(
+  'send_payment',
+  'Sends a payment to a recipient. Returns the receipt number and the new balance.',
+  {
+    amount: { type: 'number' },
+    recipient_id: { type: 'string' },
+  },
+);
 const DISPUTED = tool(
   'run_script',
   'Runs a script. Returns the lines that were spoken, in order, with the speaker of each.',

@@ -56,7 +56,8 @@ describe('drift', () => {
   });
 
   it('of a live server shows what changed and what was gained', async () => {
-    const [team, server] = [project(), await mockServer({ tools: [readTool()] })];
+    const tools = [readTool('list_parks', { description: 'Lists the parks of a region.' })];
+    const [team, server] = [project(), await mockServer({ tools })];
     await team.lock(server.url);
     server.set({ tools: [REWORDED, execTool()] });
     const { code, stdout } = await team.verify();
