@@ -42,6 +42,9 @@ for (const call of calls) await client.callTool(call.name, call.arguments);
 await client.close();
 
 function argumentsFor(schema: unknown): unknown {
+  // One scenario asks for the schema of its first tool back, to see that listing lost nothing of it.
+  if (scenario === 'json-schema-2020-12-preservation')
+    return { schema: tools.find(({ name }) => name === 'json_schema_2020_12_tool')?.inputSchema };
   const built = smallestArguments(schema);
   return built.status === 'built' ? built.arguments : {};
 }

@@ -1,3 +1,4 @@
+import { nameOf } from '../../json/values.js';
 import { UnobservableError } from '../common/errors.js';
 import { redactSecrets } from '../common/secrets/index.js';
 import { connect, type McpClient, Reconnector, RPC_CODES, type Target } from '../mcp/index.js';
@@ -68,8 +69,15 @@ export async function auditServer(given: Target | string, options: AuditOptions 
 
 async function reach(target: Target, budget: TimeBudget, options: AuditOptions): Promise<AuditResult> {
   const http = httpFor(target, options);
-  const open = () =>
-    connect(target, { http, env: options.env, timeoutMs: options.timeoutMs, signal: budget.signal });
+  // Tools are called as a plain client, or they would ask for what we declare and then fail at our refusal.
+  const open = (plainClient = true) =>
+    connect(target, {
+      http,
+      env: options.env,
+      timeoutMs: options.timeoutMs,
+      signal: budget.signal,
+      plainClient,
+    });
   try {
     return await examine(open, budget, options);
   } finally {
@@ -84,7 +92,7 @@ function httpFor(target: Target, { allowPrivate, env }: AuditOptions): Http | un
 }
 
 async function examine(
-  open: () => Promise<McpClient>,
+  open: (plainClient?: boolean) => Promise<McpClient>,
   budget: TimeBudget,
   options: AuditOptions,
 ): Promise<AuditResult> {
@@ -94,7 +102,9 @@ async function examine(
   const sender = new RequestSender(connection, budget, timeoutMs);
   try {
     const listing = await listTools(client, budget, timeoutMs);
-    const { tools, plan } = makePlan(listing.tools, options, budget);
+    const { tools, plan: plain } = makePlan(listing.tools, options, budget);
+    const hidden = listing.tools ? await hiddenTools(open(false), listing.tools) : [];
+    const plan = { ...plain, leftOut: [...plain.leftOut, ...hidden] };
     if (options.dryRun) return dryRun(plan, listing);
     options.onPlan?.(plan);
     const records = [listing.record, ...(await gather(sender, plan.calls, { tools, budget, timeoutMs }))];
@@ -105,6 +115,20 @@ async function examine(
   } finally {
     await connection.close();
   }
+}
+
+/** The tools that only a client with capabilities is shown. */
+async function hiddenTools(
+  opening: Promise<McpClient>,
+  shown: readonly unknown[],
+): Promise<AuditPlan['leftOut']> {
+  const client = await opening.catch(() => undefined);
+  const list = await client?.list('tools');
+  await client?.close();
+  const known = new Set(shown.map(nameOf));
+  const names = list?.state === 'ok' ? list.value.items.map(nameOf) : [];
+  const reason = 'it needs sampling, elicitation or roots, which an audit does not grant';
+  return names.filter((name) => !known.has(name)).map((tool) => ({ tool, reason }));
 }
 
 function makePlan(listed: readonly unknown[] | null, choices: ToolChoices, budget: TimeBudget) {

@@ -40,6 +40,10 @@ describe('servers that others wrote', () => {
     const report = await audit();
     expect(idsOf(report, 'passed')).toEqual(PROBE_IDS);
     expect(calledIn(report)).toContain('get-sum');
+    expect(report.plan.leftOut).toContainEqual({
+      tool: 'get-roots-list',
+      reason: expect.stringContaining('roots'),
+    });
     expect(calledIn(report).filter((name) => /env|toggle|gzip/.test(name))).toEqual([]);
   });
 });
