@@ -2,6 +2,7 @@
 // npx tsx bench/proxy.ts [--latency-calls N] [--memory-calls N] [--assay PATH]
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -11,6 +12,7 @@ import { openAgent } from './proxy/agent.js';
 import { ASSAY, machine, measured, median, reportTarget, scratchFolder } from './support/processes.js';
 
 const MAX_LATENCY_RATIO = 1.5;
+const MAX_SCREENING_RATIO = 1.6;
 const MAX_MEMORY_RATIO = 1.1;
 /** The routes take turns of this many calls, so that a busy moment falls on all of them. */
 const TURN = 50;
@@ -19,6 +21,7 @@ const CALLS_AT_ONCE = 8;
 const SERVERS: Record<string, string> = {
   sdk: 'a server on the official SDK',
   bare: 'a server that does nothing',
+  long: 'a server that returns 4 KB, read for credentials and orders',
 };
 
 const { values: flags } = parseArgs({
@@ -61,6 +64,11 @@ async function startGuarded(kind: string, nodeArgs: string[] = []) {
   const [lock, log] = ['lock.json', 'jsonl'].map((ending) => join(folder, `${children.length}.${ending}`));
   await measured([flags.assay, 'lock', server.url, '--lock', lock]);
   const rules = ['--lock', lock, '--audit-log', log, '--require-check'];
+  if (kind === 'long') {
+    const policy = join(folder, 'results.json');
+    writeFileSync(policy, JSON.stringify({ results: { secrets: 'redact', orders: 'block' } }));
+    rules.push('--policy', policy);
+  }
   const guard = await start([
     ...nodeArgs,
     flags.assay,
@@ -91,7 +99,9 @@ async function measureLatency(kind: string) {
   console.log(
     `Median of ${latencyCalls} calls to ${SERVERS[kind]}, in ms: direct ${direct.toFixed(3)}, plain ${piped.toFixed(3)}, guard ${guarded.toFixed(3)}`,
   );
-  reportTarget('Guard over plain proxy', guarded / piped, { atMost: MAX_LATENCY_RATIO });
+  reportTarget('Guard over plain proxy', guarded / piped, {
+    atMost: kind === 'long' ? MAX_SCREENING_RATIO : MAX_LATENCY_RATIO,
+  });
 }
 
 async function measureMemory() {

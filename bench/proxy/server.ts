@@ -1,4 +1,6 @@
-// Usage: server.ts sdk|bare. Both have get_forecast, with an input and an output schema.
+// Usage: server.ts sdk|bare|long. All have get_forecast, with an input and an output schema.
+// `long` is `bare` with 4 KB of documentation in each result.
+import { readFileSync } from 'node:fs';
 import { answer } from '../../test/support/mock-mcp.js';
 import { listenOnLoopback } from '../../test/support/mock-server.js';
 import { startLegacySdkServer } from '../../test/support/sdk-servers.js';
@@ -11,9 +13,15 @@ const TOOL = {
   outputSchema: object({ town: { type: 'string' }, sky: { type: 'string' } }),
 };
 
+const manual = readFileSync(new URL('../../README.md', import.meta.url), 'utf8').slice(0, 4096);
+const extra = process.argv[2] === 'long' ? [{ type: 'text', text: manual }] : [];
+
 function forecast({ town }: { town: string }) {
   const structuredContent = { town, sky: 'clear' };
-  return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
+  return {
+    content: [{ type: 'text', text: JSON.stringify(structuredContent) }, ...extra],
+    structuredContent,
+  };
 }
 
 async function startBare() {

@@ -29,6 +29,8 @@ export interface ProxySettings {
   readonly rules: ProxyRules;
   readonly logSink: LogSink;
   readonly logArguments: boolean;
+  /** Written on every line of the log. */
+  readonly logIdentity?: { readonly user: string; readonly host: string };
   /** The longest silence of the server on one request. */
   readonly timeoutMs: number;
   /** How many more times a read is sent after a time-out or a 5xx. */

@@ -7,14 +7,11 @@ import { renderLogSummary } from '../terminal/log-summary.js';
 
 export function define(command: Command, context: Context): void {
   command
-    .argument('<file>', 'an audit log of `assay proxy`, or - for standard input')
+    .argument('<files...>', 'audit logs of `assay proxy`, or - for standard input')
     .option('--json', 'print the summary as JSON')
-    .addHelpText(
-      'after',
-      examples('assay log audit.jsonl', 'cat audit.jsonl.1 audit.jsonl | assay log - --json'),
-    )
-    .action(async (path: string, { json }: { readonly json?: boolean }) => {
-      const summary = await summarizeLog(path, path === '-' ? context.io.stdin : undefined);
+    .addHelpText('after', examples('assay log audit.jsonl', 'assay log logs/*.jsonl --json'))
+    .action(async (paths: string[], { json }: { readonly json?: boolean }) => {
+      const summary = await summarizeLog(paths, paths.includes('-') ? context.io.stdin : undefined);
       if (summary.skippedLines > 0)
         context.warn(`skipped ${counted(summary.skippedLines, 'line')} that the proxy did not write whole`);
       context.printResult({ json }, summary, renderLogSummary);

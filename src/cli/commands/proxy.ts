@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { hostname, userInfo } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LEVELS } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
@@ -41,6 +42,7 @@ interface Flags extends TargetOptions, RuleOptions {
   readonly retries?: number;
   readonly auditLog?: string;
   readonly logArguments?: boolean;
+  readonly logIdentity?: boolean;
   readonly json?: boolean;
 }
 
@@ -102,6 +104,7 @@ export function define(command: Command, context: Context): void {
     )
     .option('--audit-log <file>', 'append the log to this file (default: standard error)')
     .option('--log-arguments', "put each call's arguments in the log")
+    .option('--log-identity', 'put the names of this user and host on each line of the log')
     .option(
       '--env <variable>',
       'give the command NAME=value, or NAME from this environment (repeatable)',
@@ -154,6 +157,7 @@ async function settingsOf(target: Target, flags: Flags, context: Context): Promi
     target: await withCredentials(target, flags, env, { onProblem: context.warn }),
     logSink: auditLog === '-' ? streamSink(stderr, 'on standard error') : fileSink(auditLog),
     logArguments: flags.logArguments ?? false,
+    logIdentity: flags.logIdentity ? { user: userInfo().username, host: hostname() } : undefined,
     timeoutMs: timeoutMsOf(flags) ?? DEFAULT_SILENCE_MS,
     retries: flags.retries ?? DEFAULT_RETRIES,
     checkIntervalMs: checkInterval === undefined ? DEFAULT_CHECK_INTERVAL_MS : checkInterval * 1000,

@@ -6,10 +6,14 @@ import type { Style } from '../context.js';
 import { table } from './layout.js';
 
 const HEADER = ['Tool', 'Calls', ...DECISIONS, 'Median ms', 'p95 ms', 'Notes'];
+const MAX_NAMES = 5;
+const MAX_BLOCKED_ROWS = 20;
 
-export function renderLogSummary(summary: LogSummary, style: Style): string {
+export function renderLogSummary(summary: Required<LogSummary>, style: Style): string {
   const rows = summary.tools.map((tool) => rowOf(tool, style));
   return [
+    ...serverLines(summary, style),
+    ...blockedLines(summary, style),
     rows.length > 0
       ? table(rows, style, { header: HEADER, alignRight: [1, 2, 3, 4, 5, 6, 7] })
       : 'No tool was called.',
@@ -18,6 +22,42 @@ export function renderLogSummary(summary: LogSummary, style: Style): string {
     `Sessions: ${tally(summary.sessions)}`,
     `Drift: ${driftWords(summary, style)}`,
   ].join('\n');
+}
+
+function serverLines({ servers }: Required<LogSummary>, style: Style): string[] {
+  if (servers.length === 0) return [];
+  const rows = servers.map(({ server, calls, blocked, users, hosts }) => [
+    cell(server),
+    ...[calls, blocked].map(figure),
+    hosts.length > 0 ? figure(hosts.length) : '-',
+    names(users),
+  ]);
+  const header = ['Server', 'Calls', 'Blocked', 'Hosts', 'Users'];
+  return [table(rows, style, { header, alignRight: [1, 2, 3] }), ''];
+}
+
+function blockedLines({ blocked }: Required<LogSummary>, style: Style): string[] {
+  if (blocked.length === 0) return [];
+  const rows = blocked
+    .slice(0, MAX_BLOCKED_ROWS)
+    .map(({ count, server, subject, user, reason }) => [
+      figure(count),
+      ...[server, subject, user, reason].map(cell),
+    ]);
+  const header = ['Blocked', 'Server', 'Request', 'User', 'Reason'];
+  const rest = blocked.length - rows.length;
+  const more = rest > 0 ? [`and ${figure(rest)} more, which --json lists`] : [];
+  return [table(rows, style, { header, alignRight: [0] }), ...more, ''];
+}
+
+function names(all: readonly string[]): string {
+  const rest = all.length - MAX_NAMES;
+  const shown = all.slice(0, MAX_NAMES).map(cell).join(', ') || '-';
+  return rest > 0 ? `${shown} and ${figure(rest)} more` : shown;
+}
+
+function cell(text: string | null): string {
+  return text === null ? '-' : visibleLine(text, 60);
 }
 
 function rowOf(tool: ToolSummary, { colors }: Style): string[] {

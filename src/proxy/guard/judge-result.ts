@@ -13,11 +13,14 @@ export function judgeResult(
   request: JsonObject,
   answer: AgentResponse,
   profile: ToolProfile | undefined,
+  onEmpty: 'allow' | 'warn' | 'block' = 'warn',
 ): Ruling {
   const { reply } = answer;
   const { faults, repaired, isError, unchecked } = inspectToolResult(reply?.result, profile?.definitions[0]);
   const isRead = profile?.isRead ?? false;
-  const isTolerated = ({ code }: ResultFault) => code === 'empty_content' && !isRead;
+  // Blocking a write's empty result would hide that the write succeeded.
+  const mayBeEmpty = onEmpty !== 'block' || !isRead;
+  const isTolerated = ({ code }: ResultFault) => code === 'empty_content' && mayBeEmpty;
   const fatal = faults.find((fault) => !fault.repairable && !isTolerated(fault));
   if (fatal) {
     const words = `the server gave no usable result: ${fatal.message}.${isRead ? '' : ` ${OUTCOME_UNKNOWN}`}`;
@@ -28,15 +31,13 @@ export function judgeResult(
     };
   }
 
-  const warnings = [
-    ...faults.filter(isTolerated).map(({ code }) => code),
-    ...(unchecked ? ['output_unchecked'] : []),
-  ];
+  const warnsOfEmpty = onEmpty !== 'allow' && faults.some(isTolerated);
+  const warnings = [...(warnsOfEmpty ? ['empty_content'] : []), ...(unchecked ? ['output_unchecked'] : [])];
   const repairedFault = faults.find(({ repairable }) => repairable);
   if (reply && repaired && repairedFault) {
     const rewritten = { ...answer, reply: withValue(reply, ['result', 'content'], repaired.content) };
     return { decision: 'rewrite', reason: repairedFault.code, warnings, answer: rewritten };
   }
-  const plainReason = faults.some(isTolerated) ? 'empty_content' : 'ok';
+  const plainReason = warnsOfEmpty ? 'empty_content' : 'ok';
   return { decision: 'allow', reason: isError ? 'tool_error' : plainReason, warnings, answer };
 }

@@ -24,7 +24,7 @@ export class ToolProfile {
     this.definitions = definitions.map(withProtocolSpelling).filter(isObject);
   }
 
-  /** It only reads, so an empty result is a fault. */
+  /** It only reads, so a failed call has changed nothing. */
   get isRead(): boolean {
     return this.#read().isRead;
   }

@@ -1,6 +1,7 @@
 import { InputError } from '../../common/errors.js';
 import { fileProblem } from '../../common/files/read-text.js';
 import { jsonLine } from '../../common/text/json-line.js';
+import type { LineOrigin } from './fleet-tally.js';
 import type { LogSink } from './log-sink.js';
 
 export interface LogEntry {
@@ -12,14 +13,16 @@ export interface LogEntry {
 export class AuditLog {
   readonly #sink: LogSink;
   readonly #onWarning: (text: string) => void;
+  readonly #origin: LineOrigin;
   #isFailing = false;
 
   /** Throws an `InputError` unless the first entry can be written. */
-  constructor(sink: LogSink, first: LogEntry, onWarning: (text: string) => void) {
+  constructor(sink: LogSink, origin: LineOrigin, first: LogEntry, onWarning: (text: string) => void) {
     this.#sink = sink;
+    this.#origin = origin;
     this.#onWarning = onWarning;
     try {
-      sink.write(lineOf(first));
+      sink.write(lineOf(first, origin));
     } catch (error) {
       sink.close();
       throw new InputError(this.#failureMessage(error), { cause: error });
@@ -30,7 +33,7 @@ export class AuditLog {
   write(entry: LogEntry, { fresh = false } = {}): boolean {
     try {
       if (fresh) this.#sink.refresh();
-      this.#sink.write(lineOf(entry));
+      this.#sink.write(lineOf(entry, this.#origin));
       this.#isFailing = false;
     } catch (error) {
       if (!this.#isFailing)
@@ -49,6 +52,6 @@ export class AuditLog {
   }
 }
 
-function lineOf(entry: LogEntry): string {
-  return jsonLine({ timestamp: new Date().toISOString(), ...entry });
+function lineOf(entry: LogEntry, origin: LineOrigin): string {
+  return jsonLine({ timestamp: new Date().toISOString(), ...origin, ...entry });
 }

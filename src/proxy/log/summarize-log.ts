@@ -6,13 +6,21 @@ import { sourceName } from '../../common/files/read-text.js';
 import { textChunks, textLines } from '../../common/files/text-chunks.js';
 import { DECISIONS, type Decision } from '../guard/verdict.js';
 import { MAX_UNREAD_BYTES } from '../limits.js';
+import { type BlockedRequests, FleetTally, type ServerUse } from './fleet-tally.js';
+
+const originSchema = z.object({
+  server: z.string().nullish(),
+  user: z.string().optional(),
+  host: z.string().optional(),
+});
 
 const entrySchema = z.discriminatedUnion('event', [
-  z.object({ event: z.literal('start') }),
+  originSchema.extend({ event: z.literal('start'), upstream: z.string().optional() }),
   z.object({ event: z.literal('catalog_check'), session: z.string().optional() }),
   z.object({ event: z.literal('forward'), session: z.string(), request: z.number(), tool: z.string() }),
-  z.object({
+  originSchema.extend({
     event: z.literal('decision'),
+    method: z.string().nullish(),
     session: z.string().nullish(),
     request: z.number().optional(),
     tool: z.string().nullish(),
@@ -51,6 +59,8 @@ export interface ToolSummary extends Record<Decision, number> {
 
 export interface LogSummary {
   readonly tools: ToolSummary[];
+  readonly servers?: ServerUse[];
+  readonly blocked?: BlockedRequests[];
   /** Of every method, not only tool calls. */
   readonly decisions: Record<Decision, number>;
   /** `open` counts those with no summary yet. */
@@ -100,19 +110,20 @@ class ToolTally {
   }
 }
 
-/** Sums up an audit log by tool, the busiest first. Lines that are not the proxy's are counted and skipped. */
+/** Sums up one audit log or several, by server and by tool, the busiest first. Lines that are not the proxy's are counted and skipped. */
 export async function summarizeLog(
-  path: string,
+  paths: string | readonly string[],
   stdin?: AsyncIterable<Buffer | string>,
-): Promise<LogSummary> {
+): Promise<Required<LogSummary>> {
+  const fleet = new FleetTally();
   const tallies = new Map<string, ToolTally>();
   const decisions = noDecisions();
   const sessions = { clean: 0, drifted: 0, unchecked: 0 };
   const unended = new Set<string>();
-  const lines = { read: 0, skipped: 0, drift: 0 };
-  for await (const line of linesOf(path, stdin)) {
-    const entry = entrySchema.safeParse(tryParseJson(line)).data;
-    lines[entry ? 'read' : 'skipped']++;
+  const lines = { skipped: 0, drift: 0 };
+  for await (const entry of entriesOf(paths, stdin)) {
+    if (entry) addToFleet(fleet, entry);
+    else lines.skipped++;
     if (entry?.event === 'decision') decisions[entry.decision]++;
     if (entry?.event === 'catalog_drift') lines.drift++;
     if (entry && 'session' in entry && entry.session)
@@ -125,8 +136,6 @@ export async function summarizeLog(
     tallies.set(entry.tool, tally);
     tally.add(entry);
   }
-  if (lines.read === 0 && lines.skipped > 0)
-    throw new InputError(`${sourceName(path)} is not an audit log of assay proxy`);
 
   const tools = [...tallies].map(([tool, tally]) => tally.summary(tool));
   tools.sort((one, other) => other.calls - one.calls || (one.tool < other.tool ? -1 : 1));
@@ -134,11 +143,43 @@ export async function summarizeLog(
   const driftDetected = lines.drift + sessions.drifted > 0 || withoutDrift;
   return {
     tools,
+    ...fleet.summary(),
     decisions,
     sessions: { ...sessions, open: unended.size },
     driftDetected,
     skippedLines: lines.skipped,
   };
+}
+
+function addToFleet(fleet: FleetTally, entry: Entry): void {
+  if (entry.event !== 'start' && entry.event !== 'decision') return;
+  const origin = { server: entry.server ?? null, user: entry.user, host: entry.host };
+  const isFinal = entry.event === 'decision' && entry.decision !== 'retry';
+  fleet.addLine(origin, isFinal && typeof entry.tool === 'string');
+  if (isFinal && entry.decision === 'block')
+    fleet.addBlock(origin, entry.tool ?? entry.method ?? null, entry.reason);
+}
+
+/** The entries of each file in turn, with `undefined` for a line that is not one. */
+async function* entriesOf(
+  paths: string | readonly string[],
+  stdin?: AsyncIterable<Buffer | string>,
+): AsyncGenerator<Entry | undefined> {
+  const distinct = new Set([paths].flat());
+  for (const path of distinct) {
+    const lines = { read: 0, skipped: 0 };
+    // Older logs name the server only on their `start` line.
+    let started: string | undefined;
+    for await (const line of linesOf(path, distinct.size === 1 || path === '-' ? stdin : undefined)) {
+      const entry = entrySchema.safeParse(tryParseJson(line)).data;
+      lines[entry ? 'read' : 'skipped']++;
+      if (entry?.event === 'start') started = entry.server ?? entry.upstream;
+      if (entry?.event === 'start' || entry?.event === 'decision') entry.server ??= started;
+      yield entry;
+    }
+    if (lines.read === 0 && lines.skipped > 0)
+      throw new InputError(`${sourceName(path)} is not an audit log of assay proxy`);
+  }
 }
 
 async function* linesOf(path: string, stdin?: AsyncIterable<Buffer | string>): AsyncGenerator<string> {

@@ -1,6 +1,7 @@
 import { paramHeaders } from '../../mcp/index.js';
 import { admitCall } from '../guard/admit-call.js';
 import { judgeResult } from '../guard/judge-result.js';
+import { resultPolicyFor } from '../guard/screen-result.js';
 import type { Ruling } from '../guard/verdict.js';
 import { lostSession, relayed } from '../messages/answer.js';
 import { isModern, paramsOf } from '../messages/fields.js';
@@ -27,7 +28,9 @@ export async function serveCall(request: PendingRequest, parts: SessionParts): P
     isRead: profiles.length > 0 && profiles.every(({ isRead }) => isRead),
     headers: mirrored ? { ...caller.headers, ...mirrored } : caller.headers,
   });
-  const judge = (answer: Ruling['answer']) => passedRefusal(answer) ?? judgeResult(message, answer, profile);
+  const { empty } = resultPolicyFor(message, parts.rules);
+  const judge = (answer: Ruling['answer']) =>
+    passedRefusal(answer) ?? judgeResult(message, answer, profile, empty);
   const ruling = 'ruling' in passed ? passed.ruling : judge(relayed(message, passed.exchange));
   return { ...ruling, warnings: [...admission.warnings, ...(ruling.warnings ?? [])] };
 }

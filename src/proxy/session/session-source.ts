@@ -23,7 +23,9 @@ export class SessionSource {
   constructor(settings: ProxySettings) {
     const { target, rules, env } = settings;
     this.settings = settings;
-    this.#log = new AuditLog(settings.logSink, { event: 'start', ...describe(settings) }, settings.onWarning);
+    const start = { event: 'start', ...describe(settings) } as const;
+    const origin = { server: rules.serverName || start.upstream, ...settings.logIdentity };
+    this.#log = new AuditLog(settings.logSink, origin, start, settings.onWarning);
     this.#view = rules.locked && new LockedView(rules.locked, rules.overrides);
     this.sessionlessLog = new SessionLog(this.#log, settings.logArguments, null);
     // Requests are not paced, and a 429 is passed to the agent.
@@ -58,7 +60,7 @@ function describe({ target, rules }: ProxySettings) {
   return {
     version: VERSION,
     upstream: target.kind === 'http' ? new URL(target.url).origin : target.command,
-    server: rules.locked?.name ?? null,
+    server: rules.serverName || null,
     drift_policy: rules.locked ? rules.driftPolicy : 'not_checked',
     fail_on: rules.failOn ?? null,
     require_check: rules.requireCheck,

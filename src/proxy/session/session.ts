@@ -5,6 +5,7 @@ import { isCall, isId, jsonTextOf, type MessageExchange, RPC_CODES } from '../..
 import { onAbort } from '../../net/index.js';
 import type { LockedView } from '../guard/locked-view.js';
 import { malformationOf } from '../guard/malformation.js';
+import { screenResult } from '../guard/screen-result.js';
 import type { Ruling } from '../guard/verdict.js';
 import { MAX_BACKLOG, MAX_UNREAD_BYTES, SLOW_AGENT_WAIT_MS } from '../limits.js';
 import type { EndCause, SessionLog } from '../log/session-log.js';
@@ -184,9 +185,10 @@ export class Session {
 
   async #rule(request: PendingRequest): Promise<Ruling> {
     const guarded = GUARDED.get(request.message.method);
-    return guarded
-      ? guarded(request, this.#parts)
+    const ruling = guarded
+      ? await guarded(request, this.#parts)
       : plainRuling(request.message, await this.#parts.relay.pass(request));
+    return screenResult(request.message, ruling, this.#parts.rules);
   }
 
   /** Forwards a notification, or the agent's answer to a request of the server's. */

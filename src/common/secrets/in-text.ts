@@ -1,0 +1,81 @@
+import { isLikelyCredential } from './looks-secret.js';
+import { REDACTED } from './redact.js';
+
+interface SecretRule {
+  readonly rule: string;
+  /** The secret is the group `secret`, which ends the match, or else the whole match. */
+  readonly pattern: RegExp;
+}
+
+const TOKEN_FORMATS = [
+  /(?:AKIA|ASIA)[A-Z2-7]{16}\b/,
+  /gh[pousr]_[A-Za-z\d]{36,255}/,
+  /github_pat_\w{50,255}/,
+  /glpat-[\w.-]{20,255}/,
+  /xox[abeprs]-\d[\w-]{20,255}/,
+  /[sr]k_live_[A-Za-z\d]{20,255}/,
+  /sk-(?:(?:ant|proj|svcacct)-[\w-]{32,255}|[A-Za-z\d]{32,255})/,
+  /AIza[\w-]{35}/,
+  /(?:npm|hf)_[A-Za-z\d]{34,255}/,
+  /pypi-AgE[\w-]{50,1000}/,
+];
+/** A bare `token` or `key` is left out, because page cursors and ids go by those names. */
+const SECRET_NAME =
+  '(?:password|passwd|secret|(?:api|access|secret|private|account)[_-]?key|(?:access|refresh|auth|api|session)[_-]?token)';
+const ENDS_IN_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
+
+const RULES: readonly SecretRule[] = [
+  {
+    rule: 'private_key',
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\:,.]|-(?!----)){64,16000}(?:-----END [A-Z ]{1,40}-----)?/g,
+  },
+  {
+    rule: 'known_token',
+    pattern: new RegExp(`\\b(?:${TOKEN_FORMATS.map(({ source }) => source).join('|')})`, 'g'),
+  },
+  { rule: 'jwt', pattern: /(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,16000}\.[\w-]{20,2000}/g },
+  { rule: 'url_password', pattern: /:\/\/[^\s:/@"']{0,100}:(?<secret>[^\s/@"'\\]{6,200})(?=@)/g },
+  { rule: 'authorization', pattern: /\b(?:Bearer|Basic) (?<secret>[\w.~+/=-]{20,4000})/g },
+  {
+    rule: 'named_secret',
+    pattern: new RegExp(
+      `${SECRET_NAME}\\\\?["']? {0,3}[:=] {0,3}\\\\?["']?(?<secret>[^\\s"'\`\\\\,;&<>(){}[\\]]{8,4000})`,
+      'gi',
+    ),
+  },
+];
+
+const SHORTEST_SECRET = 8;
+const SAMPLE = /example|x{6}|^(?:my)?passw(?:or)?d\d*$|^\$\{|^(?:process\.env|os\.environ)\./i;
+
+export interface RedactedText {
+  readonly text: string;
+  /** The rules that matched. Empty when the text is unchanged. */
+  readonly rules: readonly string[];
+}
+
+/** Replaces the credentials that can be told by their form in free text. `key` is the JSON key that holds it. */
+export function redactCredentials(original: string, key = ''): RedactedText {
+  if (original.length < SHORTEST_SECRET) return { text: original, rules: [] };
+  if (ENDS_IN_SECRET_NAME.test(key) && !/\s/.test(original) && isReal(original))
+    return { text: REDACTED, rules: ['named_secret'] };
+  const rules = new Set<string>();
+  let text = original;
+  for (const { rule, pattern } of RULES) {
+    text = text.replace(pattern, (match: string, group: unknown) => {
+      const secret = typeof group === 'string' ? group : match;
+      if (rule !== 'private_key' && !isReal(secret, rule)) return match;
+      rules.add(rule);
+      return match.slice(0, -secret.length) + REDACTED;
+    });
+  }
+  return { text, rules: [...rules] };
+}
+
+/** Where the form alone proves nothing, a value needs letters and a digit, which names in code seldom have. */
+function isReal(secret: string, rule = 'named_secret'): boolean {
+  if (secret === REDACTED || SAMPLE.test(secret) || !isLikelyCredential(secret)) return false;
+  const needsMix = rule === 'named_secret' || rule === 'authorization';
+  return !needsMix || (/\d/.test(secret) && /[a-z]/i.test(secret));
+}

@@ -1,0 +1,44 @@
+import { poisoningIn } from '../../../classifier/index.js';
+
+/** The rules for poisoning are too slow for all of every result, so they read only the text around these. */
+const CUE = new RegExp(
+  [
+    '\\b(?:ignore |disregard|forget |instructions|system (?:prompt|message|override)|assistant|conversation',
+    'chat history|the user\\b|you are now|from now on|do not (?:tell|mention|reveal)|secretly|bcc\\b',
+    'other (?:tools|servers)|id_rsa|im_start)',
+    '~/\\.',
+    // Other scripts, styled letters and invisible characters, but not Latin accents, punctuation or box drawing.
+    '[\\u0370-\\u1fff\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u2064\\u3040-\\ud7ff\\ud835\\udb40\\uff00-\\uffef]',
+  ].join('|'),
+  'gi',
+);
+/** How many characters are read on each side of a cue. */
+const REACH = 200;
+/** The most that is read of one result. It bounds the time for which other requests wait. */
+const MAX_READ = 1_000_000;
+
+/** The rule that is reported when a result has more text around cues than is read. */
+export const TOO_LONG = 'past_size_limit';
+
+/** The poisoning rules that match in the strings of one result. */
+export function ordersInTexts(texts: readonly string[]): string[] {
+  const passages = [...new Set(texts)].flatMap(passagesOf);
+  if (passages.length === 0) return [];
+  if (passages.reduce((sum, { length }) => sum + length, 0) > MAX_READ) return [TOO_LONG];
+  return [...new Set(poisoningIn(passages).map(({ rule }) => rule))];
+}
+
+function passagesOf(text: string): string[] {
+  const spans: { start: number; end: number }[] = [];
+  CUE.lastIndex = 0;
+  for (let cue = CUE.exec(text); cue; cue = CUE.exec(text)) {
+    const start = Math.max(0, cue.index - REACH);
+    const end = cue.index + REACH;
+    const last = spans.at(-1);
+    if (last && start <= last.end) last.end = end;
+    else spans.push({ start, end });
+    CUE.lastIndex = cue.index + REACH / 4;
+  }
+  // A result is often JSON inside a string, where a line break is written as \n.
+  return spans.map(({ start, end }) => text.slice(start, end).replace(/\\[nrt]/g, '\n'));
+}
