@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { InputError } from '../common/errors.js';
+import { existsSync, statSync } from 'node:fs';
+import { InputError, messageOf } from '../common/errors.js';
 import type { Credentials, Environment } from '../net/index.js';
 import { readTlsFiles } from './tls-files.js';
 import { tokenPath } from './token-path.js';
@@ -20,6 +20,40 @@ export async function credentialsFor(
   const bearer = await bearerFor(spec, { ...options, url, env, credentials });
   if (bearer) return { ...credentials, bearer };
   return credentials.headers || credentials.cert || credentials.ca ? credentials : undefined;
+}
+
+/** For a process that runs for long: credentials that also take up a sign-in made after it started. */
+export function withLaterLogin(
+  url: string,
+  credentials: Credentials | undefined,
+  env: Environment,
+  options: CredentialOptions = {},
+): Credentials | undefined {
+  const path = tokenPath(env);
+  if (path === undefined || credentials?.bearer || hasAuthorization({ headers: credentials?.headers }))
+    return credentials;
+  const fixed = credentials ?? { origin: new URL(url).origin };
+  let stored: Bearer | undefined;
+  let reading: Promise<void> | undefined;
+  let readVersion: number | undefined;
+  const readIfChanged = async () => {
+    const version = existsSync(path) ? statSync(path).mtimeMs : undefined;
+    if (version === readVersion) return;
+    readVersion = version;
+    stored = await bearerFor({}, { ...options, url, env, credentials: fixed });
+  };
+  const bearer = async (rejected?: string) => {
+    if (!stored) {
+      reading ??= readIfChanged()
+        .catch((error: unknown) => options.onProblem?.(messageOf(error)))
+        .finally(() => {
+          reading = undefined;
+        });
+      await reading;
+    }
+    return stored?.(rejected);
+  };
+  return { ...fixed, bearer };
 }
 
 /** The scopes of the token that `credentialsFor` would use, sorted: a client's as asked, a sign-in's as granted. */

@@ -4,4 +4,4 @@ export { readLockFile } from './lock/read-lock-file.js';
 export { type Forbidden, forbiddenBy } from './policy/forbidden-by.js';
 export type { Policy, PolicyException } from './policy/policy.js';
 export { findPolicyFile, readPolicy } from './policy/read-policy.js';
-export { refusedByProxy, type ToolMismatch, toolMismatches } from './tool-mismatches.js';
+export { changesMeaning, refusedByProxy, type ToolMismatch, toolMismatches } from './tool-mismatches.js';

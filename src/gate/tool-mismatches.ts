@@ -38,6 +38,11 @@ export function toolMismatches(
   }));
 }
 
+/** False when only the digest differs, as for a reordered `enum`. The proxy takes such a tool as unchanged. */
+export function changesMeaning({ changes }: ToolMismatch): boolean {
+  return changes.length > 0;
+}
+
 /** With no level, the proxy refuses every mismatch. */
 export function refusedByProxy(mismatch: Pick<ToolMismatch, 'level'>, failOn: Level | undefined): boolean {
   return failOn === undefined || isAtLeast(mismatch.level, failOn);

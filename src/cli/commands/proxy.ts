@@ -5,6 +5,7 @@ import { LEVELS } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
 import { visibleLine, visibleText } from '../../common/text/visible-text.js';
 import { counted } from '../../common/text/wording.js';
+import { withLaterLogin } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
 import type { Environment } from '../../net/index.js';
 import {
@@ -154,7 +155,7 @@ async function settingsOf(target: Target, flags: Flags, context: Context): Promi
   const { auditLog = '-', checkInterval } = flags;
   return {
     rules: await loadRules(target, flags),
-    target: await withCredentials(target, flags, env, { onProblem: context.warn }),
+    target: await signedIn(target, flags, context),
     logSink: auditLog === '-' ? streamSink(stderr, 'on standard error') : fileSink(auditLog),
     logArguments: flags.logArguments ?? false,
     logIdentity: flags.logIdentity ? { user: userInfo().username, host: hostname() } : undefined,
@@ -166,6 +167,14 @@ async function settingsOf(target: Target, flags: Flags, context: Context): Promi
     // Marked, so that the server cannot write a line that reads as the log's.
     onStderr: (text) => context.note(visibleText(text).trimEnd().replace(/^/gm, 'server: ')),
   };
+}
+
+async function signedIn(given: Target, flags: Flags, { io, warn }: Context): Promise<Target> {
+  const options = { allowPrivate: flags.allowPrivate, onProblem: warn };
+  const target = await withCredentials(given, flags, io.env, options);
+  return target.kind === 'http'
+    ? { ...target, credentials: withLaterLogin(target.url, target.credentials, io.env, options) }
+    : target;
 }
 
 function describeRules({ locked, driftPolicy, failOn }: ProxyRules): string {

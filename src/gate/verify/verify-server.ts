@@ -16,7 +16,7 @@ import type { Policy } from '../policy/policy.js';
 import { forbiddenFindings, minScoreOf, scoreFindings } from '../policy/policy-findings.js';
 import type { ServerDefinitions } from '../read-servers.js';
 import { type ClassifiedServer, launchFindings, toolFindings } from '../server-findings.js';
-import { refusedByProxy } from '../tool-mismatches.js';
+import { changesMeaning, refusedByProxy } from '../tool-mismatches.js';
 import type { Locate } from './lock-locator.js';
 import type { Refusal, VerifiedServer } from './verification.js';
 
@@ -166,7 +166,7 @@ function refusalsOf(
   policy: Policy,
 ): Refusal[] {
   const reasons = new Map<string, Refusal['reason']>();
-  for (const mismatch of comparison?.mismatches ?? []) {
+  for (const mismatch of comparison?.mismatches.filter(changesMeaning) ?? []) {
     if (refusedByProxy(mismatch, policy.failOn)) reasons.set(mismatch.tool, mismatch.kind);
   }
   for (const { code, subject = '' } of findings) {

@@ -1,7 +1,7 @@
 import { type JsonObject, nameOf } from '../../../json/values.js';
 import { diffSurfaces, type Level, worstLevel } from '../../../scoring/diff/index.js';
 import { digestJson } from '../../../scoring/digest.js';
-import { type LockedServer, type ToolMismatch, toolMismatches } from '../../gate/index.js';
+import { changesMeaning, type LockedServer, type ToolMismatch, toolMismatches } from '../../gate/index.js';
 import type { ProxyRules } from '../settings.js';
 import { profilesByName, type ToolProfile } from './tool-profile.js';
 
@@ -45,7 +45,9 @@ export class LockedView {
     const digest = digestJson(liveTools);
     if (this.#last?.digest === digest) return this.#last.comparison;
     const mismatches = new Map(
-      toolMismatches(this.#server.tools, liveTools, this.#overrides).map((each) => [each.tool, each]),
+      toolMismatches(this.#server.tools, liveTools, this.#overrides)
+        .filter(changesMeaning)
+        .map((each) => [each.tool, each]),
     );
     const comparison = {
       mismatches,

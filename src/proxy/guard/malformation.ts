@@ -45,7 +45,7 @@ function envelopeProblem(message: JsonObject): string | undefined {
   if (isLookalike(method, GUARDED_METHODS))
     return '"method" differs from one of MCP’s only in case or spaces';
   if ('result' in message || 'error' in message) return 'a request cannot hold a "result" or an "error"';
-  if (params !== undefined && !isObject(params)) return '"params" must be an object';
+  if (params != null && !isObject(params)) return '"params" must be an object';
   if (id === undefined) return method.startsWith('notifications/') ? undefined : 'a request needs an "id"';
   return typeof id === 'string' || Number.isInteger(id) ? undefined : '"id" must be a string or an integer';
 }
@@ -54,7 +54,7 @@ function callProblem(params: JsonObject): string | undefined {
   if (typeof params.name !== 'string' || params.name === '') return '"params.name" must name a tool';
   if (hasLookalikeKey(params, CALL_KEYS))
     return 'a key of "params" differs from "name" or "arguments" only in case';
-  return params.arguments === undefined || isObject(params.arguments)
+  return params.arguments == null || isObject(params.arguments)
     ? undefined
     : '"params.arguments" must be an object';
 }

@@ -8,18 +8,14 @@ import {
 import { messageOf } from '../../common/errors.js';
 import { listen } from '../../common/process/listen.js';
 import { RPC_CODES } from '../../mcp/index.js';
-import { isLoopbackHost, MEBIBYTE } from '../../net/index.js';
+import { isLoopbackHost } from '../../net/index.js';
 import { DEFAULT_PORT, MCP_PATH } from '../limits.js';
-import { type AgentResponse, GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
+import { GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
 import { SessionSource } from '../session/session-source.js';
 import type { ProxySettings } from '../settings.js';
 import { McpEndpoint } from './mcp-endpoint.js';
 import { Responder } from './responder.js';
-
-const DOCUMENT = new RegExp(
-  `^(/\\.well-known/(?:oauth-protected-resource|oauth-authorization-server|openid-configuration))(${MCP_PATH})?$`,
-);
-const NOT_FOUND: AgentResponse = { status: 404, text: `MCP is served at ${MCP_PATH}` };
+import { authMetadata } from './sign-in.js';
 
 const HOST_HEADER = /^([\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/i;
 
@@ -139,24 +135,4 @@ function callerProblem(
 function namesThisMachine(host: string): boolean {
   const name = HOST_HEADER.exec(host)?.[1];
   return name !== undefined && isLoopbackHost(name);
-}
-
-/** Relays the documents that a challenged client looks for at the server's origin. Any other path is not found. */
-async function authMetadata(
-  path: string,
-  { settings: { target }, http }: SessionSource,
-): Promise<AgentResponse> {
-  const [, document, ofEndpoint] = DOCUMENT.exec(path) ?? [];
-  if (document === undefined || target.kind !== 'http') return NOT_FOUND;
-  const { origin, pathname } = new URL(target.url);
-  const url = origin + document + (ofEndpoint ? pathname.replace(/\/$/, '') : '');
-  try {
-    const response = await http.request(url, { credentials: target.credentials, maxBytes: MEBIBYTE });
-    const text = await response.text();
-    return response.status === 200
-      ? { status: 200, headers: { 'content-type': 'application/json' }, text }
-      : NOT_FOUND;
-  } catch {
-    return { status: 502 };
-  }
 }

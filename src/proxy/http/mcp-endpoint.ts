@@ -10,6 +10,7 @@ import type { SessionSource } from '../session/session-source.js';
 import { SESSION_HEADER } from '../upstream/upstream.js';
 import type { Responder } from './responder.js';
 import { type SessionEntry, SessionTable } from './session-table.js';
+import { withLoginAdvice } from './sign-in.js';
 
 const JSON_BODY = /^application\/json\s*(?:;|$)/i;
 const NOT_JSON = { code: RPC_CODES.invalidRequest, problem: 'Content-Type must be application/json' };
@@ -54,10 +55,11 @@ export class McpEndpoint {
     const { values } = body;
     return this.#inSession(responder, values.find(isObject) ?? {}, async (entry) => {
       const answers = await Promise.all(values.map((value) => entry.session.handle(value, responder)));
-      responder.answerBatch(
-        answers.map((answer) => this.#table.settle(entry, responder.headers, {}, answer)),
-        values,
+      const settled = answers.map((answer) => this.#table.settle(entry, responder.headers, {}, answer));
+      const advised = settled.map((answer, index) =>
+        withLoginAdvice(answer, values[index], responder.headers, this.#source),
       );
+      responder.answerBatch(await Promise.all(advised), values);
     });
   }
 
@@ -65,7 +67,8 @@ export class McpEndpoint {
     if (message.method === 'initialize') responder.holdMessages();
     return this.#inSession(responder, message, async (entry) => {
       const answer = await entry.session.handle(message, responder);
-      responder.answer(this.#table.settle(entry, responder.headers, message, answer), message);
+      const settled = this.#table.settle(entry, responder.headers, message, answer);
+      responder.answer(await withLoginAdvice(settled, message, responder.headers, this.#source), message);
     });
   }
 
@@ -81,7 +84,7 @@ export class McpEndpoint {
       }),
     );
     // Some servers give 404 for a stream that they don't offer, so this answer says nothing of the session.
-    responder.answer(answer);
+    responder.answer(await withLoginAdvice(answer, undefined, headers, this.#source));
   }
 
   async #delete(entry: SessionEntry, responder: Responder): Promise<void> {

@@ -3,10 +3,10 @@ import type { JsonObject } from '../../../json/values.js';
 import { EVENT_STREAM, whenDrained } from '../../mcp/index.js';
 import type { HttpHeaders } from '../../net/index.js';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from '../limits.js';
-import { type AgentResponse, replyIn } from '../messages/answer.js';
+import { type AgentResponse, forRevision, replyIn } from '../messages/answer.js';
 import { wireText } from '../messages/wire-text.js';
 import type { Caller } from '../session/pending-request.js';
-import type { AgentHeaders } from '../upstream/upstream.js';
+import { type AgentHeaders, VERSION_HEADER } from '../upstream/upstream.js';
 
 /** Headers about the connection to the proxy, or about a body that the proxy encodes again. */
 const NOT_UPWARDS =
@@ -76,13 +76,14 @@ export class Responder implements Caller {
       (this.#held?.length || headers?.['content-type']?.startsWith(EVENT_STREAM))
     ) {
       this.#send(answer, EVENT_STREAM, [...(this.#held ?? []), reply].map((each) => eventOf(each)).join(''));
-    } else this.#send(answer, JSON_TYPE, wireText(reply));
+    } else this.#send(answer, JSON_TYPE, wireText(forRevision(reply, this.headers[VERSION_HEADER])));
   }
 
   answerBatch(answers: readonly AgentResponse[], requests: readonly unknown[]): void {
     const replies = answers
       .map((answer, index) => replyIn(requests[index], answer))
-      .filter((reply) => reply !== undefined);
+      .filter((reply) => reply !== undefined)
+      .map((reply) => forRevision(reply, this.headers[VERSION_HEADER]));
     // A challenge or a lost session is told by its status alone.
     const refusal = answers.every(({ status }) => status > 400) ? answers[0] : undefined;
     if (this.#response.headersSent) this.#endStream(replies);

@@ -5,8 +5,9 @@ import { type AgentHeaders, SESSION_HEADER } from '../upstream/upstream.js';
 import { isModern, paramsOf } from './fields.js';
 import { withValue } from './wire-text.js';
 
-/** In the range that JSON-RPC leaves to implementations, and that MCP does not use. */
-export const GUARD_ERROR_CODE = -32090;
+/** Outside -32768 to -32000, which JSON-RPC and MCP reserve. */
+export const GUARD_ERROR_CODE = -31090;
+const FIRST_REVISION_WITHOUT_NULL_ID = '2025-11-25';
 const MESSAGE_PREFIX = 'assay proxy: ';
 
 /** What goes back to the agent for one message. */
@@ -29,7 +30,13 @@ export function relayed(request: JsonObject, { head, reply, text }: MessageExcha
 
 export function rpcError(id: unknown, code: number, message: string, status = 200): AgentResponse {
   const error = { code, message: MESSAGE_PREFIX + message };
-  return { status, reply: { jsonrpc: '2.0', id: isId(id) ? id : null, error } };
+  return { status, reply: { jsonrpc: '2.0', ...(isId(id) && { id }), error } };
+}
+
+/** An error that answers no known request has no `id` from 2025-11-25 on. Earlier revisions follow JSON-RPC's `null`. */
+export function forRevision(reply: JsonObject, revision: string | undefined): JsonObject {
+  const wantsNull = revision !== undefined && revision < FIRST_REVISION_WITHOUT_NULL_ID;
+  return wantsNull && !('id' in reply) ? { ...reply, id: null } : reply;
 }
 
 /** A failure in the form that reaches the model: for a tool call that is a result, not a protocol error. */

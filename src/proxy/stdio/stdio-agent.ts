@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { isCall, isVersionToken, type MessageExchange, retry } from '../../mcp/index.js';
 import { MAX_STDIO_BYTES, MAX_STDIO_REQUESTS } from '../limits.js';
-import { type AgentResponse, lostSession, replyIn } from '../messages/answer.js';
+import { type AgentResponse, forRevision, lostSession, replyIn } from '../messages/answer.js';
 import { isModern } from '../messages/fields.js';
 import type { AgentInput } from '../messages/parse-body.js';
 import { wireText } from '../messages/wire-text.js';
@@ -70,7 +70,8 @@ export class StdioAgent {
   };
 
   async #answer(body: AgentInput): Promise<void> {
-    if (body.kind === 'malformed') return this.#emit(this.#session.refuse(body.value, body).reply);
+    if (body.kind === 'malformed')
+      return this.#emit(this.#replyTo(body.value, this.#session.refuse(body.value, body)));
     if (body.kind === 'single') return this.#emit(await this.#inTurn(body.message));
     const replies = await Promise.all(body.values.map((value) => this.#inTurn(value)));
     const texts = replies.filter((reply) => reply !== undefined).map(wireText);
@@ -98,7 +99,12 @@ export class StdioAgent {
     if (method === 'notifications/initialized' && this.#session.upstream.ownsSession && !this.#isListening)
       void this.#keepListening();
     if (lostSession(headers, answer)) this.#events.onExpired();
-    return replyIn(message, answer);
+    return this.#replyTo(message, answer);
+  }
+
+  #replyTo(message: unknown, answer: AgentResponse): JsonObject | undefined {
+    const reply = replyIn(message, answer);
+    return reply && forRevision(reply, this.#headers[VERSION_HEADER]);
   }
 
   #learn({ reply, headers }: AgentResponse): void {

@@ -73,7 +73,7 @@ describe('the HTTP front', () => {
     expect((await post(url, CALL, agent.headers)).status).toBe(404);
   });
 
-  it('passes a challenge, its metadata and then the agent’s token', async () => {
+  it('passes the agent’s own token, and the challenge and metadata that renew it', async () => {
     const server = await mockServer({ tools: TOOLS, calls, oauth: { token: 't-1' } });
     const { url } = await httpProxy([
       '--upstream',
@@ -82,8 +82,9 @@ describe('the HTTP front', () => {
       await lock(TOOLS),
       '--require-check',
     ]);
+    const stale = { authorization: 'Bearer t-0' };
     for (const message of [INITIALIZE, CALL]) {
-      const [direct, relayed] = [await post(server.url, message), await post(url, message)];
+      const [direct, relayed] = [await post(server.url, message, stale), await post(url, message, stale)];
       expect(relayed).toMatchObject({
         status: 401,
         headers: { 'www-authenticate': direct.headers['www-authenticate'] },
