@@ -17,6 +17,7 @@ x-assay: &assay
     DATABASE_URL: postgres://assay@database/assay
     # Apart from the URL, where some of its characters would need escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    ASSAY_CONTACT: ${ASSAY_CONTACT:?give an address where publishers can reach you}
     ASSAY_WEBHOOK_URL:
     ASSAY_WEBHOOK_SECRET:
 
@@ -39,7 +40,7 @@ services:
       - serve
       - --host=0.0.0.0
       - --schedule=0 3 * * *
-      - --contact=${ASSAY_CONTACT:?give an address where publishers can reach you}
+      - --contact=${ASSAY_CONTACT}
       # - --packages
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:

@@ -17,7 +17,7 @@ import {
 } from './declared-server.js';
 import { originOf } from './given-credentials.js';
 import { behindProxy } from './launch/behind-proxy.js';
-import { describeLaunch, type Launch } from './launch/launch.js';
+import { describeLaunch, type Launch, withoutLastSlash } from './launch/launch.js';
 import { packageOf } from './launch/package-of.js';
 import { redactLaunch } from './launch/redact-launch.js';
 import { entriesOf, type LockEntry, type LockFile, wasRead } from './lock/lock-file.js';
@@ -93,9 +93,12 @@ export async function matchTarget(
   const address = addressOf({ ...declared, launch: declared.launch && redactLaunch(declared.launch) });
   const packageAddress = 'package' in target ? packageAddressOf(declared) : undefined;
   const named = (wanted?: string) => entriesOf(lock).find((entry) => entry.name === wanted);
-  const atAddress = entriesOf(lock).find(
-    (entry) => entry.source.kind !== 'config' && addressOf(entry) === address,
-  );
+  const typed = entriesOf(lock).filter(({ source }) => source.kind !== 'config');
+  const atAddress =
+    typed.find((entry) => addressOf(entry) === address) ??
+    typed.find(
+      ({ launch }) => launch?.kind === 'http' && withoutLastSlash(launch.url) === withoutLastSlash(address),
+    );
   const locked = name === undefined ? (atAddress ?? named(packageAddress)) : named(name);
   if (locked?.source.kind === 'config')
     throw new InputError(`the name "${locked.name}" is taken by a server of ${locked.source.path}`);

@@ -5,7 +5,8 @@ import { canonicalJson } from '../../scoring/digest.js';
 import type { LabelOverride } from '../../scoring/report.js';
 import { lockEntryOf } from './declared-server.js';
 import { finding, type GateFinding } from './findings.js';
-import { describeLaunch, type Launch } from './launch/launch.js';
+import { describeLaunch, type Launch, withSlashOf } from './launch/launch.js';
+import { splitCommand } from './launch/split-command.js';
 import type { MatchedServer } from './match-servers.js';
 import type { ReadServer } from './read-servers.js';
 
@@ -18,7 +19,12 @@ export interface ClassifiedServer extends ReadServer {
 /** A finding for each way in which a server's URL or command differs from the locked one. */
 export function launchFindings({ name, locked, declared }: MatchedServer): GateFinding[] {
   if (!locked || !declared || declared.problem !== undefined) return [];
-  return launchChanges(locked.launch, lockEntryOf(name, declared).launch).map((message) =>
+  // An older lock holds a config's whole command line in `command`.
+  const isOfConfig = locked.source.kind === 'config';
+  const before = locked.launch && isOfConfig ? splitCommand(locked.launch, declared.folder) : locked.launch;
+  const now = lockEntryOf(name, declared).launch;
+  const asLocked = !isOfConfig && locked.launch && now ? withSlashOf(locked.launch, now) : now;
+  return launchChanges(before, asLocked).map((message) =>
     finding('launch_changed', message, { location: declared.location }),
   );
 }

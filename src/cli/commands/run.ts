@@ -18,7 +18,10 @@ interface Flags extends RunFlags, StoreFlags {
 
 export function define(command: Command, context: Context): void {
   addStoreOptions(addRunFlags(command))
-    .option('--contact <email-or-url>', 'where publishers can reach you; sent in User-Agent')
+    .option(
+      '--contact <email-or-url>',
+      'where publishers can reach you; sent in User-Agent (default: ASSAY_CONTACT)',
+    )
     .option('--only <name>', 'recheck just this server')
     .addOption(logLevelOption('log JSON lines from this level up, in place of the progress display'))
     .option('--json', 'print the result as JSON')
@@ -37,7 +40,7 @@ export function define(command: Command, context: Context): void {
 
 async function run(flags: Flags, context: Context): Promise<void> {
   const startedAt = Date.now();
-  const given = await runOptionsOf(flags, context);
+  const given = await runOptionsOf({ contact: context.io.env.ASSAY_CONTACT || undefined, ...flags }, context);
   const signal = context.io.interrupted();
   const options = { ...given, only: flags.only, signal };
   const log = flags.logLevel && (await openLog(context, flags.logLevel));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '../../../json/values.js';
+import { isObject, type JsonObject } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
 import { type Launch, mapValues, referenceTo } from '../launch/launch.js';
 import type { ClientName } from './client-places.js';
@@ -24,6 +24,7 @@ const entrySchema = z.object({
   httpUrl: text.nullish(),
   headers: values.nullish(),
   headersHelper: text.nullish(),
+  http_headers_helper: text.nullish(),
   http_headers: values.nullish(),
   env_http_headers: values.nullish(),
   bearer_token: text.nullish(),
@@ -31,6 +32,7 @@ const entrySchema = z.object({
   command: text.nullish(),
   args: z.array(scalar, 'expected a list').nullish(),
   env: values.nullish(),
+  environment: values.nullish().catch(undefined),
   env_vars: z.array(z.union([text, z.object({ name: text }).transform(({ name }) => name)])).nullish(),
   envFile: text.nullish(),
   cwd: text.nullish(),
@@ -41,7 +43,7 @@ type Entry = z.infer<typeof entrySchema>;
 /** One entry of any client's file as a launch. The error says what was not understood, and quotes no value. */
 export function entryLaunch(raw: unknown, client: ClientName | undefined): Launch {
   if (!isObject(raw)) throw new InputError('it is not an object');
-  const { data: entry, error } = entrySchema.safeParse(raw);
+  const { data: entry, error } = entrySchema.safeParse(flattened(raw));
   if (!entry) throw new InputError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
 
   const type = (entry.type ?? entry.transport)?.toLowerCase().replace(/[-_\s]/g, '');
@@ -61,8 +63,31 @@ export function entryLaunch(raw: unknown, client: ClientName | undefined): Launc
   );
 }
 
-/** Gemini CLI reads `$NAME` anywhere. In other files only a whole value is taken so, as a password may hold a `$`. */
+/** OpenCode writes a command as a list, Zed may nest it under `command`, and Cline under `transport`. */
+function flattened(entry: JsonObject): object {
+  const { command, transport } = entry;
+  if (Array.isArray(command) && entry.args === undefined)
+    return { ...entry, command: command[0], args: command.slice(1) };
+  const nested = isObject(command) ? { ...command, command: command.path } : transport;
+  if (!isObject(nested)) return entry;
+  const repeated = Object.keys(nested).find(
+    (key) =>
+      key in entrySchema.shape &&
+      key in entry &&
+      entry[key] !== nested[key] &&
+      !isObject(key === 'command' && command),
+  );
+  if (repeated) throw new InputError(`it has two different values for ${repeated}`);
+  return { ...entry, ...nested };
+}
+
+/**
+ * Rewrites a client's own references as `${NAME}`. OpenCode reads `{env:NAME}`, and Gemini CLI reads `$NAME`
+ * anywhere. In other files only a whole value is taken so, as a password may hold a `$`.
+ */
 export function withBraces(value: string, client: ClientName | undefined): string {
+  if (client === 'OpenCode')
+    return value.replace(/(?<!\$)\{env:(\w+)\}/g, (_, name: string) => referenceTo(name));
   const bare = client === 'Gemini CLI' ? /\$([A-Za-z_]\w*)/g : /(?<=^|^\w+ )\$([A-Z_][A-Z\d_]*)$/g;
   return value.replace(bare, (_, name: string) => referenceTo(name));
 }
@@ -73,7 +98,8 @@ function remoteLaunch(
   type: string | undefined,
   client: ClientName | undefined,
 ): Launch {
-  if (!/^(?:https?:\/\/|\$)/i.test(url)) throw new InputError('its URL is not an HTTP or HTTPS one');
+  if (!/^(?:https?:\/\/|\$)/i.test(withBraces(url, client)))
+    throw new InputError('its URL is not an HTTP or HTTPS one');
   const token = entry.bearer_token_env_var ? referenceTo(entry.bearer_token_env_var) : entry.bearer_token;
   const headers = Object.entries({
     ...mapValues({ ...entry.headers, ...entry.http_headers }, (value) => withBraces(value, client)),
@@ -85,12 +111,13 @@ function remoteLaunch(
     url: withBraces(url, client),
     transport: type === 'sse' ? 'sse' : undefined,
     headers: Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value])),
-    headersHelper: entry.headersHelper ?? undefined,
+    headersHelper: entry.headersHelper ?? entry.http_headers_helper ?? undefined,
   };
 }
 
 function localLaunch(entry: Entry, command: string, client: ClientName | undefined): Launch {
-  const inWords = (word: string) => (client === 'Gemini CLI' ? withBraces(word, client) : word);
+  const inWords = (word: string) =>
+    client === 'Gemini CLI' || client === 'OpenCode' ? withBraces(word, client) : word;
   const passedOn = (entry.env_vars ?? []).map((name) => [name, referenceTo(`${name}:-`)]);
   return {
     kind: 'stdio',
@@ -98,7 +125,7 @@ function localLaunch(entry: Entry, command: string, client: ClientName | undefin
     args: (entry.args ?? []).map(inWords),
     env: {
       ...Object.fromEntries(passedOn),
-      ...mapValues(entry.env ?? {}, (value) => withBraces(value, client)),
+      ...mapValues(entry.env ?? entry.environment ?? {}, (value) => withBraces(value, client)),
     },
     envFile: entry.envFile ?? undefined,
     cwd: entry.cwd ? inWords(entry.cwd) : undefined,

@@ -12,7 +12,7 @@ import type { ClientName } from './client-places.js';
 import { withBraces } from './entry-launch.js';
 
 const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
-const VALUE_KEYS = ['headers', 'http_headers', 'env', 'auth', 'oauth'];
+const VALUE_KEYS = ['headers', 'http_headers', 'env', 'environment', 'auth', 'oauth'];
 /** A user name this long, with no password, is a token. */
 const TOKEN_LENGTH = 20;
 /** Names that mention a credential and hold a setting, or a public id. */
@@ -22,6 +22,13 @@ const NAME_OF_SETTING =
 /** The places in a config entry that hold a credential in plain text. It works on entries of any shape. */
 export function plainCredentials(entry: unknown, client: ClientName | undefined): JsonPath[] {
   if (!isObject(entry)) return [];
+  const nested = ['command', 'transport'].flatMap((key) =>
+    placesIn(objectAt(entry, key), client).map((place) => [key, ...place]),
+  );
+  return [...placesIn(entry, client), ...nested];
+}
+
+function placesIn(entry: JsonObject, client: ClientName | undefined): JsonPath[] {
   const places: JsonPath[] = [];
   const check = (path: JsonPath, value: unknown, secretsIn: (text: string) => string[]) => {
     if (typeof value !== 'string') return;
@@ -39,10 +46,12 @@ export function plainCredentials(entry: unknown, client: ClientName | undefined)
   }
   check(['bearer_token'], entry.bearer_token, (text) => secretsInValueTemplate('token', text));
   check(['command'], entry.command, (text) => (/\s/.test(text) ? secretsInArgumentTemplate(text) : []));
-  const args: unknown[] = Array.isArray(entry.args) ? entry.args : [];
+  const listKey = Array.isArray(entry.command) ? 'command' : 'args';
+  const list = entry[listKey];
+  const args: unknown[] = Array.isArray(list) ? list : [];
   for (const [index, argument] of args.entries()) {
     const previous = String(args[index - 1] ?? '');
-    check(['args', index], argument, (text) =>
+    check([listKey, index], argument, (text) =>
       NAME_OF_SETTING.test(previous) && previous.startsWith('-') && !/[:=]/.test(text)
         ? []
         : secretsInArgumentTemplate(text, previous),

@@ -7,13 +7,14 @@ import { isJsonPath, type ParsedFile, parseFile } from '../../common/files/parse
 import { readText } from '../../common/files/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
+import { splitCommand } from '../launch/split-command.js';
 import { type ClientName, clientOf, workspaceOf } from './client-places.js';
 import { entryLaunch } from './entry-launch.js';
 import { plainCredentials } from './plain-credentials.js';
 
 export const MAX_CONFIG_SERVERS = 1000;
 
-/** Servers are read from these places and from Claude Code's projects, and from nowhere else. */
+/** Servers are read from these places, from Claude Code's projects, and as `mixedContainers` says. */
 const CONTAINERS: readonly JsonPath[] = [
   ['mcpServers'],
   ['servers'],
@@ -22,6 +23,7 @@ const CONTAINERS: readonly JsonPath[] = [
   ['settings', 'mcp', 'servers'],
   ['customizations', 'vscode', 'mcp', 'servers'],
   ['mcp_servers'],
+  ['context_servers'],
 ];
 
 export interface ConfigEntry {
@@ -50,6 +52,8 @@ interface Container {
   readonly project: string | null;
   /** The names that the file switches off from outside their entries. */
   readonly switchedOff: unknown;
+  /** Which keys are servers, where settings may stand beside them. */
+  readonly keys?: readonly string[];
 }
 
 /** Reads the servers of a client's file. Nothing is started or dialled. */
@@ -64,16 +68,20 @@ export function clientConfigIn(text: string, path: string, env: Environment): Cl
   const parsed = parseConfig(text, path);
   const client = clientOf(path);
   if (!isObject(parsed.value)) return undefined;
-  const containers = containersOf(parsed.value, client);
+  const known = containersOf(parsed.value, client);
+  const containers = [
+    ...known,
+    ...mixedContainers(parsed.value, known.length === 0 && /mcp\.json$/.test(path)),
+  ];
   if (containers.length === 0 && (client === undefined || hasStrayKeys(parsed.value, path))) return undefined;
 
-  const count = containers.reduce((sum, { path: at }) => sum + keysAt(parsed, at).length, 0);
+  const count = containers.reduce((sum, container) => sum + keysAt(parsed, container).length, 0);
   if (count > MAX_CONFIG_SERVERS)
     throw new InputError(`${path} is over the limit of ${MAX_CONFIG_SERVERS} servers`);
   const workspace = workspaceOf(path, env, process.cwd());
   const entries = new Map<string, ConfigEntry>();
   for (const container of containers) {
-    for (const key of keysAt(parsed, container.path)) {
+    for (const key of keysAt(parsed, container)) {
       const entry = readEntry(parsed, container, key, client, workspace);
       let { name } = entry;
       while (entries.has(name)) name += `@${container.path.join('.')}`;
@@ -140,7 +148,27 @@ function containersOf(root: JsonObject, client: ClientName | undefined): Contain
   });
 }
 
-function keysAt({ path, value, lineOf }: ParsedFile, at: JsonPath): string[] {
+/** OpenCode keeps servers directly under `mcp`, and a plugin's `.mcp.json` may keep them at its top. */
+function mixedContainers(root: JsonObject, mayBeAtTop: boolean): Container[] {
+  return (mayBeAtTop ? [[], ['mcp']] : [['mcp']]).flatMap((path) => {
+    const holder = valueIn(root, path);
+    if (!isObject(holder) || !Object.values(holder).some(looksLikeServer)) return [];
+    const keys = Object.keys(holder).filter((key) =>
+      key === 'servers' ? looksLikeServer(holder[key]) : isObject(holder[key]),
+    );
+    return { path, project: null, switchedOff: undefined, keys };
+  });
+}
+
+function looksLikeServer(value: unknown): boolean {
+  return (
+    isObject(value) &&
+    (typeof value.url === 'string' || typeof value.command === 'string' || Array.isArray(value.command))
+  );
+}
+
+function keysAt({ path, value, lineOf }: ParsedFile, { path: at, keys }: Container): readonly string[] {
+  if (keys) return keys;
   const servers = valueIn(value, at);
   if (isObject(servers)) return Object.keys(servers);
   if (Array.isArray(servers) && servers.length === 0) return [];
@@ -155,15 +183,16 @@ function readEntry(
   workspace: string,
 ): ConfigEntry {
   const raw = valueIn(value, [...path, key]);
+  const folder = project !== null && isAbsolute(project) ? project : workspace;
   const isOff = isObject(raw) && (raw.disabled === true || raw.enabled === false);
   return {
     name: project === null ? key || '(no name)' : `${key}@${project}`,
     key,
     project,
     line: lineOf([...path, key]),
-    folder: project !== null && isAbsolute(project) ? project : workspace,
+    folder,
     disabled: isOff || (Array.isArray(switchedOff) && switchedOff.includes(key)),
-    ...launchOrProblem(raw, client),
+    ...launchOrProblem(raw, client, folder),
     plainCredentials: plainCredentials(raw, client).map((place) => ({
       place: place.join('.'),
       line: lineOf([...path, key, ...place]),
@@ -174,9 +203,10 @@ function readEntry(
 function launchOrProblem(
   raw: unknown,
   client: ClientName | undefined,
+  folder: string,
 ): Pick<ConfigEntry, 'launch' | 'problem'> {
   try {
-    return { launch: entryLaunch(raw, client) };
+    return { launch: splitCommand(entryLaunch(raw, client), folder) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { launch: null, problem: `its entry was not understood: ${error.message}` };

@@ -7,7 +7,7 @@ const remoteLaunchSchema = z.strictObject({
   url: z.string(),
   transport: z.literal('sse').optional(),
   headers: valuesSchema,
-  /** A command by which Claude Code makes headers. It is locked, and never run. */
+  /** A command by which Claude Code or Codex makes headers. It is locked, and never run. */
   headersHelper: z.string().optional(),
 });
 
@@ -43,4 +43,17 @@ export function mapValues(
   change: (value: string, name: string) => string,
 ): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
+}
+
+export function withoutLastSlash(url: string): string {
+  return url.replace(/^([^?]*?)\/(?=\?|$)/, '$1');
+}
+
+/** `launch` with the URL of `locked`, if the two differ only by a slash at the end of the path. */
+export function withSlashOf(locked: Launch, launch: Launch): Launch {
+  const isSame =
+    locked.kind === 'http' &&
+    launch.kind === 'http' &&
+    withoutLastSlash(locked.url) === withoutLastSlash(launch.url);
+  return isSame ? { ...launch, url: locked.url } : launch;
 }

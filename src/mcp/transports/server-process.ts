@@ -5,7 +5,7 @@ import { type Environment, type NetError, netError } from '../../net/index.js';
 import type { ConnectOptions, StdioTarget } from '../types.js';
 
 const ON_WINDOWS = process.platform === 'win32';
-/** All that a command inherits: enough to find programs and a home, and nothing that holds a secret. */
+/** What every command inherits: enough to find programs and a home, and nothing that holds a secret. */
 export const INHERITED_VARIABLES: readonly string[] = ON_WINDOWS
   ? [
       'APPDATA',
@@ -23,6 +23,9 @@ export const INHERITED_VARIABLES: readonly string[] = ON_WINDOWS
       'USERPROFILE',
     ]
   : ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'];
+/** What a command needs to download through this machine's proxy. A value with a password in it is withheld. */
+const NETWORK_VARIABLE =
+  /^(?:(?:https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE)$/i;
 /** How long a process has to exit after its input ends, and again after SIGTERM. */
 const GRACE_MS = [200, 1_000] as const;
 /** How long to wait for final output on pipes that a child of the process still holds open. */
@@ -44,12 +47,16 @@ export class ServerProcess {
   /** Resolves, with the reason, once the process is gone or has failed to start. */
   readonly ended: Promise<NetError>;
   readonly #redact: (text: string) => string;
+  readonly #withheld: readonly string[];
   #stderr = '';
 
   constructor(target: StdioTarget, options: StartOptions, redact: (text: string) => string) {
     this.#redact = redact;
+    const parentEnv = options.env ?? process.env;
+    const { withheld } = networkVariables(parentEnv);
+    this.#withheld = options.startCommand ? [] : withheld.filter((name) => target.env?.[name] === undefined);
     try {
-      this.child = options.startCommand?.(target) ?? startDirectly(target, options.env ?? process.env);
+      this.child = options.startCommand?.(target) ?? startDirectly(target, parentEnv);
     } catch (error) {
       throw startError(error, target);
     }
@@ -77,7 +84,10 @@ export class ServerProcess {
     const thrown = lines.findLast((line) => /^[\w.]*(?:Error|Exception)\b.*: /.test(line));
     const tail =
       thrown?.slice(0, STDERR_QUOTED) ?? lines.filter(Boolean).slice(-3).join(' | ').slice(-STDERR_QUOTED);
-    return tail ? `${problem}; it wrote: ${tail}` : problem;
+    const withheld = this.#withheld.join(', ');
+    return [problem, withheld && `withheld for holding a password: ${withheld}`, tail && `it wrote: ${tail}`]
+      .filter(Boolean)
+      .join('; ');
   }
 
   /** Closes its input, then sends SIGTERM, then SIGKILL. */
@@ -117,9 +127,21 @@ export class ServerProcess {
   }
 }
 
+function networkVariables(env: Environment): { passed: Environment; withheld: string[] } {
+  const names = Object.keys(env).filter((name) => NETWORK_VARIABLE.test(name));
+  const withheld = names.filter((name) => /proxy$/i.test(name) && env[name]?.includes('@'));
+  const passed = names.filter((name) => !withheld.includes(name)).map((name) => [name, env[name]]);
+  return { passed: Object.fromEntries(passed), withheld };
+}
+
 function startDirectly(target: StdioTarget, parentEnv: Environment): ChildProcessWithoutNullStreams {
   const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, parentEnv[name]]));
-  const env = { ...inherited, PATH: parentEnv.PATH ?? process.env.PATH, ...target.env };
+  const env = {
+    ...inherited,
+    ...networkVariables(parentEnv).passed,
+    PATH: parentEnv.PATH ?? process.env.PATH,
+    ...target.env,
+  };
   return spawn(target.command, target.args, {
     env,
     cwd: target.cwd,
