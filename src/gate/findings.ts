@@ -48,6 +48,22 @@ export const FINDINGS = {
     title: 'A tool has a capability that the policy forbids',
     remediation: 'Stop using the server, or add an exception with a reason and an expiry to the policy.',
   },
+  forbidden_tool: {
+    severity: 'error',
+    title: "A tool breaks the policy's denyTools, allowTools or readOnly",
+    remediation:
+      'Route the server through `assay proxy` under this policy, or add an exception to the policy.',
+  },
+  forbidden_server: {
+    severity: 'error',
+    title: "A server breaks the policy's allowServers or requirePinned",
+    remediation: 'Use an approved server at an exact version, or add an exception to the policy.',
+  },
+  blocked_by_proxy: {
+    severity: 'notice',
+    title: "The policy forbids a tool, and the entry's own proxy blocks it",
+    remediation: 'Keep the proxy in the entry.',
+  },
   low_score: {
     severity: 'error',
     title: "A server's score is under the policy's least score",

@@ -9,8 +9,11 @@ import {
   findPolicyFile,
   type LockedServer,
   type LockFile,
+  type Policy,
+  patternNeedingServerName,
   readLockFile,
   readPolicy,
+  serverBreaches,
 } from '../gate/index.js';
 import type { Target } from '../mcp/index.js';
 import type { DriftPolicy, ProxyRules } from './settings.js';
@@ -47,6 +50,7 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<P
   }
   const policy = await readPolicy(options.policy ?? findPolicyFile(lockPath));
   const serverName = locked?.name ?? options.server ?? '';
+  assertAllowed(policy, serverName, target);
   const given = options.overrides === undefined ? [] : await readOverrides(options.overrides);
   const overrides = overridesFor(serverName || (target.kind === 'http' ? target.url : ''), given);
   if (given.length > 0 && overrides.length === 0) {
@@ -63,6 +67,22 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<P
     driftPolicy: options.driftPolicy ?? 'fail_closed',
     requireCheck: options.requireCheck ?? false,
   };
+}
+
+/** A server that the policy forbids is never started or contacted. */
+function assertAllowed(policy: Policy, serverName: string, target: Target): void {
+  const launch =
+    target.kind === 'http'
+      ? { kind: target.kind, url: target.url, headers: {} }
+      : { kind: target.kind, command: target.command, args: [...target.args], env: {} };
+  const [breach] = serverBreaches(policy, serverName, launch, Date.now());
+  if (breach) throw new InputError(`the policy forbids this server: ${breach.words}`);
+  const pattern = serverName === '' ? patternNeedingServerName(policy) : undefined;
+  if (pattern !== undefined) {
+    throw new InputError(
+      `the policy has a rule for "${pattern}", so it needs this server's name: give --server NAME`,
+    );
+  }
 }
 
 function serverIn(lock: LockFile, wanted: Target | string): LockedServer | undefined {

@@ -5,6 +5,8 @@ import { type ConfigCheck, checkConfig } from '../../gate/clients/check-config.j
 import { type FoundConfig, findClientConfigs } from '../../gate/clients/find-client-configs.js';
 import { readClientConfig } from '../../gate/clients/read-client-config.js';
 import { summarizeConfigCheck } from '../../gate/output/summarize.js';
+import { breaksPolicy } from '../../gate/policy/policy-findings.js';
+import { readPolicy } from '../../gate/policy/read-policy.js';
 import { type Context, EXIT, type ExitCode, type Style } from '../context.js';
 import { formatOf, type GateFlags } from '../flags/gate.js';
 import { lookOptionsOf } from '../flags/gate-target.js';
@@ -15,6 +17,7 @@ import { warnOfUnusedOverrides } from './overrides.js';
 
 export interface ClientCheckFlags extends GateFlags {
   readonly overrides?: string;
+  readonly policy?: string;
   readonly failBelow?: number;
   readonly verbose?: boolean;
 }
@@ -35,7 +38,8 @@ export async function checkClientFile(
   const { only, verbose } = flags;
   const config = await readClientConfig(path, context.io.env);
   const overrides = flags.overrides === undefined ? [] : await readOverrides(flags.overrides);
-  const check = await checkConfig(config, { ...lookOptionsOf(flags, context), only, overrides });
+  const policy = flags.policy === undefined ? undefined : await readPolicy(flags.policy);
+  const check = await checkConfig(config, { ...lookOptionsOf(flags, context), only, overrides, policy });
   warnOfUnusedOverrides(
     overrides,
     check.servers.flatMap(({ report }) => report ?? []),
@@ -46,16 +50,28 @@ export async function checkClientFile(
       if (report) context.print(`${renderReport(report, context.style, { verbose })}\n`);
     }
   }
-  await deliver(check, summarizeConfigCheck(check), flags, [path], context);
+  await deliver(check, summarizeConfigCheck(check), flags, [path, flags.policy ?? path], context);
   context.exitCode = conclude(check, flags, context);
 }
 
-function conclude({ servers }: ConfigCheck, { failBelow = 0 }: ClientCheckFlags, context: Context): ExitCode {
+function conclude(
+  { servers }: ConfigCheck,
+  { failBelow = 0, policy }: ClientCheckFlags,
+  context: Context,
+): ExitCode {
   const low = servers.filter(({ report }) => (report?.score ?? failBelow) < failBelow);
   for (const { name, report } of low) {
     context.warn(`the score of ${visibleLine(name)}, ${report?.score}, is below ${failBelow}`);
   }
-  if (low.length > 0) return EXIT.failed;
+  const broken = servers.filter(({ findings }) => findings.some(breaksPolicy)).map(({ name }) => name);
+  if (broken.length > 0) context.warn(`the policy is broken by ${visibleLine(broken.join(', '))}`);
+  if (low.length > 0 || broken.length > 0) return EXIT.failed;
+  const unlisted = servers.filter(({ report }) => report?.status === 'live' && report.tools === null);
+  if (policy !== undefined && unlisted.length > 0) {
+    const names = visibleLine(unlisted.map(({ name }) => name).join(', '));
+    context.warn(`the tools of ${names} could not be listed, so they were not held to the policy`);
+    return EXIT.unobserved;
+  }
   return servers.every(({ state, report }) => state === 'disabled' || report?.status === 'live')
     ? EXIT.ok
     : EXIT.unobserved;

@@ -26,7 +26,7 @@ interface CheckOptions extends ClientCheckFlags, PackageFlags {
   readonly saveObservation?: string;
 }
 
-const FLAGS_FOR_A_FILE = ['only', 'run-commands', 'sarif', 'markdown'];
+const FLAGS_FOR_A_FILE = ['policy', 'only', 'run-commands', 'sarif', 'markdown'];
 const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env', 'packages'];
 
 const EXAMPLES = examples(
@@ -51,10 +51,14 @@ export function define(command: Command, context: Context): void {
     .argument('[target...]', "a URL, a package, a client's config file, or a command after --")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
+    .option('--policy <file>', "hold a config file's servers to this policy")
     .option('--overrides <file>', 'correct labels from this file')
     .option('--save-observation <file>', 'write what was seen, for `assay replay`')
     .option('--verbose', 'show every tool, finding and dimension')
-    .addHelpText('after', `${EXAMPLES}\n\nExit codes: 0 live, 1 under --fail-below, 2 bad input, 3 not live.`)
+    .addHelpText(
+      'after',
+      `${EXAMPLES}\n\nExit codes: 0 live, 1 under --fail-below or against --policy, 2 bad input, 3 not live.`,
+    )
     .action(() => check(command, command.opts<CheckOptions>(), context));
 }
 

@@ -14,6 +14,9 @@ import {
   type ReadServerOptions,
   whyNotStarted,
 } from '../observe-launch.js';
+import { entryStanding } from '../policy/entry-standing.js';
+import type { Policy } from '../policy/policy.js';
+import { policyFindings, scoreFindings } from '../policy/policy-findings.js';
 import { toolCollisions } from '../server-findings.js';
 import type { ClientName } from './client-places.js';
 import { type ClientConfig, type ConfigEntry, pickEntries } from './read-client-config.js';
@@ -44,13 +47,14 @@ export interface ConfigCheck {
 /** Probes and scores each server of a client's file, and reports what is wrong in the file itself. */
 export async function checkConfig(
   config: ClientConfig,
-  options: ReadServerOptions & { readonly only?: readonly string[] },
+  options: ReadServerOptions & { readonly only?: readonly string[]; readonly policy?: Policy },
 ): Promise<ConfigCheck> {
   const entries = pickEntries(config, options.only);
   if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
   const checked = await observeEach(entries, options, async (entry, observe) => {
     const outcome = await outcomeOf(entry, observe, options);
-    return { ...entry, outcome, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
+    const breaches = options.policy ? await heldTo(options.policy, entry, outcome.report, options) : [];
+    return { ...entry, outcome, breaches, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
   });
   const servers = checked.map((entry) => {
     const launch = entry.launch && redactLaunch(entry.launch);
@@ -60,11 +64,25 @@ export async function checkConfig(
       line: entry.line,
       target: launch && describeLaunch(launch),
       package: packageOf(launch) ?? null,
-      findings: [...entryFindings(config, entry), ...toolCollisions(entry, checked)],
+      findings: [...entry.breaches, ...entryFindings(config, entry), ...toolCollisions(entry, checked)],
       ...entry.outcome,
     };
   });
   return { file: config.path, client: config.client, servers };
+}
+
+async function heldTo(
+  policy: Policy,
+  entry: ConfigEntry,
+  report: Report | null,
+  { env }: ReadServerOptions,
+): Promise<GateFinding[]> {
+  const now = new Date();
+  const standing = await entryStanding(policy, entry.name, entry, { env, now });
+  return [
+    ...policyFindings(policy, entry.name, report?.tools ?? [], standing, now),
+    ...(typeof report?.score === 'number' ? scoreFindings(policy, entry.name, report.score, now) : []),
+  ];
 }
 
 async function outcomeOf(

@@ -4,6 +4,7 @@ import { REDACTED, REFERENCE } from '../../common/secrets/index.js';
 import type { Target } from '../../mcp/index.js';
 import { behindProxy } from '../launch/behind-proxy.js';
 import type { Launch } from '../launch/launch.js';
+import { fitsPieces } from '../policy/wildcards.js';
 import type { LockedServer, LockFile } from './lock-file.js';
 
 /**
@@ -36,14 +37,5 @@ function wordsOf(target: Target | Launch): string[] {
 }
 
 function fitsTemplate(template: string, text: string): boolean {
-  const [first = '', ...pieces] = template.replace(REFERENCE, REDACTED).split(REDACTED);
-  const last = pieces.pop();
-  if (last === undefined) return template === text;
-  if (!text.startsWith(first)) return false;
-  let rest = text.slice(first.length);
-  for (const piece of pieces) {
-    if (!rest.includes(piece)) return false;
-    rest = rest.slice(rest.indexOf(piece) + piece.length);
-  }
-  return rest.endsWith(last);
+  return fitsPieces(template.replace(REFERENCE, REDACTED).split(REDACTED), text);
 }

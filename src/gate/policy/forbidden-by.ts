@@ -1,6 +1,6 @@
 import { TEXT_UNREAD } from '../../../classifier/size-limit.js';
 import type { Classification } from '../../../classifier/types.js';
-import type { Forbiddable, Policy, PolicyException } from './policy.js';
+import type { Forbiddable, Policy, PolicyException, WaivableKey } from './policy.js';
 
 const DAY_MS = 86_400_000;
 
@@ -25,6 +25,29 @@ export function forbiddenBy(
       if (exceptions.some((exception) => !hasExpired(exception, now))) return [];
       return [{ capability, expired: exceptions[0] }];
     });
+}
+
+/** A key of the policy that a server, a tool or a call breaks. */
+export interface Breach {
+  readonly key: WaivableKey;
+  /** How it is broken, as a clause. */
+  readonly words: string;
+}
+
+/** The breaches that no exception covers today. */
+export function unlessExcepted(
+  breaches: readonly Breach[],
+  policy: Policy,
+  serverName: string,
+  toolName: string | undefined,
+  now: Date | number,
+): Breach[] {
+  return breaches.flatMap(({ key, words }) => {
+    const exceptions = exceptionsFor(policy, serverName, key, toolName);
+    if (exceptions.some((exception) => !hasExpired(exception, now))) return [];
+    const [expired] = exceptions;
+    return [{ key, words: expired ? `${words} (its exception expired on ${expired.expires})` : words }];
+  });
 }
 
 /** The exceptions that cover something, expired or not. */

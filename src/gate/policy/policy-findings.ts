@@ -2,10 +2,41 @@ import { TEXT_UNREAD } from '../../../classifier/size-limit.js';
 import type { Classification } from '../../../classifier/types.js';
 import { finding, type GateFinding } from '../findings.js';
 import { quoteFor } from '../server-findings.js';
+import type { EntryStanding } from './entry-standing.js';
 import { exceptionsFor, forbiddenBy, hasExpired } from './forbidden-by.js';
 import type { Policy, PolicyException } from './policy.js';
+import { toolBreaches } from './tool-rules.js';
 
-export function forbiddenFindings(
+const BREACH_CODES = new Set(['forbidden_server', 'forbidden_tool', 'forbidden_capability', 'low_score']);
+
+export function breaksPolicy({ code }: GateFinding): boolean {
+  return BREACH_CODES.has(code);
+}
+
+/** What the policy forbids in a server and its tools. A tool that the entry's own proxy blocks is only noted. */
+export function policyFindings(
+  policy: Policy,
+  server: string,
+  tools: readonly Classification[],
+  standing: EntryStanding,
+  now: Date,
+): GateFinding[] {
+  const forbidden = [
+    ...capabilityFindings(policy, server, tools, now),
+    ...tools.flatMap((tool) =>
+      toolBreaches(policy, server, tool, now).map(({ words }) =>
+        finding('forbidden_tool', `The policy forbids the tool ${tool.name}: ${words}.`, {
+          subject: tool.name,
+        }),
+      ),
+    ),
+  ];
+  const asBlocked = ({ message, subject }: GateFinding) =>
+    finding('blocked_by_proxy', `${message} The entry's proxy blocks it under this policy.`, { subject });
+  return [...standing.findings, ...(standing.isGuarded ? forbidden.map(asBlocked) : forbidden)];
+}
+
+function capabilityFindings(
   policy: Policy,
   server: string,
   tools: readonly Classification[],

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../common/errors.js';
-import { checkFile } from '../../common/files/file-mistakes.js';
+import { checkFile, refuseMistakes } from '../../common/files/file-mistakes.js';
 import { parseFile } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
+import { limitMistakes } from './limit-mistakes.js';
 import { EMPTY_POLICY, type Policy, policySchema } from './policy.js';
 
 const POLICY_NAMES = ['assay.policy.json', 'assay.policy.yaml', 'assay.policy.yml'];
@@ -20,5 +21,8 @@ export function findPolicyFile(lockPath: string): string | undefined {
 export async function readPolicy(path: string | undefined): Promise<Policy> {
   if (path === undefined) return EMPTY_POLICY;
   const text = await readText(path, { maxBytes: MAX_POLICY_BYTES });
-  return checkFile(policySchema, parseFile(text, path));
+  const file = parseFile(text, path);
+  const policy = checkFile(policySchema, file);
+  refuseMistakes(file, limitMistakes(policy));
+  return policy;
 }

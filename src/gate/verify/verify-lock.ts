@@ -10,6 +10,7 @@ import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
 import { byText, classificationsOf, definitionsOf } from '../lock/locked-definitions.js';
 import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
 import { type GateTarget, type MatchedServer, matchLock, matchTarget } from '../match-servers.js';
+import { entryStanding } from '../policy/entry-standing.js';
 import { unusedExceptions } from '../policy/policy-findings.js';
 import { findPolicyFile, readPolicy } from '../policy/read-policy.js';
 import { type GateOptions, type ReadServer, readServers, unreadable } from '../read-servers.js';
@@ -50,7 +51,12 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
     options,
   );
   const rules = { policy, failOn, now, locate: lockLocator(lock, text, lockPath) };
-  const servers = toVerify.map((match) => verifyServer(match, toVerify, rules));
+  const servers = await Promise.all(
+    toVerify.map(async (match) => {
+      const standing = await entryStanding(policy, match.name, match.declared, { env: options.env, now });
+      return verifyServer(match, toVerify, rules, standing);
+    }),
+  );
   const levels = servers.flatMap(({ level }) => (level === null ? [] : { level }));
   const worst = (['failed', 'unchecked'] as const).find((status) =>
     servers.some((server) => server.status === status),

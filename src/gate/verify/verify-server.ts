@@ -12,13 +12,16 @@ import { describeLaunch } from '../launch/launch.js';
 import { redactLaunch } from '../launch/redact-launch.js';
 import { wasRead } from '../lock/lock-file.js';
 import type { MatchedServer } from '../match-servers.js';
+import type { EntryStanding } from '../policy/entry-standing.js';
 import type { Policy } from '../policy/policy.js';
-import { forbiddenFindings, minScoreOf, scoreFindings } from '../policy/policy-findings.js';
+import { minScoreOf, policyFindings, scoreFindings } from '../policy/policy-findings.js';
 import type { ServerDefinitions } from '../read-servers.js';
 import { type ClassifiedServer, launchFindings, toolFindings } from '../server-findings.js';
 import { changesMeaning, refusedByProxy } from '../tool-mismatches.js';
 import type { Locate } from './lock-locator.js';
 import type { Refusal, VerifiedServer } from './verification.js';
+
+const FORBIDDEN_TOOL_CODES = new Set(['forbidden_capability', 'forbidden_tool', 'blocked_by_proxy']);
 
 interface VerifyRules {
   readonly policy: Policy;
@@ -40,6 +43,7 @@ export function verifyServer(
   match: ClassifiedServer,
   all: readonly ClassifiedServer[],
   rules: VerifyRules,
+  standing: EntryStanding,
 ): VerifiedServer {
   const { name, locked, declared, current } = match;
   const { policy, failOn, now, locate } = rules;
@@ -48,7 +52,7 @@ export function verifyServer(
 
   const findings = [
     ...declarationFailures(match),
-    ...forbiddenFindings(policy, name, match.tools, now),
+    ...policyFindings(policy, name, match.tools, standing, now),
     ...currentFindings(match, rules),
     ...(declared?.findings ?? []),
     ...toolFindings(match, all),
@@ -170,7 +174,7 @@ function refusalsOf(
     if (refusedByProxy(mismatch, policy.failOn)) reasons.set(mismatch.tool, mismatch.kind);
   }
   for (const { code, subject = '' } of findings) {
-    if (code === 'forbidden_capability') reasons.set(subject, 'forbidden');
+    if (FORBIDDEN_TOOL_CODES.has(code)) reasons.set(subject, 'forbidden');
     // The proxy compares the definition as it is sent, with the credential that the lock left out.
     const differs = code === 'credential_in_tool' && refusedByProxy({ level: 'cosmetic' }, policy.failOn);
     if (differs && !reasons.has(subject)) reasons.set(subject, 'definition_changed');

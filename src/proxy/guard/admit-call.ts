@@ -1,5 +1,11 @@
 import type { JsonObject } from '../../../json/values.js';
-import { refusedByProxy, type ToolMismatch } from '../../gate/index.js';
+import {
+  type Breach,
+  callBreaches,
+  hasToolRules,
+  refusedByProxy,
+  type ToolMismatch,
+} from '../../gate/index.js';
 import { describeProblems, validateValue } from '../../mcp/tool-call/index.js';
 import { explicitError } from '../messages/answer.js';
 import { paramsOf } from '../messages/fields.js';
@@ -40,6 +46,7 @@ export function admitCall(request: JsonObject, toolStatus: ToolStatus, rules: Pr
   const refusal =
     driftRefusal(toolStatus, rules, warnings) ??
     policyRefusal(toolStatus, rules) ??
+    limitRefusal(toolStatus.name, paramsOf(request).arguments ?? {}, rules) ??
     argumentRefusal(paramsOf(request).arguments ?? {}, toolStatus.locked ?? toolStatus.live, warnings);
   if (!refusal) return { warnings };
   const { reason, words, detail } = refusal;
@@ -79,7 +86,7 @@ function driftRefusal(
 }
 
 function policyRefusal({ name, locked, live, checked }: ToolStatus, rules: ProxyRules): Refusal | undefined {
-  if (rules.policy.forbiddenCapabilities.length === 0) return undefined;
+  if (!hasToolRules(rules.policy)) return undefined;
   const known = [locked, live].filter((profile) => profile !== undefined);
   if (known.length === 0 && checked) {
     return {
@@ -90,9 +97,21 @@ function policyRefusal({ name, locked, live, checked }: ToolStatus, rules: Proxy
   // Of a server that won't list, the name is all there is to go by.
   const profiles = known.length > 0 ? known : [new ToolProfile([{ name }])];
   const detail = [...new Set(profiles.flatMap((profile) => profile.forbiddenUnder(rules)))].join(', ');
-  return detail === ''
-    ? undefined
-    : { reason: 'forbidden_capability', words: `the policy forbids ${detail}`, detail };
+  if (detail !== '') return { reason: 'forbidden_capability', words: `the policy forbids ${detail}`, detail };
+  const breaches = profiles.flatMap((profile) => profile.breachesUnder(rules));
+  return breachRefusal('forbidden_tool', 'the policy forbids this tool', breaches);
+}
+
+function limitRefusal(tool: string, args: unknown, { policy, serverName }: ProxyRules): Refusal | undefined {
+  const breaches = callBreaches(policy, serverName, tool, args, Date.now());
+  return breachRefusal('forbidden_arguments', 'the policy limits its arguments', breaches);
+}
+
+/** The log gets the keys alone, since the words may quote an argument. */
+function breachRefusal(reason: string, opening: string, breaches: readonly Breach[]): Refusal | undefined {
+  if (breaches.length === 0) return undefined;
+  const distinct = (part: keyof Breach) => [...new Set(breaches.map((breach) => breach[part]))];
+  return { reason, words: `${opening}: ${distinct('words').join('; ')}`, detail: distinct('key').join(', ') };
 }
 
 function argumentRefusal(

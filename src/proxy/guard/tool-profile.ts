@@ -3,7 +3,7 @@ import { groupByName, isObject, type JsonObject } from '../../../json/values.js'
 import { withProtocolSpelling } from '../../../scoring/digest.js';
 import type { LabelOverride } from '../../../scoring/report.js';
 import { classifyWith } from '../../../scoring/tools/apply-override.js';
-import { forbiddenBy } from '../../gate/index.js';
+import { type Breach, forbiddenBy, toolBreaches } from '../../gate/index.js';
 import { isPlainRead } from '../../mcp/tool-call/index.js';
 import type { ProxyRules } from '../settings.js';
 
@@ -41,6 +41,18 @@ export class ToolProfile {
       forbiddenBy(policy, serverName, each, Date.now()),
     );
     return [...new Set(found.map(({ capability }) => capability))];
+  }
+
+  /** How it breaks the policy's rules on names and on reading only. */
+  breachesUnder({ policy, serverName }: ProxyRules): Breach[] {
+    if (!policy.readOnly && !policy.allowTools && !policy.denyTools) return [];
+    return this.#read().classifications.flatMap((each) => toolBreaches(policy, serverName, each, Date.now()));
+  }
+
+  /** Why the policy hides it, as a reason for the log. */
+  hiddenUnder(rules: ProxyRules): string | undefined {
+    if (this.forbiddenUnder(rules).length > 0) return 'forbidden_capability';
+    return this.breachesUnder(rules).length > 0 ? 'forbidden_tool' : undefined;
   }
 
   #read(): Reading {

@@ -18,13 +18,12 @@ export async function serveTools(request: PendingRequest, parts: SessionParts): 
   return serveLockedList('tools', request, parts, (reading) => {
     if (!request.isCancelled) watch.listed(reading);
     const comparison = reading.list.state === 'ok' ? view.compare(reading.list.value.items) : undefined;
-    const allowed = [...view.tools].flatMap(([name, locked]) =>
-      [locked, comparison?.live.get(name)].some((profile) => profile?.forbiddenUnder(rules).length)
-        ? []
-        : [locked],
+    const reasons = [...view.tools].map(
+      ([name, locked]) => locked.hiddenUnder(rules) ?? comparison?.live.get(name)?.hiddenUnder(rules),
     );
+    const allowed = [...view.tools.values()].filter((_, index) => !reasons[index]);
     const drifted = comparison !== undefined && comparison.mismatches.size > 0;
-    const hidden = allowed.length < view.tools.size ? 'forbidden_capability' : undefined;
+    const hidden = reasons.find(Boolean);
     return {
       shown: allowed.flatMap(({ definitions }) => definitions),
       reason: drifted ? 'catalog_drift' : hidden,
@@ -113,8 +112,10 @@ async function serveLiveTools(
   if (!reply || !Array.isArray(tools)) return ruling;
   const profiles = profilesByName(tools, rules.overrides);
   watch.pageShown(profiles);
-  const allowed = tools.filter((tool) => !profiles.get(nameOf(tool))?.forbiddenUnder(rules).length);
-  if (allowed.length === tools.length) return ruling;
+  const reasons = tools.map((tool) => profiles.get(nameOf(tool))?.hiddenUnder(rules));
+  const reason = reasons.find(Boolean);
+  if (!reason) return ruling;
+  const allowed = tools.filter((_, index) => !reasons[index]);
   const answer = { ...ruling.answer, reply: withValue(reply, ['result', 'tools'], allowed) };
-  return { decision: 'rewrite', reason: 'forbidden_capability', answer };
+  return { decision: 'rewrite', reason, answer };
 }
