@@ -5,7 +5,7 @@ import type { ParsedTool } from '../reading/parsed-tool.js';
 import { chanceOfReading } from './second-opinion.js';
 
 /** The least that the second opinion must give, by how plainly the definition says that the tool reads. */
-const NEEDED = { foreign: 0.25, plain: 0.6, otherwise: 0.8 };
+const NEEDED = { foreign: 0.25, plain: 0.5, otherwise: 0.8 };
 
 /** Whether a tool in which no change was found has enough evidence that it only reads. */
 export function isShownToRead(tool: ParsedTool): boolean {
