@@ -3,8 +3,9 @@ import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { InputError } from '../../common/errors.js';
 import { startsAssay } from '../launch/behind-proxy.js';
 import type { Launch } from '../launch/launch.js';
-import { packageOf, runnerCallOf } from '../launch/package-of.js';
+import { runnerCallOf } from '../launch/package-of.js';
 import { DEFAULT_LOCK_PATH } from '../lock/lock-file.js';
+import { packageNamesOf } from './package-names.js';
 import type { Policy } from './policy.js';
 import { findPolicyFile, readPolicy } from './read-policy.js';
 
@@ -16,7 +17,7 @@ const NODE = /(?:^|[/\\])node(?:\.exe)?$/;
 export function proxyArgumentsOf(launch: Launch): readonly string[] | undefined {
   if (launch.kind !== 'stdio') return undefined;
   const [program = '', ...args] = NODE.test(launch.command) ? launch.args : [launch.command, ...launch.args];
-  const fetched = packageOf(launch)?.name === 'mcp-assay' ? runnerCallOf(launch)?.args : undefined;
+  const fetched = packageNamesOf(launch).includes('npm:mcp-assay') ? runnerCallOf(launch)?.args : undefined;
   const [subcommand, ...rest] = fetched ?? (startsAssay(program) ? args : []);
   if (subcommand !== 'proxy') return undefined;
   return rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;

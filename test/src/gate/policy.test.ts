@@ -43,6 +43,7 @@ describe('servers', () => {
     ['node /srv/server.js', true],
     ['node /srv/../tmp/server.js', false],
     ['npx mcp-assay proxy --stdio -- npx @example/diary', true],
+    ['npx mcp-assay@npm:other proxy --stdio -- npx @example/diary', false],
     ['assay proxy --stdio -- npx other', false],
     ['other assay proxy --stdio -- npx @example/diary', false],
   ])('%s is allowed: %s', ([text, isAllowed]) => {
