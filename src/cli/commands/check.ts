@@ -26,7 +26,7 @@ interface CheckOptions extends ClientCheckFlags, PackageFlags {
   readonly saveObservation?: string;
 }
 
-const FLAGS_FOR_A_FILE = ['policy', 'only', 'run-commands', 'sarif', 'markdown'];
+const FLAGS_FOR_A_FILE = ['policy', 'only', 'run-commands'];
 const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env', 'packages'];
 
 const EXAMPLES = examples(
@@ -80,10 +80,8 @@ async function check(command: Command, options: CheckOptions, context: Context):
     return checkClientFile(operand, options, context);
   }
   const isSummary = options.format === 'sarif' || options.format === 'markdown';
-  refuseOptions(
-    command,
-    "needs a client's config file",
-    (option) => FLAGS_FOR_A_FILE.includes(option.name()) || (option.name() === 'format' && isSummary),
+  refuseOptions(command, "needs a client's config file", (option) =>
+    FLAGS_FOR_A_FILE.includes(option.name()),
   );
   // A package is always started in the sandbox. A command after -- never is, so the flag must not pass unnoticed.
   if (options.sandbox && !namesPackage(operand ?? ''))
@@ -97,8 +95,12 @@ async function check(command: Command, options: CheckOptions, context: Context):
     reportOn(observation, overrides, context),
     printerFor(options, context),
   ]);
-  print(report);
+  if (!isSummary) print(report);
   if (options.saveObservation) await save(options.saveObservation, observation);
+  if (isSummary || options.sarif !== undefined || options.markdown !== undefined) {
+    const { deliverOneServer } = await import('../check/one-server-summary.js');
+    await deliverOneServer(report, splitOperands(command).commandLine.slice(1), options, context);
+  }
   context.exitCode = conclude(observation, report, options, context);
 }
 

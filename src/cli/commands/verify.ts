@@ -38,6 +38,7 @@ export function define(command: Command, context: Context): void {
     .option('--lock <file>', 'the lock file', DEFAULT_LOCK_PATH)
     .option('--overrides <file>', 'correct labels from this file')
     .option('--policy <file>', 'the policy (default: assay.policy.json or .yaml beside the lock)')
+    .option('--verbose', 'show every change and finding in full')
     .addOption(new Option('--fail-on <level>', failOn).choices(LEVELS.slice(1)));
   addPackageOptions(addGateOptions(command))
     .addHelpText(

@@ -17,20 +17,25 @@ const MAX_LINE_LENGTH = 2000;
 const COLOR_OF = { good: 'green', bad: 'red', unknown: 'yellow', neutral: 'cyan' } as const;
 
 /** Each server with what is wrong or new, then the verdict, where a CI log ends. */
-export function renderSummary(
-  { servers, notes, advice = [], headline, tone }: Summary,
-  style: Style,
-): string {
-  const { colors } = style;
+export function renderSummary(summary: Summary, style: Style): string {
+  const { servers, notes, advice = [] } = summary;
   const ending = [
     ...[...notes, ...advice].map((note) => paragraph(line(note), style)),
-    colors.bold(colors[COLOR_OF[tone]](line(headline))),
+    renderHeadline(summary, style),
   ];
   return [...servers.map((server) => renderServer(server, style)), ending.join('\n')].join('\n\n');
 }
 
+export function renderHeadline({ headline, tone }: Summary, { colors }: Style): string {
+  return colors.bold(colors[COLOR_OF[tone]](line(headline)));
+}
+
+export function renderServerTitle({ name, status, tone }: GateServerSummary, { colors }: Style): string {
+  return `${colors.bold(line(name))}: ${colors[COLOR_OF[tone]](status)}`;
+}
+
 function renderServer(server: GateServerSummary, style: Style): string {
-  const { name, status, tone, detail, unchecked, touched, gained, proxyRefuses, findings, changes } = server;
+  const { detail, unchecked, touched, gained, proxyRefuses, findings, changes } = server;
   const { colors } = style;
   const inner = { ...style, width: style.width - INDENT.length };
   const rows = [
@@ -49,8 +54,9 @@ function renderServer(server: GateServerSummary, style: Style): string {
     renderChanges(changes.filter(isOfDefinition), inner),
     refused && paragraph(`${colors.yellow('The proxy would refuse:')} ${refused}`, inner),
   ].filter(Boolean);
-  const title = `${colors.bold(line(name))}: ${colors[COLOR_OF[tone]](status)}`;
-  return [title, ...body.map((part) => part.replace(/^(?=.)/gm, INDENT))].join('\n');
+  return [renderServerTitle(server, style), ...body.map((part) => part.replace(/^(?=.)/gm, INDENT))].join(
+    '\n',
+  );
 }
 
 /** A remedy stands once, under the last of a run of findings that share it. */

@@ -10,6 +10,7 @@ import { type GateServerSummary, refusalWords, type Summary, subjectWords } from
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const MAX_MESSAGE_LENGTH = 2000;
+const LINE_HASH_LENGTH = 16;
 const SARIF_LEVELS = { error: 'error', warning: 'warning', notice: 'note' } as const;
 const TITLES = new Map(Object.entries(FINDINGS).map(([code, { title }]) => [code, title]));
 const ACCEPT = 'Review the change, then run `assay lock --accept SERVER[/TOOL]`.';
@@ -44,12 +45,19 @@ const REFUSED: Rule = {
   help: 'Accept the change with `assay lock --accept`, or change the policy file.',
 };
 
-/** A SARIF 2.1.0 log. Each result points into the lock file or the client's file. */
+/** A SARIF 2.1.0 log. Each result points into the file that describes its server, if one does. */
 export function sarifOf(summary: Summary): object {
   const results = summary.servers.flatMap((server) =>
     resultsOf(server, summary.failOn).map((result) => ({ ...result, server })),
   );
   const rules = [...new Map(results.map(({ rule }) => [rule.id, rule])).values()];
+  const seen = new Map<string, number>();
+  // GitHub tracks an alert by the line hash alone. Many results share a line, so ours is of the result.
+  const fingerprintsOf = (digest: string) => {
+    const count = (seen.get(digest) ?? 0) + 1;
+    seen.set(digest, count);
+    return { 'assay/v1': digest, primaryLocationLineHash: `${digest.slice(-LINE_HASH_LENGTH)}:${count}` };
+  };
   const run = {
     tool: { driver: { name: 'assay', version: VERSION, rules: rules.map(descriptorOf) } },
     automationDetails: { id: `assay/${summary.command}/` },
@@ -67,8 +75,8 @@ export function sarifOf(summary: Summary): object {
       ruleIndex: rules.findIndex(({ id }) => id === rule.id),
       level: SARIF_LEVELS[severity],
       message: messageOf(`${server.name}: ${message}`),
-      locations: [locationOf(location ?? server.location)],
-      partialFingerprints: { 'assay/v1': digestJson([rule.id, server.name, message]) },
+      locations: [location ?? server.location ?? []].flat().map(locationOf),
+      partialFingerprints: fingerprintsOf(digestJson([rule.id, server.name, message])),
     })),
   };
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };

@@ -73,6 +73,29 @@ export function summarizeConfigCheck({ file, client, servers }: ConfigCheck): Su
   };
 }
 
+/** One server's whole report. Its results point at the first line of `file`, if there is one. */
+export function summarizeReport(report: Report, file: string | undefined): Summary {
+  const isLive = report.status === 'live';
+  const server: GateServerSummary = {
+    ...NO_DRIFT,
+    name: report.name,
+    status: statusWords(report.status, report.reason).label,
+    tone: isLive ? 'good' : 'unknown',
+    detail: reportDetail(report),
+    touched: report.package && touchedWords(report.package),
+    unchecked: isLive ? undefined : whyNotLive(report, report.status),
+    location: file === undefined ? undefined : { file, line: 1 },
+    findings: report.findings,
+  };
+  return {
+    command: 'check',
+    headline: tally([server]),
+    tone: isLive ? 'neutral' : 'unknown',
+    servers: [server],
+    notes: report.package?.tries.length ? [START_UP_ALONE] : [],
+  };
+}
+
 function verifiedDetail({ compared, level, changes, score, installed }: VerifiedServer): string {
   const prompts = compared?.prompts ? ` and ${counted(compared.prompts, 'prompt')}` : '';
   return clauses(

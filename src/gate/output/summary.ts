@@ -19,14 +19,15 @@ export interface GateServerSummary {
   readonly unchecked?: string;
   /** What its package touched in the sandbox. */
   readonly touched?: string;
-  readonly location: Location;
+  /** Absent for a server that no file describes. */
+  readonly location?: Location;
   readonly gained: readonly string[];
   readonly changes: readonly (GateChange & { readonly location?: Location })[];
   readonly findings: readonly SummaryFinding[];
   readonly proxyRefuses: readonly Refusal[];
 }
 
-/** The result of `lock`, `verify` or a config file's `check`, as the terminal, Markdown and SARIF show it. */
+/** The result of `lock`, `verify` or `check`, as the terminal, Markdown and SARIF show it. */
 export interface Summary {
   readonly command: 'lock' | 'verify' | 'check';
   readonly headline: string;

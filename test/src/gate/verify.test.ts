@@ -60,7 +60,7 @@ describe('drift', () => {
     const [team, server] = [project(), await mockServer({ tools })];
     await team.lock(server.url);
     server.set({ tools: [REWORDED, execTool()] });
-    const { code, stdout } = await team.verify();
+    const { code, stdout } = await team.verify('--verbose');
     expect(code).toBe(1);
     expect(stdout).toMatch(/gained +exec/);
     expect(stdout).toMatch(/before +Lists the parks.*\s+after +Lists all the parks/);
