@@ -5,6 +5,7 @@ import type { GivenCredentials } from './given-credentials.js';
 import type { Launch } from './launch/launch.js';
 import { packageOf } from './launch/package-of.js';
 import { redactCredentials, redactLaunch } from './launch/redact-launch.js';
+import { riskyLaunchFindings } from './launch/risky-launch.js';
 import type { LockEntry, LockSource } from './lock/lock-file.js';
 
 /** A server as a config file, the command line or the lock describes it now, before it is contacted. */
@@ -43,7 +44,12 @@ export function declaredInConfig(config: ClientConfig, entry: ConfigEntry, lockP
 
 /** A server that only the lock file, or the command line, describes. */
 export function declaredBy(source: LockSource, launch: Launch | null, lockPath: string): DeclaredServer {
-  return { source, launch, folder: dirname(lockPath), findings: packageFindings(launch) };
+  return {
+    source,
+    launch,
+    folder: dirname(lockPath),
+    findings: [...riskyLaunchFindings(launch), ...packageFindings(launch)],
+  };
 }
 
 export function entryFindings({ path }: ClientConfig, entry: ConfigEntry): GateFinding[] {
@@ -53,7 +59,12 @@ export function entryFindings({ path }: ClientConfig, entry: ConfigEntry): GateF
       location: { file: path, line },
     }),
   );
-  return [...credentials, ...packageFindings(entry.launch, { file: path, line: entry.line })];
+  const location = { file: path, line: entry.line };
+  return [
+    ...riskyLaunchFindings(entry.launch, location),
+    ...credentials,
+    ...packageFindings(entry.launch, location),
+  ];
 }
 
 /** What the lock keeps of a declaration. */

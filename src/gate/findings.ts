@@ -80,6 +80,24 @@ export const FINDINGS = {
     title: 'A command runs whichever version of a package is newest',
     remediation: 'Name an exact version, or an image digest, in the command.',
   },
+  risky_launch: {
+    severity: 'warning',
+    title: 'A command runs a download, or gives its server wide access to the machine',
+    remediation:
+      'Start a pinned package or image, without privileges, and give it only the folders that it needs.',
+  },
+  agent_exposure: {
+    severity: 'warning',
+    title: "One agent has private data, outsiders' text and a way to send data out",
+    remediation:
+      'Switch off the tools that give one of the three, or have the client ask before each call that sends data out.',
+  },
+  cross_server_order: {
+    severity: 'warning',
+    title: "A tool's definition gives an order about another server's tool",
+    remediation:
+      'Read the quoted text. Unless you want the agent to obey it, remove the server that it comes from.',
+  },
   tool_collision: {
     severity: 'warning',
     title: 'Several servers have a tool of one name',

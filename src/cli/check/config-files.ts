@@ -54,7 +54,7 @@ export async function checkClientFile(
   context.exitCode = conclude(check, flags, context);
 }
 
-function conclude(
+export function conclude(
   { servers }: ConfigCheck,
   { failBelow = 0, policy }: ClientCheckFlags,
   context: Context,

@@ -22,12 +22,15 @@ import { parseTarget, splitOperands, timeoutMsOf, withCredentials } from '../fla
 import { skipOptimizing } from '../process/skip-optimizing.js';
 
 interface CheckOptions extends ClientCheckFlags, PackageFlags {
+  readonly all?: boolean;
+  readonly identify?: boolean;
   readonly listing?: string;
   readonly saveObservation?: string;
 }
 
 const FLAGS_FOR_A_FILE = ['policy', 'only', 'run-commands'];
 const FLAGS_FOR_ONE_SERVER = ['listing', 'save-observation', 'env', 'packages'];
+const CREDENTIAL_FLAGS = ['header', 'cert', 'key', 'ca', 'client-id'];
 
 const EXAMPLES = examples(
   'assay check https://mcp.example.com/mcp',
@@ -39,6 +42,7 @@ const EXAMPLES = examples(
   'assay check pypi:diary --env DIARY_TOKEN -- --read-only',
   'assay check --env API_KEY -- node server.js',
   "assay check                                 list the clients' config files on this machine",
+  'assay check --all                           check them all, in one report',
   'assay check .mcp.json --sandbox             start its packages in a sandbox',
   'assay check .mcp.json --run-commands        check every server of one',
 );
@@ -49,6 +53,8 @@ export function define(command: Command, context: Context): void {
       '[options] [url|file]\n       assay check [options] <npm:|pypi:|oci:name> [-- <arguments...>]\n       assay check [options] -- <command...>',
     )
     .argument('[target...]', "a URL, a package, a client's config file, or a command after --")
+    .option('--all', "check every client's config file on this machine, and any that you name")
+    .option('--identify', "with --all, put this machine's user and host in the JSON")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
     .option('--policy <file>', "hold a config file's servers to this policy")
@@ -64,6 +70,8 @@ export function define(command: Command, context: Context): void {
 
 async function check(command: Command, options: CheckOptions, context: Context): Promise<void> {
   const [operand] = splitOperands(command).operands;
+  if (options.all) return checkWholeMachine(command, options, context);
+  if (options.identify) throw new InputError('--identify needs --all');
   if (command.args.length === 0 && options.listing === undefined) {
     // A script with an empty $URL must fail, and not succeed by listing config files.
     const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';
@@ -102,6 +110,18 @@ async function check(command: Command, options: CheckOptions, context: Context):
     await deliverOneServer(report, splitOperands(command).commandLine.slice(1), options, context);
   }
   context.exitCode = conclude(observation, report, options, context);
+}
+
+async function checkWholeMachine(command: Command, options: CheckOptions, context: Context): Promise<void> {
+  const { operands, commandLine } = splitOperands(command);
+  if (commandLine.length > 0 || !operands.every(namesFile))
+    throw new InputError("--all takes only clients' config files");
+  // A credential on the command line would go to every server of the machine.
+  const refused = [...FLAGS_FOR_ONE_SERVER, ...CREDENTIAL_FLAGS, 'only'];
+  refuseOptions(command, 'cannot be used with --all', (option) => refused.includes(option.name()));
+  if (!options.sandbox) refusePackageOptions(command, 'needs --sandbox');
+  const { checkAll } = await import('../check/machine.js');
+  return checkAll(operands, options, context);
 }
 
 async function observe(command: Command, options: CheckOptions, context: Context): Promise<Observation> {

@@ -1,4 +1,5 @@
 import { judge, ourFault } from '../../../scoring/index.js';
+import type { Observation } from '../../../scoring/observation/observation.js';
 import type { Report } from '../../../scoring/report.js';
 import { InputError } from '../../common/errors.js';
 import { entryFindings } from '../declared-server.js';
@@ -44,10 +45,16 @@ export interface ConfigCheck {
   readonly servers: CheckedServer[];
 }
 
+interface ContactOptions extends ReadServerOptions {
+  /** With this, the file is only read, and each server is given this reason. */
+  readonly whyNoContact?: string;
+  readonly onObserved?: (name: string, observation: Observation) => void;
+}
+
 /** Probes and scores each server of a client's file, and reports what is wrong in the file itself. */
 export async function checkConfig(
   config: ClientConfig,
-  options: ReadServerOptions & { readonly only?: readonly string[]; readonly policy?: Policy },
+  options: ContactOptions & { readonly only?: readonly string[]; readonly policy?: Policy },
 ): Promise<ConfigCheck> {
   const entries = pickEntries(config, options.only);
   if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
@@ -88,16 +95,17 @@ async function heldTo(
 async function outcomeOf(
   entry: ConfigEntry,
   observe: LaunchObserver,
-  options: ReadServerOptions,
+  options: ContactOptions,
 ): Promise<Outcome> {
   const { name, launch, folder, disabled, problem } = entry;
   const without = (state: Outcome['state'], reason?: string) => ({ state, reason, report: null });
   if (disabled) return without('disabled', 'the file switches it off');
   if (launch === null) return without('not_understood', problem);
-  const refusal = whyNotStarted(launch, options);
+  const refusal = options.whyNoContact ?? whyNotStarted(launch, options);
   if (refusal) return without('not_started', refusal);
   try {
     const { observation } = await observe(launch, folder, options);
+    options.onObserved?.(name, observation);
     const report = judge({ ...observation, name }, options);
     const fault = report.status === 'throttled' ? null : ourFault(observation, report);
     return fault === null

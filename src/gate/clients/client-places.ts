@@ -69,7 +69,7 @@ export function workspaceOf(path: string, env: Environment, cwd: string): string
 }
 
 /** Lists the paths of all operating systems. Those of another system just won't exist. */
-function userPlaces(env: Environment): ClientPlace[] {
+export function userPlaces(env: Environment): ClientPlace[] {
   const home = homeOf(env);
   const dotConfig = env.XDG_CONFIG_HOME || join(home, '.config');
   const appData = env.APPDATA || join(home, 'AppData', 'Roaming');

@@ -32,6 +32,8 @@ export interface ConfigEntry {
   readonly key: string;
   readonly project: string | null;
   readonly line: number;
+  /** The keys that lead to it in the file. */
+  readonly keys: JsonPath;
   /** Where its relative paths start. */
   readonly folder: string;
   readonly disabled: boolean;
@@ -191,6 +193,7 @@ function readEntry(
     project,
     line: lineOf([...path, key]),
     folder,
+    keys: [...path, key],
     disabled: isOff || (Array.isArray(switchedOff) && switchedOff.includes(key)),
     ...launchOrProblem(raw, client, folder),
     plainCredentials: plainCredentials(raw, client).map((place) => ({
