@@ -16,14 +16,14 @@ const MAX_NAMED = 4;
 /** `assay check --all [FILE...]`. */
 export async function checkAll(
   named: readonly string[],
-  flags: ClientCheckFlags & { readonly identify?: boolean },
+  flags: ClientCheckFlags & { readonly identity?: boolean },
   context: Context,
 ): Promise<void> {
   const overrides = flags.overrides === undefined ? [] : await readOverrides(flags.overrides);
   const check = await checkMachine(named, process.cwd(), { ...lookOptionsOf(flags, context), overrides });
   const summary = summarizeMachine(check);
   const actions = actionsOf(summary);
-  const identity = flags.identify && { user: userInfo().username, host: hostname() };
+  const identity = flags.identity && { user: userInfo().username, host: hostname() };
   if (formatOf(flags) === 'terminal') {
     const opening =
       check.files.length === 0

@@ -23,7 +23,7 @@ import { skipOptimizing } from '../process/skip-optimizing.js';
 
 interface CheckOptions extends ClientCheckFlags, PackageFlags {
   readonly all?: boolean;
-  readonly identify?: boolean;
+  readonly identity?: boolean;
   readonly listing?: string;
   readonly saveObservation?: string;
 }
@@ -54,7 +54,7 @@ export function define(command: Command, context: Context): void {
     )
     .argument('[target...]', "a URL, a package, a client's config file, or a command after --")
     .option('--all', "check every client's config file on this machine, and any that you name")
-    .option('--identify', "with --all, put this machine's user and host in the JSON")
+    .option('--identity', "with --all, put this machine's user and host in the JSON")
     .option('--listing <file>', "judge the server together with its registry's server.json")
     .option('--fail-below <score>', 'exit 1 when the score is lower', numberBetween(0, 100))
     .option('--policy <file>', "hold a config file's servers to this policy")
@@ -71,7 +71,7 @@ export function define(command: Command, context: Context): void {
 async function check(command: Command, options: CheckOptions, context: Context): Promise<void> {
   const [operand] = splitOperands(command).operands;
   if (options.all) return checkWholeMachine(command, options, context);
-  if (options.identify) throw new InputError('--identify needs --all');
+  if (options.identity) throw new InputError('--identity needs --all');
   if (command.args.length === 0 && options.listing === undefined) {
     // A script with an empty $URL must fail, and not succeed by listing config files.
     const reason = 'has nothing to check: give a URL, a file, a command after --, or --listing';

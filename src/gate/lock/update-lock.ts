@@ -111,7 +111,7 @@ function assertPartsCanBeAccepted(match: MatchedServer, lockPath: string): void 
   assertUnedited({ ...EMPTY_LOCK, servers: [locked] }, lockPath);
 }
 
-async function readOrEmpty(path: string): Promise<LockFile> {
+export async function readOrEmpty(path: string): Promise<LockFile> {
   return existsSync(path) ? parseLockFile(await readText(path), path) : EMPTY_LOCK;
 }
 

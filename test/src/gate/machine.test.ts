@@ -71,7 +71,7 @@ it('reports what meets in one client, and not what is in two', async () => {
   const only = ({ url }) => ({ mcpServers: { one: { url } } });
   team.write('home/.claude.json', { projects: { '/a': only(mail), '/b': only(post) } });
 
-  const result = await team.check('--all', '--json', '--identify');
+  const result = await team.check('--all', '--json', '--identity');
   const { clients, host } = result.json();
   expect(Object.fromEntries(clients.map((found) => [found.client, codesOf(found)]))).toEqual({
     'Claude Code': [],

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { runCli } from '../../support/cli.js';
+import { mockServer } from '../../support/mock-server.js';
+import { project, TOKEN } from './project.js';
+
+function guarded(name, text) {
+  const team = project({ TOKEN });
+  team.env.HOME = team.folder;
+  const file = team.write(name, text);
+  const guard = (...flags) =>
+    runCli(['guard', file, '--lock', team.path('assay.lock.json'), ...flags], { env: team.env });
+  return { ...team, guard, text: () => team.read(name) };
+}
+
+it('shows the edit, makes it with the comments kept, and undoes it', async () => {
+  const server = await mockServer();
+  const original = `\uFEFF{
+\t// ours
+\t"mcpServers": {
+\t\t"wiki": {
+\t\t\t"type": "http",
+\t\t\t"url": "${server.url}", // the wiki
+\t\t\t"headers": { "X-Key": "${TOKEN}" }
+\t\t},
+\t\t"notes": { "command": "notes", "args": [/* quiet */ "-q"] }
+\t}
+}`.replaceAll('\n', '\r\n');
+  const team = guarded('mcp.json', original);
+
+  const shown = await team.guard('--run-commands');
+  expect(shown.stdout).toContain(`assay login ${server.url}`);
+  expect(shown.stdout).toContain('--server notes -- notes -q');
+  expect(shown.stdout).not.toContain(TOKEN);
+  expect([team.text(), server.requests.length]).toEqual([original, 0]);
+
+  const done = await team.guard('--yes');
+  expect([done.code, done.stderr]).toEqual([3, expect.stringContaining('notes is left unguarded')]);
+  expect(team.text()).toContain(`"--header", "x-key: ${TOKEN}"] // the wiki\r\n\t\t},`);
+  expect(team.read()).not.toContain(TOKEN);
+  expect((await team.verify('--run-commands', team.path('mcp.json'), '--only', 'wiki')).code).toBe(0);
+  expect((await team.guard('--yes', '--only', 'wiki')).stdout).toContain('There is no server');
+
+  const edited = team.text();
+  team.write('mcp.json', edited.replace('the wiki', 'changed'));
+  expect((await team.guard('--undo')).stderr).toContain('"wiki" has changed');
+  team.write('mcp.json', edited.replace('ours', 'later'));
+  await team.guard('--undo');
+  expect(team.text()).toBe(original.replace('ours', 'later'));
+  expect(existsSync(team.path('mcp.json.assay-undo'))).toBe(false);
+});
+
+it("edits Codex's file, and leaves a server that it could not lock", async () => {
+  const server = await mockServer();
+  const gone = '[mcp_servers.gone]\ncommand = "/no/such/program"\nargs = [\n  "-q",\n]\n';
+  const original = `# ours\n[mcp_servers.wiki]\nurl = '${server.url}' # the wiki\nbearer_token_env_var = "TOKEN"\n\n${gone}`;
+  const team = guarded('config.toml', original);
+  const { code, stdout } = await team.guard('--yes', '--run-commands');
+  expect([code, stdout]).toEqual([3, expect.stringContaining('-- /no/such/program -q')]);
+  expect(team.text()).toContain(`env_vars = ["TOKEN"] # the wiki\n\n${gone}`);
+  await team.guard('--undo');
+  expect(team.text()).toBe(original);
+});
