@@ -5,6 +5,7 @@ import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { parseFile } from '../../common/files/parse-file.js';
 import type { Environment } from '../../net/index.js';
+import { clientOf } from '../clients/client-places.js';
 import { type ConfigEntry, clientConfigIn } from '../clients/read-client-config.js';
 import { behindProxy } from '../launch/behind-proxy.js';
 import type { Launch } from '../launch/launch.js';
@@ -35,6 +36,7 @@ export function isGuarded({ launch }: ConfigEntry): boolean {
 export function planEdit(file: GuardFile, entry: ConfigEntry, lockedName: string): GuardEdit {
   const { launch } = entry;
   if (launch === null) throw new InputError(entry.problem ?? 'its entry was not understood');
+  if (clientOf(file.path) === 'OpenCode') throw new InputError("OpenCode's entries cannot be edited");
   const isToml = /\.toml$/i.test(file.path);
   const keysIn = (text: string) => {
     const { value } = parseFile(text, file.path, isToml ? 'toml' : 'json');
