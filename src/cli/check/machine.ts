@@ -3,6 +3,7 @@ import { readOverrides } from '../../common/files/overrides-file.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { checkMachine } from '../../gate/machine/check-machine.js';
 import { actionsOf, type MachineAction, summarizeMachine } from '../../gate/machine/summarize-machine.js';
+import { readPolicy } from '../../gate/policy/read-policy.js';
 import { type Context, EXIT, type Style } from '../context.js';
 import { formatOf } from '../flags/gate.js';
 import { lookOptionsOf } from '../flags/gate-target.js';
@@ -20,7 +21,12 @@ export async function checkAll(
   context: Context,
 ): Promise<void> {
   const overrides = flags.overrides === undefined ? [] : await readOverrides(flags.overrides);
-  const check = await checkMachine(named, process.cwd(), { ...lookOptionsOf(flags, context), overrides });
+  const policy = flags.policy === undefined ? undefined : await readPolicy(flags.policy);
+  const check = await checkMachine(named, process.cwd(), {
+    ...lookOptionsOf(flags, context),
+    overrides,
+    policy,
+  });
   const summary = summarizeMachine(check);
   const actions = actionsOf(summary);
   const identity = flags.identity && { user: userInfo().username, host: hostname() };
@@ -31,7 +37,7 @@ export async function checkAll(
         : renderActions(actions, context.style);
     context.print(opening);
   }
-  const paths = check.files.map(({ file }) => file);
+  const paths = [...check.files.map(({ file }) => file), flags.policy ?? []].flat();
   await deliver({ ...identity, actions, ...check }, summary, flags, paths, context);
   const codes = check.files.map((file) =>
     file.problem === undefined ? conclude(file, flags, context) : EXIT.unobserved,

@@ -78,4 +78,8 @@ it('reports what meets in one client, and not what is in two', async () => {
     Cursor: ['cross_server_order', 'agent_exposure'],
   });
   expect([result.code, host]).toEqual([0, hostname()]);
+
+  const policy = team.write('policy.yaml', 'denyTools: ["send_*"]');
+  const held = await team.check('--all', '--json', '--policy', policy);
+  expect([held.code, held.json().actions[0].severity]).toEqual([1, 'error']);
 });
