@@ -10,12 +10,14 @@ export class EventDecoder {
   #events: EventSourceMessage[] = [];
   #afterReturn = false;
 
-  constructor() {
+  /** `onPriming` is called for an event with an id and no data, which offers to resume the stream. */
+  constructor(onPriming?: () => void) {
     this.#parser = createParser({
       maxBufferSize: DEFAULT_MAX_BYTES,
       onEvent: (event) => {
         this.lastEventId = event.id ?? this.lastEventId;
         if (event.data.trim() !== '') this.#events.push(event);
+        else if (event.id) onPriming?.();
       },
       onRetry: (retryMs) => {
         this.retryMs = retryMs;

@@ -16,6 +16,7 @@ export class ReplyReader implements EventReader {
   #found: { reply: JsonObject; size: number } | undefined;
   /** A reply with another id. On a stream of its own it can only be meant for this request. */
   #misnumbered: { reply: JsonObject; size: number } | undefined;
+  #response: HttpResponse | undefined;
   #text = '';
 
   constructor(sent: Outgoing, listener: TransportListener) {
@@ -24,7 +25,10 @@ export class ReplyReader implements EventReader {
   }
 
   get decoder(): EventDecoder {
-    this.#decoder ??= new EventDecoder();
+    this.#decoder ??= new EventDecoder(() => {
+      if (this.#response?.status === 200)
+        this.#listener.onPriming?.(this.#response.headers, this.#decoder?.retryMs);
+    });
     return this.#decoder;
   }
 
@@ -39,6 +43,7 @@ export class ReplyReader implements EventReader {
   }
 
   async read(response: HttpResponse): Promise<void> {
+    this.#response = response;
     this.#decoder?.restart();
     const { format, text } = await readBody(response, this);
     this.#text = text;

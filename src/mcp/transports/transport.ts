@@ -9,6 +9,8 @@ export interface TransportListener {
   onDeviation?(code: TransportDeviation | EnvelopeDeviation, method: string, detail: string): void;
   /** Asked after each piece of input. Nothing more is read from the server until its promise resolves. */
   whenReady?(): Promise<void> | undefined;
+  /** The server has offered to resume the stream of a request, should it break. */
+  onPriming?(headers: HttpHead['headers'], retryMs: number | undefined): void;
   /** What a command writes to standard error. */
   onStderr?(text: string): void;
   /** The process or the event stream ended without being closed by us. */

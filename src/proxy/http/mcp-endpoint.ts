@@ -4,11 +4,13 @@ import { type MessageExchange, RPC_CODES } from '../../mcp/index.js';
 import { ByteQueue, failureOfError } from '../../net/index.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
 import { type AgentResponse, GUARD_ERROR_CODE, relayed, rpcError } from '../messages/answer.js';
+import { isModern } from '../messages/fields.js';
 import { type Malformation, parseBody, TOO_LARGE } from '../messages/parse-body.js';
 import { refuseMalformed } from '../session/session.js';
 import type { SessionSource } from '../session/session-source.js';
 import { SESSION_HEADER } from '../upstream/upstream.js';
 import type { Responder } from './responder.js';
+import { parseEventId, resumableStreams } from './resumable-streams.js';
 import { type SessionEntry, SessionTable } from './session-table.js';
 import { withLoginAdvice } from './sign-in.js';
 
@@ -23,6 +25,7 @@ const NO_SESSION = {
 export class McpEndpoint {
   readonly #source: SessionSource;
   readonly #table: SessionTable;
+  readonly #streams = resumableStreams();
 
   constructor(source: SessionSource) {
     this.#source = source;
@@ -31,6 +34,7 @@ export class McpEndpoint {
 
   async serve(request: IncomingMessage, responder: Responder): Promise<void> {
     if (request.method === 'POST') return this.#post(request, responder);
+    if (request.method === 'GET' && this.#resume(responder)) return;
     // A command has no stream or session to offer until it has been initialized.
     const mayExist = this.#source.settings.target.kind === 'http' || SESSION_HEADER in responder.headers;
     if (mayExist && request.method === 'GET')
@@ -65,11 +69,23 @@ export class McpEndpoint {
 
   #postOne(message: JsonObject, responder: Responder): Promise<void> {
     if (message.method === 'initialize') responder.holdMessages();
+    else if (!isModern(message)) responder.allowResuming(this.#streams);
     return this.#inSession(responder, message, async (entry) => {
       const answer = await entry.session.handle(message, responder);
       const settled = this.#table.settle(entry, responder.headers, message, answer);
       responder.answer(await withLoginAdvice(settled, message, responder.headers, this.#source), message);
     });
+  }
+
+  /** Whether the request asked to resume one of the proxy's own streams. */
+  #resume(responder: Responder): boolean {
+    const last = parseEventId(responder.headers['last-event-id']);
+    if (!last) return false;
+    const stream = this.#streams.get(last.key);
+    if (last.position === 'end') responder.answer({ status: 204 });
+    else if (stream) stream.resume(responder.openOutlet(), last.position);
+    else responder.answer(rpcError(undefined, GUARD_ERROR_CODE, 'this stream is no longer kept', 410));
+    return true;
   }
 
   async #listen(entry: SessionEntry, responder: Responder): Promise<void> {

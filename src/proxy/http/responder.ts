@@ -7,6 +7,7 @@ import { type AgentResponse, forRevision, replyIn } from '../messages/answer.js'
 import { wireText } from '../messages/wire-text.js';
 import type { Caller } from '../session/pending-request.js';
 import { type AgentHeaders, VERSION_HEADER } from '../upstream/upstream.js';
+import { ResumableStream, type ResumableStreams, type StreamOutlet } from './resumable-streams.js';
 
 /** Headers about the connection to the proxy, or about a body that the proxy encodes again. */
 const NOT_UPWARDS =
@@ -24,6 +25,8 @@ export class Responder implements Caller {
   readonly #response: ServerResponse;
   readonly #takesStream: boolean;
   #held: JsonObject[] | undefined;
+  #streams: ResumableStreams | undefined;
+  #resumable: ResumableStream | undefined;
 
   constructor(request: IncomingMessage, response: ServerResponse) {
     this.headers = upwardHeaders(request.headers);
@@ -36,24 +39,50 @@ export class Responder implements Caller {
     this.#held = [];
   }
 
+  /** Lets the answer be a stream that the agent can resume, if the server's is one. */
+  allowResuming(streams: ResumableStreams): void {
+    this.#streams = streams;
+  }
+
+  readonly onPriming = (headers: HttpHeaders, retryMs: number | undefined): void => {
+    const response = this.#response;
+    if (!this.#streams || !this.#takesStream || response.headersSent || response.destroyed) return;
+    this.#resumable = new ResumableStream(this.#streams, this.openOutlet(headers), retryMs);
+  };
+
+  openOutlet(headers?: HttpHeaders): StreamOutlet {
+    const response = this.#response;
+    this.openStream(headers);
+    return {
+      write: (text) => this.#write(text),
+      end: (onSent) => {
+        if (!response.destroyed && !response.writableEnded) response.end(onSent);
+      },
+      whenReady: () => whenDrained(response),
+    };
+  }
+
   emit(message: JsonObject, eventId?: string): void {
     if (this.#held) this.#held.push(message);
+    else if (this.#resumable) this.#resumable.send(wireText(message));
     else if (this.#takesStream || this.#response.headersSent) {
       this.openStream();
       this.#write(eventOf(message, eventId));
     }
   }
 
-  readonly whenReady = (): Promise<void> | undefined => whenDrained(this.#response);
+  readonly whenReady = (): Promise<void> | undefined =>
+    this.#resumable ? this.#resumable.whenReady() : whenDrained(this.#response);
 
+  /** An agent that can resume its stream has not gone when it hangs up. */
   onGone(listener: () => void): void {
     if (this.#response.destroyed) listener();
-    else this.#response.on('close', () => this.#response.writableEnded || listener());
+    else this.#response.on('close', () => this.#response.writableEnded || this.#resumable || listener());
   }
 
-  openStream(): void {
+  openStream(headers?: HttpHeaders): void {
     if (this.#response.headersSent) return;
-    this.#response.writeHead(200, STREAM_HEADERS).flushHeaders();
+    this.#response.writeHead(200, { ...downwardHeaders(headers), ...STREAM_HEADERS }).flushHeaders();
     // The server's own comments stop at the proxy, and clients give up on a stream that stays silent.
     const heartbeat = setInterval(() => this.#write(':\n\n'), HEARTBEAT_MS).unref();
     if (this.#response.destroyed) clearInterval(heartbeat);
@@ -63,7 +92,10 @@ export class Responder implements Caller {
   /** Ends the response, in the form that the server chose. */
   answer(answer: AgentResponse, request: unknown = undefined): void {
     const { status, headers, reply, text = '' } = answer;
-    if (this.#response.headersSent) this.#endStream([replyIn(request, answer)]);
+    if (this.#resumable) {
+      const last = replyIn(request, answer);
+      this.#resumable.end(last && wireText(last));
+    } else if (this.#response.headersSent) this.#endStream([replyIn(request, answer)]);
     else if (!reply)
       this.#send(
         answer,

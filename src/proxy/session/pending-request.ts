@@ -4,7 +4,13 @@ import { type AttemptFailure, failureOfExchange, failureOfThrow } from '../guard
 import type { Trace } from '../log/session-log.js';
 import { freshId, paramsOf } from '../messages/fields.js';
 import { withValue } from '../messages/wire-text.js';
-import { type AgentHeaders, Cancellation, type Upstream, type WhenReady } from '../upstream/upstream.js';
+import {
+  type AgentHeaders,
+  Cancellation,
+  type Upstream,
+  type UpstreamSendOptions,
+  type WhenReady,
+} from '../upstream/upstream.js';
 
 /** The agent's end of one message. */
 export interface Caller {
@@ -13,6 +19,7 @@ export interface Caller {
   emit(message: JsonObject): void;
   /** While the agent is behind in reading, a promise that resolves once it has caught up. */
   readonly whenReady?: WhenReady;
+  readonly onPriming?: UpstreamSendOptions['onPriming'];
   /** Calls back if the agent hangs up before the answer. */
   onGone?(listener: () => void): void;
 }
@@ -81,6 +88,7 @@ export class PendingRequest implements Trace {
           headers,
           signal: controller.signal,
           whenReady: this.caller.whenReady,
+          onPriming: this.caller.onPriming,
           onMessage: (message) => {
             onMessage(message);
             this.relay(message);

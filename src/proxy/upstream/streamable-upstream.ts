@@ -38,13 +38,14 @@ export class StreamableUpstream implements Upstream {
 
   async send(
     message: JsonObject,
-    { headers, signal, onMessage, whenReady }: UpstreamSendOptions,
+    { headers, signal, onMessage, onPriming, whenReady }: UpstreamSendOptions,
   ): Promise<MessageExchange> {
     const isHandshake = message.method === 'initialize';
 
     try {
       const transport = this.#transportFor(headers, {
         onMessage: (each) => onMessage?.(each),
+        onPriming,
         whenReady: () => unlessAborted(whenReady?.(), signal),
       });
       // Messages before the answer to a handshake are held in memory, so that stream stays capped as a whole.

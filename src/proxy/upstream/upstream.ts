@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../json/values.js';
-import type { MessageExchange } from '../../mcp/index.js';
+import type { MessageExchange, TransportListener } from '../../mcp/index.js';
 import type { NetError } from '../../net/index.js';
 
 export const SESSION_HEADER = 'mcp-session-id';
@@ -17,6 +17,7 @@ export interface UpstreamSendOptions {
   readonly signal: AbortSignal;
   /** What the server says while it serves this request. */
   readonly onMessage?: (message: JsonObject) => void;
+  readonly onPriming?: TransportListener['onPriming'];
   readonly whenReady?: WhenReady;
 }
 

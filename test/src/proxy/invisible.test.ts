@@ -1,5 +1,9 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { request } from 'undici';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { withModernMeta } from '../../../src/mcp/index.js';
 import { runCli } from '../../support/cli.js';
@@ -126,5 +130,42 @@ describe('an error of the proxy’s own', () => {
     expect(jsonLines(stdout)).toEqual([{ jsonrpc: '2.0', error: expect.objectContaining({ code: -32700 }) }]);
     await server.close();
     expect((await post(proxy.url, rpc('ping'))).reply.error.code).toBe(-31090);
+  });
+});
+
+describe('a stream that the server offers to resume', () => {
+  it('can be resumed through the proxy, and its answer is still judged', async () => {
+    let finish = null;
+    const server = createServer(async (incoming, response) => {
+      const { id, method } = await json(incoming);
+      const event = (result) => `data: ${JSON.stringify({ jsonrpc: '2.0', id, result })}\n\n`;
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write('id: 1\nretry: 250\ndata: \n\n');
+      if (method === 'tools/list') response.end(event({ tools: [READ] }));
+      else finish = (result) => response.end(event(result));
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const { url } = await httpProxy(['--upstream', `http://127.0.0.1:${server.address().port}/mcp`]);
+    const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+    const resume = (id) => fetch(url, { headers: { ...headers, 'last-event-id': id } });
+    const idIn = (text) => /^id: (.+)$/m.exec(text)[1];
+
+    for (const [result, words] of [
+      [said('Order 7.'), 'Order 7.'],
+      [null, 'assay proxy:'],
+    ]) {
+      const body = JSON.stringify(rpc('tools/call', { name: READ.name }));
+      let priming = '';
+      for await (const chunk of (await request(url, { method: 'POST', headers, body })).body) {
+        priming += chunk;
+        if (priming.endsWith('\n\n')) break;
+      }
+      expect(priming).toMatch(/^id: .+\nretry: 250\ndata: \n\n$/);
+      const resumed = await resume(idIn(priming));
+      finish(result);
+      const text = await resumed.text();
+      expect(text).toContain(words);
+      expect([(await resume(idIn(text))).status, (await resume('assay_gone_0')).status]).toEqual([204, 410]);
+    }
   });
 });
