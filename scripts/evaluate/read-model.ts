@@ -5,7 +5,7 @@ import { publisherOf } from '../../labeled-sets/split.js';
 
 const ROUNDS = 300;
 const STEP = 0.5;
-const SHRINKAGE = 0.15;
+const SHRINKAGE = 0.5;
 /** A word that fewer publishers use would only memorise their tools. */
 const MIN_PUBLISHERS = 3;
 const MIN_WEIGHT = 0.1;
