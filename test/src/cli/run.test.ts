@@ -83,6 +83,17 @@ describe('run, list and show', () => {
   });
 });
 
+it('run takes its contact from ASSAY_CONTACT, unless --contact is given', async () => {
+  const [{ flags }, registry] = [await storePlace(), await registryFor({})];
+  const agentOf = async (...more) => {
+    const env = { ASSAY_CONTACT: 'ops@example.com' };
+    await runCli(['run', '--registry', registry.url, '--no-probe', ...flags, ...more], { env });
+    return registry.requests.at(-1).headers['user-agent'];
+  };
+  expect(await agentOf()).toContain('ops@example.com');
+  expect(await agentOf('--contact', 'ann@example.com')).toContain('ann@example.com');
+});
+
 describe('bad input', () => {
   const expectOneLine = ({ code, stdout, stderr }, expectedCode, cause) => {
     expect({ code, stdout }).toEqual({ code: expectedCode, stdout: '' });
