@@ -21,7 +21,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, str
     login: 'Sign in to a server with OAuth',
     proxy: 'Stand between an agent and a server, and hold it to the lock file',
     guard: "Lock the servers of a client's file, and put them behind the proxy",
-    log: "Sum up the proxy's audit log by tool",
+    log: "Sum up the proxy's audit logs by server, user and tool",
     test: "Test a server's tools against a file of contracts",
   },
   'Operate a census:': {
