@@ -27,8 +27,10 @@ export interface ServerDefinitions extends DiffSide {
   readonly scopes: readonly string[];
   readonly installed?: Installed;
   readonly clientCapabilities?: string[];
-  /** The tools that a client without capabilities is shown, when the lock was made by one. */
+  /** The tools that a client without capabilities is shown. Read for a new lock, and for a lock that was made by one. */
   readonly plainTools?: readonly unknown[];
+  /** The names of the tools that such a client is not shown. */
+  readonly capableOnlyTools?: string[];
 }
 
 /** A server's definitions and score, or why they could not be read. */
@@ -46,7 +48,10 @@ export interface GateOptions extends ReadServerOptions {
   readonly lockPath: string;
 }
 
-export function readServers(matches: readonly MatchedServer[], options: GateOptions): Promise<ReadServer[]> {
+export function readServers(
+  matches: readonly MatchedServer[],
+  options: GateOptions & { readonly isLocking?: boolean },
+): Promise<ReadServer[]> {
   if (options.credentials)
     assertOneOrigin(matches.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
   return observeEach(matches, options, async (match, observe) => {
@@ -56,7 +61,8 @@ export function readServers(matches: readonly MatchedServer[], options: GateOpti
     const credentials = mergeCredentials(kept, options.credentials);
     const sandbox = options.sandbox || declared.sandboxed;
     const runCommands = options.runCommands || declared.typed;
-    const alsoPlainTools = options.alsoPlainTools && wasRead(locked) && wasReadPlainly(locked);
+    const alsoPlainTools =
+      options.isLocking || (options.alsoPlainTools && wasRead(locked) && wasReadPlainly(locked));
     const current = await readServer(match.name, declared, observe, {
       ...options,
       credentials,
@@ -118,9 +124,20 @@ function readResultOf(
   }
   const { tools, prompts, instructions, clientCapabilities } = surface;
   const plainTools = plainToolsOf(endpoint);
+  const plainNames = new Set((plainTools ?? tools).map(nameOf));
+  const capableOnlyTools = tools.map(nameOf).filter((name) => !plainNames.has(name));
   const score = ourFault(observation, report) === null ? report.score : null;
   return {
-    definitions: { tools, prompts, instructions, scopes, installed, clientCapabilities, plainTools },
+    definitions: {
+      tools,
+      prompts,
+      instructions,
+      scopes,
+      installed,
+      clientCapabilities,
+      plainTools,
+      capableOnlyTools,
+    },
     score,
     findings,
   };

@@ -9,7 +9,7 @@ import { byText } from './locked-definitions.js';
 
 /** Our own keys, in the order in which a reviewer wants them. Within anything else, keys are sorted. */
 const KEY_ORDER = `lockfileVersion configs servers unread kind name source launch command args url package
-  installed credentials clientCapabilities scopes digest effect capabilities instructions tools prompts`.split(
+  installed credentials clientCapabilities capableOnlyTools scopes digest effect capabilities instructions tools prompts`.split(
   /\s+/,
 );
 const FOREIGN_KEYS = new Set(['definition', 'env', 'headers']);

@@ -54,6 +54,8 @@ const lockedServerSchema = lockEntrySchema.extend({
   installed: installedSchema.optional(),
   /** What we declared as a client when we read it. Absent for nothing, and for a saved tool list. */
   clientCapabilities: z.array(z.string()).optional(),
+  /** The tools that a client without those capabilities is not shown. */
+  capableOnlyTools: z.array(z.string()).optional(),
   scopes: z.array(z.string()),
   capabilities: z.array(z.string()),
   instructions: z.strictObject({ digest: digestSchema, text: z.string() }).nullable(),

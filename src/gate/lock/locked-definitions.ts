@@ -17,6 +17,9 @@ export function lockedServerOf(entry: LockEntry, definitions: ServerDefinitions)
     ...entry,
     installed: definitions.installed,
     clientCapabilities: definitions.clientCapabilities,
+    capableOnlyTools: definitions.capableOnlyTools?.length
+      ? definitions.capableOnlyTools.toSorted(byText)
+      : undefined,
     scopes: [...definitions.scopes],
     capabilities: [...new Set(tools.flatMap(({ capabilities }) => capabilities))].sort(),
     instructions: text === undefined ? null : { digest: digestText(text), text },
@@ -31,6 +34,8 @@ export function definitionsOf({
   instructions,
   scopes,
   installed,
+  clientCapabilities,
+  capableOnlyTools,
 }: LockedServer): ServerDefinitions {
   return {
     tools: tools.map(({ definition }) => definition),
@@ -38,6 +43,8 @@ export function definitionsOf({
     instructions: instructions?.text ?? null,
     scopes,
     installed,
+    clientCapabilities,
+    capableOnlyTools,
   };
 }
 

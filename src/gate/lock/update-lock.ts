@@ -38,7 +38,7 @@ export async function lockTarget(
   const lock = await readOrEmpty(options.lockPath);
   const { matches, config } = await matchTarget(lock, target, options);
   const toRead = matches.map((match) => withGivenCredentials(match, options));
-  const updates = (await readServers(toRead, options)).map(lockUpdate);
+  const updates = (await readServers(toRead, { ...options, isLocking: true })).map(lockUpdate);
   const configs = (paths: string[]) => (config === undefined ? paths : [...paths, config]);
   return (await save(options.lockPath, lock, updates, configs)) ?? lockTarget(target, options);
 }
@@ -57,7 +57,7 @@ export async function acceptChanges(
   const accepted = acceptedParts(wanted, matches);
   const chosen = [...accepted.keys()].flatMap((name) => matches.filter((match) => match.name === name));
   for (const match of chosen) if (accepted.get(match.name)) assertPartsCanBeAccepted(match, lockPath);
-  const updates = (await readServers(chosen, options)).map((server) => {
+  const updates = (await readServers(chosen, { ...options, isLocking: true })).map((server) => {
     const { name, locked, current } = server;
     const parts = accepted.get(name);
     if (!parts || !current?.definitions || !wasRead(locked)) return lockUpdate(server);

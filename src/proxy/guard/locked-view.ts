@@ -10,6 +10,8 @@ export interface ListComparison {
   readonly mismatches: ReadonlyMap<string, ToolMismatch>;
   /** The live definitions of the tools that differ. */
   readonly live: ReadonlyMap<string, ToolProfile>;
+  /** Locked tools that the server lists only to a more capable client than this agent. */
+  readonly notOffered: ReadonlySet<string>;
 }
 
 export interface Drift {
@@ -44,13 +46,16 @@ export class LockedView {
   compare(liveTools: readonly unknown[]): ListComparison {
     const digest = digestJson(liveTools);
     if (this.#last?.digest === digest) return this.#last.comparison;
+    const liveNames = new Set(liveTools.map(nameOf));
+    const notOffered = new Set(this.#server.capableOnlyTools?.filter((name) => !liveNames.has(name)));
     const mismatches = new Map(
       toolMismatches(this.#server.tools, liveTools, this.#overrides)
-        .filter(changesMeaning)
+        .filter((each) => changesMeaning(each) && !notOffered.has(each.tool))
         .map((each) => [each.tool, each]),
     );
     const comparison = {
       mismatches,
+      notOffered,
       live: profilesByName(
         liveTools.filter((tool) => mismatches.has(nameOf(tool))),
         this.#overrides,

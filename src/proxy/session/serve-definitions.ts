@@ -21,11 +21,13 @@ export async function serveTools(request: PendingRequest, parts: SessionParts): 
     const reasons = [...view.tools].map(
       ([name, locked]) => locked.hiddenUnder(rules) ?? comparison?.live.get(name)?.hiddenUnder(rules),
     );
-    const allowed = [...view.tools.values()].filter((_, index) => !reasons[index]);
+    const allowed = [...view.tools].filter(
+      ([name], index) => !reasons[index] && !comparison?.notOffered.has(name),
+    );
     const drifted = comparison !== undefined && comparison.mismatches.size > 0;
     const hidden = reasons.find(Boolean);
     return {
-      shown: allowed.flatMap(({ definitions }) => definitions),
+      shown: allowed.flatMap(([, { definitions }]) => definitions),
       reason: drifted ? 'catalog_drift' : hidden,
     };
   });
