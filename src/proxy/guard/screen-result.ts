@@ -50,7 +50,7 @@ export function screenResult(request: JsonObject, ruling: Ruling, rules: ProxyRu
 
   const warnings = [
     ...(ruling.warnings ?? []),
-    ...[...secretRules].map((rule) => `secret:${rule}`),
+    ...[...secretRules].sort().map((rule) => `secret:${rule}`),
     ...orderRules.map((rule) => `order:${rule}`),
   ];
   const withheld = (reason: string, why: string): Ruling => {
