@@ -16,7 +16,10 @@ export function isShownToRead(tool: ParsedTool): boolean {
     ? named.kind === 'read' && named.verb.from === 0
     : tool.name.hasAt(EFFECT.questions, 0);
   if (opensWithRead && tool.description.sentences.length === 0) return true;
-  return chanceOfReading(tool) >= NEEDED[plainnessOf(lead, named)];
+  // `order_history` has few words to go by, and its last one is plain.
+  const onlyNamesInformation =
+    !named && tool.description.sentences.length === 0 && tool.name.endsWith(EFFECT.information);
+  return chanceOfReading(tool) >= NEEDED[onlyNamesInformation ? 'plain' : plainnessOf(lead, named)];
 }
 
 function plainnessOf(lead: Action | undefined, named: Action | undefined): keyof typeof NEEDED {

@@ -7,13 +7,13 @@ import { table } from './layout.js';
 
 const HEADER = ['Tool', 'Calls', ...DECISIONS, 'Median ms', 'p95 ms', 'Notes'];
 const MAX_NAMES = 5;
-const MAX_BLOCKED_ROWS = 20;
+const MAX_REFUSED_ROWS = 20;
 
 export function renderLogSummary(summary: Required<LogSummary>, style: Style): string {
   const rows = summary.tools.map((tool) => rowOf(tool, style));
   return [
     ...serverLines(summary, style),
-    ...blockedLines(summary, style),
+    ...refusedLines(summary, style),
     rows.length > 0
       ? table(rows, style, { header: HEADER, alignRight: [1, 2, 3, 4, 5, 6, 7] })
       : 'No tool was called.',
@@ -26,26 +26,26 @@ export function renderLogSummary(summary: Required<LogSummary>, style: Style): s
 
 function serverLines({ servers }: Required<LogSummary>, style: Style): string[] {
   if (servers.length === 0) return [];
-  const rows = servers.map(({ server, calls, blocked, users, hosts }) => [
+  const rows = servers.map(({ server, calls, refused, users, hosts }) => [
     cell(server),
-    ...[calls, blocked].map(figure),
+    ...[calls, refused].map(figure),
     hosts.length > 0 ? figure(hosts.length) : '-',
     names(users),
   ]);
-  const header = ['Server', 'Calls', 'Blocked', 'Hosts', 'Users'];
+  const header = ['Server', 'Calls', 'Refused', 'Hosts', 'Users'];
   return [table(rows, style, { header, alignRight: [1, 2, 3] }), ''];
 }
 
-function blockedLines({ blocked }: Required<LogSummary>, style: Style): string[] {
-  if (blocked.length === 0) return [];
-  const rows = blocked
-    .slice(0, MAX_BLOCKED_ROWS)
+function refusedLines({ refused }: Required<LogSummary>, style: Style): string[] {
+  if (refused.length === 0) return [];
+  const rows = refused
+    .slice(0, MAX_REFUSED_ROWS)
     .map(({ count, server, subject, user, reason }) => [
       figure(count),
       ...[server, subject, user, reason].map(cell),
     ]);
-  const header = ['Blocked', 'Server', 'Request', 'User', 'Reason'];
-  const rest = blocked.length - rows.length;
+  const header = ['Refused', 'Server', 'Request', 'User', 'Reason'];
+  const rest = refused.length - rows.length;
   const more = rest > 0 ? [`and ${figure(rest)} more, which --json lists`] : [];
   return [table(rows, style, { header, alignRight: [0] }), ...more, ''];
 }

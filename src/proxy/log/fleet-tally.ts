@@ -13,10 +13,10 @@ export interface ServerUse {
   /** Tool calls that came to an end. */
   readonly calls: number;
   /** Requests of any method. */
-  readonly blocked: number;
+  readonly refused: number;
 }
 
-export interface BlockedRequests {
+export interface RefusedRequests {
   readonly server: string | null;
   /** The tool, or the method of a request that is not a tool call. */
   readonly subject: string | null;
@@ -25,10 +25,10 @@ export interface BlockedRequests {
   readonly count: number;
 }
 
-/** Counts which servers are in use, by whom, and what was blocked. */
+/** Counts which servers are in use, by whom, and what was refused. */
 export class FleetTally {
   readonly #servers = new Map<string | null, { users: Set<string>; hosts: Set<string>; calls: number }>();
-  readonly #blocked = new Map<string, BlockedRequests>();
+  readonly #refused = new Map<string, RefusedRequests>();
 
   addLine({ server, user, host }: LineOrigin, endsCall: boolean): void {
     const use = this.#servers.get(server) ?? { users: new Set(), hosts: new Set(), calls: 0 };
@@ -40,20 +40,20 @@ export class FleetTally {
 
   addBlock({ server, user }: LineOrigin, subject: string | null, reason: string): void {
     const key = JSON.stringify([server, subject, reason, user]);
-    const count = (this.#blocked.get(key)?.count ?? 0) + 1;
-    this.#blocked.set(key, { server, subject, reason, user: user ?? null, count });
+    const count = (this.#refused.get(key)?.count ?? 0) + 1;
+    this.#refused.set(key, { server, subject, reason, user: user ?? null, count });
   }
 
   /** Each list has the most frequent first. */
-  summary(): { servers: ServerUse[]; blocked: BlockedRequests[] } {
-    const blocked = [...this.#blocked.values()].sort((one, other) => other.count - one.count);
+  summary(): { servers: ServerUse[]; refused: RefusedRequests[] } {
+    const refused = [...this.#refused.values()].sort((one, other) => other.count - one.count);
     const servers = [...this.#servers].map(([server, { users, hosts, calls }]) => ({
       server,
       users: [...users].sort(),
       hosts: [...hosts].sort(),
       calls,
-      blocked: blocked.reduce((sum, each) => sum + (each.server === server ? each.count : 0), 0),
+      refused: refused.reduce((sum, each) => sum + (each.server === server ? each.count : 0), 0),
     }));
-    return { servers: servers.sort((one, other) => other.calls - one.calls), blocked };
+    return { servers: servers.sort((one, other) => other.calls - one.calls), refused };
   }
 }

@@ -6,7 +6,7 @@ import { sourceName } from '../../common/files/read-text.js';
 import { textChunks, textLines } from '../../common/files/text-chunks.js';
 import { DECISIONS, type Decision } from '../guard/verdict.js';
 import { MAX_UNREAD_BYTES } from '../limits.js';
-import { type BlockedRequests, FleetTally, type ServerUse } from './fleet-tally.js';
+import { FleetTally, type RefusedRequests, type ServerUse } from './fleet-tally.js';
 
 const originSchema = z.object({
   server: z.string().nullish(),
@@ -60,7 +60,7 @@ export interface ToolSummary extends Record<Decision, number> {
 export interface LogSummary {
   readonly tools: ToolSummary[];
   readonly servers?: ServerUse[];
-  readonly blocked?: BlockedRequests[];
+  readonly refused?: RefusedRequests[];
   /** Of every method, not only tool calls. */
   readonly decisions: Record<Decision, number>;
   /** `open` counts those with no summary yet. */

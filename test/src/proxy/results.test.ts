@@ -118,10 +118,10 @@ describe('the policy on results', () => {
     const user = userInfo().username;
     expect((await runCli(['log', ...paths, '--json'])).json()).toMatchObject({
       servers: [
-        { server: 'shop', users: [user], hosts: [hostname()], calls: 3, blocked: 2 },
-        { server: 'node', users: [], calls: 1, blocked: 0 },
+        { server: 'shop', users: [user], hosts: [hostname()], calls: 3, refused: 2 },
+        { server: 'node', users: [], calls: 1, refused: 0 },
       ],
-      blocked: [
+      refused: [
         { server: 'shop', subject: WRITE.name, reason: 'result_order', user, count: 1 },
         { subject: 'resources/read' },
       ],
