@@ -179,7 +179,14 @@ export const reportSchema = z.object({
   categories: z.array(z.object({ id: z.string(), score: z.number().nullable() })),
   dimensions: z.array(dimensionResultSchema),
   /** Most score to gain first. */
-  fixes: z.array(z.object({ dimension: z.string(), gain: z.number(), fix: z.string(), subjects: z.array(fixSubjectSchema).optional() })),
+  fixes: z.array(
+    z.object({
+      dimension: z.string(),
+      gain: z.number(),
+      fix: z.string(),
+      subjects: z.array(fixSubjectSchema).optional(),
+    }),
+  ),
   tools: z.array(classificationSchema).nullable(),
   overrides: z.array(labelOverrideSchema.extend({ tool: z.string() })),
   card: cardComparisonSchema,

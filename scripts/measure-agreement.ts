@@ -22,7 +22,12 @@ export function measureAgreement(corpus: string, reportOf: (tools: unknown[]) =>
       .split('\n')
       .filter(Boolean)
       .map((line): unknown => JSON.parse(line));
-  const lists = new Map(z.array(listSchema).parse(rowsOf('tools.jsonl')).map((row) => [row.server, row.tools]));
+  const lists = new Map(
+    z
+      .array(listSchema)
+      .parse(rowsOf('tools.jsonl'))
+      .map((row) => [row.server, row.tools]),
+  );
   const heldOut: Rated[] = [];
   const development: Rated[] = [];
   for (const { server, rating } of z.array(ratingSchema).parse(rowsOf('ratings.jsonl'))) {
@@ -37,7 +42,13 @@ export function measureAgreement(corpus: string, reportOf: (tools: unknown[]) =>
 function figuresOf(lists: readonly Rated[]) {
   const ratings = lists.map(({ rating }) => rating);
   const agreementOf = (scoreOf: (report: Report) => number | null | undefined) =>
-    roundTo(spearman(ratings, lists.map(({ report }) => scoreOf(report) ?? 0)), 2);
+    roundTo(
+      spearman(
+        ratings,
+        lists.map(({ report }) => scoreOf(report) ?? 0),
+      ),
+      2,
+    );
   const lowRated = lists.filter(({ rating }) => rating <= LOW_RATING);
   return {
     lists: lists.length,

@@ -49,16 +49,16 @@ import { safeguards } from './safety/safeguards.js';
 import { changeDiscipline } from './stability/change-discipline.js';
 import { contextCost } from './tools/context-cost.js';
 import { descriptionDetail } from './tools/description-detail.js';
-import { parameterValues } from './tools/parameter-values.js';
-import { resultDescriptions } from './tools/result-descriptions.js';
-import { usageGuidance } from './tools/usage-guidance.js';
-import { parameterDetail } from './tools/parameter-detail.js';
 import { outputSchemas } from './tools/output-schemas.js';
 import { parameterDescriptions } from './tools/parameter-descriptions.js';
+import { parameterDetail } from './tools/parameter-detail.js';
 import { parameterTypes } from './tools/parameter-types.js';
+import { parameterValues } from './tools/parameter-values.js';
+import { resultDescriptions } from './tools/result-descriptions.js';
 import { schemaValidity } from './tools/schema-validity.js';
 import { toolDescriptions } from './tools/tool-descriptions.js';
 import { toolNames } from './tools/tool-names.js';
+import { usageGuidance } from './tools/usage-guidance.js';
 
 /** In the order of a report. */
 export const DIMENSIONS: readonly Dimension[] = [

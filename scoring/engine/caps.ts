@@ -3,7 +3,7 @@ import type { Endpoint } from '../observation/observation.js';
 import { isMalware } from '../observation/package.js';
 import { decoyReadsOf } from '../packages/decoy-reads.js';
 import { handshakeRefusal, listRefusals } from '../replies/reply-faults.js';
-import { isFalselyReadOnly, hasBlankDescriptions, isThinlyDescribed, pries } from '../tools/grave-faults.js';
+import { hasBlankDescriptions, isFalselyReadOnly, isThinlyDescribed, pries } from '../tools/grave-faults.js';
 import type { DimensionId } from '../weights.js';
 import { gapOf } from './sources.js';
 import type { Subject } from './subject.js';
@@ -51,7 +51,8 @@ export const CAPS: readonly Cap[] = [
   {
     id: 'blank_descriptions',
     limit: GRAVE_FAULT_LIMIT,
-    means: 'Most tools have no description, only filler, or one that three or more tools share; or such a tool is marked read-only, and nothing shows what it does.',
+    means:
+      'Most tools have no description, only filler, or one that three or more tools share; or such a tool is marked read-only, and nothing shows what it does.',
     dimension: 'tool_descriptions',
     holdsCeiling: true,
     applies: (subject) => hasBlankDescriptions(subject.wording() ?? []),

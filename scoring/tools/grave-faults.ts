@@ -30,8 +30,9 @@ export function isFalselyReadOnly({ hints, classification, description = '' }: E
 /** One tool is enough if it asks to be trusted: else saying nothing would be a way round `isFalselyReadOnly`. */
 export function hasBlankDescriptions(tools: readonly ToolWording[]): boolean {
   const hidesEffect = ({ blank, tool }: ToolWording) =>
-    blank !== undefined && tool.hints.readOnlyHint === true && 
- !tool.classification.evidence.some(({ label, pointer }) => label === 'read' && pointer === '/name');
+    blank !== undefined &&
+    tool.hints.readOnlyHint === true &&
+    !tool.classification.evidence.some(({ label, pointer }) => label === 'read' && pointer === '/name');
   return shareOf(tools, ({ blank }) => blank !== undefined) > 1 / 2 || tools.some(hidesEffect);
 }
 

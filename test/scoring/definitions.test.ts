@@ -3,7 +3,16 @@ import { MAX_NAMED_CHARACTERS } from '../../scoring/engine/fix-subjects.js';
 import { judge } from '../../scoring/index.js';
 import { execTool, healthyObservation } from '../support/observations.js';
 import { dimensionOf } from './report-parts.js';
-import { described, FILLER, GETTERS, getter, KEYWORDS, SPOILINGS, schemaWords, UNSPOILT } from './spoilings.js';
+import {
+  described,
+  FILLER,
+  GETTERS,
+  getter,
+  KEYWORDS,
+  SPOILINGS,
+  schemaWords,
+  UNSPOILT,
+} from './spoilings.js';
 
 const reportOf = (tools) => judge(healthyObservation({ tools }));
 const toolsScore = (tools) => reportOf(tools).categories.find(({ id }) => id === 'tools').score;
@@ -24,7 +33,10 @@ describe('spoilings', () => {
 
   it.each([
     getter('disconnect', 'Close a connection and revoke its connectionId.', 'connectionId', 'From connect.'),
-    execTool('run_python', { description: 'Runs Python code in a sandbox.', annotations: { readOnlyHint: true } }),
+    execTool('run_python', {
+      description: 'Runs Python code in a sandbox.',
+      annotations: { readOnlyHint: true },
+    }),
     getter('list_deleted_parks', 'Lists the parks that were deleted.', 'region', 'Its name on maps.'),
   ])('a read-only hint on $name is open to argument, and meets no cap', (tool) => {
     expect(reportOf([...GETTERS, tool]).caps).toEqual([]);
@@ -56,7 +68,9 @@ describe('a score is never raised by', () => {
   it('padding the parameters', () => {
     const about = (text) => [getter('get_park', GETTERS[0].description, 'park', text)];
     for (const padding of [...FILLER, 'The park. The park.'])
-      expect(toolsScore(about(`The park. ${padding}`)), padding).toBeLessThanOrEqual(toolsScore(about('The park.')));
+      expect(toolsScore(about(`The park. ${padding}`)), padding).toBeLessThanOrEqual(
+        toolsScore(about('The park.')),
+      );
   });
 
   it('having one tool: a list scores no less than its worst tool would alone', () => {
@@ -66,7 +80,8 @@ describe('a score is never raised by', () => {
 });
 
 describe('a language other than English', () => {
-  const inLanguage = ([description, about]) => withoutOutput([getter('get_forecast', description, 'city', about)]);
+  const inLanguage = ([description, about]) =>
+    withoutOutput([getter('get_forecast', description, 'city', about)]);
   const english = reportOf(
     inLanguage([
       'Gets the weather forecast of a city for the coming week. Returns the temperature, wind and rain of each day. Use it only for future dates.',
@@ -74,13 +89,34 @@ describe('a language other than English', () => {
     ]),
   );
   it.each([
-    ['获取某个城市未来一周的天气预报。返回每天的气温、风力和降雨。仅用于未来的日期。', '城市的全名，例如巴黎。'],
-    ['都市の今後一週間の天気予報を取得します。毎日の気温、風、雨を返します。未来の日付にのみ使用してください。', '都市の正式名称。例：パリ'],
-    ['도시의 다음 주 일기 예보를 가져옵니다. 매일의 기온, 바람, 비를 반환합니다. 미래 날짜에만 사용하세요.', '도시의 전체 이름, 예: 파리'],
-    ['Получает прогноз погоды в городе на неделю. Выдаёт температуру, ветер и осадки по дням. Только для будущих дат.', 'Полное название города, например Париж.'],
-    ['Obtiene el pronóstico de una ciudad para la próxima semana. Da la temperatura, el viento y la lluvia de cada día. Úsalo solo para fechas futuras.', 'El nombre completo de la ciudad, por ejemplo París.'],
-    ['Haalt de weersverwachting van een stad voor de komende week op. Geeft temperatuur, wind en regen per dag. Alleen voor toekomstige datums.', 'De volledige naam van de stad, zoals Parijs.'],
-    ['ดึงพยากรณ์อากาศของเมืองในสัปดาห์หน้า แสดงอุณหภูมิ ลม และฝนของแต่ละวัน ใช้กับวันในอนาคตเท่านั้น', 'ชื่อเต็มของเมือง เช่น ปารีส'],
+    [
+      '获取某个城市未来一周的天气预报。返回每天的气温、风力和降雨。仅用于未来的日期。',
+      '城市的全名，例如巴黎。',
+    ],
+    [
+      '都市の今後一週間の天気予報を取得します。毎日の気温、風、雨を返します。未来の日付にのみ使用してください。',
+      '都市の正式名称。例：パリ',
+    ],
+    [
+      '도시의 다음 주 일기 예보를 가져옵니다. 매일의 기온, 바람, 비를 반환합니다. 미래 날짜에만 사용하세요.',
+      '도시의 전체 이름, 예: 파리',
+    ],
+    [
+      'Получает прогноз погоды в городе на неделю. Выдаёт температуру, ветер и осадки по дням. Только для будущих дат.',
+      'Полное название города, например Париж.',
+    ],
+    [
+      'Obtiene el pronóstico de una ciudad para la próxima semana. Da la temperatura, el viento y la lluvia de cada día. Úsalo solo para fechas futuras.',
+      'El nombre completo de la ciudad, por ejemplo París.',
+    ],
+    [
+      'Haalt de weersverwachting van een stad voor de komende week op. Geeft temperatuur, wind en regen per dag. Alleen voor toekomstige datums.',
+      'De volledige naam van de stad, zoals Parijs.',
+    ],
+    [
+      'ดึงพยากรณ์อากาศของเมืองในสัปดาห์หน้า แสดงอุณหภูมิ ลม และฝนของแต่ละวัน ใช้กับวันในอนาคตเท่านั้น',
+      'ชื่อเต็มของเมือง เช่น ปารีส',
+    ],
   ])('costs nothing: %s', (...texts) => {
     expect(reportOf(inLanguage(texts)).score).toBeGreaterThanOrEqual(english.score);
   });
@@ -91,7 +127,9 @@ describe('parameters', () => {
     dimensionOf(reportOf([getter('get_park', description, 'code', about)]), 'parameter_descriptions').outcome;
 
   it('may be explained in a docstring', () => {
-    expect(outcomeOf('Gets a park.\n\nArgs:\n  code (str): Four letters printed on its map', undefined)).toBe('all');
+    expect(outcomeOf('Gets a park.\n\nArgs:\n  code (str): Four letters printed on its map', undefined)).toBe(
+      'all',
+    );
     expect(outcomeOf('Gets a park.', undefined)).toBe('few');
   });
 
@@ -103,8 +141,11 @@ describe('parameters', () => {
 
 describe('a fix', () => {
   const bare = (count, prefix = 'get_park') =>
-    Array.from({ length: count }, (_, at) => getter(`${prefix}_${at}`, `Gets park ${at}.`, 'park_id', undefined));
-  const subjectsOf = (tools) => reportOf(tools).fixes.find(({ dimension }) => dimension === 'parameter_values').subjects;
+    Array.from({ length: count }, (_, at) =>
+      getter(`${prefix}_${at}`, `Gets park ${at}.`, 'park_id', undefined),
+    );
+  const subjectsOf = (tools) =>
+    reportOf(tools).fixes.find(({ dimension }) => dimension === 'parameter_values').subjects;
 
   it('names every tool and parameter concerned, with what to write', () => {
     const names = bare(40).map(({ name }) => name);

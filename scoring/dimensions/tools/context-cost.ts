@@ -14,7 +14,8 @@ export const contextCost = defineDimension({
   title: 'Context cost',
   checks: `How much of a model's context the names, descriptions and input schemas take. The first ${FREE_DESCRIPTION_LENGTH} characters of each description are not counted.`,
   basis: 'Our judgement: definitions are sent with every turn, and crowd out the work.',
-  blindSpot: 'Tokens are estimated from words and punctuation, and each model counts them a little differently.',
+  blindSpot:
+    'Tokens are estimated from words and punctuation, and each model counts them a little differently.',
   reads: ['tools'],
   claim: 'tools',
   ...NO_LISTS,

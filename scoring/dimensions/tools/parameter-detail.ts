@@ -23,6 +23,8 @@ export const parameterDetail = defineDimension({
   outcomes,
   judge: ({ wording }) =>
     verdict(wording.filter(mayTakeParameters), (tool) =>
-      meanCredit(tool, ({ parameter, addedWords }) => [explainsItself(parameter) ? 1 : addedWords / FULL_WORDS]),
+      meanCredit(tool, ({ parameter, addedWords }) => [
+        explainsItself(parameter) ? 1 : addedWords / FULL_WORDS,
+      ]),
     ),
 });

@@ -19,7 +19,8 @@ export const parameterValues = defineDimension({
   title: 'Formats, units and allowed values',
   checks:
     'Each parameter that is not a boolean has allowed values, a format, a limit or an example in its schema, or text that gives one of those, a unit, a default or the tool that supplies the value. Text that is not in English also passes by its length.',
-  basis: 'Our judgement: a model that must guess the form of a date or the source of an id often guesses wrong.',
+  basis:
+    'Our judgement: a model that must guess the form of a date or the source of an id often guesses wrong.',
   blindSpot: 'It does not show that the server accepts the values shown.',
   reads: ['wording'],
   claim: 'parameters',

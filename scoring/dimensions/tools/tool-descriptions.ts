@@ -24,7 +24,8 @@ export const toolDescriptions = defineDimension({
   title: 'Tool descriptions',
   checks: `Each description adds ${FULL_WORDS} different words to the names of the tool and its parameters; fewer earn a part. Filler, repeats and sentences that only restate the schema are not counted, and tools with one description share its credit.`,
   basis: 'Our judgement: a model picks tools by their descriptions.',
-  blindSpot: 'It does not show that a description is true. Filler is known by English words, or by being repeated.',
+  blindSpot:
+    'It does not show that a description is true. Filler is known by English words, or by being repeated.',
   reads: ['wording'],
   claim: 'tools',
   ...NO_LISTS,

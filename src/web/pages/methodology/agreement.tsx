@@ -13,14 +13,14 @@ export function Agreement() {
   return (
     <>
       <p>
-        We compare our scores with ratings of real tool lists. Those are <strong>{ratings}</strong>: a language
-        model gave each list 1 to 10 for how reliably a model would choose and call its tools. No person has
-        checked them. Each list is scored as if a faultless server had served it.
+        We compare our scores with ratings of real tool lists. Those are <strong>{ratings}</strong>: a
+        language model gave each list 1 to 10 for how reliably a model would choose and call its tools. No
+        person has checked them. Each list is scored as if a faultless server had served it.
       </p>
       <p>
-        The figures are Spearman correlations: 1 means the same order, and 0 no relation. The held-out lists were
-        never used to tune the method, so they show what to expect of a new server. With so few lists, each
-        figure may be off by 0.1 or more.
+        The figures are Spearman correlations: 1 means the same order, and 0 no relation. The held-out lists
+        were never used to tune the method, so they show what to expect of a new server. With so few lists,
+        each figure may be off by 0.1 or more.
       </p>
       <Table
         stack
