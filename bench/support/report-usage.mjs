@@ -9,11 +9,11 @@ process.on('exit', () => {
   const usage = { peakMb: maxRSS / 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 };
   // Node counts no child. Linux tells of those that still run.
   for (const pid of (existsSync(CHILDREN) && readFileSync(CHILDREN, 'utf8').match(/\d+/g)) || []) {
-    const read = (file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+    const read = (/** @type {string} */ file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
     if (!read('cmdline').includes('judge-worker')) continue;
     const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
     usage.cpuSeconds += (user + system) / TICKS_A_SECOND;
-    usage.peakMb += Number(/VmHWM:\s*(\d+)/.exec(read('status'))[1]) / 1024;
+    usage.peakMb += Number(/VmHWM:\s*(\d+)/.exec(read('status'))?.[1]) / 1024;
   }
   process.stderr.write(`\nusage ${JSON.stringify(usage)}\n`);
 });

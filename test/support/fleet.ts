@@ -68,6 +68,7 @@ export async function startFleet({ count, hosts = 8, hostOf = (index) => index, 
   const fleet = {
     server: () => ({}),
     latencyMs: 0,
+    onRequest: undefined as ((request: object) => void) | undefined,
     ...changeable,
     count,
     hosts: addresses,
