@@ -12,7 +12,9 @@ export const MAX_DEFINITION_SIZE = 1_200_000;
 export const MAX_SERVER_SIZE = 8_000_000;
 const QUOTE_LENGTH = 40;
 const MAX_ICON_LENGTH = 10_000;
-const INLINE_IMAGE = /^(data:image\/[\w.+-]{1,40};base64,)[A-Za-z\d+/=]+$/;
+const INLINE_IMAGE = /^data:image\/[\w.+-]{1,40};base64,/;
+// A search for one character, as a `+` over megabytes can overflow the regular expression's stack.
+const NOT_BASE64 = /[^A-Za-z\d+/=]/;
 
 /** The flag of a tool that was read only in part, and the label of the evidence for that. */
 export const TEXT_UNREAD = 'text_unread';
@@ -94,8 +96,8 @@ function withoutLargeIcons(definition: unknown): unknown {
   if (!isObject(definition) || !Array.isArray(definition.icons)) return definition;
   const icons = definition.icons.map((icon: unknown) => {
     if (!isObject(icon) || typeof icon.src !== 'string' || icon.src.length <= MAX_ICON_LENGTH) return icon;
-    const prefix = INLINE_IMAGE.exec(icon.src)?.[1];
-    return prefix
+    const prefix = INLINE_IMAGE.exec(icon.src)?.[0];
+    return prefix && !NOT_BASE64.test(icon.src.slice(prefix.length))
       ? { ...icon, src: `${prefix}… sha256:${createHash('sha256').update(icon.src).digest('hex')}` }
       : icon;
   });
