@@ -69,6 +69,8 @@ export async function startFleet({ count, hosts = 8, hostOf = (index) => index, 
     server: () => ({}),
     latencyMs: 0,
     onRequest: undefined as ((request: object) => void) | undefined,
+    /** Set by `holdAllButTwo`. */
+    admit: undefined as ((index: number) => Promise<void>) | undefined,
     ...changeable,
     count,
     hosts: addresses,
@@ -96,6 +98,7 @@ export async function startFleet({ count, hosts = 8, hostOf = (index) => index, 
     const index = found < count ? found : null;
     record(index, exchange);
     fleet.onRequest?.({ index, host, exchange });
+    if (index !== null) await fleet.admit?.(index);
     const {
       behaviour = 'live',
       latencyMs = fleet.latencyMs,

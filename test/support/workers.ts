@@ -50,3 +50,21 @@ export async function finishedServers({ db }) {
     .execute();
   return rows.map(({ name }) => Number(/\d+$/.exec(name)));
 }
+
+/**
+ * Lets the fleet answer the first two servers that are asked, and makes the others wait until the returned function
+ * is called. So a run saves something but can't end, however slowly the test itself goes.
+ */
+export function holdAllButTwo(fleet) {
+  const admitted = new Set();
+  let release = () => undefined;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  fleet.admit = async (index) => {
+    if (admitted.size < 2) admitted.add(index);
+    if (!admitted.has(index)) await released;
+  };
+  onTestFinished(release);
+  return release;
+}

@@ -8,6 +8,7 @@ import { hasPostgres, storePlace, useStore } from '../../support/stores.js';
 import {
   atRequest,
   finishedServers,
+  holdAllButTwo,
   logOf,
   processFor,
   seededPoints,
@@ -24,28 +25,34 @@ const ALL_LIVE = {
   ourFaults: 0,
 };
 
-const slowFleet = () => fleetFor({ count: SERVERS, hosts: 4, latencyMs: 25 });
+/** Longer than any server is held. */
+const TIMEOUT_SECONDS = 150;
+
+const smallFleet = () => fleetFor({ count: SERVERS, hosts: 4, latencyMs: 5 });
 const runArgs = (fleet, flags) => [
   ...['run', '--registry', fleet.registryUrl, '--concurrency', '2', '--json'],
+  ...['--timeout', String(TIMEOUT_SECONDS)],
   ...LOCAL_RUN_FLAGS,
   ...flags,
 ];
 const askedAmong = (fleet, indexes) => indexes.filter((index) => fleet.requestCounts[index] > 0);
 
-/** Sends a signal at the fleet's `point`th request after a further result has been saved. */
-async function signalAt(point, signal, { child, done }, fleet, store) {
-  const before = await countRows(store, 'observations');
-  await until(async () => (await countRows(store, 'observations')) > before);
-  await atRequest(fleet, point, () => child.kill(signal));
+/** Once more than `saved` results are in the store, releases the fleet and sends a signal at its `point`th request. */
+async function signalAt(point, signal, { child, done }, { fleet, release, store, saved = 0 }) {
+  await until(async () => (await countRows(store, 'observations')) > saved);
+  const sent = atRequest(fleet, point, () => child.kill(signal));
+  release();
+  await sent;
   return done;
 }
 
 describe('a killed run', () => {
   it('is resumed on the embedded store, without asking a finished server again', async () => {
-    const [fleet, place] = [await slowFleet(), await storePlace('embedded')];
+    const [fleet, place] = [await smallFleet(), await storePlace('embedded')];
+    const release = holdAllButTwo(fleet);
     const run = processFor(runArgs(fleet, place.flags));
     const reader = await atRequest(fleet, 1, () => openStore({ ...place.options, access: 'read' }));
-    await signalAt(seededPoints(1, 1, 20)[0], 'SIGKILL', run, fleet, reader);
+    await signalAt(seededPoints(1, 1, 20)[0], 'SIGKILL', run, { fleet, release, store: reader });
     await reader.close();
 
     const store = await openStore(place.options);
@@ -64,18 +71,13 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
   const held = useStore('postgres');
 
   it('a run survives SIGKILL, Ctrl-C and SIGKILL again, and asks no finished server twice', async () => {
-    const fleet = await slowFleet();
+    const fleet = await smallFleet();
     const signals = ['SIGKILL', 'SIGINT', 'SIGKILL'];
     for (const [round, point] of seededPoints(signals.length, 1, 20).entries()) {
       const finished = await finishedServers(held.store);
       fleet.resetCounts();
-      const { code } = await signalAt(
-        point,
-        signals[round],
-        processFor(runArgs(fleet, held.flags)),
-        fleet,
-        held.store,
-      );
+      const hold = { fleet, release: holdAllButTwo(fleet), store: held.store, saved: finished.length };
+      const { code } = await signalAt(point, signals[round], processFor(runArgs(fleet, held.flags)), hold);
       expect(code).toBe(signals[round] === 'SIGINT' ? 130 : null);
       expect(askedAmong(fleet, finished)).toEqual([]);
       expect(await countRows(held.store, 'current_reports')).toBe(0);
@@ -86,17 +88,15 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
   });
 
   it("a killed worker's jobs go to another, which skips the servers that were finished", async () => {
-    const fleet = await fleetFor({ count: SERVERS, hosts: 1, latencyMs: 25 });
+    const fleet = await fleetFor({ count: SERVERS, hosts: 1, latencyMs: 5 });
     const notices = [];
     const options = { workers: true, hostConcurrency: 2, onNotice: (notice) => notices.push(notice) };
-    const running = runNight(held.store, fleet.registryUrl, options);
-    await signalAt(
-      seededPoints(1, 1, 20)[0],
-      'SIGKILL',
-      processFor(['worker', ...held.flags]),
-      fleet,
-      held.store,
-    );
+    const hold = { fleet, release: holdAllButTwo(fleet), store: held.store };
+    const running = runNight(held.store, fleet.registryUrl, {
+      ...options,
+      timeoutMs: TIMEOUT_SECONDS * 1000,
+    });
+    await signalAt(seededPoints(1, 1, 20)[0], 'SIGKILL', processFor(['worker', ...held.flags]), hold);
 
     const finished = await finishedServers(held.store);
     fleet.resetCounts();
@@ -108,12 +108,13 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
   });
 
   it('a run that is killed while workers probe is resumed, and one beside it is refused', async () => {
-    const fleet = await slowFleet();
+    const fleet = await smallFleet();
     await workerFor(held.flags);
+    const release = holdAllButTwo(fleet);
     const run = processFor(runArgs(fleet, held.flags));
     const second = await atRequest(fleet, 1, () => runCli(runArgs(fleet, held.flags)));
     expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining('under way') });
-    await signalAt(seededPoints(1, 1, 20)[0], 'SIGKILL', run, fleet, held.store);
+    await signalAt(seededPoints(1, 1, 20)[0], 'SIGKILL', run, { fleet, release, store: held.store });
 
     const finished = await finishedServers(held.store);
     fleet.resetCounts();

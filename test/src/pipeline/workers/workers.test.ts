@@ -11,7 +11,7 @@ import { runCli, startCli } from '../../../support/cli.js';
 import { censusBehaviour } from '../../../support/fleet.js';
 import { collect, countRows, fleetFor, LOCAL_RUN_FLAGS, runNight } from '../../../support/pipeline.js';
 import { hasPostgres, useStore } from '../../../support/stores.js';
-import { atRequest, logOf, until, workerFor } from '../../../support/workers.js';
+import { atRequest, holdAllButTwo, logOf, until, workerFor } from '../../../support/workers.js';
 
 const serversTaken = (worker) => logOf(worker, 'job taken').reduce((sum, { servers }) => sum + servers, 0);
 
@@ -83,8 +83,10 @@ describe.skipIf(!hasPostgres)('workers', () => {
     const fleet = await fleetFor({ count: 40, hosts: 4, latencyMs: 40 });
     const notices = [];
     const onNotice = (notice) => notices.push(notice);
-    const running = runNight(held.store, fleet.registryUrl, { concurrency: 2, onNotice });
+    const release = holdAllButTwo(fleet);
+    const running = runNight(held.store, fleet.registryUrl, { concurrency: 2, timeoutMs: 150_000, onNotice });
     const worker = await atRequest(fleet, 1, () => workerFor(held.flags));
+    release();
     await until(() => serversTaken(worker) > 0);
     expect((await worker.stop()).code).toBe(0);
     fleet.latencyMs = 0;
