@@ -56,7 +56,11 @@ async function handshakeUnanswered(
   timeoutMs: number,
 ): Promise<Attempt | Era> {
   const initializing = initialize(conversation, { timeoutMs });
-  const discovery = await Promise.race([asking, initializing.then(() => undefined)]);
+  // A stateless server may refuse `initialize` before it answers the earlier request.
+  const afterInitialize = initializing.then((attempt) =>
+    attempt instanceof ConnectError ? asking : undefined,
+  );
+  const discovery = await Promise.race([asking, afterInitialize]);
   // A server of both eras would now be held to the older one by the `initialize` that is on its way.
   if (discovery && isModern(discovery)) return 'modern';
   return unlessCrashed(await initializing, discovery);

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../../src/mcp/index.js';
+import { tempDir } from '../../support/files.js';
 import { failure, listen } from '../net/servers.js';
 import { deviationsOf, GREETING } from './scripted-server.js';
 
@@ -42,6 +44,24 @@ it.each([
 ])('connects to a server that %s server/discover', async (_name, other) => {
   const client = await clientOf(node(legacy(other)), { timeoutMs: 30_000 });
   expect(client.handshake).toMatchObject({ era: 'legacy', transport: 'stdio' });
+});
+
+it('connects to a stateless server that refuses initialize before it answers server/discover', async () => {
+  // Only its first process holds the answer back, until it has been sent initialize.
+  const script = `const fs = require('fs');
+    const marker = ${JSON.stringify(join(tempDir(), 'refused'))};
+    const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
+    const discover = (id) => send({ id, result: { supportedVersions: ['2026-07-28'], capabilities: {} } });
+    let held;
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method } = JSON.parse(line);
+      if (method === 'server/discover') return fs.existsSync(marker) ? discover(id) : (held = id);
+      fs.writeFileSync(marker, '');
+      send({ id, error: { code: -32601, message: 'Method not found' } });
+      setTimeout(discover, 50, held);
+    });`;
+  const client = await clientOf(node(script), { timeoutMs: 60_000 });
+  expect(client.handshake).toMatchObject({ era: 'modern', transport: 'stdio' });
 });
 
 it('names a missing command or folder', async () => {
