@@ -1,5 +1,5 @@
-import { hostname, userInfo } from 'node:os';
 import { readOverrides } from '../../common/files/overrides-file.js';
+import { localIdentity } from '../../common/process/identity.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { checkMachine } from '../../gate/machine/check-machine.js';
 import { actionsOf, type MachineAction, summarizeMachine } from '../../gate/machine/summarize-machine.js';
@@ -29,7 +29,7 @@ export async function checkAll(
   });
   const summary = summarizeMachine(check);
   const actions = actionsOf(summary);
-  const identity = flags.identity && { user: userInfo().username, host: hostname() };
+  const identity = flags.identity && localIdentity();
   if (formatOf(flags) === 'terminal') {
     const opening =
       check.files.length === 0
