@@ -1,3 +1,4 @@
+export { whyForbidden } from './guard/server-gate.js';
 export { type HttpFrontOptions, type RunningProxy, startHttpProxy } from './http/http-front.js';
 export { DEFAULT_CHECK_INTERVAL_MS, DEFAULT_PORT, DEFAULT_RETRIES, DEFAULT_SILENCE_MS } from './limits.js';
 export { loadRules, type RuleOptions } from './load-rules.js';

@@ -13,7 +13,6 @@ import {
   patternNeedingServerName,
   readLockFile,
   readPolicy,
-  serverBreaches,
 } from '../gate/index.js';
 import type { Target } from '../mcp/index.js';
 import type { DriftPolicy, ProxyRules } from './settings.js';
@@ -50,7 +49,7 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<P
   }
   const policy = await readPolicy(options.policy ?? findPolicyFile(lockPath));
   const serverName = locked?.name ?? options.server ?? '';
-  assertAllowed(policy, serverName, target);
+  assertNamed(policy, serverName);
   const given = options.overrides === undefined ? [] : await readOverrides(options.overrides);
   const overrides = overridesFor(serverName || (target.kind === 'http' ? target.url : ''), given);
   if (given.length > 0 && overrides.length === 0) {
@@ -69,14 +68,7 @@ export async function loadRules(target: Target, options: RuleOptions): Promise<P
   };
 }
 
-/** A server that the policy forbids is never started or contacted. */
-function assertAllowed(policy: Policy, serverName: string, target: Target): void {
-  const launch =
-    target.kind === 'http'
-      ? { kind: target.kind, url: target.url, headers: {} }
-      : { kind: target.kind, command: target.command, args: [...target.args], env: {} };
-  const [breach] = serverBreaches(policy, serverName, launch, Date.now());
-  if (breach) throw new InputError(`the policy forbids this server: ${breach.words}`);
+function assertNamed(policy: Policy, serverName: string): void {
   const pattern = serverName === '' ? patternNeedingServerName(policy) : undefined;
   if (pattern !== undefined) {
     throw new InputError(

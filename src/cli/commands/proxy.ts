@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { hostname, userInfo } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LEVELS } from '../../../scoring/diff/index.js';
 import { InputError } from '../../common/errors.js';
+import { localIdentity } from '../../common/process/identity.js';
 import { visibleLine, visibleText } from '../../common/text/visible-text.js';
 import { counted } from '../../common/text/wording.js';
 import { withLaterLogin } from '../../credentials/index.js';
@@ -22,6 +22,7 @@ import {
   serveStdioProxy,
   startHttpProxy,
   streamSink,
+  whyForbidden,
 } from '../../proxy/index.js';
 import type { Context } from '../context.js';
 import { examples, integerBetween, numberBetween, repeated } from '../flags/parsers.js';
@@ -153,12 +154,14 @@ function meantForServer(env: Environment): Record<string, string> {
 async function settingsOf(target: Target, flags: Flags, context: Context): Promise<ProxySettings> {
   const { env, stderr } = context.io;
   const { auditLog = '-', checkInterval } = flags;
+  const rules = await loadRules(target, flags);
   return {
-    rules: await loadRules(target, flags),
-    target: await signedIn(target, flags, context),
+    rules,
+    // Signing in would contact the server.
+    target: whyForbidden(target, rules, Date.now()) ? target : await signedIn(target, flags, context),
     logSink: auditLog === '-' ? streamSink(stderr, 'on standard error') : fileSink(auditLog),
     logArguments: flags.logArguments ?? false,
-    logIdentity: flags.logIdentity ? { user: userInfo().username, host: hostname() } : undefined,
+    logIdentity: flags.logIdentity ? localIdentity() : undefined,
     timeoutMs: timeoutMsOf(flags) ?? DEFAULT_SILENCE_MS,
     retries: flags.retries ?? DEFAULT_RETRIES,
     checkIntervalMs: checkInterval === undefined ? DEFAULT_CHECK_INTERVAL_MS : checkInterval * 1000,

@@ -13,6 +13,7 @@ const GUARDED_METHODS = new Set([
   'initialize',
   'server/discover',
 ]);
+const DECIMAL = /^-?\d+\.\d+$/;
 const ENCODED = /^=\?base64\?(.*)\?=$/;
 
 /** Why a message of the agent must not be forwarded; `undefined` if it may be. */
@@ -61,16 +62,24 @@ function callProblem(params: JsonObject): string | undefined {
 
 /** A gateway behind the proxy may route by these headers, and never read the body that the guard judged. */
 function headerProblem(message: JsonObject, headers: AgentHeaders): string | undefined {
-  const expected = routingHeaders(message);
-  for (const name of ['mcp-method', 'mcp-name']) {
-    const [given, wanted] = [headers[name], expected[name]];
-    if (given === undefined || wanted === undefined || decoded(given) === decoded(wanted)) continue;
-    return `the ${name} header disagrees with the body`;
-  }
+  const problem = disagreement(routingHeaders(message), headers);
+  if (problem) return problem;
   const [given, wanted] = [headers['mcp-protocol-version'], modernVersionOf(message)];
   return given && wanted && given !== wanted
     ? 'the mcp-protocol-version header disagrees with the body'
     : undefined;
+}
+
+/** Names the first of the agent's headers that says something other than the body. */
+export function disagreement(fromBody: AgentHeaders, headers: AgentHeaders): string | undefined {
+  for (const [name, wanted] of Object.entries(fromBody)) {
+    const given = headers[name];
+    if (given === undefined || decoded(given) === decoded(wanted)) continue;
+    // Languages write the same number differently.
+    if (DECIMAL.test(given) && String(Number(given)) === wanted) continue;
+    return `the ${name} header disagrees with the body`;
+  }
+  return undefined;
 }
 
 function decoded(value: string): string {

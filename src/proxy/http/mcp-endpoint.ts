@@ -36,7 +36,9 @@ export class McpEndpoint {
     if (request.method === 'POST') return this.#post(request, responder);
     if (request.method === 'GET' && this.#resume(responder)) return;
     // A command has no stream or session to offer until it has been initialized.
-    const mayExist = this.#source.settings.target.kind === 'http' || SESSION_HEADER in responder.headers;
+    const { settings, gate } = this.#source;
+    const mayExist =
+      !gate.isShut() && (settings.target.kind === 'http' || SESSION_HEADER in responder.headers);
     if (mayExist && request.method === 'GET')
       return this.#inSession(responder, {}, (entry) => this.#listen(entry, responder));
     if (mayExist && request.method === 'DELETE')

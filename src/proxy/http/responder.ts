@@ -22,6 +22,7 @@ const STREAM_HEADERS = { 'content-type': EVENT_STREAM, 'cache-control': 'no-cach
 /** The agent's end of one HTTP request. The answer becomes an event stream once a message has to go before it. */
 export class Responder implements Caller {
   readonly headers: AgentHeaders;
+  readonly setsHeaders = true;
   readonly #response: ServerResponse;
   readonly #takesStream: boolean;
   #held: JsonObject[] | undefined;

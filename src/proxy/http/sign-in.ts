@@ -53,10 +53,10 @@ async function namesResource({ status, headers }: AgentResponse, source: Session
 /** Relays the documents that a challenged client looks for at the server's origin. Any other path is not found. */
 export async function authMetadata(
   path: string,
-  { settings: { target }, http }: SessionSource,
+  { settings: { target }, http, gate }: SessionSource,
 ): Promise<AgentResponse> {
   const [, document, ofEndpoint] = DOCUMENT.exec(path) ?? [];
-  if (document === undefined || target.kind !== 'http') return NOT_FOUND;
+  if (document === undefined || target.kind !== 'http' || gate.isShut()) return NOT_FOUND;
   const { origin, pathname } = new URL(target.url);
   const url = origin + document + (ofEndpoint ? pathname.replace(/\/$/, '') : '');
   try {

@@ -8,7 +8,15 @@ import type { AuditLog } from './audit-log.js';
 
 export type CheckTrigger = 'first_contact' | 'list_changed' | 'listing' | 'interval' | 'call';
 export type EndCause =
-  'closed' | 'expired' | 'idle' | 'evicted' | 'replaced' | 'upstream_closed' | 'no_handshake' | 'shutdown';
+  | 'closed'
+  | 'expired'
+  | 'idle'
+  | 'evicted'
+  | 'replaced'
+  | 'upstream_closed'
+  | 'no_handshake'
+  | 'forbidden_server'
+  | 'shutdown';
 
 const MAX_DRIFTED_TOOLS = 100;
 

@@ -15,6 +15,8 @@ import {
 /** The agent's end of one message. */
 export interface Caller {
   readonly headers: AgentHeaders;
+  /** The agent came over HTTP, so the headers that repeat its message are its own to set. */
+  readonly setsHeaders?: boolean;
   /** Sends the agent a message ahead of the answer. */
   emit(message: JsonObject): void;
   /** While the agent is behind in reading, a promise that resolves once it has caught up. */
@@ -86,6 +88,7 @@ export class PendingRequest implements Trace {
         this.attempt > 1 ? withValue(this.message, ['id'], freshId()) : this.message,
         {
           headers,
+          addsNoHeaders: this.caller.setsHeaders,
           signal: controller.signal,
           whenReady: this.caller.whenReady,
           onPriming: this.caller.onPriming,

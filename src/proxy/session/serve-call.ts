@@ -1,9 +1,10 @@
-import { paramHeaders } from '../../mcp/index.js';
+import { paramHeaders, RPC_CODES } from '../../mcp/index.js';
 import { admitCall } from '../guard/admit-call.js';
 import { judgeResult } from '../guard/judge-result.js';
+import { disagreement } from '../guard/malformation.js';
 import { resultPolicyFor } from '../guard/screen-result.js';
 import type { Ruling } from '../guard/verdict.js';
-import { lostSession, relayed } from '../messages/answer.js';
+import { lostSession, relayed, rpcError } from '../messages/answer.js';
 import { isModern, paramsOf } from '../messages/fields.js';
 import type { PendingRequest } from './pending-request.js';
 import { passedRefusal } from './relay.js';
@@ -23,10 +24,15 @@ export async function serveCall(request: PendingRequest, parts: SessionParts): P
   const mirrored = isModern(message)
     ? paramHeaders(profile?.definitions[0]?.inputSchema, params.arguments)
     : undefined;
+  const detail = mirrored && disagreement(mirrored, caller.headers);
+  if (detail) {
+    const answer = rpcError(message.id, RPC_CODES.headerMismatch, detail, 400);
+    return { decision: 'block', reason: 'malformed_request', detail, answer };
+  }
   const passed = await parts.relay.pass(request, {
     isRepeatable: profiles.length > 0 && profiles.every(({ isRepeatable }) => isRepeatable),
     isRead: profiles.length > 0 && profiles.every(({ isRead }) => isRead),
-    headers: mirrored ? { ...caller.headers, ...mirrored } : caller.headers,
+    headers: mirrored && !caller.setsHeaders ? { ...caller.headers, ...mirrored } : caller.headers,
   });
   const { empty } = resultPolicyFor(message, parts.rules);
   const judge = (answer: Ruling['answer']) =>

@@ -2,6 +2,7 @@ import { VERSION } from '../../common/process/version.js';
 import { StdioTransport } from '../../mcp/index.js';
 import { createHttp, type Http } from '../../net/index.js';
 import { LockedView } from '../guard/locked-view.js';
+import { ServerGate } from '../guard/server-gate.js';
 import { AuditLog } from '../log/audit-log.js';
 import { SessionLog } from '../log/session-log.js';
 import type { ProxySettings } from '../settings.js';
@@ -10,12 +11,22 @@ import type { Upstream, UpstreamEvents } from '../upstream/upstream.js';
 import { UrlUpstream } from '../upstream/url-upstream.js';
 import { Session } from './session.js';
 
+/** Takes the place of a forbidden server, which is never started or contacted. */
+const NO_UPSTREAM: Upstream = {
+  ownsSession: false,
+  send: () => Promise.reject(new Error('the policy forbids this server')),
+  listen: async () => undefined,
+  endSession: async () => undefined,
+  close: async () => undefined,
+};
+
 /** Opens sessions, and holds what they share: the log, the lock file and the connections. */
 export class SessionSource {
   readonly settings: ProxySettings;
   readonly http: Http;
   /** For what is refused before it reaches a session. */
   readonly sessionlessLog: SessionLog;
+  readonly gate: ServerGate;
   readonly #log: AuditLog;
   readonly #view: LockedView | undefined;
 
@@ -28,25 +39,34 @@ export class SessionSource {
     this.#log = new AuditLog(settings.logSink, origin, start, settings.onWarning);
     this.#view = rules.locked && new LockedView(rules.locked, rules.overrides);
     this.sessionlessLog = new SessionLog(this.#log, settings.logArguments, null);
+    this.gate = new ServerGate(settings, this.sessionlessLog);
     // Requests are not paced, and a 429 is passed to the agent.
     const allowedOrigins = target.kind === 'http' ? [target.url] : [];
     this.http = createHttp({ allowedOrigins, hostRate: 0, obeyRetryAfter: false, env });
   }
 
   open(): Session {
-    const { settings } = this;
+    const { settings, gate } = this;
     const log = new SessionLog(this.#log, settings.logArguments);
-    return new Session({ settings, view: this.#view, log, openUpstream: (events) => this.#upstream(events) });
+    return new Session({
+      settings,
+      gate,
+      view: this.#view,
+      log,
+      openUpstream: (events) => this.#upstream(events),
+    });
   }
 
   /** Call it once every session has ended. */
   async close(): Promise<void> {
+    this.gate.close();
     await this.http.close();
     this.#log.close();
   }
 
   #upstream(events: UpstreamEvents): Upstream {
     const { target, env, onStderr } = this.settings;
+    if (this.gate.isShut()) return NO_UPSTREAM;
     if (target.kind === 'http') return new UrlUpstream(target, this.http, events);
     return new ChannelUpstream(
       (listener) => new StdioTransport(target, { ...listener, onStderr }, { env }),

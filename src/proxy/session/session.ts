@@ -6,6 +6,7 @@ import { onAbort } from '../../net/index.js';
 import type { LockedView } from '../guard/locked-view.js';
 import { malformationOf } from '../guard/malformation.js';
 import { screenResult } from '../guard/screen-result.js';
+import type { ServerGate } from '../guard/server-gate.js';
 import type { Ruling } from '../guard/verdict.js';
 import { MAX_BACKLOG, MAX_UNREAD_BYTES, SLOW_AGENT_WAIT_MS } from '../limits.js';
 import type { EndCause, SessionLog } from '../log/session-log.js';
@@ -39,6 +40,7 @@ const BEFORE_CONTACT = new Set<unknown>(['initialize', 'server/discover', 'ping'
 
 export interface SessionOptions {
   readonly settings: ProxySettings;
+  readonly gate: ServerGate;
   readonly view: LockedView | undefined;
   readonly log: SessionLog;
   readonly openUpstream: (events: UpstreamEvents) => Upstream;
@@ -54,6 +56,8 @@ export class Session {
   onUpstreamClosed: ((reason: string) => void) | undefined;
   readonly upstream: Upstream;
   readonly #parts: SessionParts;
+  readonly #gate: ServerGate;
+  readonly #forgetGate: () => void;
   readonly #onWarning: ProxySettings['onWarning'];
   readonly #pending = new Map<PendingRequest, Promise<AgentResponse>>();
   readonly #ending = new AbortController();
@@ -61,7 +65,7 @@ export class Session {
   readonly #backlog: JsonObject[] = [];
   #ended: Promise<void> | undefined;
 
-  constructor({ settings, view, log, openUpstream }: SessionOptions) {
+  constructor({ settings, gate, view, log, openUpstream }: SessionOptions) {
     this.upstream = openUpstream({
       onMessage: (message) => this.#receiveUnasked(message),
       whenReady: () => this.#whenAgentsReady(),
@@ -72,6 +76,8 @@ export class Session {
     const watch = new ToolWatch(view, reader, log, settings);
     this.#parts = { rules: settings.rules, view, log, relay, reader, watch };
     this.#onWarning = settings.onWarning;
+    this.#gate = gate;
+    this.#forgetGate = onAbort(gate.signal, () => void this.end('forbidden_server'));
   }
 
   /** Aborts when the session ends. */
@@ -82,6 +88,8 @@ export class Session {
   /** Judges one message of the agent, forwards it if it is allowed, and gives the answer. Never rejects. */
   async handle(message: unknown, caller: Caller): Promise<AgentResponse> {
     if (!isObject(message)) return this.refuse(message, NOT_AN_OBJECT);
+    const forbidden = this.#gate.refusalOf(message);
+    if (forbidden) return forbidden;
     if (this.signal.aborted)
       return isCall(message) && isId(message.id)
         ? explicitError(message, 'the request was not sent: the session has ended.')
@@ -150,6 +158,7 @@ export class Session {
   async #end(cause: EndCause): Promise<void> {
     const { watch, reader, log } = this.#parts;
     const reason = new Error('the session ended');
+    this.#forgetGate();
     watch.stop();
     // When the server has gone, each request is about to fail with the true reason.
     if (cause !== 'upstream_closed') {

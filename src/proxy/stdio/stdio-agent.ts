@@ -60,7 +60,6 @@ export class StdioAgent {
 
   /** Tells the server that its session is over. It may refuse, or be gone. */
   async leave(): Promise<void> {
-    await this.finish();
     if (SESSION_HEADER in this.#headers)
       await this.#session.upstream.endSession(this.#headers).catch(() => undefined);
   }

@@ -57,7 +57,8 @@ export async function serveStdioProxy(
   forgetSignal();
   input.destroy();
   await session.end(cause);
-  await agent.leave();
+  await agent.finish();
+  if (!source.gate.isShut()) await agent.leave();
   await source.close();
   if (problem !== undefined) throw new UnobservableError(problem);
 }

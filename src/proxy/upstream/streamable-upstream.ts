@@ -24,6 +24,7 @@ import {
 } from './upstream.js';
 
 const END_SESSION_TIMEOUT_MS = 2_000;
+const NO_ADDED_HEADERS = { 'mcp-method': null, 'mcp-name': null, 'mcp-protocol-version': null };
 
 /** Streamable HTTP of either era. Each message goes with the headers that the agent gave it. */
 export class StreamableUpstream implements Upstream {
@@ -38,7 +39,7 @@ export class StreamableUpstream implements Upstream {
 
   async send(
     message: JsonObject,
-    { headers, signal, onMessage, onPriming, whenReady }: UpstreamSendOptions,
+    { headers, addsNoHeaders, signal, onMessage, onPriming, whenReady }: UpstreamSendOptions,
   ): Promise<MessageExchange> {
     const isHandshake = message.method === 'initialize';
 
@@ -50,6 +51,7 @@ export class StreamableUpstream implements Upstream {
       });
       // Messages before the answer to a handshake are held in memory, so that stream stays capped as a whole.
       return await transport.send(message, {
+        headers: addsNoHeaders ? NO_ADDED_HEADERS : undefined,
         signal,
         timeoutMs: Number.POSITIVE_INFINITY,
         longStream: !isHandshake,

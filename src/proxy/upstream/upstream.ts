@@ -13,6 +13,8 @@ export type WhenReady = () => Promise<void> | undefined;
 
 export interface UpstreamSendOptions {
   readonly headers: AgentHeaders;
+  /** A header that the agent left out stays out, so that the server answers as it would directly. */
+  readonly addsNoHeaders?: boolean;
   /** The only limit on time. With a `Cancellation` as its reason, the server is told to stop. */
   readonly signal: AbortSignal;
   /** What the server says while it serves this request. */

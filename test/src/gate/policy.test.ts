@@ -129,22 +129,19 @@ describe('the commands', () => {
     ).toEqual(['forbidden_tool', 'forbidden_arguments']);
   });
 
-  it.for([
-    [{ allowServers: [] }, 'not in allowServers'],
-    [{ denyTools: ['shop/*'] }, '--server NAME'],
-  ])('the proxy does not start under %j', async ([policy, cause]) => {
+  it('the proxy does not start under a rule that needs the server’s name', async () => {
     const team = project();
     const { command, args } = team.local();
     const result = await runCli([
       'proxy',
       '--stdio',
       '--policy',
-      team.write('p.json', policy),
+      team.write('p.json', { denyTools: ['shop/*'] }),
       '--',
       command,
       ...args,
     ]);
-    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('--server NAME') });
     expect(team.started()).toBeNull();
   });
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from 'undici';
 import { expect, onTestFinished, vi } from 'vitest';
-import { withModernMeta } from '../../../src/mcp/index.js';
+import { MODERN_VERSION, routingHeaders, withModernMeta } from '../../../src/mcp/index.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { mockServer } from '../../support/mock-server.js';
@@ -110,12 +110,19 @@ export const INITIALIZE = rpc(
 );
 export const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' };
 
+export const modernHeaders = (method, params = undefined) => ({
+  'mcp-protocol-version': MODERN_VERSION,
+  ...routingHeaders({ method, params }),
+});
+
 /** A bare client, which hides no fault as an SDK might. */
 export async function agentOf(url, era = 'legacy') {
   const headers = {};
   let id = 0;
   const ask = (method, params = undefined) =>
-    post(url, rpc(method, era === 'modern' ? withModernMeta(params) : params, ++id), headers);
+    era === 'modern'
+      ? post(url, rpc(method, withModernMeta(params), ++id), { ...modernHeaders(method, params), ...headers })
+      : post(url, rpc(method, params, ++id), headers);
   const greeting = era === 'modern' ? await ask('server/discover') : await post(url, INITIALIZE);
   if (greeting.headers['mcp-session-id']) headers['mcp-session-id'] = greeting.headers['mcp-session-id'];
   if (era === 'legacy') await post(url, INITIALIZED, headers);

@@ -16,6 +16,7 @@ import {
   INITIALIZE,
   jsonLines,
   lock,
+  modernHeaders,
   post,
   READ,
   rpc,
@@ -94,7 +95,13 @@ describe('a working pair', () => {
     });
     const { url } = await httpProxy(['--upstream', server.url, '--lock', await lock([server.url])]);
     const ask = async (method, params = {}) =>
-      (await post(url, rpc(method, withModernMeta(params, { elicitation: {} })))).reply.result;
+      (
+        await post(
+          url,
+          rpc(method, withModernMeta(params, { elicitation: {} })),
+          modernHeaders(method, params),
+        )
+      ).reply.result;
     expect((await ask('tools/list')).tools).toEqual([READ, WRITE]);
     expect(await ask('tools/call', { name: WRITE.name })).toMatchObject(said('Created.'));
   });

@@ -14,6 +14,7 @@ import {
 import { acceptedContent, inputRequired } from '@modelcontextprotocol/server';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
+import { withModernMeta } from '../../../src/mcp/index.js';
 import { nodeArgsFor } from '../../support/cli.js';
 import {
   startEverything,
@@ -21,7 +22,18 @@ import {
   startModernSdkServer,
   stdioTarget,
 } from '../../support/sdk-servers.js';
-import { eventually, expectError, httpProxy, jsonLines, lock, said, stdioProxy } from './harness.js';
+import {
+  eventually,
+  expectError,
+  httpProxy,
+  jsonLines,
+  lock,
+  modernHeaders,
+  post,
+  rpc,
+  said,
+  stdioProxy,
+} from './harness.js';
 
 const AGENT = { name: 'agent', version: '1.0.0' };
 const commandOf = (which) => ['--', stdioTarget(which).command, ...stdioTarget(which).args];
@@ -302,4 +314,29 @@ describe.each(['http', 'stdio'])('the SDK’s servers through the %s front', (fr
       expect.objectContaining({ trigger: 'list_changed', status: 'drifted' }),
     );
   });
+});
+
+it('answers missing and wrong headers as the stateless server does directly', async () => {
+  const server = await startModernSdkServer();
+  onTestFinished(server.close);
+  const proxy = await httpProxy(['--upstream', server.url]);
+  const params = { name: 'get_forecast', arguments: { town: 'Ely' } };
+  const right = { ...modernHeaders('tools/call', params), 'mcp-param-town': 'Ely' };
+  const answers = (url) =>
+    Promise.all(
+      [
+        {},
+        { 'mcp-method': undefined },
+        { 'mcp-name': undefined },
+        { 'mcp-param-town': undefined },
+        { 'mcp-param-town': 'Rye' },
+      ].map(async (change, id) => {
+        const message = rpc('tools/call', withModernMeta(params), id);
+        const { status, reply } = await post(url, message, { ...right, ...change });
+        return [status, reply.error?.code];
+      }),
+    );
+  const direct = await answers(server.url);
+  expect(direct.map(([status]) => status)).toEqual([200, 400, 400, 400, 400]);
+  expect(await answers(proxy.url)).toEqual(direct);
 });
