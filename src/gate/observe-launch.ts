@@ -26,7 +26,7 @@ export interface ReadServerOptions extends ResolveOptions, Omit<PackageOptions, 
   readonly timeoutMs?: number;
   /** The team's corrections to labels. A server is named as in the lock or config file. */
   readonly overrides?: readonly LabelOverride[];
-  /** Also list the tools as a client without capabilities, where the lock was made by one. */
+  /** Also list the tools as a client without capabilities. */
   readonly alsoPlainTools?: boolean;
 }
 
@@ -49,9 +49,10 @@ export function whyNotStarted(
   { sandbox, runCommands }: ReadServerOptions,
 ): string | undefined {
   const reached = behindProxy(launch);
-  if (sandbox) return reached.kind === 'stdio' ? whyNoPackage(reached) : undefined;
-  if (launch.kind === 'http' || runCommands) return undefined;
-  const isPackage = reached.kind === 'stdio' && whyNoPackage(reached) === undefined;
+  if (reached.kind === 'http') return undefined;
+  if (sandbox) return whyNoPackage(reached);
+  if (runCommands) return undefined;
+  const isPackage = whyNoPackage(reached) === undefined;
   return `its command is started only with --run-commands${isPackage ? ', or its package with --sandbox' : ''}`;
 }
 

@@ -48,21 +48,23 @@ export interface GateOptions extends ReadServerOptions {
   readonly lockPath: string;
 }
 
-export function readServers(
-  matches: readonly MatchedServer[],
-  options: GateOptions & { readonly isLocking?: boolean },
-): Promise<ReadServer[]> {
-  if (options.credentials)
-    assertOneOrigin(matches.map(({ declared }) => (declared?.disabled ? null : declared?.launch)));
-  return observeEach(matches, options, async (match, observe) => {
-    const { declared, locked } = match;
+/** Reads each server, except one that has a `whyNoContact`. */
+export function readServers<Match extends MatchedServer & { readonly whyNoContact?: string }>(
+  matches: readonly Match[],
+  purpose: 'to_lock' | 'to_verify',
+  options: GateOptions,
+): Promise<(Match & ReadServer)[]> {
+  const contacted = matches.filter(({ declared, whyNoContact }) => !declared?.disabled && !whyNoContact);
+  if (options.credentials) assertOneOrigin(contacted.map(({ declared }) => declared?.launch));
+  return observeEach(matches, options, async (match, observe): Promise<Match & ReadServer> => {
+    const { declared, locked, whyNoContact } = match;
     if (!declared || declared.disabled) return match;
+    if (whyNoContact) return { ...match, current: unreadable(declared.problem ?? whyNoContact) };
     const kept = withPaths(declared.credentials ?? {}, (path) => resolve(dirname(options.lockPath), path));
     const credentials = mergeCredentials(kept, options.credentials);
     const sandbox = options.sandbox || declared.sandboxed;
     const runCommands = options.runCommands || declared.typed;
-    const alsoPlainTools =
-      options.isLocking || (options.alsoPlainTools && wasRead(locked) && wasReadPlainly(locked));
+    const alsoPlainTools = purpose === 'to_lock' || (wasRead(locked) && wasReadPlainly(locked));
     const current = await readServer(match.name, declared, observe, {
       ...options,
       credentials,
@@ -105,7 +107,7 @@ async function readServer(
   }
 }
 
-export function unreadable(reason: string): ReadResult {
+function unreadable(reason: string): ReadResult {
   return { definitions: null, reason, findings: [] };
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Report } from '../../../scoring/report.js';
+import type { GateFinding } from '../../gate/findings.js';
 import { summarizeReport } from '../../gate/output/summarize.js';
 import type { Context } from '../context.js';
 import { formatOf, type OutputFlags } from '../flags/gate.js';
@@ -13,17 +14,18 @@ interface Flags extends OutputFlags {
   readonly saveObservation?: string;
 }
 
-/** Gives one server's report as SARIF or Markdown. `args` are those of its command. */
+/** Gives one server's report as SARIF or Markdown. `args` and `risks` are those of its command. */
 export async function deliverOneServer(
   report: Report,
   args: readonly string[],
+  risks: readonly GateFinding[],
   flags: Flags,
   context: Context,
 ): Promise<void> {
   const inputs = [flags.listing ?? [], args].flat().filter(isFile);
   // GitHub shows a result only at a file of the repository.
   const file = inputs[0] ?? PROJECT_FILES.find(isFile);
-  const summary = summarizeReport(report, file);
+  const summary = summarizeReport(report, risks, file);
   const format = formatOf(flags);
   if (format === 'sarif' || format === 'markdown') context.write(summaryTexts(summary)[format]());
   await writeSummaryFiles(

@@ -3,6 +3,8 @@ import type { Observation } from '../../../scoring/observation/observation.js';
 import { ourFault } from '../../../scoring/our-fault.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { InputError, UnobservableError } from '../../common/errors.js';
+import { visibleLine } from '../../common/text/visible-text.js';
+import type { GateFinding } from '../../gate/findings.js';
 import type { Target } from '../../mcp/index.js';
 import { observeListing, observeTarget } from '../../probes/index.js';
 import { namesPackage } from '../../probes/packages/package-target.js';
@@ -98,6 +100,9 @@ async function check(command: Command, options: CheckOptions, context: Context):
     );
   if (context.io.ownsProcess) skipOptimizing();
   const overrides = options.overrides === undefined ? undefined : await readOverridesFile(options.overrides);
+  const [program, ...args] = splitOperands(command).commandLine;
+  const risks =
+    operand === undefined && program !== undefined ? await warnOfRisks(program, args, context) : [];
   const observation = await observe(command, options, context);
   const [report, print] = await Promise.all([
     reportOn(observation, overrides, context),
@@ -107,7 +112,7 @@ async function check(command: Command, options: CheckOptions, context: Context):
   if (options.saveObservation) await save(options.saveObservation, observation);
   if (isSummary || options.sarif !== undefined || options.markdown !== undefined) {
     const { deliverOneServer } = await import('../check/one-server-summary.js');
-    await deliverOneServer(report, splitOperands(command).commandLine.slice(1), options, context);
+    await deliverOneServer(report, args, risks, options, context);
   }
   context.exitCode = conclude(observation, report, options, context);
 }
@@ -157,6 +162,14 @@ async function observe(command: Command, options: CheckOptions, context: Context
 async function readListing(path: string) {
   const { readListingFile } = await import('../../catalog/index.js');
   return readListingFile(path);
+}
+
+/** The report is about the server, so what is wrong with its command is told apart from it. */
+async function warnOfRisks(command: string, args: string[], context: Context): Promise<GateFinding[]> {
+  const { riskyLaunchFindings } = await import('../../gate/launch/risky-launch.js');
+  const risks = riskyLaunchFindings({ kind: 'stdio', command, args, env: {} });
+  for (const { code, message } of risks) context.warn(`${code}: ${visibleLine(message, Infinity)}`);
+  return risks;
 }
 
 async function wrapped(target: Target | undefined, wrapper: string | undefined): Promise<Target | undefined> {

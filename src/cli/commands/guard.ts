@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { InputError } from '../../common/errors.js';
-import { assertReadable } from '../../common/files/read-text.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { counted } from '../../common/text/wording.js';
 import { pickEntries, readClientConfig } from '../../gate/clients/read-client-config.js';
@@ -14,6 +13,8 @@ import { lockTarget, readOrEmpty } from '../../gate/lock/update-lock.js';
 import { matchTarget } from '../../gate/match-servers.js';
 import { whyNotStarted } from '../../gate/observe-launch.js';
 import { summarizeLock } from '../../gate/output/summarize.js';
+import { entryStanding } from '../../gate/policy/entry-standing.js';
+import { findPolicyFile, readPolicy } from '../../gate/policy/read-policy.js';
 import { type Context, EXIT } from '../context.js';
 import { lookOptionsOf } from '../flags/gate-target.js';
 import { examples, refuseOptions, repeated } from '../flags/parsers.js';
@@ -61,7 +62,6 @@ export function define(command: Command, context: Context): void {
 
 async function guard(path: string, flags: GuardFlags, context: Context): Promise<void> {
   const { env } = context.io;
-  if (flags.policy !== undefined) await assertReadable(flags.policy);
   const file = { path, text: await readExactText(path), lockPath: flags.lock, policyPath: flags.policy, env };
   const planned = await plan(file, flags, context);
   if (planned.length === 0) return context.print('There is no server to put behind the proxy.');
@@ -81,7 +81,7 @@ async function guard(path: string, flags: GuardFlags, context: Context): Promise
   if (edits.length === 0) return;
   await saveEdits(path, file.text, edits);
   // The lock also holds how each server is started. This reads behind the proxy, so it starts nothing new.
-  const again = await lockTarget({ file: path }, { ...options, only: namesOf(edits), runCommands: true });
+  const again = await lockTarget({ file: path }, { ...options, only: namesOf(edits) });
   if (again.servers.some(({ status, changes }) => status === 'unchecked' || changes.length > 0)) {
     context.warn('a server answered differently when it was locked again behind the proxy');
     context.print(renderSummary(summarizeLock(again), context.style));
@@ -95,30 +95,32 @@ async function guard(path: string, flags: GuardFlags, context: Context): Promise
 
 async function plan(file: GuardFile, flags: GuardFlags, context: Context) {
   const { path, env, lockPath } = file;
+  const policy = await readPolicy(flags.policy ?? findPolicyFile(lockPath));
   const entries = pickEntries(await readClientConfig(path, env), flags.only);
   const { matches } = await matchTarget(await readOrEmpty(lockPath), { file: path }, { env, lockPath });
-  return entries
-    .filter((entry) => !entry.disabled && !isGuarded(entry))
-    .flatMap((entry) => {
-      const { name: lockedName } =
-        matches.find(
-          ({ declared }) => declared?.source.kind === 'config' && declared.source.entry === entry.name,
-        ) ?? entry;
-      try {
-        const edit = planEdit(file, entry, lockedName);
-        if (whyNotStarted(edit.launch, { env, runCommands: flags.runCommands }))
-          throw new InputError('its command is started, to lock it, only with --run-commands');
-        return [{ ...edit, lockedName }];
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        leave(entry.name, error.message, context);
-        return [];
-      }
-    });
+  const planned = [];
+  for (const entry of entries.filter((each) => !each.disabled && !isGuarded(each))) {
+    const { name: lockedName } =
+      matches.find(
+        ({ declared }) => declared?.source.kind === 'config' && declared.source.entry === entry.name,
+      ) ?? entry;
+    try {
+      const [breach] = (await entryStanding(policy, lockedName, entry, { env, now: new Date() })).findings;
+      if (breach) throw new InputError(`${breach.message} Remove it, or add an exception.`);
+      const edit = planEdit(file, entry, lockedName);
+      if (whyNotStarted(edit.launch, { env, runCommands: flags.runCommands }))
+        throw new InputError('its command is started, to lock it, only with --run-commands');
+      planned.push({ ...edit, lockedName });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      leave(entry.name, error.message, context);
+    }
+  }
+  return planned;
 }
 
 function leave(name: string, reason: string, context: Context): void {
-  context.warn(`${visibleLine(name)} is left unguarded: ${reason}`);
+  context.warn(`${visibleLine(name)} is left unguarded: ${visibleLine(reason, MAX_LINE_LENGTH)}`);
   context.exitCode = EXIT.unobserved;
 }
 

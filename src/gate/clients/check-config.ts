@@ -15,7 +15,7 @@ import {
   type ReadServerOptions,
   whyNotStarted,
 } from '../observe-launch.js';
-import { entryStanding } from '../policy/entry-standing.js';
+import { type EntryStanding, entryStanding, whyForbidden } from '../policy/entry-standing.js';
 import type { Policy } from '../policy/policy.js';
 import { policyFindings, scoreFindings } from '../policy/policy-findings.js';
 import { toolCollisions } from '../server-findings.js';
@@ -58,9 +58,13 @@ export async function checkConfig(
 ): Promise<ConfigCheck> {
   const entries = pickEntries(config, options.only);
   if (options.credentials) assertOneOrigin(entries.map(({ launch, disabled }) => (disabled ? null : launch)));
+  const { policy, env } = options;
+  const now = new Date();
   const checked = await observeEach(entries, options, async (entry, observe) => {
-    const outcome = await outcomeOf(entry, observe, options);
-    const breaches = options.policy ? await heldTo(options.policy, entry, outcome.report, options) : [];
+    const standing = policy && (await entryStanding(policy, entry.name, entry, { env, now }));
+    const whyNoContact = whyForbidden(standing) ?? options.whyNoContact;
+    const outcome = await outcomeOf(entry, observe, { ...options, whyNoContact });
+    const breaches = standing ? heldTo(policy, entry.name, standing, outcome.report, now) : [];
     return { ...entry, outcome, breaches, tools: outcome.report?.tools?.map(({ name }) => name) ?? [] };
   });
   const servers = checked.map((entry) => {
@@ -78,17 +82,16 @@ export async function checkConfig(
   return { file: config.path, client: config.client, servers };
 }
 
-async function heldTo(
+function heldTo(
   policy: Policy,
-  entry: ConfigEntry,
+  name: string,
+  standing: EntryStanding,
   report: Report | null,
-  { env }: ReadServerOptions,
-): Promise<GateFinding[]> {
-  const now = new Date();
-  const standing = await entryStanding(policy, entry.name, entry, { env, now });
+  now: Date,
+): GateFinding[] {
   return [
-    ...policyFindings(policy, entry.name, report?.tools ?? [], standing, now),
-    ...(typeof report?.score === 'number' ? scoreFindings(policy, entry.name, report.score, now) : []),
+    ...policyFindings(policy, name, report?.tools ?? [], standing, now),
+    ...(typeof report?.score === 'number' ? scoreFindings(policy, name, report.score, now) : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../net/index.js';
 import { homeOf } from '../launch/variables.js';
@@ -19,6 +20,7 @@ export interface ClientPlace {
   readonly path: string;
 }
 
+const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
 const CLINE_FILE = 'settings/cline_mcp_settings.json';
 
 const PROJECT_FILES: readonly (readonly [ClientName, string])[] = [
@@ -33,12 +35,17 @@ const PROJECT_FILES: readonly (readonly [ClientName, string])[] = [
   ['Zed', '.zed/settings.json'],
   ['OpenCode', 'opencode.json'],
   ['OpenCode', 'opencode.jsonc'],
+  ['OpenCode', '.opencode/opencode.json'],
+  ['OpenCode', '.opencode/opencode.jsonc'],
 ];
 
 const CLIENT_BY_ENDING: readonly (readonly [ClientName, string])[] = [
   ...PROJECT_FILES,
   ['Claude Desktop', 'claude_desktop_config.json'],
   ['Claude Code', '.claude.json'],
+  ['Claude Code', 'managed-mcp.json'],
+  ['Gemini CLI', 'gemini-cli/settings.json'],
+  ['Gemini CLI', 'GeminiCli/settings.json'],
   ['VS Code', 'User/mcp.json'],
   ['VS Code', 'User/settings.json'],
   ['Windsurf', 'mcp_config.json'],
@@ -53,17 +60,21 @@ export function clientPlaces(env: Environment, cwd: string): ClientPlace[] {
   return [...new Map([...inProject, ...userPlaces(env)].map((place) => [place.path, place])).values()];
 }
 
-export function clientOf(path: string): ClientName | undefined {
+export function clientOf(path: string, env: Environment): ClientName | undefined {
   const whole = resolve(path).replaceAll('\\', '/');
-  return CLIENT_BY_ENDING.find(([, ending]) => whole.endsWith(`/${ending}`))?.[0];
+  const byName = CLIENT_BY_ENDING.find(([, ending]) => whole.endsWith(`/${ending}`))?.[0];
+  return byName ?? userPlaceAt(path, env)?.client;
+}
+
+export function userPlaceAt(path: string, env: Environment): ClientPlace | undefined {
+  return userPlaces(env).find((place) => place.path === resolve(path));
 }
 
 /** The folder that a client has open when it reads this file. For a user's own file, that is `cwd`. */
 export function workspaceOf(path: string, env: Environment, cwd: string): string {
-  const whole = resolve(path);
-  if (userPlaces(env).some((place) => place.path === whole)) return cwd;
-  const folder = dirname(whole);
-  return /^\.(?:cursor|vscode|gemini|codex|devin|zed|devcontainer)$/.test(basename(folder))
+  if (userPlaceAt(path, env)) return cwd;
+  const folder = dirname(resolve(path));
+  return /^\.(?:cursor|vscode|gemini|codex|devin|zed|opencode|devcontainer)$/.test(basename(folder))
     ? dirname(folder)
     : folder;
 }
@@ -75,16 +86,25 @@ export function userPlaces(env: Environment): ClientPlace[] {
   const appData = env.APPDATA || join(home, 'AppData', 'Roaming');
   const settingsFolders = [dotConfig, join(home, 'Library', 'Application Support'), appData];
   const clineData = env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data');
+  const packages = join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Packages');
+  // Windows gives a packaged app a private copy of APPDATA.
+  const packaged = pathsIn(packages)
+    .filter((path) => basename(path).startsWith('Claude_'))
+    .map((path) => join(path, 'LocalCache', 'Roaming'));
+  const vsCode = settingsFolders.flatMap((folder) =>
+    ['Code', 'Code - Insiders'].map((edition) => join(folder, edition, 'User')),
+  );
   const at = (client: ClientName, ...steps: string[]) => ({ client, path: resolve(...steps) });
   return [
-    ...settingsFolders.map((folder) => at('Claude Desktop', folder, 'Claude', 'claude_desktop_config.json')),
+    ...[...settingsFolders, ...packaged].map((folder) =>
+      at('Claude Desktop', folder, 'Claude', 'claude_desktop_config.json'),
+    ),
     at('Claude Code', env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
     at('Cursor', home, '.cursor', 'mcp.json'),
-    ...settingsFolders.flatMap((folder) =>
-      ['Code', 'Code - Insiders'].flatMap((edition) =>
-        ['mcp.json', 'settings.json'].map((file) => at('VS Code', folder, edition, 'User', file)),
-      ),
-    ),
+    ...vsCode
+      .flatMap((folder) => [folder, ...pathsIn(join(folder, 'profiles'))])
+      .flatMap((folder) => ['mcp.json', 'settings.json'].map((file) => at('VS Code', folder, file))),
+    at('VS Code', env.COPILOT_HOME || join(home, '.copilot'), 'mcp-config.json'),
     at('Windsurf', home, '.codeium', 'windsurf', 'mcp_config.json'),
     ...[dotConfig, appData].map((folder) => at('Windsurf', folder, 'devin', 'mcp_config.json')),
     at('Gemini CLI', env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'),
@@ -95,6 +115,18 @@ export function userPlaces(env: Environment): ClientPlace[] {
     ...settingsFolders.map((folder) =>
       at('Cline', folder, 'Code/User/globalStorage/saoudrizwan.claude-dev', CLINE_FILE),
     ),
-    ...['opencode.json', 'opencode.jsonc'].map((file) => at('OpenCode', dotConfig, 'opencode', file)),
+    ...[...OPENCODE_FILES, 'config.json'].map((file) => at('OpenCode', dotConfig, 'opencode', file)),
+    ...OPENCODE_FILES.flatMap((file) =>
+      env.OPENCODE_CONFIG_DIR ? at('OpenCode', env.OPENCODE_CONFIG_DIR, file) : [],
+    ),
+    ...(env.OPENCODE_CONFIG ? [at('OpenCode', env.OPENCODE_CONFIG)] : []),
   ];
+}
+
+function pathsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }

@@ -1,3 +1,4 @@
+import { isAbsolute, posix } from 'node:path';
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
@@ -46,6 +47,9 @@ export function entryLaunch(raw: unknown, client: ClientName | undefined): Launc
   const { data: entry, error } = entrySchema.safeParse(flattened(raw));
   if (!entry) throw new InputError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
 
+  if (client !== 'OpenCode' && client !== 'Windsurf' && JSON.stringify(entry).includes('${file:'))
+    throw new InputError("it refers to a file's content, which only OpenCode and Windsurf fill in");
+
   const type = (entry.type ?? entry.transport)?.toLowerCase().replace(/[-_\s]/g, '');
   if (type && ![...LOCAL_TYPES, ...REMOTE_TYPES].includes(type)) {
     throw new InputError(`its transport, "${type}", is not stdio, http or sse`);
@@ -90,6 +94,15 @@ export function withBraces(value: string, client: ClientName | undefined): strin
     return value.replace(/(?<!\$)\{env:(\w+)\}/g, (_, name: string) => referenceTo(name));
   const bare = client === 'Gemini CLI' ? /\$([A-Za-z_]\w*)/g : /(?<=^|^\w+ )\$([A-Z_][A-Z\d_]*)$/g;
   return value.replace(bare, (_, name: string) => referenceTo(name));
+}
+
+/** Rewrites OpenCode's `{file:PATH}`, whose path starts at its file's folder, as `${file:PATH}`. */
+export function withFileReferences(entry: unknown, fileFolder: string): unknown {
+  const rewrite = (_: string, path: string) =>
+    referenceTo(`file:${isAbsolute(path) || path.startsWith('~/') ? path : posix.join(fileFolder, path)}`);
+  return JSON.parse(JSON.stringify(entry), (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(/(?<!\$)\{file:([^{}]+)\}/g, rewrite) : value,
+  );
 }
 
 function remoteLaunch(

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { childPointer, isObject, type JsonObject, valueAt } from '../../../json/values.js';
 import { InputError } from '../../common/errors.js';
 import { lineError } from '../../common/files/file-mistakes.js';
@@ -8,8 +8,8 @@ import { readText } from '../../common/files/read-text.js';
 import type { Environment } from '../../net/index.js';
 import type { Launch } from '../launch/launch.js';
 import { splitCommand } from '../launch/split-command.js';
-import { type ClientName, clientOf, workspaceOf } from './client-places.js';
-import { entryLaunch } from './entry-launch.js';
+import { type ClientName, clientOf, userPlaceAt, workspaceOf } from './client-places.js';
+import { entryLaunch, withFileReferences } from './entry-launch.js';
 import { plainCredentials } from './plain-credentials.js';
 
 export const MAX_CONFIG_SERVERS = 1000;
@@ -49,6 +49,13 @@ export interface ClientConfig {
   readonly entries: ConfigEntry[];
 }
 
+interface FileSetting {
+  readonly client: ClientName | undefined;
+  readonly workspace: string;
+  /** The folder of the file itself, from `workspace`. */
+  readonly fileFolder: string;
+}
+
 interface Container {
   readonly path: JsonPath;
   readonly project: string | null;
@@ -68,7 +75,7 @@ export async function readClientConfig(path: string, env: Environment): Promise<
 /** `undefined` when the text is well formed, but is no client's config. */
 export function clientConfigIn(text: string, path: string, env: Environment): ClientConfig | undefined {
   const parsed = parseConfig(text, path);
-  const client = clientOf(path);
+  const client = clientOf(path, env);
   if (!isObject(parsed.value)) return undefined;
   const known = containersOf(parsed.value, client);
   const containers = [
@@ -81,10 +88,12 @@ export function clientConfigIn(text: string, path: string, env: Environment): Cl
   if (count > MAX_CONFIG_SERVERS)
     throw new InputError(`${path} is over the limit of ${MAX_CONFIG_SERVERS} servers`);
   const workspace = workspaceOf(path, env, process.cwd());
+  // A project's lock file must suit every checkout, so only a user's own file gets a full path.
+  const fileFolder = userPlaceAt(path, env) ? resolve(dirname(path)) : relative(workspace, dirname(path));
   const entries = new Map<string, ConfigEntry>();
   for (const container of containers) {
     for (const key of keysAt(parsed, container)) {
-      const entry = readEntry(parsed, container, key, client, workspace);
+      const entry = readEntry(parsed, container, key, { client, workspace, fileFolder });
       let { name } = entry;
       while (entries.has(name)) name += `@${container.path.join('.')}`;
       entries.set(name, { ...entry, name });
@@ -129,7 +138,7 @@ function valueIn(root: unknown, path: JsonPath): unknown {
 /** In a file that is only for servers, an unknown key is likely a misspelt one, and must not read as "no servers". */
 function hasStrayKeys(root: JsonObject, path: string): boolean {
   return (
-    /mcp(?:_config)?\.json$/.test(path) &&
+    /mcp(?:[_-]config)?\.json$/.test(path) &&
     Object.keys(root).some((key) => !['$schema', 'inputs'].includes(key))
   );
 }
@@ -181,10 +190,10 @@ function readEntry(
   { value, lineOf }: ParsedFile,
   { path, project, switchedOff }: Container,
   key: string,
-  client: ClientName | undefined,
-  workspace: string,
+  { client, workspace, fileFolder }: FileSetting,
 ): ConfigEntry {
-  const raw = valueIn(value, [...path, key]);
+  const written = valueIn(value, [...path, key]);
+  const raw = client === 'OpenCode' ? withFileReferences(written, fileFolder) : written;
   const folder = project !== null && isAbsolute(project) ? project : workspace;
   const isOff = isObject(raw) && (raw.disabled === true || raw.enabled === false);
   return {

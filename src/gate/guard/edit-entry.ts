@@ -1,6 +1,7 @@
 import { createScanner, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { InputError } from '../../common/errors.js';
+import type { JsonPath } from '../../common/files/line-finder.js';
 import type { ConfigEntry } from '../clients/read-client-config.js';
 
 /** A piece of a file's text, and what takes its place. */
@@ -17,27 +18,30 @@ export interface EntryEdit extends Replacement {
 export interface ProxyCommand {
   readonly command: string;
   readonly args: readonly string[];
+  /** OpenCode wants the command and its arguments in one list. */
+  readonly isOneList: boolean;
   /** The variables that Codex must be told to pass on. */
   readonly variables: readonly string[];
 }
 
 const ADDRESS_KEYS = ['command', 'url', 'serverUrl', 'httpUrl'];
 const HEADER_KEYS = ['headers', 'http_headers', 'env_http_headers', 'bearer_token', 'bearer_token_env_var'];
-const UNKNOWN_LAYOUT = 'it is laid out in a way that cannot be edited safely';
+export const UNKNOWN_LAYOUT = 'it is laid out in a way that cannot be edited safely';
 
 const quoted = (words: readonly string[]) => words.map((word) => JSON.stringify(word)).join(', ');
 
-/** Edits the text itself, so that all else in the entry stays as it was written. */
-export function editJsonEntry(text: string, { keys }: ConfigEntry, proxy: ProxyCommand): EntryEdit {
+export function jsonNodeAt(text: string, keys: JsonPath): Node | undefined {
   const root = parseTree(text.replace(/^\uFEFF/, ' '));
-  const node = root && findNodeAtLocation(root, [...keys]);
+  return root && findNodeAtLocation(root, [...keys]);
+}
+
+/** Edits the text itself, so that all else in the entry stays as it was written. */
+export function editJsonEntry(text: string, keys: JsonPath, proxy: ProxyCommand): EntryEdit {
+  const node = jsonNodeAt(text, keys);
   if (!node) throw new InputError(UNKNOWN_LAYOUT);
   const before = text.slice(node.offset, node.offset + node.length);
   let after = before;
-  const find = (key: string) => {
-    const entry = parseTree(after);
-    return entry && findNodeAtLocation(entry, [key]);
-  };
+  const find = (key: string) => jsonNodeAt(after, [key]);
   const replace = ({ offset, length }: Pick<Node, 'offset' | 'length'>, content: string) => {
     after = after.slice(0, offset) + content + after.slice(offset + length);
   };
@@ -56,12 +60,18 @@ export function editJsonEntry(text: string, { keys }: ConfigEntry, proxy: ProxyC
     if (following === undefined && comma !== undefined) replace({ offset: comma, length: 1 }, '');
   };
 
+  const wholeCommand = quoted([proxy.command, ...proxy.args]);
+  const list = find('command');
+  if (list?.type === 'array') {
+    replace({ offset: list.offset + 1, length: 0 }, `${wholeCommand}, `);
+    return { offset: node.offset, before, after };
+  }
   const [addressKey = '', ...sameAddress] = ADDRESS_KEYS.filter((key) => find(key)?.type === 'string');
   if (addressKey !== 'command') {
-    for (const key of [...sameAddress, ...HEADER_KEYS, 'args']) remove(key);
+    for (const key of [...sameAddress, ...HEADER_KEYS, 'args', 'oauth']) remove(key);
     for (const key of ['type', 'transport']) {
       const type = find(key);
-      if (type) replace(type, '"stdio"');
+      if (type) replace(type, proxy.isOneList ? '"local"' : '"stdio"');
     }
   }
   const args = find('args');
@@ -70,10 +80,8 @@ export function editJsonEntry(text: string, { keys }: ConfigEntry, proxy: ProxyC
   const address = find(addressKey)?.parent;
   if (!address) throw new InputError(UNKNOWN_LAYOUT);
   const gap = /\r?\n[ \t]*$/.exec(after.slice(0, address.offset))?.[0] ?? ' ';
-  replace(
-    address,
-    `"command": ${quoted([proxy.command])}${args ? '' : `,${gap}"args": [${quoted(proxy.args)}]`}`,
-  );
+  const apart = `${quoted([proxy.command])}${args ? '' : `,${gap}"args": [${quoted(proxy.args)}]`}`;
+  replace(address, `"command": ${proxy.isOneList ? `[${wholeCommand}]` : apart}`);
   return { offset: node.offset, before, after };
 }
 

@@ -37,7 +37,3 @@ export function behindProxy(launch: Launch): Launch {
     ? launch
     : { ...launch, command, args, env: { ...launch.env, ...Object.fromEntries(given) } };
 }
-
-export function startsAssay(program: string): boolean {
-  return ASSAY.test(program);
-}

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { nameOf } from '../../../json/values.js';
 import { canonicalJson } from '../../../scoring/digest.js';
+import { wasReadPlainly } from '../../../scoring/drift/surface.js';
 import { InputError } from '../../common/errors.js';
 import { editFile } from '../../common/files/edit-file.js';
 import { readText } from '../../common/files/read-text.js';
@@ -38,7 +39,7 @@ export async function lockTarget(
   const lock = await readOrEmpty(options.lockPath);
   const { matches, config } = await matchTarget(lock, target, options);
   const toRead = matches.map((match) => withGivenCredentials(match, options));
-  const updates = (await readServers(toRead, { ...options, isLocking: true })).map(lockUpdate);
+  const updates = (await readServers(toRead, 'to_lock', options)).map(lockUpdate);
   const configs = (paths: string[]) => (config === undefined ? paths : [...paths, config]);
   return (await save(options.lockPath, lock, updates, configs)) ?? lockTarget(target, options);
 }
@@ -57,7 +58,7 @@ export async function acceptChanges(
   const accepted = acceptedParts(wanted, matches);
   const chosen = [...accepted.keys()].flatMap((name) => matches.filter((match) => match.name === name));
   for (const match of chosen) if (accepted.get(match.name)) assertPartsCanBeAccepted(match, lockPath);
-  const updates = (await readServers(chosen, { ...options, isLocking: true })).map((server) => {
+  const updates = (await readServers(chosen, 'to_lock', options)).map((server) => {
     const { name, locked, current } = server;
     const parts = accepted.get(name);
     if (!parts || !current?.definitions || !wasRead(locked)) return lockUpdate(server);
@@ -208,7 +209,18 @@ function withPart(
     ...before.filter((item) => nameOf(item) !== name),
     ...after.filter((item) => nameOf(item) === name),
   ];
-  if (has(part, locked.tools, live.tools)) return { ...locked, tools: swap(part, locked.tools, live.tools) };
+  // `verify` compares such a lock with what a client without capabilities is shown.
+  const liveTools = wasReadPlainly(locked) ? (live.plainTools ?? live.tools) : live.tools;
+  if (has(part, locked.tools, liveTools)) {
+    const others = locked.capableOnlyTools?.filter((name) => name !== part) ?? [];
+    const isCapableOnly = has(part, liveTools) && live.capableOnlyTools?.includes(part);
+    const capableOnlyTools = isCapableOnly ? [...others, part] : others;
+    return { ...locked, tools: swap(part, locked.tools, liveTools), capableOnlyTools };
+  }
+  if (has(part, live.tools))
+    throw new InputError(
+      `"${server}" was locked without the client capabilities that "${part}" needs, so accept the whole server`,
+    );
   if (part === 'instructions') return { ...locked, instructions: live.instructions };
   if (part === 'package' && live.installed) return { ...locked, installed: live.installed };
   const prompt = part.slice(PROMPT.length);

@@ -1,6 +1,6 @@
 import { exposureOf } from '../../../classifier/exposure.js';
 import type { Classification } from '../../../classifier/types.js';
-import { isObject, nameOf } from '../../../json/values.js';
+import { isObject, nameOf, valueAt } from '../../../json/values.js';
 import { clip } from '../../../scoring/quote.js';
 import { finding, type GateFinding, type Location } from '../findings.js';
 
@@ -51,12 +51,13 @@ function ordersAboutOthers(server: AgentServer, all: readonly AgentServer[]): Ga
   const own = new Set(server.tools.map(({ name }) => name));
   const owners = new Map(all.flatMap(({ name, tools }) => tools.map((tool) => [tool.name, name] as const)));
   return server.definitions.flatMap((definition) => {
+    const ownWords = new Set([...own, ...inputWordsOf(definition)]);
     const sentences = textsIn(definition).flatMap((text) => text.split(/(?<=[.!?])\s+|\n\n/));
     for (const sentence of sentences.filter((text) => ORDER.test(text))) {
       const other = sentence
         .match(/\w+(?:[.-]\w+)*/g)
         ?.map((word) => (owners.has(word) ? word : (word.split('__').at(-1) ?? word)))
-        .find((word) => owners.has(word) && !own.has(word) && COMPOUND_NAME.test(word));
+        .find((word) => owners.has(word) && !ownWords.has(word) && COMPOUND_NAME.test(word));
       if (other === undefined) continue;
       const subject = `${server.name}/${nameOf(definition)}`;
       const message = `The tool ${subject} gives an order about ${owners.get(other)}/${other}: "${clip(sentence, MAX_QUOTE_LENGTH)}"`;
@@ -64,6 +65,15 @@ function ordersAboutOthers(server: AgentServer, all: readonly AgentServer[]): Ga
     }
     return [];
   });
+}
+
+/** The names and listed values of a tool's own parameters, which another server may happen to use for a tool. */
+function inputWordsOf(definition: unknown): string[] {
+  const parameters = valueAt(definition, '/inputSchema/properties');
+  return Object.entries(isObject(parameters) ? parameters : {}).flatMap(([name, schema]) => [
+    name,
+    ...textsIn(valueAt(schema, '/enum')),
+  ]);
 }
 
 function textsIn(value: unknown): string[] {

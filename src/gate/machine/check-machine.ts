@@ -43,7 +43,7 @@ export async function checkMachine(
   const given = named.map((path) => resolve(path));
   const trusted = new Set([...userPlaces(env).map(({ path }) => path), ...given]);
   const places = new Map<string, ClientName | null>([
-    ...given.map((path) => [path, clientOf(path) ?? null] as const),
+    ...given.map((path) => [path, clientOf(path, env) ?? null] as const),
     ...clientPlaces(env, cwd).map(({ path, client }) => [path, client] as const),
   ]);
   const checked: Awaited<ReturnType<typeof checkPlace>>[] = [];

@@ -13,6 +13,8 @@ const MAX_MESSAGE_LENGTH = 2000;
 const LINE_HASH_LENGTH = 16;
 const SARIF_LEVELS = { error: 'error', warning: 'warning', notice: 'note' } as const;
 const TITLES = new Map(Object.entries(FINDINGS).map(([code, { title }]) => [code, title]));
+/** GitHub refuses a result without a location, and takes one in a file that does not exist. */
+const NO_FILE: Location = { file: 'mcp-server', line: 1 };
 const ACCEPT = 'Review the change, then run `assay lock --accept SERVER[/TOOL]`.';
 
 interface Rule {
@@ -75,7 +77,7 @@ export function sarifOf(summary: Summary): object {
       ruleIndex: rules.findIndex(({ id }) => id === rule.id),
       level: SARIF_LEVELS[severity],
       message: messageOf(`${server.name}: ${message}`),
-      locations: [location ?? server.location ?? []].flat().map(locationOf),
+      locations: [locationOf(location ?? server.location ?? NO_FILE)],
       partialFingerprints: fingerprintsOf(digestJson([rule.id, server.name, message])),
     })),
   };

@@ -9,7 +9,7 @@ import type { LockedOutcome } from '../lock/next-entry.js';
 import type { LockResult } from '../lock/update-lock.js';
 import { whyPackageDidNotStart } from '../sandboxed/package-results.js';
 import type { Verification, VerifiedServer, VerifyStatus } from '../verify/verification.js';
-import type { GateServerSummary, Summary, SummaryTone } from './summary.js';
+import type { GateServerSummary, Summary, SummaryFinding, SummaryTone } from './summary.js';
 
 const TONE_OF_STATUS: Readonly<Record<VerifyStatus, SummaryTone>> = {
   passed: 'good',
@@ -74,7 +74,11 @@ export function summarizeConfigCheck({ file, client, servers }: ConfigCheck): Su
 }
 
 /** One server's whole report. Its results point at the first line of `file`, if there is one. */
-export function summarizeReport(report: Report, file: string | undefined): Summary {
+export function summarizeReport(
+  report: Report,
+  ofCommand: readonly SummaryFinding[],
+  file: string | undefined,
+): Summary {
   const isLive = report.status === 'live';
   const server: GateServerSummary = {
     ...NO_DRIFT,
@@ -85,7 +89,7 @@ export function summarizeReport(report: Report, file: string | undefined): Summa
     touched: report.package && touchedWords(report.package),
     unchecked: isLive ? undefined : whyNotLive(report, report.status),
     location: file === undefined ? undefined : { file, line: 1 },
-    findings: report.findings,
+    findings: [...ofCommand, ...report.findings],
   };
   return {
     command: 'check',

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { InputError } from '../../common/errors.js';
 import type { Environment } from '../../net/index.js';
 import type { DeclaredServer } from '../declared-server.js';
@@ -15,6 +16,11 @@ export interface EntryStanding {
   readonly isGuarded: boolean;
 }
 
+/** Why the server may be neither contacted nor started, if the policy says so. */
+export function whyForbidden(standing: EntryStanding | undefined): string | undefined {
+  return standing?.findings.length ? 'the policy forbids it, so it was not contacted or started' : undefined;
+}
+
 export async function entryStanding(
   policy: Policy,
   name: string,
@@ -23,17 +29,18 @@ export async function entryStanding(
 ): Promise<EntryStanding> {
   if (!declared?.launch || declared.disabled) return { findings: [], isGuarded: false };
   const { folder, location } = declared;
-  const launch = withVariables(declared.launch, new Variables(env, folder));
+  const launch = withVariables(declared.launch, env, folder);
   return {
     findings: serverBreaches(policy, name, launch, now).map(({ words }) =>
       finding('forbidden_server', `The policy forbids the server ${name}: ${words}.`, { location }),
     ),
-    isGuarded: await isGuardedBy(policy, name, launch, folder),
+    isGuarded: await isGuardedBy(policy, name, launch),
   };
 }
 
 /** The launch as the proxy would see it. A word whose variable is not set stays as it is written. */
-function withVariables(launch: Launch, variables: Variables): Launch {
+function withVariables(launch: Launch, env: Environment, folder: string): Launch {
+  const variables = new Variables(env, folder);
   const expand = (word: string) => {
     try {
       return variables.expand(word);
@@ -44,5 +51,10 @@ function withVariables(launch: Launch, variables: Variables): Launch {
   };
   if (launch.kind === 'http') return { ...launch, url: expand(launch.url) };
   const { command, args, cwd } = launch;
-  return { ...launch, command: expand(command), args: args.map(expand), cwd: cwd && expand(cwd) };
+  return {
+    ...launch,
+    command: expand(command),
+    args: args.map(expand),
+    cwd: resolve(folder, expand(cwd ?? '.')),
+  };
 }

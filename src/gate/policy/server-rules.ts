@@ -16,9 +16,11 @@ export function serverBreaches(policy: Policy, server: string, launch: Launch, n
   const reached = proxyArgumentsOf(launch) ? behindProxy(launch) : launch;
   const breaches: Breach[] = [];
   if (policy.allowServers && !policy.allowServers.some((pattern) => allows(pattern, reached))) {
-    breaches.push({ key: 'allowServers', words: 'it is not in allowServers' });
+    const why =
+      reached === launch && behindProxy(launch) !== launch ? ', and its proxy is not this assay' : '';
+    breaches.push({ key: 'allowServers', words: `it is not in allowServers${why}` });
   }
-  if (policy.requirePinned && packageOf(reached)?.pinned === false) {
+  if (policy.requirePinned && packageOf(behindProxy(launch))?.pinned === false) {
     breaches.push({
       key: 'requirePinned',
       words: 'requirePinned is set, and its package has no exact version',

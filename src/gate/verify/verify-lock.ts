@@ -10,10 +10,10 @@ import { entriesOf, type LockFile, wasRead } from '../lock/lock-file.js';
 import { byText, classificationsOf, definitionsOf } from '../lock/locked-definitions.js';
 import { assertUnedited, parseLockFile } from '../lock/read-lock-file.js';
 import { type GateTarget, type MatchedServer, matchLock, matchTarget } from '../match-servers.js';
-import { entryStanding } from '../policy/entry-standing.js';
+import { type EntryStanding, entryStanding, whyForbidden } from '../policy/entry-standing.js';
 import { unusedExceptions } from '../policy/policy-findings.js';
 import { findPolicyFile, readPolicy } from '../policy/read-policy.js';
-import { type GateOptions, type ReadServer, readServers, unreadable } from '../read-servers.js';
+import { type GateOptions, readServers } from '../read-servers.js';
 import type { ClassifiedServer } from '../server-findings.js';
 import { lockLocator } from './lock-locator.js';
 import type { Verification } from './verification.js';
@@ -21,6 +21,10 @@ import { declarationFailures, verifyServer } from './verify-server.js';
 
 export const DEFAULT_FAIL_ON = 'breaking';
 const STOPPED = 'nothing was started or contacted, as a server is not the one that was locked';
+
+interface WithStanding {
+  readonly standing: EntryStanding;
+}
 
 export interface VerifyOptions extends GateOptions {
   /** Verify this alone. A URL or a command also supplies the secrets that the lock left out. */
@@ -46,17 +50,17 @@ export async function verifyLock(options: VerifyOptions): Promise<Verification> 
   const failOn = options.failOn ?? policy.failOn ?? DEFAULT_FAIL_ON;
 
   const matches = await chooseServers(lock, options);
-  const toVerify = await readAndClassify(
-    matches.filter((match) => !staysOff(match)),
-    options,
+  const switchedOn = await Promise.all(
+    matches
+      .filter((match) => !staysOff(match))
+      .map(async (match) => ({
+        ...match,
+        standing: await entryStanding(policy, match.name, match.declared, { env: options.env, now }),
+      })),
   );
+  const toVerify = await readAndClassify(switchedOn, options);
   const rules = { policy, failOn, now, locate: lockLocator(lock, text, lockPath) };
-  const servers = await Promise.all(
-    toVerify.map(async (match) => {
-      const standing = await entryStanding(policy, match.name, match.declared, { env: options.env, now });
-      return verifyServer(match, toVerify, rules, standing);
-    }),
-  );
+  const servers = toVerify.map((match) => verifyServer(match, toVerify, rules, match.standing));
   const levels = servers.flatMap(({ level }) => (level === null ? [] : { level }));
   const worst = (['failed', 'unchecked'] as const).find((status) =>
     servers.some((server) => server.status === status),
@@ -113,17 +117,15 @@ async function chooseServers(
 }
 
 async function readAndClassify(
-  matches: readonly MatchedServer[],
+  matches: readonly (MatchedServer & WithStanding)[],
   options: GateOptions,
-): Promise<ClassifiedServer[]> {
+): Promise<(ClassifiedServer & WithStanding)[]> {
   const mustStop = matches.some((match) => declarationFailures(match).length > 0);
-  const skip = (match: MatchedServer): ReadServer =>
-    match.declared && !match.declared.disabled
-      ? { ...match, current: unreadable(match.declared.problem ?? STOPPED) }
-      : match;
-  return (
-    mustStop ? matches.map(skip) : await readServers(matches, { ...options, alsoPlainTools: true })
-  ).map((server) => {
+  const toRead = matches.map((match) => ({
+    ...match,
+    whyNoContact: mustStop ? STOPPED : whyForbidden(match.standing),
+  }));
+  return (await readServers(toRead, 'to_verify', options)).map((server) => {
     const { locked, current } = server;
     // A server that cannot be read is still checked against the policy, using its locked tools.
     const known = current?.definitions ?? (current && wasRead(locked) ? definitionsOf(locked) : undefined);

@@ -237,3 +237,23 @@ it('writes a wide and deep definition on one line, and indents the others', asyn
   expect(team.read()).toContain('"definition": {\n            "name": "plain"\n');
   expect((await team.verify()).code).toBe(0);
 });
+
+it('keeps the names of tools that need client capabilities right as single tools are accepted', async () => {
+  const tools = ['a', 'b', 'c'].map((name) => ({ name, inputSchema: { type: 'object' } }));
+  let plain = ['a', 'c'];
+  const listTo = ({ _meta }) => ({
+    resultType: 'complete',
+    tools: tools.filter(
+      ({ name }) => _meta['io.modelcontextprotocol/clientCapabilities'].elicitation || plain.includes(name),
+    ),
+  });
+  const [team, server] = [project(), await mockServer({ methods: { 'tools/list': listTo } })];
+  const namesAfter = async (...args) => {
+    await team.lock(...args);
+    return team.locked().servers[0].capableOnlyTools;
+  };
+  expect(await namesAfter(server.url, '--name', 's')).toEqual(['b']);
+  plain = ['a', 'b'];
+  expect(await namesAfter('--accept', 's/c')).toEqual(['b', 'c']);
+  expect(await namesAfter('--accept', 's/b')).toEqual(['c']);
+});

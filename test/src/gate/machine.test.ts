@@ -1,6 +1,9 @@
 import { hostname } from 'node:os';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { classifyTool } from '../../../classifier/index.js';
 import { riskyLaunchFindings } from '../../../src/gate/launch/risky-launch.js';
+import { agentFindings } from '../../../src/gate/machine/agent-findings.js';
+import { sarifOf } from '../../../src/gate/output/sarif.js';
 import { mockServer } from '../../support/mock-server.js';
 import { codesOf, project, ref, TOKEN } from './project.js';
 
@@ -82,4 +85,48 @@ it('reports what meets in one client, and not what is in two', async () => {
   const policy = team.write('policy.yaml', 'denyTools: ["send_*"]');
   const held = await team.check('--all', '--json', '--policy', policy);
   expect([held.code, held.json().actions[0].severity]).toEqual([1, 'error']);
+});
+
+it("takes no tool's own parameter for another server's tool", () => {
+  const serverOf = (name, definition) => ({
+    name,
+    project: null,
+    definitions: [definition],
+    tools: [classifyTool(definition)],
+  });
+  const other = serverOf('b', tool('list_jobs', 'Lists jobs.'));
+  const codesWith = (properties) => {
+    const own = { ...tool('jobs', 'Do not give an id for list_jobs.'), inputSchema: { properties } };
+    return codesOf({ findings: agentFindings([serverOf('a', own), other]) });
+  };
+  const shapes = [{}, { list_jobs: {} }, { method: { enum: ['list_jobs'] } }];
+  expect(shapes.map(codesWith)).toEqual([['cross_server_order'], [], []]);
+});
+
+it('finds files in profiles, packaged apps and folders that variables name', async () => {
+  const team = machine();
+  team.env.OPENCODE_CONFIG = team.write('own.json', {});
+  team.write(
+    'home/AppData/Local/Packages/Claude_x1/LocalCache/Roaming/Claude/claude_desktop_config.json',
+    {},
+  );
+  team.write('home/.config/Code/User/profiles/5e1/mcp.json', {});
+  team.write('home/.copilot/mcp-config.json', {});
+  const { files } = (await team.check('--json')).json();
+  expect(files).toMatchObject(
+    ['Claude Desktop', 'VS Code', 'VS Code', 'OpenCode'].map((client) => ({ client, servers: [] })),
+  );
+});
+
+it('warns of a risky command that is typed, and gives its SARIF result a place', async () => {
+  const team = project();
+  const words = [team.path('docker'), 'run', '--privileged', 'image'];
+  const { stdout, stderr } = await team.check('--format', 'sarif', '--', ...words);
+  expect(stderr).toContain('risky_launch: The command runs a privileged container');
+  expect(JSON.parse(stdout).runs[0].results.map(({ ruleId }) => ruleId)).toContain('risky_launch');
+  const summary = {
+    notes: [],
+    servers: [{ name: 'a', unchecked: 'x', changes: [], gained: [], findings: [], proxyRefuses: [] }],
+  };
+  expect(sarifOf(summary).runs[0].results[0].locations).toHaveLength(1);
 });

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { classifyTool } from '../../../classifier/index.js';
 import { callBreaches, readPolicy, serverBreaches, toolBreaches } from '../../../src/gate/index.js';
 import { EMPTY_POLICY } from '../../../src/gate/policy/policy.js';
+import { ASSAY_SCRIPT } from '../../../src/gate/policy/proxy-entry.js';
 import { runCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';
 import { mockServer } from '../../support/mock-server.js';
@@ -173,10 +174,36 @@ describe('the commands', () => {
     expect((await team.verify('--run-commands', '--only', 'guarded')).code).toBe(0);
   });
 
-  it('check fails a server that is not approved, without starting it', async () => {
-    const team = project();
-    const config = team.write('.mcp.json', { mcpServers: { own: team.local() } });
-    const result = await team.check(config, '--policy', team.write('p.json', { allowServers: ['npm:*'] }));
-    expect(result).toMatchObject({ code: 1, stdout: expect.stringContaining('not in allowServers') });
+  it('no command contacts or starts a server that is not approved', async () => {
+    const [team, server] = [project(), await mockServer()];
+    team.env.HOME = team.folder;
+    const mcpServers = { own: team.local(), remote: { url: server.url } };
+    const config = team.write('.cursor/mcp.json', { mcpServers });
+    await team.lock(config, '--run-commands');
+    expect(team.started()).not.toBeNull();
+    const requests = server.requests.length;
+    const flags = ['--run-commands', '--policy', team.write('p.json', { allowServers: ['npm:*'] })];
+    for (const run of [
+      () => team.check(config, ...flags),
+      () => team.check('--all', ...flags),
+      () => team.verify(...flags),
+    ])
+      expect(await run()).toMatchObject({ code: 1, stdout: expect.stringContaining('forbidden_server') });
+    const guard = await runCli(['guard', config, '--yes', '--lock', team.path('assay.lock.json'), ...flags]);
+    expect(guard).toMatchObject({ code: 3, stderr: expect.stringContaining('not in allowServers') });
+    expect([team.started(), server.requests.length]).toEqual([null, requests]);
+  });
+
+  it.for([
+    ['assay', []],
+    [`node ${ASSAY_SCRIPT}`, []],
+    ['npx -y mcp-assay@1.0.0', []],
+    ['/opt/other/assay', ['allowServers']],
+    ['node assay', ['allowServers']],
+    ['npx -p mcp-assay other', ['allowServers']],
+  ])('is "%s" the proxy of an approved server?', ([program, keys]) => {
+    const launch = launchOf(`${program} proxy --stdio --upstream https://a.example.com/mcp`);
+    const policy = policyOf({ allowServers: ['https://a.example.com/*'] });
+    expect(keysOf(serverBreaches(policy, 'a', launch, NOW))).toEqual(keys);
   });
 });
