@@ -10,6 +10,9 @@ import type { Report } from '../scoring/report.js';
 import { PACKAGE_ROOT } from './check.js';
 import type { PinnedOutcomes } from './pins.js';
 
+/** About as many as a real server has. */
+const TOOLS_A_SAMPLE = 10;
+
 const serverSchema = z.object({ server: z.string(), tools: z.array(z.unknown()) });
 
 /** Judges every tool list of `tools.jsonl` in the corpus folder. */
@@ -19,7 +22,7 @@ export function corpusOutcomes(corpus: string): PinnedOutcomes {
   );
 }
 
-/** Judges what the repository holds: a case of each outcome of each dimension, and each labelled tool alone. */
+/** Judges what the repository holds: a case of each outcome of each dimension, and the labelled tools. */
 export function sampleOutcomes(cases: unknown): PinnedOutcomes {
   const sets = join(PACKAGE_ROOT, 'labeled-sets');
   const tools = readdirSync(sets, { recursive: true, encoding: 'utf8' })
@@ -27,9 +30,12 @@ export function sampleOutcomes(cases: unknown): PinnedOutcomes {
     .sort()
     .flatMap((name) => rowsOf(join(sets, name)))
     .flatMap((row) => (isObject(row) && row.tool !== undefined ? [row.tool] : []));
+  const lists = Array.from({ length: Math.ceil(tools.length / TOOLS_A_SAMPLE) }, (_, index) =>
+    tools.slice(index * TOOLS_A_SAMPLE, (index + 1) * TOOLS_A_SAMPLE),
+  );
   return outcomesOf([
     ...z.array(observationSchema).parse(cases),
-    ...tools.map((tool) => observationOfTools({ server: 'sample', tools: [tool] })),
+    ...lists.map((list) => observationOfTools({ server: 'sample', tools: list })),
   ]);
 }
 

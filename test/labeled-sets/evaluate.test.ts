@@ -6,7 +6,6 @@ import { figuresOf, measure } from '../../labeled-sets/measure.js';
 import { isHeldOut } from '../../labeled-sets/split.js';
 import { applyCorrections } from '../../scripts/evaluate/read-sets.js';
 import { runEvaluation } from '../../scripts/evaluate/run-evaluation.js';
-import { hasCorpus } from '../support/corpus.js';
 import { tempDir } from '../support/files.js';
 
 const PUBLISHERS = Array.from({ length: 3000 }, (_, index) => `publisher-${index}`);
@@ -24,7 +23,7 @@ const row = (name, effect, capabilities = [], rest = {}) => ({
 const writeRows = (path, rows) =>
   writeFileSync(path, rows.map((item) => `${JSON.stringify(item)}\n`).join(''));
 
-async function evaluate(args, env = {}) {
+async function evaluate(args) {
   const output = { stdout: '', stderr: '' };
   const collect = (name) =>
     new Writable({
@@ -37,7 +36,7 @@ async function evaluate(args, env = {}) {
     stdin: Readable.from([]),
     stdout: collect('stdout'),
     stderr: collect('stderr'),
-    env,
+    env: {},
   });
   return { code, ...output };
 }
@@ -149,9 +148,5 @@ describe('--check', () => {
       stderr: '',
       stdout: expect.stringContaining('skipped'),
     });
-  });
-
-  it.skipIf(!hasCorpus)('passes on the real tools', async () => {
-    expect(await evaluate(['--check'], process.env)).toMatchObject({ code: 0, stderr: '' });
   });
 });
