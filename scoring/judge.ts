@@ -6,7 +6,7 @@ import { bestRemote, judgeRemotes, serverOf } from './engine/remotes.js';
 import { erroredRun } from './engine/run-dimension.js';
 import { unscored } from './engine/score-endpoint.js';
 import type { Subject } from './engine/subject.js';
-import { endpointSummaries, reachOf } from './engine/summaries.js';
+import { endpointSummaries, reachOf, signInOf } from './engine/summaries.js';
 import { finding } from './findings/catalogue.js';
 import { findingsOf } from './findings/index.js';
 import { METHOD } from './method.js';
@@ -55,6 +55,7 @@ function reportOf(observation: Observation, overrides: readonly LabelOverride[])
     best?.scoring,
     best?.subject ? partsOf(best.subject) : { provenance: compareProvenance(observation.listing, null) },
     reachOf(remotes),
+    signInOf(remotes),
     endpointSummaries(observation, remotes),
   );
   report.drift = assessDrift(observation, server.changeLog.tonight(), status.status);

@@ -169,6 +169,8 @@ export const reportSchema = z.object({
       transport: z.string(),
     })
     .nullable(),
+  /** `true`: a remote let us in with credentials. `false`: those that we sent were refused. */
+  signedIn: z.boolean().optional(),
   /** Where `tools` were seen. */
   basis: z.enum(['remote', 'package', 'command']).nullable().optional(),
   remotes: z.array(z.object({ url: z.string().nullable(), ...endpointSummary })),

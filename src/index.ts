@@ -83,7 +83,8 @@ export {
 } from './contracts/index.js';
 
 // Reach one server.
-export { type CredentialSpec, credentialsFor } from './credentials/index.js';
+export { readCredentials } from './credentials/credentials-file.js';
+export { type CredentialSpec, credentialsFor, type UrlCredential } from './credentials/index.js';
 // Lock and verify a team's servers.
 export type { LockFile } from './gate/lock/lock-file.js';
 export { readLockFile } from './gate/lock/read-lock-file.js';

@@ -1,10 +1,11 @@
 import { type Change, LEVELS, type Level, worstLevel } from '../diff/change.js';
-import { keyOf } from '../observation/endpoint-key.js';
+import { isSameKey, keyOf } from '../observation/endpoint-key.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
 import type { Report, Status } from '../report.js';
 import { goodSurfaceOf } from './baselines.js';
 import { ChangeLog, type DriftStep } from './change-log.js';
+import { wasReadAlike } from './surface.js';
 
 /** Past this many changes, only the most serious are kept. */
 export const MAX_REPORTED_CHANGES = 100;
@@ -64,7 +65,13 @@ function whyNotAssessed(observation: Observation, status: Status): string {
   if (!history?.baselines.length) return 'there is no earlier tool list to compare with';
   if (status === 'empty') return 'the server listed nothing, so the last good tool list stands';
   const read = endpoints.some((endpoint) => goodSurfaceOf(observation, endpoint));
-  return read ? 'the remotes that listed tools have no earlier list' : 'its tools were not read';
+  if (!read) return 'its tools were not read';
+  const isSwitched = endpoints.some((endpoint) =>
+    history.baselines.some((old) => isSameKey(old, keyOf(endpoint)) && !wasReadAlike(old, endpoint)),
+  );
+  return isSwitched
+    ? 'a list that was read with credentials is not compared with one that was read without'
+    : 'the remotes that listed tools have no earlier list';
 }
 
 /** Remotes often change in the same way, so each change is listed once. */

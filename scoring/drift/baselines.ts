@@ -2,7 +2,7 @@ import { type EndpointKey, isSameKey, keyOf } from '../observation/endpoint-key.
 import type { Surface } from '../observation/history.js';
 import type { Endpoint, Observation } from '../observation/observation.js';
 import { statusOf } from '../status.js';
-import { surfaceOf } from './surface.js';
+import { surfaceOf, wasReadAlike } from './surface.js';
 
 /**
  * The endpoint's last good surface. A new URL inherits that of the URL it replaced, and a new package that of
@@ -10,8 +10,9 @@ import { surfaceOf } from './surface.js';
  */
 export function baselineOf(observation: Observation, endpoint: Endpoint): Surface | undefined {
   const key = keyOf(endpoint);
-  const own = observation.history?.baselines.find((baseline) => isSameKey(baseline, key));
-  return own ?? unlistedBaselines(observation).find((baseline) => isSameKind(baseline, key));
+  const own = observation.history?.baselines.filter((baseline) => isSameKey(baseline, key)) ?? [];
+  const inherited = unlistedBaselines(observation).filter((baseline) => isSameKind(baseline, key));
+  return [...own, ...inherited].find((baseline) => wasReadAlike(baseline, endpoint));
 }
 
 /** The surfaces of endpoints that the observation no longer has, latest first. */

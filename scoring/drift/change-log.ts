@@ -49,7 +49,11 @@ export class ChangeLog {
 
   /** The breaking and escalating steps that still count, oldest first and tonight's included. */
   readonly serious = once((): DriftStep[] => {
-    const earlier = recentChanges(this.#observation).map(({ before, after }) => this.#grade(before, after));
+    // A report made without credentials neither quotes nor counts what only they showed.
+    const signsIn = this.#observation.endpoints.some((endpoint) => endpoint.probed && endpoint.authenticated);
+    const earlier = recentChanges(this.#observation)
+      .filter(({ after }) => signsIn || !after.signedIn)
+      .map(({ before, after }) => this.#grade(before, after));
     return [...earlier, ...this.tonight()].filter(isSerious);
   });
 

@@ -1,5 +1,6 @@
 import { classifyTool, readableValues } from '../../classifier/index.js';
 import { nameOf } from '../../json/values.js';
+import { isSameKey, keyOf } from '../observation/endpoint-key.js';
 import type { History, Surface } from '../observation/history.js';
 import type { Observation } from '../observation/observation.js';
 import { ourFault } from '../our-fault.js';
@@ -8,7 +9,7 @@ import type { Report } from '../report.js';
 import { changedSteps } from './assess-drift.js';
 import { baselineOf, goodSurfaceOf, isSameKind, unlistedBaselines } from './baselines.js';
 import { ChangeLog, type DriftStep, isSerious, recentChanges } from './change-log.js';
-import { hasNewVersion } from './surface.js';
+import { hasNewVersion, wasReadAlike } from './surface.js';
 
 /** Kept small because each change stores two tool lists and is graded again every night. */
 export const MAX_KEPT_CHANGES = 12;
@@ -40,6 +41,10 @@ function nextBaselines(observation: Observation): Surface[] {
     const surface = goodSurfaceOf(observation, endpoint);
     if (surface) baselines.add({ ...surface, prompts: surface.prompts ?? old?.prompts ?? null });
     else if (old) baselines.add(old);
+    // Kept, so that switching credentials off and on again hides no change.
+    for (const other of observation.history?.baselines ?? []) {
+      if (isSameKey(other, keyOf(endpoint)) && !wasReadAlike(other, endpoint)) baselines.add(other);
+    }
   }
   // Keep a baseline while no remote is listed, or removing and restoring one would hide a change. Keep those of
   // packages likewise, through nights on which none is looked at.

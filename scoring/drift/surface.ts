@@ -17,6 +17,7 @@ export function surfaceOf(observation: Observation, endpoint: Endpoint): Surface
     serverVersion: textOf(handshake.value.serverInfo?.version) ?? null,
     listingVersion: endpoint.package?.version ?? observation.listing?.version ?? null,
     ...(clientCapabilities && { clientCapabilities }),
+    ...(endpoint.authenticated && { signedIn: true }),
     tools: tools.value.items,
     prompts: prompts.state === 'ok' ? prompts.value.items : null,
     instructions: handshake.value.instructions ?? null,
@@ -32,6 +33,11 @@ export function plainToolsOf(endpoint: Endpoint): unknown[] | undefined {
 /** Whether a baseline or a locked server was read by a client without capabilities. */
 export function wasReadPlainly(read: { readonly clientCapabilities?: readonly string[] }): boolean {
   return !read.clientCapabilities?.length;
+}
+
+/** A server may show a signed-in client other tools, so a list is compared only with one that was read alike. */
+export function wasReadAlike({ signedIn }: Surface, endpoint: Endpoint): boolean {
+  return (signedIn ?? false) === (endpoint.probed && endpoint.authenticated);
 }
 
 export function hasNewVersion(before: Surface, after: Surface): boolean {

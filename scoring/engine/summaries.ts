@@ -25,6 +25,15 @@ export function endpointSummaries(
   return { remotes, ...(best && { package: packages.get(best), packages: [...packages.values()] }) };
 }
 
+/** Nothing when no credential was sent, or no remote that was sent one answered. */
+export function signInOf(judged: readonly JudgedRemote[]): Pick<Report, 'signedIn'> {
+  const answers = judged.flatMap(({ endpoint, status }) =>
+    endpoint.probed && endpoint.authenticated ? [status.status] : [],
+  );
+  if (answers.includes('live') || answers.includes('empty')) return { signedIn: true };
+  return answers.includes('auth_required') ? { signedIn: false } : {};
+}
+
 function summaryOf(judged: JudgedRemote) {
   const { endpoint, status, subject, scoring } = judged;
   const tools = subject?.tools();

@@ -10,6 +10,8 @@ export const surfaceSchema = z.object({
   listingVersion: z.string().nullable(),
   /** What we declared as a client when we read it. Absent for nothing. */
   clientCapabilities: z.array(z.string()).optional(),
+  /** It was read with credentials. */
+  signedIn: z.literal(true).optional(),
   tools: z.array(z.unknown()),
   /** `null` when they could not be read. */
   prompts: z.array(z.unknown()).nullable(),

@@ -12,3 +12,11 @@ export function expandVariables(text: string, env: Environment): string {
     return value;
   });
 }
+
+/** The values of the variables that `expandVariables` would fill in, trimmed. Defaults are left out. */
+export function variablesIn(text: string, env: Environment): string[] {
+  return [...text.matchAll(REFERENCE)].flatMap(([, name = '', fallback]) => {
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    return value === undefined || (value === '' && fallback !== undefined) ? [] : [value.trim()];
+  });
+}

@@ -21,6 +21,15 @@ export interface CredentialSpec {
   readonly oauth?: OAuthClient;
 }
 
+/** What a census sends to one exact URL. */
+export interface UrlCredential {
+  readonly url: string;
+  /** Without `Authorization`, the token that `assay login` stored for the URL is sent too. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Parts of the headers that are redacted by themselves too. */
+  readonly secrets?: readonly string[];
+}
+
 export interface CredentialOptions {
   /** Lets the server name an authorization server at a private address. */
   readonly allowPrivate?: boolean;

@@ -157,7 +157,8 @@ class GuardedClient {
   }
 
   #credentialsFor(url: URL, { credentials }: HttpRequest): Credentials | undefined {
-    const fits = ({ origin }: Credentials) => originOf(origin) === url.origin;
+    const fits = ({ origin, onlyUrl = url.href }: Credentials) =>
+      originOf(origin) === url.origin && onlyUrl === url.href;
     return credentials && fits(credentials) ? credentials : this.#options.credentials?.find(fits);
   }
 

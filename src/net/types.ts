@@ -18,6 +18,8 @@ export interface Pacer {
 export interface Credentials {
   /** Any URL of the origin will do. */
   readonly origin: string;
+  /** Narrows them to this one URL, as `URL.href` spells it. */
+  readonly onlyUrl?: string;
   readonly headers?: Readonly<Record<string, string>>;
   /** Gives the bearer token. After a 401 it is asked once more, with the token that was rejected. */
   readonly bearer?: (rejected?: string) => Promise<string | undefined>;

@@ -11,7 +11,7 @@ import type { RunResult } from '../store/runs/pack-results.js';
 import { PACKAGES_NOT_CHECKED, UP_STATUSES } from '../store/runs/run-summary.js';
 import { overrideKey, type ServerMemory } from '../store/server-memory.js';
 import { correctionOf } from './correction.js';
-import { hasCardDrifted, serverEvents } from './server-events.js';
+import { hasCardDrifted, sentCredentials, serverEvents } from './server-events.js';
 import { hasTransientFailure } from './transient-failure.js';
 
 /** Uptime counts this many of a server's latest observations: a month of nights. */
@@ -120,6 +120,7 @@ function nextMemory(
     history: uptime === '' && !history.packages ? null : packHistory(history, blobs),
     cardDrifted: hasCardDrifted(report, memory),
     method: report.method,
+    ...(sentCredentials(observation) && { sentCredentials: true }),
     overrides: report.tools === null ? memory.overrides : report.overrides.map(overrideKey),
   };
 }

@@ -1,4 +1,5 @@
 import type { LabelOverride } from '../../scoring/report.js';
+import type { UrlCredential } from '../credentials/index.js';
 import type { ProberOptions } from '../probes/index.js';
 import type { PackageOptions } from '../probes/packages/index.js';
 import type { Webhook } from './alerts/webhook.js';
@@ -22,7 +23,7 @@ export interface CensusPackageOptions extends PackageOptions {
 }
 
 /** How servers are probed. */
-export interface ProbingOptions extends Omit<ProberOptions, 'isSharedOrigin'> {
+export interface ProbingOptions extends Omit<ProberOptions, 'isSharedOrigin' | 'allowedOrigins'> {
   /** Servers in flight at once. Default 64. */
   readonly concurrency?: number;
   /** Servers of one registrable domain in flight at once. Default 4, or half of `concurrency` when unpaced. */
@@ -40,6 +41,8 @@ export interface RunOptions extends ProbingOptions {
   readonly only?: string;
   /** `false` stores the listings and contacts no server. */
   readonly probe?: boolean;
+  /** Signs in to these exact URLs. It is never stored, so each run and each worker needs its own copy. */
+  readonly credentials?: readonly UrlCredential[];
   /** Replaces the stored overrides, for this run and later ones. */
   readonly overrides?: readonly LabelOverride[];
   /** Replaces the stored opt-out list, for this run and later ones. */

@@ -16,6 +16,7 @@ import { suspectedOutage } from './outage.js';
 import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
 import type { RunIdentity } from './run-setting.js';
+import { noteUnlistedCredentials, runSignIns } from './sign-ins.js';
 import { type SyncResult, syncSource } from './sync-source.js';
 
 /** An unfinished run older than this is dropped, as its results are too old to publish. */
@@ -37,9 +38,10 @@ export interface RunOutcome extends RunSummary, FollowUp {
 export function runPipeline(store: Store, options: RunOptions = {}): Promise<RunOutcome> {
   return store.exclusively(async () => {
     if (options.workers && store.kind !== 'postgres') throw needsPostgresError();
+    const signInAt = await runSignIns(options);
     await withRetries(() => saveSettings(store, options));
     const { run, sync } = await resumeOrStart(store, options);
-    await observeTargets(store, run, options);
+    await observeTargets(store, run, { ...options, signInAt });
     options.onProgress?.({ phase: 'publish' });
     const ending = await withRetries(() => conclude(store, run, options));
     await withRetries(() => (ending.heldBecause ? holdRun : publishRun)(store, run.id, ending));
@@ -72,8 +74,14 @@ async function saveSettings(
   if (webhook) await openOutbox(store);
 }
 
-function scopeOf({ limit, only, probe = true, packages }: RunOptions): RunScope {
-  return { limit: limit ?? null, only: only ?? null, probe, ...(probe && packages && { packages: true }) };
+function scopeOf({ limit, only, probe = true, packages, credentials = [] }: RunOptions): RunScope {
+  return {
+    limit: limit ?? null,
+    only: only ?? null,
+    probe,
+    ...(probe && packages && { packages: true }),
+    ...(probe && credentials.length > 0 && { signsIn: true }),
+  };
 }
 
 async function registryOf(store: Store, { registry, only }: RunOptions): Promise<string> {
@@ -108,6 +116,7 @@ async function resumeOrStart(
   }
   if (sync.error)
     options.onNotice?.(`${sync.error}; going on with the listings stored, and delisting nobody`);
+  if (scope.signsIn && scope.only === null && scope.limit === null) noteUnlistedCredentials(targets, options);
   const id = await withRetries(() => startRun(store, source.id, scope, targets));
   return { run: { id, sourceId: source.id, scope }, sync };
 }

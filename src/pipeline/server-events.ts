@@ -16,14 +16,18 @@ export function serverEvents(
   const [before, after] = [memory.status, report.status];
   if (before === null) return [];
   const events: NewEvent[] = [];
-  if (before !== after) {
+  // What follows from our starting or ceasing to sign in is no change of the server's.
+  const isSwitched = sentCredentials(observation) !== (memory.sentCredentials ?? false);
+  const isOurDoing = (one: Status, other: Status) =>
+    isSwitched && UP_STATUSES.includes(one) && UP_STATUSES.includes(other);
+  if (before !== after && !isOurDoing(before, after)) {
     // A package that stood in for a dead remote has not gone down just because we stopped looking at it.
     const comparable = checkedPackages ? before : (memory.remoteStatus ?? before);
     const alert = UP_STATUSES.includes(comparable) && isDead(after) ? 'outage' : null;
     events.push({ kind: 'status_changed', before, after, reason: report.reason, alert });
   }
   const isToldAlready = events.some(({ alert }) => alert) || (before !== after && after === remoteStatus);
-  if (remoteStatus && !isToldAlready) {
+  if (remoteStatus && !isToldAlready && !isOurDoing(memory.remoteStatus ?? before, remoteStatus)) {
     events.push(...remoteEvents(memory.remoteStatus ?? before, remoteStatus, report));
   }
   for (const { since: _since, ...change } of eventsOf(observation, report)) {
@@ -39,10 +43,14 @@ export function serverEvents(
   }
   if (hasCardDrifted(report, memory) && !memory.cardDrifted) {
     // A new method may see a difference that was there all along, such as a tool that only now is shown to us.
-    const alert = memory.method === report.method ? 'card_drift' : null;
+    const alert = memory.method === report.method && !isSwitched ? 'card_drift' : null;
     events.push({ kind: 'card_drifted', card: report.card, alert });
   }
   return events;
+}
+
+export function sentCredentials({ endpoints }: Observation): boolean {
+  return endpoints.some((endpoint) => endpoint.probed && endpoint.authenticated);
 }
 
 /** A package that still starts keeps the server `live`, but users of its remote have lost it. */

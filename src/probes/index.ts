@@ -7,4 +7,4 @@ export {
   observeListing,
   observeTarget,
 } from './observe-target.js';
-export { createProber, type Prober, type ProberOptions, skippingProber } from './prober.js';
+export { createProber, type Prober, type ProberOptions, type SignIn, skippingProber } from './prober.js';

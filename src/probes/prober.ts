@@ -1,8 +1,11 @@
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import { type Probes, unattemptedProbes } from '../../scoring/observation/probes.js';
+import { statusOf } from '../../scoring/status.js';
+import { redactSecrets } from '../common/secrets/index.js';
 import { isHttpUrl } from '../common/text/http-url.js';
 import {
+  type Credentials,
   createHttp,
   failureOfError,
   type Http,
@@ -16,10 +19,20 @@ import { runProbes, withoutVolatile } from './running/run-probes.js';
 // `{tenant}`, also percent-encoded, and the `<your-key>` that publishers write in its place.
 const PLACEHOLDER = /\{[^{}]*\}|%7B[\w.-]*%7D|<[^<>]+>/i;
 
+/** How to treat a URL on an origin that the operator has a credential for. */
+export interface SignIn {
+  /** Absent for the origin's other URLs. */
+  readonly credentials?: Credentials;
+  /** All that the origin has been sent, and so might echo. */
+  readonly secrets: readonly string[];
+  readonly onRefused?: () => void;
+}
+
 export interface ProberOptions
   extends Pick<
     HttpOptions,
     | 'allowPrivate'
+    | 'allowedOrigins'
     | 'timeoutMs'
     | 'hostRate'
     | 'contact'
@@ -32,9 +45,11 @@ export interface ProberOptions
   /** Whether other listings name this origin too, so that its well-known card may be theirs. */
   readonly isSharedOrigin?: (origin: string) => boolean;
   readonly shareDocument?: DocumentSharer;
+  /** What it throws is recorded as our own fault. */
+  readonly signInAt?: (url: string) => SignIn | undefined;
 }
 
-/** Probes strangers' remotes. It sends no credential, and fetches an origin's shared documents once. */
+/** Probes strangers' remotes. It sends only the credentials of `signInAt`, and fetches an origin's shared documents once. */
 export interface Prober {
   /** Never rejects: whatever goes wrong is in the result. `onBytes` hears of this remote's own replies. */
   probeRemote(remote: Remote, onBytes?: HttpRequest['onBytes'], alsoPlainTools?: boolean): Promise<Endpoint>;
@@ -45,7 +60,7 @@ export interface Prober {
 export function createProber(options: ProberOptions = {}): Prober {
   const closing = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
-  const http = createHttp({ ...options, signal });
+  const http = createHttp({ ...options, signal, credentials: [] });
   const { timeoutMs, env } = options;
   const setting = {
     sharedDocuments: new SharedDocuments(http, options.shareDocument),
@@ -54,6 +69,9 @@ export function createProber(options: ProberOptions = {}): Prober {
     signal,
   };
 
+  // A document that may echo a secret is not passed to other processes, since that goes through the store.
+  const unshared = new SharedDocuments(http);
+
   async function probeRemote(
     { url, type }: Remote,
     onBytes?: HttpRequest['onBytes'],
@@ -61,24 +79,32 @@ export function createProber(options: ProberOptions = {}): Prober {
   ): Promise<Endpoint> {
     const counted: Http = { ...http, request: (to, request) => http.request(to, { ...request, onBytes }) };
     const listed = { kind: 'remote', url, declaredTransport: type } as const;
-    const probed = (probes: Probes, sharedOrigin: boolean): Endpoint => ({
+    const probed = (probes: Probes, sharedOrigin: boolean, authenticated = false): Endpoint => ({
       probed: true,
       ...listed,
       sharedOrigin,
-      authenticated: false,
+      authenticated,
       probes,
     });
     try {
       const reason = reasonNotToProbe(url.trim(), options);
       if (reason) return { probed: false, ...listed, reason };
       // A password in a listed URL is somebody's credential, and we send none.
-      const address = Object.assign(new URL(url), { username: '', password: '' });
+      const address = Object.assign(new URL(url), { username: '', password: '', hash: '' });
       const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
+      const signIn = options.signInAt?.(address.href);
+      const { credentials, secrets = [] } = signIn ?? {};
       const probes = await runProbes(
-        { kind: 'http', url: address.href, transport: type },
-        { ...setting, http: counted, alsoPlainTools },
+        { kind: 'http', url: address.href, transport: type, credentials },
+        { ...setting, ...(signIn && { sharedDocuments: unshared }), http: counted, alsoPlainTools },
       );
-      return probed(withoutVolatile(probes), sharedOrigin);
+      const endpoint = probed(
+        withoutVolatile(redactSecrets(probes, secrets)),
+        sharedOrigin,
+        credentials !== undefined,
+      );
+      if (statusOf(endpoint).status === 'auth_required') signIn?.onRefused?.();
+      return endpoint;
     } catch (error) {
       return probed({ ...unattemptedProbes(true), handshake: failureOfError(error) }, false);
     }
@@ -116,5 +142,7 @@ function reasonNotToProbe(url: string, options: ProberOptions): NotProbedReason 
   const defect = defectOfUrl(url);
   if (defect) return defect;
   if (options.isOptedOut?.(url)) return 'opted_out';
-  return !options.allowPrivate && isPlainlyPrivate(new URL(url).hostname) ? 'private_address' : undefined;
+  const { origin, hostname } = new URL(url);
+  const isAllowed = options.allowPrivate || options.allowedOrigins?.includes(origin);
+  return !isAllowed && isPlainlyPrivate(hostname) ? 'private_address' : undefined;
 }

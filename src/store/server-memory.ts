@@ -17,6 +17,8 @@ export interface ServerMemory {
   readonly packagesCheckedAt?: string;
   /** The status of its remotes alone, when `status` may be a package's. */
   readonly remoteStatus?: Status;
+  /** A remote of it was sent credentials. */
+  readonly sentCredentials?: true;
 }
 
 export const NO_MEMORY: ServerMemory = {

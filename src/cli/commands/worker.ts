@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { readCredentials } from '../../credentials/credentials-file.js';
 import { runWorker } from '../../pipeline/workers/run-worker.js';
 import { needsPostgresError } from '../../store/errors.js';
 import type { Context } from '../context.js';
@@ -13,6 +14,7 @@ import { addStoreOptions, namesPostgres, type StoreFlags, withStore } from '../f
 
 interface Flags extends StoreFlags, CensusPackageFlags {
   readonly concurrency?: number;
+  readonly credentials?: string;
   readonly logLevel?: LogLevel;
 }
 
@@ -23,6 +25,7 @@ export function define(command: Command, context: Context): void {
       "servers in flight at once here (default: the run's)",
       integerBetween(1, 2000),
     )
+    .option('--credentials <file>', "this worker's copy of the run's credentials, read again for each run")
     .addOption(logLevelOption('the least level logged to stderr (default: info)'))
     .addHelpText(
       'after',
@@ -45,9 +48,13 @@ async function work(flags: Flags, context: Context): Promise<void> {
   const { env } = context.io;
   if (!namesPostgres(flags, context)) throw needsPostgresError();
   const packages = await censusPackageOptionsOf(flags);
+  const path = flags.credentials;
+  const credentials = path === undefined ? undefined : () => readCredentials(path, env);
+  // Checks the file now, long before the first run needs it.
+  await credentials?.();
   const signal = context.io.interrupted();
   const log = await openLog(context, flags.logLevel);
   await withStore(flags, 'write', context, (store) =>
-    runWorker(store, { concurrency: flags.concurrency, packages, env, signal, log }),
+    runWorker(store, { concurrency: flags.concurrency, packages, credentials, env, signal, log }),
   );
 }

@@ -3,6 +3,7 @@ import { openCatalog } from '../../catalog/index.js';
 import { InputError } from '../../common/errors.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
 import { assertReadable } from '../../common/files/read-text.js';
+import { readCredentials } from '../../credentials/credentials-file.js';
 import { checkWebhookUrl, type Webhook } from '../../pipeline/alerts/webhook.js';
 import { readOptOuts } from '../../pipeline/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
@@ -25,6 +26,7 @@ export interface RunFlags extends CensusPackageFlags {
   /** In seconds. */
   readonly timeout?: number;
   readonly contact?: string;
+  readonly credentials?: string;
   readonly overrides?: string;
   readonly optOut?: string;
   readonly hold: boolean;
@@ -60,6 +62,7 @@ export function addRunFlags(command: Command): Command {
       '--opt-out <file>',
       'replace the stored list of domains, URLs, names and packages that are never probed',
     )
+    .option('--credentials <file>', 'sign in to the exact URLs of this list of {url, headers}')
     .option('--overrides <file>', 'replace the stored label overrides with those of this file')
     .option('--no-hold', 'publish even a run that looks like an outage of your own network')
     .option(
@@ -91,6 +94,7 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     timeoutMs: flags.timeout === undefined ? undefined : Math.round(flags.timeout * 1000),
     overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
     optOuts: flags.optOut === undefined ? undefined : await readOptOuts(flags.optOut),
+    credentials: flags.credentials === undefined ? undefined : await readCredentials(flags.credentials, env),
     keepDays: flags.keepDays,
     webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
     workers: flags.workers,

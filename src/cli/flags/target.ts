@@ -6,6 +6,7 @@ import {
   type CredentialSpec,
   credentialsFor,
   expandVariables,
+  headerProblem,
   type OAuthClient,
 } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
@@ -14,15 +15,6 @@ import { httpTarget } from '../../probes/http-target.js';
 import { numberBetween, repeated } from './parsers.js';
 
 const HEADER = /^([!#$%&'*+.^`|~\w-]+)\s*:(.*)$/s;
-const HEADER_VALUE = /^[\t\x20-\x7E\x80-\xFF]*$/;
-const CONNECTION_HEADERS = new Set([
-  'connection',
-  'content-length',
-  'expect',
-  'keep-alive',
-  'transfer-encoding',
-  'upgrade',
-]);
 const VARIABLE = /^([A-Za-z_]\w*)(?:=(.*))?$/s;
 
 export const SECRET_VARIABLE = 'ASSAY_CLIENT_SECRET';
@@ -202,13 +194,8 @@ export function headersOf(
       throw new InputError(`--header number ${index + 1} is not of the form "Name: value"`);
     }
     const [name, value] = [typedName.toLowerCase(), expand(typedValue).trim()];
-    if (CONNECTION_HEADERS.has(name))
-      throw new InputError(`--header ${typedName} is set by the connection itself`);
-    if (!HEADER_VALUE.test(value)) {
-      throw new InputError(
-        `--header ${typedName} holds a line break or another character that HTTP cannot carry`,
-      );
-    }
+    const problem = headerProblem(name, value);
+    if (problem) throw new InputError(`--header ${typedName} ${problem}`);
     const earlier = headers.get(name);
     headers.set(name, earlier === undefined ? value : `${earlier}${name === 'cookie' ? ';' : ','} ${value}`);
   }

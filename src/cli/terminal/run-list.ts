@@ -33,6 +33,7 @@ function cellsOf(row: RunRow, { colors }: Style): string[] {
     scope.only && `--only ${scope.only}`,
     scope.limit && `--limit ${scope.limit}`,
     !scope.probe && '--no-probe',
+    scope.signsIn && '--credentials',
   ];
   return [
     String(row.runId),

@@ -41,6 +41,14 @@ export function staleSentence({ lastAttempt }: Report): string {
   );
 }
 
+/** Empty when no credential was sent. */
+export function signInSentence({ signedIn }: Report): string {
+  if (signedIn === undefined) return '';
+  return signedIn
+    ? 'We signed in with credentials. A client with others, or with none, may be shown other tools.'
+    : 'We sent credentials, and the server did not let us in.';
+}
+
 /** A stored report may name a cap that today's method no longer has. */
 export function capSentence(id: string): string {
   return CAPS.find((cap) => cap.id === id)?.means ?? sentence(spelledOut(id));

@@ -103,7 +103,7 @@ export class HttpSseTransport implements Transport {
       headers: isSameOrigin ? headers : withoutCredentials(headers),
       body: sent.body,
       idempotent: sent.idempotent,
-      credentials: this.#target.credentials,
+      credentials: this.#endpointCredentials(),
       timeoutMs: options.timeoutMs,
       signal: options.signal,
     });
@@ -111,6 +111,13 @@ export class HttpSseTransport implements Transport {
     if (head.status === 202) head.discard();
     else await reader.read(head);
     return { ...reader.answer, head, elapsedMs: head.elapsedMs() };
+  }
+
+  /** Credentials for one URL also go to the endpoint that this very URL named, if that is on their origin. */
+  #endpointCredentials(): HttpTarget['credentials'] {
+    const { credentials } = this.#target;
+    const isNamedByIt = credentials?.onlyUrl !== undefined && credentials.onlyUrl === this.#stream?.url;
+    return isNamedByIt ? { ...credentials, onlyUrl: this.#endpoint } : credentials;
   }
 
   /** Resolves at the endpoint event, and reads on. A body that ends without one gives its text. */

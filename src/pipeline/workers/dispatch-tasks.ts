@@ -11,6 +11,7 @@ import { Observer, type ObserverOptions } from '../observer.js';
 import { PackageObserver } from '../packages/package-observer.js';
 import { DEFAULT_PACKAGE_CONCURRENCY, queueLimitsOf } from '../run-options.js';
 import { readRunSetting } from '../run-setting.js';
+import { type WorkerCredentials, workerSignIns } from '../sign-ins.js';
 import { PACKAGE_TASK, type PackageJob, PROBE_TASK, type ProbeJob } from './plan-jobs.js';
 import { type DocumentSharing, documentSharer } from './shared-documents.js';
 import { SharedPacer } from './shared-pacer.js';
@@ -19,6 +20,7 @@ interface TaskOptions
   extends Pick<ObserverOptions, 'concurrency' | 'env' | 'resolver' | 'packages'>,
     Omit<DocumentSharing, 'dispatchId'> {
   readonly log?: Log;
+  readonly credentials?: WorkerCredentials;
 }
 
 /** A worker's handling of one dispatch's jobs. They share observers, with their connections and caches. */
@@ -36,9 +38,12 @@ export function dispatchTasks(store: Store, queue: JobQueue, dispatch: Dispatch,
     onSaved: (count) => (saved += count),
     onNotice: (message) => log?.warn({ runId }, message),
   };
-  const opening = readRunSetting(store, dispatch.run, observing).then((setting) => ({
+  const opening = readRunSetting(store, dispatch.run, observing).then(async (setting) => ({
     recorder: setting.recorder,
-    remotes: new Observer(store, setting, observing),
+    remotes: new Observer(store, setting, {
+      ...observing,
+      signInAt: await workerSignIns(dispatch.signsInTo ?? [], options.credentials, observing),
+    }),
     packages: new PackageObserver(store, setting, observing),
   }));
   // If they cannot be opened, each job fails with the reason, and so the run learns of it.

@@ -18,6 +18,7 @@ import type { Attempt, RunTarget } from '../../store/runs/targets.js';
 import type { Store } from '../../store/store.js';
 import type { RunOptions } from '../run-options.js';
 import type { RunIdentity } from '../run-setting.js';
+import { urlDigest } from '../sign-ins.js';
 import { PACKAGE_TASK, PROBE_TASK, planJobs, planPackageJobs } from './plan-jobs.js';
 
 const POLL_MS = 200;
@@ -127,6 +128,7 @@ export class Dispatcher {
       method: METHOD,
       run: { id, sourceId, scope },
       probing: { allowPrivate, timeoutMs, hostRate, contact, concurrency, hostConcurrency },
+      signsInTo: this.#options.credentials?.map(({ url }) => urlDigest(url)),
       packages: { npmRegistry, pypiIndex, allowedRegistries, advisories, concurrency: packages.concurrency },
     };
   }

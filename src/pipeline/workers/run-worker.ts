@@ -17,6 +17,7 @@ import type { Dispatch } from '../../store/jobs/jobs.js';
 import { startRunner } from '../../store/jobs/runner.js';
 import type { Store } from '../../store/store.js';
 import type { CensusPackageOptions, ProbingOptions } from '../run-options.js';
+import type { WorkerCredentials } from '../sign-ins.js';
 import { dispatchTasks } from './dispatch-tasks.js';
 
 const RESTART_MS = 1000;
@@ -27,6 +28,8 @@ export interface WorkerOptions extends Pick<ProbingOptions, 'env' | 'resolver'> 
   readonly concurrency?: number;
   /** Lets it install and start packages, for runs that ask for that. What it leaves out is as in the run. */
   readonly packages?: CensusPackageOptions;
+  /** Its own copy of the run's credentials. It uses only those that the run has too. */
+  readonly credentials?: WorkerCredentials;
   /** Stops the worker. Its unfinished servers go to the others. */
   readonly signal: AbortSignal;
   readonly log?: Log;

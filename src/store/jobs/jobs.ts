@@ -21,6 +21,8 @@ export interface Dispatch {
     readonly concurrency?: number;
     readonly hostConcurrency?: number;
   };
+  /** The digest of each URL that the run signs in to. A worker has its own copy of the credentials. */
+  readonly signsInTo?: readonly string[];
   /** Where packages and advisories come from, for a worker that was not told otherwise. */
   readonly packages?: {
     readonly npmRegistry?: string;

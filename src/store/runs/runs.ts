@@ -14,6 +14,8 @@ export interface RunScope {
   readonly probe: boolean;
   /** Packages are installed and started. */
   readonly packages?: boolean;
+  /** It has credentials. So a run without them never resumes it, and publishes what they showed. */
+  readonly signsIn?: boolean;
 }
 
 export interface Run {
@@ -64,6 +66,12 @@ export async function unfinishedRuns(store: Store): Promise<Run[]> {
   return (await selectRuns(store).where('state', '=', 'running').execute()).map(runOf);
 }
 
+/** Whether a run ever had credentials. What they showed stays in the history and the events. */
+export async function hasSignedInRun(store: Store): Promise<boolean> {
+  const query = store.db.selectFrom('runs').select('id').where('scope', 'like', '%"signsIn":true%').limit(1);
+  return (await query.executeTakeFirst()) !== undefined;
+}
+
 export function isSameScope(one: RunScope, other: RunScope): boolean {
   return scopeText(one) === scopeText(other);
 }
@@ -77,8 +85,8 @@ function selectRuns(store: Store) {
     .orderBy('runs.id', 'desc');
 }
 
-function scopeText({ limit, only, probe, packages }: RunScope): string {
-  return JSON.stringify({ limit, only, probe, ...(packages && { packages }) });
+function scopeText({ limit, only, probe, packages, signsIn }: RunScope): string {
+  return JSON.stringify({ limit, only, probe, ...(packages && { packages }), ...(signsIn && { signsIn }) });
 }
 
 function runOf(row: Selectable<RunTable> & { locator: string }): Run {

@@ -3,6 +3,7 @@ import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
   riskSentences,
+  signInSentence,
   staleSentence,
   statusSentence,
 } from '../../../common/text/report-words.js';
@@ -22,6 +23,7 @@ export function titleSection({ name, url, listing }: Report, view: View): string
 export function summarySection(report: Report, view: View): string {
   const rows = Object.entries({
     Status: statusOf(report, view),
+    'Sign-in': signInSentence(report),
     Stale: stalenessOf(report, view),
     Listing: withdrawalOf(report, view),
     Score: scoreOf(report, view),

@@ -6,6 +6,7 @@ import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
   riskSentences,
+  signInSentence,
   staleSentence,
   statusSentence,
 } from '../../../common/text/report-words.js';
@@ -136,6 +137,11 @@ function Notices({ report }: { report: Published }) {
   return (
     <>
       {stale && <Notice lead="This is an earlier result.">{staleSentence(report)}</Notice>}
+      {report.signedIn !== undefined && (
+        <Notice lead={report.signedIn ? 'This is a signed-in report.' : 'Signing in failed.'}>
+          {signInSentence(report)}
+        </Notice>
+      )}
       {delistedAt && (
         <Notice lead="It is no longer listed.">
           It left the registry <Time at={delistedAt} />, and this is our last report.
