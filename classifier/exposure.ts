@@ -22,6 +22,12 @@ const READING = words(
   'get list read search fetch find query retrieve view show browse receive export return',
 );
 
+/** Phrases in which a word of `PRIVATE` means something else. */
+const NOT_PRIVATE =
+  /\b(?:(?:earning|dividend|economic|ipo|race|release) calendar|(?:cpu|system) memory|memory (?:usage|info|leak)|email template)\b/g;
+/** A tool with one of these in its name takes an address to write or connect to, and hands back no text from it. */
+const ONLY_ADDRESSES = words('webhook trigger connect upload register unregister ping');
+
 const OPENING_LENGTH = 200;
 
 interface Subject {
@@ -30,6 +36,7 @@ interface Subject {
   readonly exposures: readonly CapabilityDefinition['exposure'][];
   /** Whether the call hands something back that it looked up. */
   readonly reads: boolean;
+  readonly nameWords: readonly string[];
   /** The words of the name and of the description's first sentence, in the singular. */
   readonly words: readonly string[];
 }
@@ -62,10 +69,10 @@ function readsPrivateData(subject: Subject): boolean {
 }
 
 function readsUntrustedContent(subject: Subject): boolean {
-  return (
-    subject.exposures.some(({ untrustedContent }) => untrustedContent) ||
-    (subject.reads && mentions(subject, OUTSIDE))
-  );
+  const fetches =
+    subject.exposures.some(({ untrustedContent }) => untrustedContent) &&
+    !subject.nameWords.some((word) => ONLY_ADDRESSES.has(word));
+  return fetches || (subject.reads && mentions(subject, OUTSIDE));
 }
 
 function subjectOf(tool: unknown, { name, effect, capabilities }: Classification): Subject {
@@ -81,7 +88,8 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
     name,
     exposures: capabilities.map((capability) => definitionOf(capability).exposure),
     reads: verbs.some((word) => READING.has(singular(word))),
-    words: [...nameWords, ...openingWords].map(singular),
+    nameWords: nameWords.map(singular),
+    words: [...nameWords, ...openingWords].map(singular).join(' ').replace(NOT_PRIVATE, '').split(' '),
   };
 }
 

@@ -49,10 +49,17 @@ describe('exposureOf', () => {
     [tool('list_orders', "Lists the user's orders."), true],
     [tool('list_orders', 'Lists the open orders on an exchange.'), false],
     [tool('list_messages', 'Lists the messages of a public board.'), false],
+    [tool('get_earnings_calendar', 'Gets the earnings calendar.'), false],
+    [tool('get_memory_usage', 'Gets the system memory.'), false],
     [tool('validate_email', 'Validates the syntax of an email address.'), false],
     [tool('get_weather', 'Gets the weather. Mention it in your email.'), false],
   ])('tells whether %j reads private data', (candidate, isPrivate) => {
     expect(exposure(candidate).privateData.length > 0).toBe(isPrivate);
+  });
+
+  it('takes a webhook for a way out, and not for text that comes in', () => {
+    const webhook = tool('create_webhook', 'Creates a webhook that posts events to a URL.', 'url');
+    expect(exposure(webhook)).toMatchObject({ untrustedContent: [], wayOut: ['create_webhook'] });
   });
 
   it('survives tools that are not objects', () => {
