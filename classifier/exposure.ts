@@ -25,6 +25,9 @@ const READING = words(
 /** Phrases in which a word of `PRIVATE` means something else. */
 const NOT_PRIVATE =
   /\b(?:(?:earning|dividend|economic|ipo|race|release) calendar|(?:cpu|system) memory|memory (?:usage|info|leak)|email template)\b/g;
+/** Phrases in which a word of `OUTSIDE` is a field, a search key or the sender's own text. */
+const NOT_OUTSIDE =
+  /\b(?:(?:by|name|id or) email|email (?:address?e?|template|sequence|campaign)|web (?:server|api))\b/g;
 /** A tool with one of these in its name takes an address to write or connect to, and hands back no text from it. */
 const ONLY_ADDRESSES = words('webhook trigger connect upload register unregister ping');
 
@@ -65,14 +68,15 @@ function readsPrivateData(subject: Subject): boolean {
   if (!subject.reads) return false;
   if (access.includes('when_reading')) return true;
   if (subject.words.includes('public') || access.includes('never')) return false;
-  return mentions(subject, PRIVATE) || (mentions(subject, OWNERS) && mentions(subject, OWNED));
+  const about = without(subject.words, NOT_PRIVATE);
+  return mentions(about, PRIVATE) || (mentions(about, OWNERS) && mentions(about, OWNED));
 }
 
 function readsUntrustedContent(subject: Subject): boolean {
   const fetches =
     subject.exposures.some(({ untrustedContent }) => untrustedContent) &&
-    !subject.nameWords.some((word) => ONLY_ADDRESSES.has(word));
-  return fetches || (subject.reads && mentions(subject, OUTSIDE));
+    !mentions(subject.nameWords, ONLY_ADDRESSES);
+  return fetches || (subject.reads && mentions(without(subject.words, NOT_OUTSIDE), OUTSIDE));
 }
 
 function subjectOf(tool: unknown, { name, effect, capabilities }: Classification): Subject {
@@ -87,9 +91,10 @@ function subjectOf(tool: unknown, { name, effect, capabilities }: Classification
   return {
     name,
     exposures: capabilities.map((capability) => definitionOf(capability).exposure),
-    reads: verbs.some((word) => READING.has(singular(word))),
+    // In `mark_read`, "read" is a state.
+    reads: nameWords[0] !== 'mark' && verbs.some((word) => READING.has(singular(word))),
     nameWords: nameWords.map(singular),
-    words: [...nameWords, ...openingWords].map(singular).join(' ').replace(NOT_PRIVATE, '').split(' '),
+    words: [...nameWords, ...openingWords].map(singular),
   };
 }
 
@@ -98,6 +103,10 @@ function singular(word: string): string {
   return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/(?<=ch|x)es$|s$/, '');
 }
 
-function mentions(subject: Subject, lexicon: ReadonlySet<string>): boolean {
-  return subject.words.some((word) => lexicon.has(word));
+function without(all: readonly string[], phrases: RegExp): string[] {
+  return all.join(' ').replace(phrases, '').split(' ');
+}
+
+function mentions(all: readonly string[], lexicon: ReadonlySet<string>): boolean {
+  return all.some((word) => lexicon.has(word));
 }

@@ -62,6 +62,15 @@ describe('exposureOf', () => {
     expect(exposure(webhook)).toMatchObject({ untrustedContent: [], wayOut: ['create_webhook'] });
   });
 
+  it.for([
+    ['get_user', 'Gets a user by email.', false],
+    ['list_accounts', 'Lists accounts with their email addresses.', false],
+    ['mark_read', 'Marks the messages in a feed as read.', false],
+    ['search_mail', 'Searches messages by email address.', true],
+  ])('tells whether %s reads text that outsiders wrote', ([name, description, isOutside]) => {
+    expect(exposure(tool(name, description)).untrustedContent.length > 0).toBe(isOutside);
+  });
+
   it('survives tools that are not objects', () => {
     expect(exposure(null, 7, { name: 3 }).combined).toBe(false);
   });
