@@ -55,7 +55,7 @@ export async function checkClientFile(
 }
 
 export function conclude(
-  { servers }: ConfigCheck,
+  { file, servers }: ConfigCheck,
   { failBelow = 0, policy }: ClientCheckFlags,
   context: Context,
 ): ExitCode {
@@ -64,7 +64,8 @@ export function conclude(
     context.warn(`the score of ${visibleLine(name)}, ${report?.score}, is below ${failBelow}`);
   }
   const broken = servers.filter(({ findings }) => findings.some(breaksPolicy)).map(({ name }) => name);
-  if (broken.length > 0) context.warn(`the policy is broken by ${visibleLine(broken.join(', '))}`);
+  if (broken.length > 0)
+    context.warn(`the policy is broken by ${visibleLine(broken.join(', '))} in ${visibleLine(file)}`);
   if (low.length > 0 || broken.length > 0) return EXIT.failed;
   const unlisted = servers.filter(({ report }) => report?.status === 'live' && report.tools === null);
   if (policy !== undefined && unlisted.length > 0) {
