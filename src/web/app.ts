@@ -12,7 +12,7 @@ import { createPages, errorPages } from './pages/index.js';
 export function createApp(store: Store, options: AppOptions = {}): OpenAPIHono {
   const app = new OpenAPIHono({
     getPath: routePath,
-    defaultHook: (result) => (result.success ? undefined : invalidRequest(result.error)),
+    defaultHook: (result) => (result.success ? undefined : invalidRequest(result)),
   });
   let document: OpenApiDocument | undefined;
   const site: SiteOptions = {

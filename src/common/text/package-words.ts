@@ -22,6 +22,8 @@ export interface PackageRow {
   readonly items?: readonly string[];
   /** Lines to show as they are, with their indentation. */
   readonly verbatim?: string;
+  /** The reader is meant to copy those lines. */
+  readonly isToCopy?: boolean;
 }
 
 const TRY_RESULTS: Readonly<Record<StartTry['result'], string>> = {
@@ -80,6 +82,7 @@ function startRows({ detail, tries, needed, correctedListing }: PackageReport): 
       label: 'Corrected listing',
       text: "Set these fields in the package's entry in server.json:",
       verbatim: cut(visibleText(JSON.stringify(correctedListing, null, 2)), MAX_CORRECTION_LENGTH),
+      isToCopy: true,
     });
   }
   return rows;

@@ -2,6 +2,7 @@ export { getReplayBundle, getReport } from '../current-reports.js';
 export { type Correction, listCorrections } from './corrections.js';
 export { ALERTS, type EventRequest, listEvents, type ServerEvent } from './events.js';
 export { getHistory, type HistoryEntry } from './history.js';
+export { listIndexable, listIndexableParts } from './indexable.js';
 export {
   getSummary,
   LOOKUP_KINDS,

@@ -2,9 +2,11 @@ import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { VERSION } from '../../common/process/version.js';
 import type { Store } from '../../store/store.js';
 import type { AppOptions, OpenApiDocument, SiteOptions } from '../app-options.js';
-import { describeIssues, problem } from '../http/problem.js';
+import { describeIssues } from '../http/invalid-request.js';
+import { problem } from '../http/problem.js';
 import { send } from '../http/send.js';
 import { addCensusRoutes } from './census-routes.js';
+import { withExamples } from './examples.js';
 import { addFeedRoutes } from './feed-routes.js';
 import { addRegistryRoutes } from './registry-routes.js';
 import { jsonResponses } from './responses.js';
@@ -27,7 +29,9 @@ export function addApi(app: OpenAPIHono, store: Store, options: SiteOptions): vo
     add(app, store, options);
   }
   app.openAPIRegistry.registerPath(documentRoute);
-  app.get(documentRoute.path, (c) => send(c, 'application/json', JSON.stringify(options.openApi())));
+  app.get(documentRoute.path, (c) =>
+    send(c, 'application/json', JSON.stringify(withExamples(options.openApi(), options.originOf(c.req.url)))),
+  );
 }
 
 /** The 405 or 404 for a request that matched no API route; `undefined` if it may be for a page. */
@@ -42,8 +46,9 @@ export function unrouted(method: string, path: string): Response | undefined {
     : undefined;
 }
 
-export function invalidRequest(error: z.ZodError): Response {
-  return problem(400, describeIssues(error));
+/** The validator passes the failed input as `data`, though its types leave that out. */
+export function invalidRequest({ error, data }: { error: z.ZodError; data?: unknown }): Response {
+  return problem(400, describeIssues(error, data));
 }
 
 export function describeApi(app: OpenAPIHono, { publicUrl, contact }: AppOptions): OpenApiDocument {

@@ -1,5 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../store/queries/index.js';
+import { itemsOf } from '../http/invalid-request.js';
+import { EXAMPLE_SERVER } from './examples.js';
 
 const MAX_VALUE_LENGTH = 2048;
 const MAX_LIST_LENGTH = 50;
@@ -14,13 +16,7 @@ export function optional<Schema extends z.ZodType>(schema: Schema, description: 
 
 /** Given many times, or once with commas. */
 export function listOf<Item extends z.ZodType>(item: Item, description: string) {
-  const split = (value: unknown) =>
-    [value]
-      .flat()
-      .flatMap((text) => String(text).split(','))
-      .map((text) => text.trim())
-      .filter(Boolean);
-  return z.preprocess(split, z.array(item).max(MAX_LIST_LENGTH)).optional().describe(description);
+  return z.preprocess(itemsOf, z.array(item).max(MAX_LIST_LENGTH)).optional().describe(description);
 }
 
 /** An object that refuses unknown keys and lists the known ones, so a misspelt filter is an error. */
@@ -34,14 +30,18 @@ export function exactly<Shape extends z.ZodRawShape>(shape: Shape) {
   });
 }
 
+/** A number in a range. Whatever is wrong with a value, the message gives the whole range. */
+export function numberFrom(min: number, max: number, kind: 'number' | 'whole number' = 'number') {
+  const error = `must be a ${kind} from ${min} to ${max}`;
+  const number = z.coerce.number({ error });
+  return (kind === 'number' ? number : number.int({ error })).min(min, { error }).max(max, { error });
+}
+
 export const textParameter = z.string().max(MAX_VALUE_LENGTH);
 
 export function pageParameters(defaultSize = DEFAULT_PAGE_SIZE) {
   return {
-    limit: optional(
-      z.coerce.number().int().min(1).max(MAX_PAGE_SIZE),
-      `Items a page; ${defaultSize} by default.`,
-    ),
+    limit: optional(numberFrom(1, MAX_PAGE_SIZE, 'whole number'), `Items a page; ${defaultSize} by default.`),
     cursor: optional(
       textParameter,
       'The `nextCursor` of the page before. Keep the other parameters as they were.',
@@ -52,7 +52,7 @@ export function pageParameters(defaultSize = DEFAULT_PAGE_SIZE) {
 export const nameParameter = z.object({
   name: z.string().openapi({
     description: "The server's name in its registry. Its `/` may be raw or `%2F`.",
-    example: 'com.example/weather',
+    example: EXAMPLE_SERVER.name,
   }),
 });
 

@@ -3,7 +3,7 @@ import { CAPABILITIES, RISKS } from '../../../classifier/types.js';
 import { FINDINGS } from '../../../scoring/findings/catalogue.js';
 import { BANDS, STATUSES } from '../../../scoring/report.js';
 import { SORTS } from '../../store/queries/index.js';
-import { exactly, listOf, optional, pageParameters } from './parameters.js';
+import { exactly, listOf, numberFrom, optional, pageParameters } from './parameters.js';
 
 export const MAX_SEARCH_LENGTH = 300;
 
@@ -25,7 +25,7 @@ export const searchQuerySchema = exactly({
     'Has none of these, as seen in the last seven days on every package and every remote that is not dead.',
   ),
   minScore: optional(
-    z.coerce.number().min(0).max(100),
+    numberFrom(0, 100),
     'The least score. A server that asks for sign-in matches only if `status` names `auth_required`.',
   ),
   finding: listOf(z.enum(Object.keys(FINDINGS)), 'Has all of these findings.'),

@@ -12,6 +12,7 @@ import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { problem } from '../http/problem.js';
 import { sendJson } from '../http/send.js';
+import { EXAMPLE_SERVER, exampleQueries } from './examples.js';
 import { exactly, optional, textParameter } from './parameters.js';
 import { FAILURES, jsonResponses, problemResponse } from './responses.js';
 import { pageSchema, summarySchema } from './schemas.js';
@@ -19,6 +20,7 @@ import { searchQuerySchema } from './search-query.js';
 
 const MAX_BATCH = 100;
 const MAX_BODY_KB = 256;
+const EXAMPLE_PACKAGE = 'npm:@example/weather';
 const tags = ['Finding servers'];
 
 const matchSchema = summarySchema
@@ -48,7 +50,10 @@ const batchSchema = exactly({ names: values, urls: values, packages: values })
     (batch) => Object.values(batch).flat().length <= MAX_BATCH,
     `a batch holds at most ${MAX_BATCH} values`,
   )
-  .meta({ id: 'Batch', example: { names: ['com.example/weather'], urls: ['https://mcp.example.com/mcp'] } });
+  .meta({
+    id: 'Batch',
+    example: { names: [EXAMPLE_SERVER.name], urls: [EXAMPLE_SERVER.url], packages: [EXAMPLE_PACKAGE] },
+  });
 
 const searchRoute = createRoute({
   method: 'get',
@@ -58,6 +63,7 @@ const searchRoute = createRoute({
   summary: 'Search, filter and rank the listed servers',
   description:
     'A server must meet every parameter. A list is written with commas, or by repeating its parameter.',
+  ...exampleQueries({ q: 'weather' }, { status: 'live', lacks: 'exec,financial', minScore: '70' }),
   request: { query: searchQuerySchema },
   responses: jsonResponses('A page of servers.', pageSchema(summarySchema)),
 });
@@ -69,6 +75,7 @@ const lookupRoute = createRoute({
   operationId: 'lookUp',
   summary: 'Look up a name, an endpoint URL or a package',
   description: 'Give one parameter. Anyone can list any address or package, so several servers may match.',
+  ...exampleQueries({ name: EXAMPLE_SERVER.name }, { url: EXAMPLE_SERVER.url }, { package: EXAMPLE_PACKAGE }),
   request: {
     query: exactly({
       name: optional(textParameter, 'The exact name.'),

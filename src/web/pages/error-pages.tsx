@@ -18,7 +18,8 @@ export const errorPages: MiddlewareHandler = async (c, next) => {
     <div class="lead">
       <p class="muted">Error {status}</p>
       <h1>{title}</h1>
-      <p>{sentence(detail)}</p>
+      {/* A parameter's name keeps its case. */}
+      <p>{status === 400 ? `This address has a mistake in it. ${detail}.` : sentence(detail)}</p>
       {status === 404 && (
         <form action="/">
           <SearchBox />

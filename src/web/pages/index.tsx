@@ -5,9 +5,11 @@ import type { SiteOptions } from '../app-options.js';
 import { send } from '../http/send.js';
 import { ASSETS } from './assets.js';
 import { correctionsPage } from './corrections-page.js';
+import { addCrawlerRoutes } from './crawlers.js';
 import { homePage } from './home/home-page.js';
 import { sendPage } from './layout.js';
 import { methodologyPage } from './methodology/methodology-page.js';
+import { exampleServer } from './reference/example-server.js';
 import { referencePage } from './reference/reference-page.js';
 import { serverPage } from './server/server-page.js';
 
@@ -31,7 +33,10 @@ export function createPages(store: Store, site: SiteOptions): Hono {
     const corrections = await listCorrections(store, { cursor: c.req.query('cursor') || undefined });
     return sendPage(c, correctionsPage(corrections, site));
   });
-  pages.get('/docs', (c) => sendPage(c, referencePage(site.openApi(), site.originOf(c.req.url))));
+  pages.get('/docs', async (c) =>
+    sendPage(c, referencePage(site.openApi(), site.originOf(c.req.url), await exampleServer(store, site))),
+  );
+  addCrawlerRoutes(pages, store, site);
 
   for (const path of ['/servers', '/servers/'])
     pages.get(path, (c) => c.redirect(`/${new URL(c.req.url).search}`));

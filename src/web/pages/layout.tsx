@@ -7,7 +7,7 @@ import { ASSETS } from './assets.js';
 
 export const HTML_TYPE = 'text/html; charset=utf-8';
 
-const NAVIGATION = {
+export const NAVIGATION = {
   '/': 'Servers',
   '/methodology': 'Methodology',
   '/corrections': 'Corrections',

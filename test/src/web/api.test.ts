@@ -105,11 +105,15 @@ describe('search and lookup', () => {
   });
 
   it.each([
-    ['/v1/servers?limit=101', /^limit: .*100/],
-    ['/v1/servers?limit=0', /^limit: /],
-    ['/v1/servers?minScore=high', /^minScore: /],
-    ['/v1/servers?lacks=exce', /^lacks: .*exec/],
-    ['/v1/servers?finding=unheard_of', /^finding: /],
+    ['/v1/servers?limit=101', /^limit: must be a whole number from 1 to 100, but you gave "101"$/],
+    ['/v1/servers?limit=0.5', /^limit: must be a whole number from 1 to 100, but you gave "0.5"$/],
+    ['/v1/servers?minScore=high', /^minScore: must be a number from 0 to 100, but you gave "high"$/],
+    ['/v1/servers?lacks=exec&lacks=financial,exce', /^lacks: must be one of .*exec.*, but you gave "exce"$/],
+    ['/v1/servers?finding=unheard_of', /^finding: must be one of .*, but you gave "unheard_of"$/],
+    ['/v1/servers?q=a&q=b', /^q: must be one piece of text, but you gave \["a","b"\]$/],
+    [`/v1/servers?q=${'a'.repeat(301)}`, /^q: must be at most 300 characters, but you gave 301$/],
+    [`/v1/servers?band=${'weak,'.repeat(51)}`, /^band: must be at most 50 values, but you gave 51$/],
+    ['/v0.1/servers?updated_since=today', /^updated_since: must be a time such as .*, but you gave "today"$/],
     ['/v1/servers?min_score=70', /^min_score is not one of .*minScore/],
     ['/v1/servers?cursor=abc', /cursor/],
     [`${WEATHER}/history?cursor=abc`, /cursor/],
@@ -139,8 +143,11 @@ describe('search and lookup', () => {
     expect((await post({ names: Array(100).fill('a') })).status).toBe(200);
     await expectProblem(await post({ names: Array(100).fill('a'), urls: ['b'] }), 400, /at most 100/);
     await expectProblem(await post({ names: ['a'.repeat(300_000)] }), 413, /256 KB/);
-    await expectProblem(await post('{"names": ['), 400, /JSON/);
-    await expectProblem(await post('names=a', 'text/plain'), 415, /Media Type/);
+    await expectProblem(await post('{"names": ['), 400, /^the body must be JSON/);
+    await expectProblem(await post([]), 400, /^the body must be a JSON object, but you gave \[\]$/);
+    await expectProblem(await post({ urls: 'a' }), 400, /^urls: must be a list, but you gave "a"$/);
+    await expectProblem(await post({ urls: ['a,b', 3] }), 400, /^urls: must be .* text, but you gave 3$/);
+    await expectProblem(await post('names=a', 'text/plain'), 415, /Content-Type: application\/json/);
   });
 });
 

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
+import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -8,6 +9,7 @@ import { useSite } from '../../support/site.js';
 
 const CHROMIUM =
   process.env.CHROMIUM ?? spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout?.trim();
+const HAS_CURL = spawnSync('curl', ['--version']).status === 0 || process.env.ASSAY_REQUIRE_ALL;
 const serverPage = (name) => `/servers/com.example/${name}`;
 const PAGES = [
   '/',
@@ -28,6 +30,7 @@ const options = { contact: 'disputes@example.com' };
 const site = useSite(options);
 const textOf = async (path) =>
   (await (await site.get(path)).text()).replace(/<[^>]+>/g, ' ').replace(/\s+/g, ' ');
+const unescaped = (html) => html.replaceAll('&#39;', "'").replaceAll('&quot;', '"').replaceAll('&amp;', '&');
 
 describe('the pages', () => {
   it('give every component of the registry on the methodology page, with its reason', async () => {
@@ -52,8 +55,63 @@ describe('the pages', () => {
     );
   });
 
+  it('explain a bad parameter in our own words', async () => {
+    expect(unescaped(await textOf('/?minScore=high'))).toContain(
+      'minScore: must be a number from 0 to 100, but you gave "high".',
+    );
+  });
+
   it('list a correction with its reason', async () => {
     expect(await textOf('/corrections')).toContain('The script is that of a play.');
+  });
+});
+
+describe('the examples of the API', () => {
+  let server = null;
+  beforeAll(async () => {
+    server = await startServer(site.store, { ...options, port: 0 });
+  });
+  afterAll(() => server?.close());
+
+  /** Runs a command as a reader would, in a shell with curl, and gives the status and the body. */
+  async function paste(command) {
+    const script = `curl() { command curl -q -sS --noproxy '*' -w '\\n%{http_code}' "$@"; }\n${command}`;
+    const { stdout } = await promisify(execFile)('sh', ['-c', script]);
+    return { status: Number(stdout.slice(-3)), body: stdout.slice(0, -4) };
+  }
+  const fetched = (path) => fetch(new URL(path, server.url));
+  const operations = async () =>
+    Object.values((await (await fetched('/openapi.json')).json()).paths).flatMap(Object.values);
+
+  it.skipIf(!HAS_CURL)(
+    'on /docs cover every route, and work as pasted on a server that the site has',
+    async () => {
+      const html = await (await fetched('/docs')).text();
+      const answers = {};
+      for (const { operationId } of await operations()) {
+        const entry = html.split(`<article id="${operationId}"`)[1].split('</article>')[0];
+        const commands = [...entry.matchAll(/<textarea[^>]*>([^<]*)/g)].map(([, text]) => unescaped(text));
+        expect(commands, operationId).not.toEqual([]);
+        const results = await Promise.all(commands.map(paste));
+        expect(
+          results.map(({ status }) => status),
+          commands.join('\n'),
+        ).toEqual(commands.map(() => 200));
+        answers[operationId] = results.map(({ body }) => body);
+      }
+      const lookups = [...answers.lookUp.map(JSON.parse), ...JSON.parse(answers.lookUpBatch[0]).results];
+      expect(lookups.filter(({ servers }) => servers.length > 0).map(({ by }) => by)).toEqual([
+        ...['name', 'url', 'package'],
+        ...['name', 'url', 'package'],
+      ]);
+    },
+  );
+
+  it.skipIf(!HAS_CURL)('in /openapi.json cover every route, and work', async () => {
+    for (const { operationId, 'x-codeSamples': samples } of await operations()) {
+      expect(samples.length, operationId).toBeGreaterThan(0);
+      for (const { source } of samples) expect((await paste(source)).status, source).toBe(200);
+    }
   });
 });
 

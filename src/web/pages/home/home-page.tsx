@@ -9,7 +9,7 @@ import {
 } from '../../../store/queries/index.js';
 import type { Store } from '../../../store/store.js';
 import { searchQuerySchema } from '../../api/search-query.js';
-import { describeIssues } from '../../http/problem.js';
+import { describeIssues } from '../../http/invalid-request.js';
 import type { SitePage } from '../layout.js';
 import { Census } from './census.js';
 import { SearchForm } from './search-form.js';
@@ -86,11 +86,10 @@ export async function homePage(store: Store, query: Record<string, string[]>, no
 /** The API's parameters. Others are dropped, not refused, since shared links pick up trackers. */
 function readSearch(query: Record<string, string[]>): SearchRequest {
   const known = Object.entries(query).filter(([key]) => Object.hasOwn(searchQuerySchema.shape, key));
-  const parsed = searchQuerySchema.safeParse(
-    Object.fromEntries(known.map(([key, values]) => [key, values.join(',')])),
-  );
+  const given = Object.fromEntries(known.map(([key, values]) => [key, values.join(',')]));
+  const parsed = searchQuerySchema.safeParse(given);
   if (parsed.success) return parsed.data;
-  throw new HTTPException(400, { message: describeIssues(parsed.error) });
+  throw new HTTPException(400, { message: describeIssues(parsed.error, given) });
 }
 
 /** A search may be a URL or a package, pasted from a client's settings. */

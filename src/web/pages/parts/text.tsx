@@ -3,15 +3,18 @@ import { moment } from '../../../common/text/wording.js';
 import { serverPagePath } from '../../paths.js';
 
 const MAX_NAME_LENGTH = 200;
+const SNIPPET_COLUMNS = 80;
+const LONG_NAME = /([\w.]{28,})/;
+const WORD_START = /(?<=[_.])(?=[^_.])|(?<=[a-z])(?=[A-Z])/;
 
 /** A stranger's text: on one line, of bounded length, and isolated so that it cannot reorder the text around it. */
 export function Theirs({ text, max }: { text: string; max?: number }) {
-  return <bdi>{visibleLine(text, max)}</bdi>;
+  return <bdi>{breakable(visibleLine(text, max))}</bdi>;
 }
 
 /** A stranger's identifier. */
 export function Name({ text, max = MAX_NAME_LENGTH }: { text: string; max?: number }) {
-  return <code>{visibleLine(text, max) || '(no name)'}</code>;
+  return <code>{breakable(visibleLine(text, max) || '(no name)')}</code>;
 }
 
 /** Our own wording, in which backticks mark code. */
@@ -44,11 +47,26 @@ export function OutsideLink({ url }: { url: string }) {
   );
 }
 
-/** Text to copy. One click selects all of it. */
-export function Snippet({ text }: { text: string }) {
+/** Text to copy. It is a field because, without a script, only there can a keyboard select it and nothing else. */
+export function Snippet({ text, label = 'Command to copy' }: { text: string; label?: string }) {
+  // For browsers that cannot size a field to its content.
+  const rows = text
+    .split('\n')
+    .reduce((sum, line) => sum + Math.ceil((line.length || 1) / SNIPPET_COLUMNS), 0);
   return (
-    <pre>
-      <code>{text}</code>
-    </pre>
+    <textarea class="snippet" readonly rows={rows} spellcheck={false} aria-label={label}>
+      {text}
+    </textarea>
   );
+}
+
+/** Lets a name that is too long for a phone's line break between its words. */
+function breakable(text: string) {
+  return text
+    .split(LONG_NAME)
+    .flatMap((part, index) =>
+      index % 2 === 0
+        ? [part]
+        : part.split(WORD_START).flatMap((word, at) => (at > 0 ? [<wbr />, word] : [word])),
+    );
 }

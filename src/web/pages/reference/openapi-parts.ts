@@ -47,6 +47,7 @@ const operationSchema = z.object({
       }),
     )
     .default([]),
+  'x-codeSamples': z.array(z.object({ source: z.string() })),
   requestBody: z.object({ content }).optional(),
   responses: z.record(z.string(), z.object({ description: z.string(), content: content.default({}) })),
 });

@@ -1,3 +1,4 @@
+import { type ExampleServer, withExamples } from '../../api/examples.js';
 import type { OpenApiDocument } from '../../app-options.js';
 import type { SitePage } from '../layout.js';
 import { Tag } from '../parts/marks.js';
@@ -10,8 +11,8 @@ import { documentSchema, type JsonSchema, type Operation } from './openapi-parts
 type Route = Operation & { readonly path: string; readonly method: string };
 
 /** The OpenAPI document, for people. */
-export function referencePage(document: OpenApiDocument, origin: string): SitePage {
-  const { info, paths, components } = documentSchema.parse(document);
+export function referencePage(document: OpenApiDocument, origin: string, server: ExampleServer): SitePage {
+  const { info, paths, components } = documentSchema.parse(withExamples(document, origin, server));
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(
       ([method, operation]): Route => ({ ...operation, path, method: method.toUpperCase() }),
@@ -40,9 +41,8 @@ export function referencePage(document: OpenApiDocument, origin: string): SitePa
         <h1>API reference</h1>
         <p>
           {info.description} This page is generated from <a href="/openapi.json">the OpenAPI document</a>,
-          version {info.version}.
+          version {info.version}. Each route has an example to paste into a shell.
         </p>
-        <Snippet text={`curl '${origin}/v1/servers?status=live&lacks=exec&minScore=70'`} />
       </div>
       <Sections
         sections={[
@@ -79,6 +79,9 @@ function RouteEntry({ route }: { route: Route }) {
       <p>
         <Prose text={`${summary}. ${description}`} />
       </p>
+      {route['x-codeSamples'].map(({ source }) => (
+        <Snippet text={source} label={`Example of ${method} ${path}`} />
+      ))}
       <FieldTable noun="Parameter" fields={given} />
       <FieldTable noun="Field of the body" fields={fieldsIn(requestBody?.content)} />
       <ul class="responses small">

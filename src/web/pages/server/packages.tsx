@@ -90,7 +90,7 @@ function OwnCheck({ listed }: { listed: Parameters<typeof packageCheckCommand>[0
   );
 }
 
-function RowValue({ row: { text, items, verbatim } }: { row: PackageRow }) {
+function RowValue({ row: { label, text, items, verbatim, isToCopy } }: { row: PackageRow }) {
   const list = (shown: readonly string[]) => (
     <ul>
       {shown.map((item) => (
@@ -108,7 +108,14 @@ function RowValue({ row: { text, items, verbatim } }: { row: PackageRow }) {
         </p>
       )}
       {items && <FirstFew items={items} limit={ITEMS_AT_FIRST} render={list} />}
-      {verbatim && <Snippet text={verbatim} />}
+      {verbatim &&
+        (isToCopy ? (
+          <Snippet text={verbatim} label={label} />
+        ) : (
+          <pre>
+            <code>{verbatim}</code>
+          </pre>
+        ))}
     </>
   );
 }

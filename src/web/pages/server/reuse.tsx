@@ -12,7 +12,10 @@ export function reuseSection({ name }: Report, origin: string): Section {
       <p class="labels">
         <img src={badge} alt="This server's badge" height="20" /> It follows each run. In Markdown:
       </p>
-      <Snippet text={`[![MCP assay](${origin}${badge})](${origin}${serverPagePath(name)})`} />
+      <Snippet
+        label="The badge in Markdown"
+        text={`[![MCP assay](${origin}${badge})](${origin}${serverPagePath(name)})`}
+      />
       <p>Recompute this report from what we observed:</p>
       <Snippet text={`curl -o observation.json '${origin}${observation}'\nassay replay observation.json`} />
       <p class="links">

@@ -40,10 +40,13 @@ a:hover { text-decoration-thickness: 2px; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; border-radius: 2px; }
 code { font: 0.9em var(--mono); unicode-bidi: isolate; }
 bdi, code, a, blockquote { overflow-wrap: anywhere; }
-pre {
+pre, .snippet {
   margin: 0.5rem 0 1rem; padding: 0.65rem 0.8rem; border: 1px solid var(--line); border-radius: 6px;
-  background: var(--wash); white-space: pre-wrap; line-height: 1.4; -webkit-user-select: all; user-select: all;
+  background: var(--wash); white-space: pre-wrap; line-height: 1.4;
 }
+.snippet { display: block; width: 100%; color: inherit; font: 0.8125rem/1.5 var(--mono); field-sizing: content; resize: vertical; }
+.snippet:has(+ .snippet) { margin-bottom: 0; }
+@supports (field-sizing: content) { .snippet { resize: none; } }
 mark { padding: 0 0.1em; border-bottom: 2px solid var(--amber); background: var(--mark); color: inherit; font-weight: 650; }
 summary { cursor: pointer; }
 .small { font-size: 0.8125rem; }

@@ -55,9 +55,8 @@ aside .rows { font-size: 0.875rem; }
 .declared .rows { margin: 0; }
 .package { overflow-y: clip; }
 .package .facts { margin: 0.6rem 0; font-size: 0.875rem; }
-.package dd :is(p, ul, pre) { margin: 0 0 0.2rem; }
+.package dd :is(p, ul, pre, .snippet) { margin: 0 0 0.2rem; }
 .package dd ul { padding: 0; list-style: none; }
-.package dd pre { -webkit-user-select: text; user-select: text; }
 @media (min-width: 40.01rem) { .package .facts { grid-template-columns: 9rem minmax(0, 1fr); } }
 @media (max-width: 40rem) { .package .facts { grid-template-columns: minmax(0, 1fr); gap: 0.1rem; } }
 
@@ -87,6 +86,14 @@ article:target, tr:has(:target) { background: color-mix(in srgb, var(--link) 7%,
   .answer .headline { font-size: 1.2rem; }
   .gutter > li { grid-template-columns: 4.3rem minmax(0, 1fr); }
   .apart li { grid-template-columns: minmax(0, 1fr); }
+  /* A name has a line of its own, as a column is too narrow for it. */
+  .sides tr { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); }
+  .sides th:first-child { position: absolute; clip-path: inset(50%); }
+  .sides td:first-child { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0 0.5rem; border: 0; }
+  .sides tr > :is(th, td):nth-child(2) { padding-left: 0; border-left: 0; }
+  .fields thead { position: absolute; clip-path: inset(50%); width: 1px; overflow: hidden; }
+  .fields td { display: block; padding: 0 0 0.4rem; }
+  .fields td:first-child { padding: 0.4rem 0 0; border: 0; }
   .categories > div { grid-template-columns: 8.5rem minmax(0, 1fr); }
   .categories dd:has(.bar) { grid-template-columns: minmax(0, 1fr) 2.4rem; }
   .categories .note { grid-column: 1 / -1; font-size: 0.78rem; text-align: left; }
