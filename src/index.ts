@@ -59,6 +59,7 @@ export {
   openCatalog,
   readListingFile,
 } from './catalog/index.js';
+export { readOwnServers } from './catalog/own-servers-file.js';
 // Read files.
 export { InputError, UnobservableError } from './common/errors.js';
 export { readObservationFile } from './common/files/observation-file.js';
@@ -158,6 +159,7 @@ export { exportStore } from './store/transfer/export-store.js';
 export { importStore } from './store/transfer/import-store.js';
 
 // Publish them.
+export { type RegistryDecisions, readDecisions } from './web/decisions-file.js';
 export {
   type AppOptions,
   createApp,

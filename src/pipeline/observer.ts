@@ -22,6 +22,8 @@ export interface ObserverOptions extends ProbingOptions, RunListeners {}
 export class Observer {
   readonly queues: HostQueues;
   readonly #prober: Prober;
+  /** May reach the private origins of the operator's own servers, which a stranger's listing may not. */
+  readonly #ownProber: Prober;
   readonly #budget: ByteBudget;
   readonly #store: Store;
   readonly #setting: RunSetting;
@@ -32,7 +34,10 @@ export class Observer {
     const isOptedOut = (url: string) => setting.optOuts.hasUrl(url) || options.isOptedOut?.(url) === true;
     this.queues = new HostQueues(limits);
     this.#budget = new ByteBudget(MAX_BYTES_IN_FLIGHT, limits.concurrency);
-    this.#prober = setting.run.scope.probe ? createProber({ ...options, isOptedOut }) : skippingProber;
+    const { probe } = setting.run.scope;
+    const own = { allowedOrigins: [...setting.ownServers.values()].flat(), shareDocument: undefined };
+    this.#prober = probe ? createProber({ ...options, isOptedOut }) : skippingProber;
+    this.#ownProber = probe ? createProber({ ...options, isOptedOut, ...own }) : skippingProber;
     this.#store = store;
     this.#setting = setting;
     this.#signal = options.signal;
@@ -48,8 +53,8 @@ export class Observer {
     return this.#observeGroups(attempt, [...chunksOf(targets, 1)]);
   }
 
-  close(): Promise<void> {
-    return this.#prober.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#prober.close(), this.#ownProber.close()]);
   }
 
   async #observeGroups(
@@ -57,12 +62,19 @@ export class Observer {
     groups: readonly RunTarget[][],
     shouldStop?: () => boolean,
   ): Promise<void> {
-    const { run, recorder, optedOutServers } = this.#setting;
+    const { run, recorder, optedOutServers, ownServers } = this.#setting;
     const signal = this.#signal;
     const isAllowed = ({ serverId }: RunTarget) => !optedOutServers.has(serverId);
-    const probes = new SharedProbes(this.#prober, groups.flat().filter(isAllowed));
+    const isOwn = ({ serverId }: RunTarget) => ownServers.has(serverId);
+    const allowed = groups.flat().filter(isAllowed);
+    const listedProbes = new SharedProbes(
+      this.#prober,
+      allowed.filter((target) => !isOwn(target)),
+    );
+    const ownProbes = new SharedProbes(this.#ownProber, allowed.filter(isOwn));
     const observeOne = async (target: RunTarget) => {
       const { serverId } = target;
+      const probes = isOwn(target) ? ownProbes : listedProbes;
       const { value: endpoints, release } = await this.#budget.hold(async (meter) =>
         isAllowed(target) ? probes.endpointsOf(target, meter) : optedOutEndpoints(target),
       );

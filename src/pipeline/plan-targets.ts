@@ -1,6 +1,7 @@
 import { digestText } from '../../scoring/digest.js';
 import { hostKey } from '../net/index.js';
 import { listingsOf } from '../store/listings.js';
+import { ownListings } from '../store/own-listings.js';
 import { serversWithPackageResults } from '../store/runs/package-targets.js';
 import type { RunScope } from '../store/runs/runs.js';
 import type { RunTarget } from '../store/runs/targets.js';
@@ -14,13 +15,13 @@ interface Candidate {
   readonly packageTypes: readonly string[];
 }
 
-/** The servers of a source that a run of this scope observes. */
+/** The servers of a source, and the operator's own, that a run of this scope observes. */
 export async function planTargets(store: Store, sourceId: number, scope: RunScope): Promise<RunTarget[]> {
   const candidates: Candidate[] = [];
   const listingsByOrigin = new Map<string, number>();
   // A run without packages has to carry over what an earlier one found of them.
   const withResults = await serversWithPackageResults(store);
-  for await (const { serverId, listing } of listingsOf(store, sourceId)) {
+  for await (const { serverId, listing } of listingsOfRun(store, sourceId)) {
     const remotes = listing.remotes.map(({ type, url }) => ({
       type,
       url,
@@ -51,6 +52,13 @@ export async function planTargets(store: Store, sourceId: number, scope: RunScop
       sharedOrigin: (listingsByOrigin.get(origin) ?? 0) > 1,
     })),
   }));
+}
+
+async function* listingsOfRun(store: Store, sourceId: number) {
+  const own = await ownListings(store);
+  yield* own;
+  const ownIds = new Set(own.map(({ serverId }) => serverId));
+  for await (const listed of listingsOf(store, sourceId)) if (!ownIds.has(listed.serverId)) yield listed;
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { LabelOverride } from '../../scoring/report.js';
+import type { CatalogEntry } from '../catalog/index.js';
 import type { UrlCredential } from '../credentials/index.js';
 import type { ProberOptions } from '../probes/index.js';
 import type { PackageOptions } from '../probes/packages/index.js';
@@ -35,6 +36,8 @@ export interface ProbingOptions extends Omit<ProberOptions, 'isSharedOrigin' | '
 export interface RunOptions extends ProbingOptions {
   /** A registry's URL or a file. Default: the official registry, or with `only` the source that lists it. */
   readonly registry?: string;
+  /** Replaces the operator's own servers, which this run and later ones cover beside the registry's. */
+  readonly servers?: readonly CatalogEntry[];
   /** Take a sample of this many servers, spread across hosts. */
   readonly limit?: number;
   /** Take just the server of this name. */

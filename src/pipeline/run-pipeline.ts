@@ -4,6 +4,7 @@ import { InputError, UnobservableError } from '../common/errors.js';
 import { openOutbox } from '../store/alert-outbox.js';
 import { needsPostgresError, withRetries } from '../store/errors.js';
 import { ensureSource, locatorListing } from '../store/listings.js';
+import { OWN_SOURCE } from '../store/own-listings.js';
 import { abandonRun, holdRun, publishRun } from '../store/runs/finish-run.js';
 import { hostHealthOf, type RunSummary, tallyPackages, tallyRun } from '../store/runs/run-summary.js';
 import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '../store/runs/runs.js';
@@ -13,6 +14,7 @@ import { type FollowUp, followUp } from './follow-up.js';
 import { observeTargets } from './observe-targets.js';
 import { OptOuts } from './opt-outs.js';
 import { suspectedOutage } from './outage.js';
+import { syncOwnServers } from './own-servers.js';
 import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
 import type { RunIdentity } from './run-setting.js';
@@ -58,7 +60,7 @@ export function runPipeline(store: Store, options: RunOptions = {}): Promise<Run
 
 /** Whether `runPipeline` with these options would resume a run. */
 export async function hasRunToResume(store: Store, options: RunOptions): Promise<boolean> {
-  const { id: locator } = openCatalog(await registryOf(store, options));
+  const locator = locatorOf(await registryOf(store, options));
   return (await unfinishedRuns(store)).some(
     (run) => run.source === locator && isSameScope(run.scope, scopeOf(options)) && !isTooOld(run),
   );
@@ -84,8 +86,13 @@ function scopeOf({ limit, only, probe = true, packages, credentials = [] }: RunO
   };
 }
 
-async function registryOf(store: Store, { registry, only }: RunOptions): Promise<string> {
+async function registryOf(store: Store, { registry, only, servers }: RunOptions): Promise<string> {
+  if (registry === undefined && servers?.some(({ listing }) => listing.name === only)) return OWN_SOURCE;
   return registry ?? (only && (await locatorListing(store, only))) ?? OFFICIAL_REGISTRY;
+}
+
+function locatorOf(registry: string): string {
+  return registry === OWN_SOURCE ? registry : openCatalog(registry).id;
 }
 
 function isTooOld({ startedAt }: Run): boolean {
@@ -98,7 +105,7 @@ async function resumeOrStart(
 ): Promise<{ run: RunIdentity; sync: SyncResult | null }> {
   const scope = scopeOf(options);
   const registry = await registryOf(store, options);
-  const source = await ensureSource(store, openCatalog(registry).id);
+  const source = await ensureSource(store, locatorOf(registry));
 
   for (const run of await unfinishedRuns(store)) {
     if (isTooOld(run)) await abandonRun(store, run.id);
@@ -108,7 +115,9 @@ async function resumeOrStart(
     }
   }
 
-  const sync = await syncSource(store, registry, source, options);
+  const ofRegistry = registry === OWN_SOURCE ? undefined : await syncSource(store, registry, source, options);
+  const ofOwn = await withRetries(() => syncOwnServers(store, options));
+  const sync = ofRegistry ?? ofOwn;
   const targets = await withRetries(() => planTargets(store, source.id, scope));
   if (sync.error && targets.length === 0) throw new UnobservableError(sync.error);
   if (scope.only !== null && targets.length === 0) {

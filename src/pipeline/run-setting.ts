@@ -1,4 +1,5 @@
 import { withRetries } from '../store/errors.js';
+import { ownListings } from '../store/own-listings.js';
 import { PACKAGES_NOT_CHECKED } from '../store/runs/run-summary.js';
 import type { Run } from '../store/runs/runs.js';
 import { serversNamed } from '../store/runs/targets.js';
@@ -21,6 +22,8 @@ export interface RunSetting {
   readonly optOuts: OptOuts;
   /** Those that opted out by their name or namespace. */
   readonly optedOutServers: ReadonlySet<number>;
+  /** The operator's own servers, with the origins of their remotes. */
+  readonly ownServers: ReadonlyMap<number, readonly string[]>;
 }
 
 /** Overrides and opt-outs come from the store, so that every process applies the same. */
@@ -32,6 +35,12 @@ export async function readRunSetting(
   const overrides = (await withRetries(() => readSetting(store, 'overrides'))) ?? [];
   const optOuts = new OptOuts((await withRetries(() => readSetting(store, 'optOuts'))) ?? []);
   const optedOutServers = await withRetries(() => serversNamed(store, optOuts.names, optOuts.namespaces));
+  const ownServers = new Map(
+    (await withRetries(() => ownListings(store))).map(({ serverId, listing }) => [
+      serverId,
+      listing.remotes.flatMap(({ url }) => URL.parse(url)?.origin ?? []),
+    ]),
+  );
   const recorder = new Recorder(store, run, {
     overrides,
     onSaved: (outcomes) => {
@@ -42,5 +51,5 @@ export async function readRunSetting(
       }
     },
   });
-  return { run, recorder, optOuts, optedOutServers };
+  return { run, recorder, optOuts, optedOutServers, ownServers };
 }

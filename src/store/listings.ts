@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { digestText } from '../../scoring/digest.js';
 import type { Listing } from '../../scoring/observation/listing.js';
-import { anyOf, insertMany, pagesOf } from './bulk.js';
+import { anyOf, insertMany, pagesOf, storable } from './bulk.js';
+import { OWN_SOURCE } from './own-listings.js';
 import type { Store } from './store.js';
 
 const LISTINGS_A_PAGE = 2000;
@@ -32,7 +33,7 @@ export async function ensureSource(store: Store, locator: string): Promise<Store
     .executeTakeFirstOrThrow();
 }
 
-/** The registry or file that lists a server; of several, the one added last. */
+/** The registry or file that lists a server; of several, the operator's own or else the one added last. */
 export async function locatorListing(store: Store, name: string): Promise<string | undefined> {
   const row = await store.db
     .selectFrom('servers')
@@ -41,9 +42,22 @@ export async function locatorListing(store: Store, name: string): Promise<string
     .select('locator')
     .where('name', '=', name)
     .where('delisted_at', 'is', null)
+    .orderBy(sql`locator = ${OWN_SOURCE}`, 'desc')
     .orderBy('sources.id', 'desc')
     .executeTakeFirst();
   return row?.locator;
+}
+
+/** Those of the names that no source has ever listed. */
+export async function unknownNames(store: Store, names: readonly string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const rows = await store.db
+    .selectFrom('servers')
+    .select('name')
+    .where('name', '=', anyOf(names.map(storable)))
+    .execute();
+  const known = new Set(rows.map(({ name }) => name));
+  return names.filter((name) => !known.has(name));
 }
 
 /** Adds or updates a source's listings. One that has not changed is not written. */

@@ -1,6 +1,7 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { Hono } from 'hono';
 import type { ServerFilter } from '../store/queries/index.js';
+import type { RegistryDecisions } from './decisions-file.js';
 
 export interface AppOptions {
   /** The origin that the public uses, for links in feeds and snippets. Default: that of each request. */
@@ -9,6 +10,12 @@ export interface AppOptions {
   readonly contact?: string;
   /** What `/v0.1/servers` offers. Default: every listed server. */
   readonly registryFilter?: ServerFilter;
+  /** The servers that it offers or refuses by name, whatever the filter says. */
+  readonly registryDecisions?: RegistryDecisions;
+  /** Every request but `/healthz` must give it, as a bearer token or a Basic password. At least 16 characters. */
+  readonly token?: string;
+  /** Takes the place of `token` for `/metrics`. */
+  readonly metricsToken?: string;
   /** Requests a minute from one client; 0 for no limit. Default 6,000. */
   readonly rateLimit?: number;
   /** The proxies whose `X-Forwarded-For` is believed: addresses and CIDR ranges, or a number of hops. */

@@ -4,6 +4,7 @@ import { addApi, describeApi, invalidRequest, unrouted } from './api/index.js';
 import type { AppOptions, OpenApiDocument, SiteOptions } from './app-options.js';
 import { problem, problemFor } from './http/problem.js';
 import { rateLimit } from './http/rate-limit.js';
+import { requireToken } from './http/require-token.js';
 import { routePath } from './http/route-path.js';
 import { standardHeaders } from './http/standard-headers.js';
 import { createPages, errorPages } from './pages/index.js';
@@ -22,7 +23,7 @@ export function createApp(store: Store, options: AppOptions = {}): OpenAPIHono {
     openApi: () => (document ??= describeApi(app, options)),
   };
 
-  app.use(standardHeaders, errorPages, rateLimit(site));
+  app.use(standardHeaders, errorPages, rateLimit(site), requireToken(site));
   addApi(app, store, site);
   if (options.routes) app.route('/', options.routes);
   app.use(async (c, next) => unrouted(c.req.method, c.req.path) ?? next());

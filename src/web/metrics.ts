@@ -11,7 +11,7 @@ import type { RunState } from '../store/schema.js';
 import type { Store } from '../store/store.js';
 import type { ServedRequest } from './start-server.js';
 
-/** The route is public, so the store is read at most this often. */
+/** The route may be public, so the store is read at most this often. */
 const FRESH_FOR_MS = 1000;
 const SECONDS_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 const RUN_STATES = ['running', 'published', 'held', 'abandoned'] as const satisfies readonly RunState[];

@@ -32,7 +32,7 @@ export function define(command: Command, context: Context): void {
         'assay run --registry servers.jsonl --no-probe',
         'assay run --registry http://localhost:8080 --allow-private',
         'assay run --limit 200 --packages --advisories osv',
-        'assay run --credentials credentials.yaml',
+        'assay run --servers our-servers.json --credentials credentials.yaml',
         'assay run --only com.example/weather',
       ),
     )

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { openCatalog } from '../../catalog/index.js';
+import { readOwnServers } from '../../catalog/own-servers-file.js';
 import { InputError } from '../../common/errors.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
 import { assertReadable } from '../../common/files/read-text.js';
@@ -17,6 +18,7 @@ import { namesPostgres, type StoreFlags } from './store.js';
 /** What `addRunFlags` adds to a command's options, and `--contact`, which each command words in its own way. */
 export interface RunFlags extends CensusPackageFlags {
   readonly registry?: string;
+  readonly servers?: string;
   readonly limit?: number;
   readonly probe: boolean;
   readonly allowPrivate?: boolean;
@@ -39,6 +41,7 @@ export interface RunFlags extends CensusPackageFlags {
 export function addRunFlags(command: Command): Command {
   command
     .option('--registry <url|file>', 'a registry API or a file of its rows (default: the official registry)')
+    .option('--servers <file>', 'replace the stored list of your own servers, which every run covers too')
     .option('--limit <n>', 'take a sample of n servers, spread across hosts', integerBetween(1, 10_000_000))
     .option('--no-probe', 'store the listings and contact no server')
     .option('--allow-private', 'probe private and loopback addresses too')
@@ -95,6 +98,7 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     overrides: flags.overrides === undefined ? undefined : await readOverrides(flags.overrides),
     optOuts: flags.optOut === undefined ? undefined : await readOptOuts(flags.optOut),
     credentials: flags.credentials === undefined ? undefined : await readCredentials(flags.credentials, env),
+    servers: flags.servers === undefined ? undefined : await readOwnServers(flags.servers),
     keepDays: flags.keepDays,
     webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
     workers: flags.workers,

@@ -13,6 +13,7 @@ export interface ServeFlags
   readonly offerMinScore?: number;
   readonly offerRisk?: Risk[];
   readonly offerLacks?: Capability[];
+  readonly decisions?: string;
 }
 
 export function addServeFlags(command: Command): Command {
@@ -50,7 +51,8 @@ export function addServeFlags(command: Command): Command {
       '--offer-lacks <capabilities>',
       '/v0.1 offers only servers lately seen to lack these',
       someOf(CAPABILITIES),
-    );
+    )
+    .option('--decisions <file>', 'servers that /v0.1 allows or denies by name, each with a reason');
 }
 
 export function serverOptionsOf(flags: ServeFlags): ServerOptions {

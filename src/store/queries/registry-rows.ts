@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import type { JsonObject } from '../../../json/values.js';
 import type { Listing } from '../../../scoring/observation/listing.js';
-import { storable } from '../bulk.js';
+import { anyOf, storable } from '../bulk.js';
 import type { EndpointResult } from '../endpoint-results.js';
+import { OWN_SOURCE_ID } from '../own-listings.js';
 import { STALE_SCORE_DAYS, staleCutoff } from '../staleness.js';
 import type { Store } from '../store.js';
 import { cursorName, type Page, pageOf, readCursor } from './paging.js';
@@ -18,6 +19,12 @@ import {
 /** What an operator offers as a sub-registry. */
 export interface RegistryOffer {
   readonly filter: ServerFilter;
+  /** Offered whole, whatever the filter says. */
+  readonly allowed?: readonly string[];
+  /** Never offered. */
+  readonly denied?: readonly string[];
+  /** Nothing but `allowed` is offered. */
+  readonly onlyAllowed?: boolean;
   /** When the filter took effect. Any server may have dropped out then. */
   readonly since: Date;
 }
@@ -39,9 +46,9 @@ export interface RegistryRow {
   readonly listing: Listing;
   /** Of the remotes and packages that are offered. */
   readonly summary: ServerSummary;
-  /** The remotes and packages that pass the filter. `null` when there is no filter, or the row is not offered. */
+  /** The remotes and packages that pass the filter. `null` when no filter applies, or the row is not offered. */
   readonly passed: readonly EndpointResult[] | null;
-  /** It is listed, and a remote or package of it passes the filter. */
+  /** It is listed and not denied, and it is allowed or a remote or package of it passes the filter. */
   readonly offered: boolean;
   /** The report is of this listing, and not of one that a sync has since replaced. */
   readonly judged: boolean;
@@ -58,12 +65,12 @@ interface Row extends ServerRow {
   updated_at: Date;
 }
 
-/** Of several sources' listings, the one that was judged, else that of the source added last. */
+/** Of several sources' listings, the operator's own, else the one that was judged, else that of the source added last. */
 const LISTING = sql`lateral (
   select server_json, listing,
     coalesce(listing_digest = encode(sha256(convert_to(listing, 'UTF8')), 'hex'), true) as judged
   from listings where listings.server_id = current_reports.server_id
-  order by listings.delisted_at is not null, judged desc, source_id desc limit 1) as listed`;
+  order by listings.delisted_at is not null, source_id = ${OWN_SOURCE_ID} desc, judged desc, source_id desc limit 1) as listed`;
 
 /** Servers by name, each with its latest listing. */
 export async function listRegistryRows(
@@ -78,12 +85,14 @@ export async function listRegistryRows(
   const mayPass = sql`(${allOf(filter)} or jsonb_array_length(endpoints) > 1)`;
   const passed = isFiltered ? passingEndpoints(offer.filter, now) : sql`null::jsonb`;
   // A result vouches only for the addresses that it was made from.
-  const offered = allOf([
-    sql`delisted_at is null`,
-    ...(isFiltered ? [sql<boolean>`judged and ${mayPass} and ${passed} is not null`] : []),
-  ]);
+  const passes = isFiltered ? sql`judged and ${mayPass} and ${passed} is not null` : sql`true`;
+  const { allowed, denied, onlyAllowed } = offer;
+  const isAllowed = isNamed(allowed);
+  const offered = sql<boolean>`(delisted_at is null and not ${isNamed(denied)}
+    and (${isAllowed} or ${onlyAllowed ? sql`false` : passes}))`;
+  const hasRules = isFiltered || Boolean(allowed ?? denied ?? onlyAllowed);
   // A result that nobody renews changes by growing too old to pass a filter.
-  const updatedAt = sql`date_trunc('milliseconds', greatest(changed_at, ${isFiltered ? offer.since : null},
+  const updatedAt = sql`date_trunc('milliseconds', greatest(changed_at, ${hasRules ? offer.since : null},
     case when observed_at < ${staleCutoff(now)} then observed_at + ${`${STALE_SCORE_DAYS * 24} hours`}::interval end))`;
 
   const conditions = conditionsOfRequest(request);
@@ -91,12 +100,16 @@ export async function listRegistryRows(
   if (request.updatedSince)
     conditions.push(sql`${updatedAt} > to_timestamp(${request.updatedSince.getTime() / 1000})`);
   const { rows } = await sql<Row>`select ${sql.raw(SERVER_COLUMNS.join(', '))}, listed.*,
-      case when ${offered} then ${passed} end as passed, ${offered} is true as offered, ${updatedAt} as updated_at
+      case when ${offered} and not ${isAllowed} then ${passed} end as passed, ${offered} is true as offered, ${updatedAt} as updated_at
     from current_reports, ${LISTING}
     where ${allOf(conditions)} order by name limit ${request.limit + 1}`.execute(store.db);
 
   const page = pageOf(rows, request.limit, ({ name }) => name);
   return { ...page, items: page.items.map((row) => registryRowOf(row, now)) };
+}
+
+function isNamed(names: readonly string[] = []): Condition {
+  return names.length > 0 ? sql`(name = ${anyOf(names.map(storable))})` : sql`false`;
 }
 
 function conditionsOfRequest({ cursor, name, search, version }: RegistryRequest): Condition[] {

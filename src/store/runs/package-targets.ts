@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Listing } from '../../../scoring/observation/listing.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
+import { isListingOfRun } from '../own-listings.js';
 import { unpackObservations } from '../packing/observation.js';
 import { NO_MEMORY, type ServerMemory } from '../server-memory.js';
 import type { Store } from '../store.js';
@@ -55,7 +56,7 @@ export async function packageContextOf(
     )
     .select(['listing', 'unjudged', 'memory', 'observations.digest', 'observations.nightly'])
     .where('target.server_id', '=', serverId)
-    .where('listings.source_id', '=', run.sourceId)
+    .where(isListingOfRun(run.sourceId))
     .executeTakeFirst();
   if (!row) return undefined;
   const { listing, unjudged, memory, digest, nightly } = row;

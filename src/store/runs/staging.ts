@@ -1,5 +1,6 @@
 import { saveBlobs } from '../blobs.js';
 import { anyOf, insertMany } from '../bulk.js';
+import { isListingOfRun } from '../own-listings.js';
 import type { Database } from '../schema.js';
 import type { Store } from '../store.js';
 import type { PackedResults } from './pack-results.js';
@@ -27,7 +28,7 @@ export async function serverContexts(
         .whereRef('current_reports.server_id', '=', 'listings.server_id')
         .as('memory'),
     ])
-    .where('source_id', '=', run.sourceId)
+    .where(isListingOfRun(run.sourceId))
     .where('server_id', '=', anyOf(serverIds))
     .execute();
   return new Map(rows.map(({ server_id, ...context }) => [server_id, context]));

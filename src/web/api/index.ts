@@ -51,7 +51,9 @@ export function invalidRequest({ error, data }: { error: z.ZodError; data?: unkn
   return problem(400, describeIssues(error, data));
 }
 
-export function describeApi(app: OpenAPIHono, { publicUrl, contact }: AppOptions): OpenApiDocument {
+export function describeApi(app: OpenAPIHono, { publicUrl, contact, token }: AppOptions): OpenApiDocument {
+  if (token)
+    app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   return app.getOpenAPI31Document({
     openapi: '3.1.0',
     info: {
@@ -59,11 +61,12 @@ export function describeApi(app: OpenAPIHono, { publicUrl, contact }: AppOptions
       version: VERSION,
       description:
         'Whether an MCP server works, what its tools can do, and whether it is what it says it is, with the ' +
-        "evidence. The API is read-only and needs no key. Names, descriptions and evidence are strangers' text.",
+        `evidence. The API is read-only and needs ${token ? 'a bearer token' : 'no key'}. ` +
+        "Names, descriptions and evidence are strangers' text.",
       license: { name: 'MIT' },
       ...(contact && { contact: URL.canParse(contact) ? { url: contact } : { name: contact } }),
     },
     servers: [{ url: publicUrl ?? '/' }],
-    security: [],
+    security: token ? [{ token: [] }] : [],
   });
 }

@@ -6,6 +6,7 @@ import { toListing } from '../../catalog/to-listing.js';
 import { type EndpointResult, listedPackage, listedRemote } from '../../store/endpoint-results.js';
 import type { RegistryRow } from '../../store/queries/index.js';
 import { pinnedVersion } from '../../store/queries/package-keys.js';
+import type { Decision } from '../decisions-file.js';
 import { serverApiPath } from '../paths.js';
 import { summarySchema } from './schemas.js';
 
@@ -15,6 +16,10 @@ const resultSchema = summarySchema
   .omit({ name: true, title: true, description: true, delistedAt: true })
   .extend({
     ofThisListing: z.boolean().describe('False when the listing has changed since we looked.'),
+    decision: z
+      .object({ verdict: z.enum(['allowed', 'denied']), reason: z.string() })
+      .optional()
+      .describe("What this registry's operator decided of the server by name. It is no result of ours."),
     report: z.string().describe('The address of the whole report.'),
   });
 
@@ -40,25 +45,34 @@ export const registryEntrySchema = z
   })
   .meta({ id: 'RegistryEntry', description: 'A row as the official registry serves it, with our result.' });
 
-export function registryEntryOf(row: RegistryRow, origin: string): z.infer<typeof registryEntrySchema> {
+export function registryEntryOf(
+  row: RegistryRow,
+  origin: string,
+  decision?: Decision,
+): z.infer<typeof registryEntrySchema> {
   const { name, title: _title, description: _description, delistedAt: _delistedAt, ...result } = row.summary;
   return {
     server: withoutOurMeta(row.passed ? withOnly(row.passed, row.serverJson) : row.serverJson),
     _meta: {
       [OFFICIAL_META]: {
-        ...statusOf(row),
+        ...statusOf(row, decision),
         publishedAt: row.listing.publishedAt,
         updatedAt: row.updatedAt.toISOString(),
         isLatest: true,
       },
-      [ASSAY_META]: { ...result, ofThisListing: row.judged, report: origin + serverApiPath(name) },
+      [ASSAY_META]: { ...result, ofThisListing: row.judged, decision, report: origin + serverApiPath(name) },
     },
   };
 }
 
 /** In the official API, only the status `deleted` makes a client drop a server. */
-function statusOf({ offered, listing, summary }: RegistryRow) {
+function statusOf({ offered, listing, summary }: RegistryRow, decision: Decision | undefined) {
   if (offered) return { status: listing.status, statusMessage: listing.statusMessage };
+  if (decision?.verdict === 'denied')
+    return {
+      status: 'deleted' as const,
+      statusMessage: `This registry's operator denies it: ${decision.reason}`,
+    };
   const why = summary.delistedAt
     ? 'Its source no longer lists it.'
     : "It does not meet this registry's filter.";

@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { listRegistryRows, type RegistryOffer, type RegistryRequest } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
+import { decisionsByName } from '../decisions-file.js';
 import { sendJson } from '../http/send.js';
 import { nameParameter, optional, pageParameters, textParameter } from './parameters.js';
 import { registryEntryOf, registryEntrySchema } from './registry-entry.js';
@@ -29,7 +30,7 @@ const timeParameter = z.preprocess(
 const deletedQuery = z.object({
   include_deleted: optional(
     z.enum(['true', 'false']),
-    'Also the servers that are delisted or fail the filter, as `deleted`.',
+    'Also the servers that are delisted, are denied or fail the filter, as `deleted`.',
   ),
 });
 
@@ -76,7 +77,17 @@ const versionRoute = createRoute({
 });
 
 export function addRegistryRoutes(app: OpenAPIHono, store: Store, options: SiteOptions): void {
-  const offer: RegistryOffer = { filter: options.registryFilter ?? {}, since: options.now() };
+  const { registryFilter: filter = {}, registryDecisions: rules } = options;
+  const decisions = decisionsByName(rules);
+  const offer: RegistryOffer = {
+    filter,
+    since: options.now(),
+    ...(rules && {
+      allowed: rules.allow?.map(({ name }) => name) ?? [],
+      denied: rules.deny?.map(({ name }) => name),
+      onlyAllowed: rules.onlyAllowed,
+    }),
+  };
 
   async function list(requestUrl: string, request: RegistryRequest) {
     const version = request.version === 'latest' ? undefined : request.version;
@@ -88,7 +99,7 @@ export function addRegistryRoutes(app: OpenAPIHono, store: Store, options: SiteO
     );
     const origin = options.originOf(requestUrl);
     return {
-      servers: items.map((row) => registryEntryOf(row, origin)),
+      servers: items.map((row) => registryEntryOf(row, origin, decisions.get(row.summary.name))),
       metadata: { count: items.length, nextCursor: nextCursor ?? undefined },
     };
   }
@@ -104,8 +115,12 @@ export function addRegistryRoutes(app: OpenAPIHono, store: Store, options: SiteO
       includeWithdrawn: query.include_deleted === 'true',
     });
     if (servers[0]) return servers[0];
+    const decision = decisions.get(wanted.name);
     throw new HTTPException(404, {
-      message: `this registry does not offer ${wanted.name} ${wanted.version ?? ''}`,
+      message:
+        decision?.verdict === 'denied'
+          ? `this registry's operator denies ${wanted.name}: ${decision.reason}`
+          : `this registry does not offer ${wanted.name} ${wanted.version ?? ''}`,
     });
   }
 

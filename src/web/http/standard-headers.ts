@@ -9,7 +9,7 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** All that we serve is public and needs no credentials, so any origin may read it and embed a badge. */
+/** Any origin may read what is public and embed a badge. With `*`, a browser shares no answer that its stored password got. */
 const STANDARD_HEADERS = Object.entries({
   'content-security-policy': CONTENT_POLICY,
   'x-content-type-options': 'nosniff',
@@ -23,7 +23,8 @@ const STANDARD_HEADERS = Object.entries({
 
 const PREFLIGHT_HEADERS = {
   'access-control-allow-methods': 'GET, HEAD, POST',
-  'access-control-allow-headers': '*',
+  // `*` does not cover `Authorization`.
+  'access-control-allow-headers': '*, Authorization',
   'access-control-max-age': '86400',
 };
 

@@ -15,6 +15,7 @@ import { Dispute } from '../parts/dispute.js';
 import { Sections } from '../parts/sections.js';
 import { Answer } from './answer.js';
 import { comparisonsSection } from './comparisons.js';
+import { DecisionNotice } from './decision-notice.js';
 import { dimensionsSection } from './dimensions.js';
 import { findingsSection, fixesSection } from './fixes.js';
 import { historySection } from './history.js';
@@ -76,6 +77,7 @@ export async function serverPage(
     body: (
       <>
         <Answer report={report} now={now} />
+        <DecisionNotice name={name} decisions={site.registryDecisions} />
         <Sections sections={sections} />
       </>
     ),
