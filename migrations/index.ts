@@ -5,6 +5,7 @@ import * as publishedReport from './0003-published-report.js';
 import * as readListingsAgain from './0004-read-listings-again.js';
 import * as packages from './0005-packages.js';
 import * as endpointResults from './0006-endpoint-results.js';
+import * as toolSearch from './0007-tool-search.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
@@ -14,6 +15,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0004-read-listings-again': readListingsAgain,
   '0005-packages': packages,
   '0006-endpoint-results': endpointResults,
+  '0007-tool-search': toolSearch,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

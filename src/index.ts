@@ -140,6 +140,7 @@ export { openStore } from './store/open-store.js';
 export type { PackageCounts } from './store/package-counts.js';
 export {
   type Correction,
+  type FoundServer,
   getHistory,
   getStats,
   type HistoryEntry,
@@ -147,6 +148,7 @@ export {
   listEvents,
   type Page,
   type SearchRequest,
+  type SearchResult,
   type ServerEvent,
   type ServerSummary,
   type Stats,

@@ -5,7 +5,6 @@ import { storable } from './bulk.js';
 import { endpointResultsOf } from './endpoint-results.js';
 import { endpointKey } from './queries/endpoint-key.js';
 import { packageKeys } from './queries/package-keys.js';
-import { indexedWords } from './queries/search-words.js';
 import type { CurrentReportTable } from './schema.js';
 
 /** An index entry holds about 2,700 bytes, and a character may take three. */
@@ -37,7 +36,6 @@ export function reportColumns(report: Report) {
     packages: keys(listing?.packages.flatMap((one) => packageKeys(one.identifier, one.registryType)) ?? []),
     package_count: listing?.packages.length ?? 0,
     package_outcomes: report.packages?.map(({ outcome }) => outcome) ?? null,
-    words: indexedWords(report.name, `${listing?.title ?? ''} ${listing?.description ?? ''}`).join(' '),
     tools_complete:
       report.capabilities !== null &&
       endpoints.every(

@@ -3,6 +3,7 @@ import { MIGRATIONS, SCHEMA_VERSION } from '../../migrations/index.js';
 import { messageOf } from '../common/errors.js';
 import { StoreError } from './errors.js';
 import type { Database } from './schema.js';
+import { updateSearchIndex } from './search/update-index.js';
 
 export function newerStoreError(location: string): StoreError {
   return new StoreError(`${location} was written by a newer release of assay; upgrade to open it`);
@@ -23,10 +24,11 @@ export async function schemaVersionOf(db: Database, location: string): Promise<n
   return rows.length;
 }
 
-/** Runs the missing migrations in one transaction. */
+/** Runs the missing migrations in one transaction, and indexes the servers that they queued. */
 export async function migrate(db: Database, location: string): Promise<void> {
   if ((await schemaVersionOf(db, location)) === SCHEMA_VERSION) return;
   const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
   const { error } = await migrator.migrateToLatest();
   if (error) throw new StoreError(`cannot set up ${location}: ${messageOf(error)}`, { cause: error });
+  await updateSearchIndex(db);
 }

@@ -138,8 +138,6 @@ export interface CurrentReportTable {
   package_count: number | null;
   /** `null` when its packages were not looked at. */
   package_outcomes: PackageOutcome[] | null;
-  /** A `tsvector` of `indexedWords`. */
-  words: string;
   /** The tools were seen on every package, and every remote that is not dead, so an absent capability is lacked. */
   tools_complete: boolean;
   endpoints: EndpointResult[];
@@ -154,6 +152,15 @@ export interface CurrentReportTable {
   delisted_at: Date | null;
   /** JSON of what the next run needs to know of the server's past. */
   memory: string;
+}
+
+/** What finds a server by its words. It is made from the other tables, and is not exported. */
+export interface SearchEntryTable {
+  server_id: number;
+  /** A `tsvector`, as `searchVector` writes it. */
+  words: string;
+  /** JSON of its `SearchableTool`s. */
+  tools: string;
 }
 
 export interface EventTable {
@@ -193,6 +200,8 @@ export interface Tables {
   observations: ObservationTable;
   reports: ReportTable;
   current_reports: CurrentReportTable;
+  search_entries: SearchEntryTable;
+  search_queue: { server_id: number };
   events: EventTable;
   corrections: CorrectionTable;
   settings: SettingTable;

@@ -9,6 +9,7 @@ import {
   saysTheSame,
   storedReportReader,
 } from '../../store/revisions.js';
+import { updateSearchIndex } from '../../store/search/update-index.js';
 import { overrideKey } from '../../store/server-memory.js';
 import { readSetting, writeSetting } from '../../store/settings.js';
 import { withdrawExpiredScores } from '../../store/staleness.js';
@@ -55,7 +56,10 @@ async function replayAll(store: Store, options: RescoreOptions): Promise<Rescore
     if (apply) await withRetries(() => addRevisions(store, revisions));
     options.onProgress?.(tally.counts.examined);
   }
-  if (apply) await withdrawExpiredScores(store.db, new Date());
+  if (apply) {
+    await withdrawExpiredScores(store.db, new Date());
+    await withRetries(() => updateSearchIndex(store.db));
+  }
   return { ...tally.result(), applied: apply, method: METHOD };
 }
 

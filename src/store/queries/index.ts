@@ -18,8 +18,9 @@ export {
   type RegistryRequest,
   type RegistryRow,
 } from './registry-rows.js';
-export { type SearchRequest, SORTS, type Sort, searchServers } from './search.js';
-export type { ServerFilter } from './server-filter.js';
+export { type FoundServer, type SearchRequest, type SearchResult, searchServers } from './search.js';
+export { SORTS, type Sort } from './search-order.js';
+export { FILTER_NAMES, type FilterName, failedFilters, type ServerFilter } from './server-filter.js';
 export type { ServerSummary } from './server-summary.js';
 export { getStats, type LastRun, ping, type Stats } from './stats.js';
 export { getToolDefinitions } from './tool-definitions.js';

@@ -1,34 +1,35 @@
-import { type RawBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import { z } from 'zod';
-import { STATUSES, type Status } from '../../../scoring/report.js';
+import { nameSpellings, type SearchableTool } from '../search/entry.js';
+import { type TextQuery, textQuery } from '../search/text-query.js';
 import type { Store } from '../store.js';
+import { getSummary } from './lookup.js';
 import { cursorName, DEFAULT_PAGE_SIZE, type Page, type PageRequest, pageOf, readCursor } from './paging.js';
-import { wordQuery } from './search-words.js';
-import { allOf, type Condition, conditionsOf, hasExpiredScore, type ServerFilter } from './server-filter.js';
+import { allServers, MAX_COUNTED, serversWithWords } from './search-matches.js';
+import type { Position, Selection, Sort } from './search-order.js';
+import { allOf, conditionsOf, type FilterName, failedFilters, type ServerFilter } from './server-filter.js';
 import { SERVER_COLUMNS, type ServerRow, type ServerSummary, serverSummaryOf } from './server-summary.js';
 
-/** `score`: by status, live first, then best first. `tools`: most first. `updated`: newest listing first. */
-export const SORTS = ['score', 'name', 'tools', 'updated'] as const;
-export type Sort = (typeof SORTS)[number];
-
 export interface SearchRequest extends ServerFilter, PageRequest {
-  /** Words to find in the name, title and description. */
+  /** Words to find in the listing's name, title and description, or in one tool's name and description. */
   readonly q?: string;
   /** Default `score`. Ties go by name. */
   readonly sort?: Sort;
 }
 
-/** Each ascends, and is indexed together with the name. */
-const SORT_KEYS: Readonly<Record<Sort, RawBuilder<number> | null>> = {
-  score: sql`rank`,
-  name: null,
-  tools: sql`(-coalesce(tool_count, -1))`,
-  updated: sql`(-listing_updated_ms)`,
-};
+export interface FoundServer extends ServerSummary {
+  /** As many as three of its tools that have the words, the best first. A poisoned tool is never one. */
+  readonly matchedTools: SearchableTool[];
+}
 
-/** Each status has this many ranks, in the order of `STATUSES`; the last is that of a server with no score. */
-const RANKS_A_STATUS = 100_000;
-const RANK_WITHOUT_SCORE = sql.raw<number>(`((rank / ${RANKS_A_STATUS} + 1) * ${RANKS_A_STATUS} - 1)`);
+export interface SearchResult extends Page<FoundServer> {
+  /** How many servers match, on all pages. */
+  readonly total: number;
+  /** Otherwise counting stopped early, and `total` or more match. */
+  readonly totalIsExact: boolean;
+  /** The listed server whose name is `q`, when the filters leave it out. */
+  readonly excluded: { readonly name: string; readonly fails: FilterName[] } | null;
+}
 
 const COLUMNS = sql.raw(SERVER_COLUMNS.join(', '));
 
@@ -37,43 +38,57 @@ export async function searchServers(
   store: Store,
   request: SearchRequest = {},
   now = new Date(),
-): Promise<Page<ServerSummary>> {
-  const { sort = 'score', limit = DEFAULT_PAGE_SIZE } = request;
-  const keySchema = sort === 'updated' ? z.int() : z.int32();
-  const after = readCursor(z.tuple([z.literal(sort), keySchema, cursorName]), request.cursor);
-  const conditions = [
-    sql<boolean>`delisted_at is null`,
-    ...conditionsOf(request, now),
-    ...textConditions(request.q),
-  ];
+): Promise<SearchResult> {
+  const { sort = 'score', limit = DEFAULT_PAGE_SIZE, status } = request;
+  const keySchema = { updated: z.int(), relevance: z.int32().nonnegative() }[sort as string] ?? z.int32();
+  const cursor = readCursor(z.tuple([z.literal(sort), keySchema, cursorName]), request.cursor);
+  const after = cursor && { key: cursor[1], name: cursor[2] };
+  const filters = conditionsOf(request, now);
+  const conditions = [sql<boolean>`delisted_at is null`, ...filters];
+  const selection = { sort, conditions, status, after, limit: limit + 1, now };
 
-  const part = (key: RawBuilder<number> | null, ...own: Condition[]) => {
-    if (after) own.push(key ? sql`(${key}, name) > (${after[1]}, ${after[2]})` : sql`name > ${after[2]}`);
-    return sql`(select ${COLUMNS}, ${key ?? sql`0`} as key from current_reports
-      where ${allOf([...conditions, ...own])} order by key, name limit ${limit + 1})`;
+  const text = request.q?.trim() ?? '';
+  const query = text === '' ? undefined : textQuery(text);
+  const { positions, count, isComplete } = query
+    ? await serversWithWords(store, selection, sort === 'relevance' ? query.tiers : query.tiers.slice(-1))
+    : await allServers(store, selection);
+  const page = pageOf(positions, limit, ({ key, name }) => [sort, key, name]);
+  const isOnlyPage = !after && page.nextCursor === null;
+  return {
+    items: await serversAt(store, page.items, selection, query),
+    nextCursor: page.nextCursor,
+    total: isOnlyPage ? positions.length : Math.min(Math.max(count, positions.length), MAX_COUNTED),
+    totalIsExact: isComplete || isOnlyPage,
+    excluded: query && filters.length > 0 ? await excludedServer(store, text, request, now) : null,
   };
-  const expired = hasExpiredScore(now);
-  const query =
-    sort === 'score'
-      ? sql`${part(SORT_KEYS.score, sql`${expired} is not true`, ranksOf(request.status))}
-          union all ${part(RANK_WITHOUT_SCORE, expired)}
-          order by key, name limit ${limit + 1}`
-      : part(SORT_KEYS[sort]);
-
-  const { rows } = await query.$castTo<ServerRow & { key: number }>().execute(store.db);
-  const page = pageOf(rows, limit, ({ key, name }) => [sort, key, name]);
-  return { ...page, items: page.items.map(({ key: _key, ...row }) => serverSummaryOf(row, now)) };
 }
 
-/** The stretch of the rank index that holds these statuses, so that the others are not read past. */
-function ranksOf(statuses: readonly Status[] = []): Condition {
-  if (statuses.length === 0) return sql`true`;
-  const starts = statuses.map((status) => (STATUSES.indexOf(status) + 1) * RANKS_A_STATUS);
-  return sql`rank >= ${Math.min(...starts)} and rank < ${Math.max(...starts) + RANKS_A_STATUS}`;
+/** The conditions are applied again, in case a run was published since the positions were read. */
+async function serversAt(
+  store: Store,
+  positions: readonly Position[],
+  { conditions, now }: Selection,
+  query: TextQuery | undefined,
+): Promise<FoundServer[]> {
+  if (positions.length === 0) return [];
+  // The tools of an entry that waits to be made anew may have been found poisoned meanwhile.
+  const toolsColumn = query
+    ? sql`(select tools from search_entries entry where server_id = current_reports.server_id
+        and not exists (select from search_queue where server_id = entry.server_id))`
+    : sql`null`;
+  const { rows } = await sql<ServerRow & { tools: string | null }>`select server.*
+    from unnest(${positions.map(({ name }) => name)}::text[]) with ordinality as wanted (wanted_name, place),
+    lateral (select ${COLUMNS}, ${toolsColumn} as tools from current_reports
+      where name = wanted_name and ${allOf(conditions)} limit 1) as server
+    order by place`.execute(store.db);
+  return rows.map(({ tools, ...row }) => ({
+    ...serverSummaryOf(row, now),
+    matchedTools: query && tools ? query.bestTools(JSON.parse(tools), nameSpellings(row)) : [],
+  }));
 }
 
-function textConditions(text = ''): Condition[] {
-  if (text.trim() === '') return [];
-  const query = wordQuery(text);
-  return [query === null ? sql`false` : sql`words @@ ${query}::tsquery`];
+async function excludedServer(store: Store, name: string, filter: ServerFilter, now: Date) {
+  const server = await getSummary(store, name, now);
+  const fails = server?.delistedAt === null ? await failedFilters(store, server, filter, now) : [];
+  return fails.length > 0 ? { name, fails } : null;
 }

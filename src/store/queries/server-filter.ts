@@ -3,6 +3,8 @@ import type { Capability, Risk } from '../../../classifier/types.js';
 import type { Band, Status } from '../../../scoring/report.js';
 import { storable } from '../bulk.js';
 import { staleCutoff } from '../staleness.js';
+import type { Store } from '../store.js';
+import type { ServerSummary } from './server-summary.js';
 
 /** A server must meet every part that is given. An empty list is as good as none. */
 export interface ServerFilter {
@@ -20,6 +22,9 @@ export interface ServerFilter {
   readonly minScore?: number;
 }
 
+export const FILTER_NAMES = ['status', 'risk', 'band', 'capability', 'finding', 'lacks', 'minScore'] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+
 export type Condition = RawBuilder<boolean>;
 
 /** The row's stale score is too old to stand, though no run has withdrawn it yet. It may be `null` for false. */
@@ -29,23 +34,48 @@ export function hasExpiredScore(now: Date): Condition {
 
 /** The filter as conditions on `current_reports`. */
 export function conditionsOf(filter: ServerFilter, now: Date): Condition[] {
+  return [...namedConditions(filter, now).values()];
+}
+
+function namedConditions(filter: ServerFilter, now: Date): Map<FilterName, Condition> {
   const { status, risk, band, capability, finding, lacks, minScore } = filter;
   const standing = sql`${hasExpiredScore(now)} is not true`;
-  const conditions: Condition[] = [];
-  if (status?.length) conditions.push(sql`status = any(${status})`);
-  if (risk?.length) conditions.push(sql`risk = any(${risk}) and (risk <> 'low' or tools_complete)`);
-  if (band?.length) conditions.push(sql`band = any(${band}) and ${standing}`);
-  if (capability?.length) conditions.push(sql`capabilities @> ${capability}::text[]`);
-  if (finding?.length) conditions.push(sql`findings @> ${finding.map(storable)}::text[]`);
+  const conditions = new Map<FilterName, Condition>();
+  if (status?.length) conditions.set('status', sql`status = any(${status})`);
+  if (risk?.length) conditions.set('risk', sql`risk = any(${risk}) and (risk <> 'low' or tools_complete)`);
+  if (band?.length) conditions.set('band', sql`band = any(${band}) and ${standing}`);
+  if (capability?.length) conditions.set('capability', sql`capabilities @> ${capability}::text[]`);
+  if (finding?.length) conditions.set('finding', sql`findings @> ${finding.map(storable)}::text[]`);
   if (lacks?.length) {
-    conditions.push(
+    conditions.set(
+      'lacks',
       sql`tools_complete and observed_at >= ${staleCutoff(now)} and not capabilities && ${lacks}::text[]`,
     );
   }
-  // Below this, a number underflows a `real`.
-  if (minScore !== undefined) conditions.push(sql`score >= ${minScore.toFixed(6)}::real and ${standing}`);
-  if (minScore !== undefined && !status?.length) conditions.push(sql`status <> 'auth_required'`);
+  if (minScore !== undefined) {
+    const isRanked = status?.length ? sql`true` : sql`status <> 'auth_required'`;
+    // Below this, a number underflows a `real`.
+    conditions.set('minScore', sql`score >= ${minScore.toFixed(6)}::real and ${standing} and ${isRanked}`);
+  }
   return conditions;
+}
+
+/** The parts of the filter that a server does not meet. The summary may be that of one remote or package. */
+export async function failedFilters(
+  store: Store,
+  server: ServerSummary,
+  filter: ServerFilter,
+  now = new Date(),
+): Promise<FilterName[]> {
+  const conditions = [...namedConditions(filter, now)];
+  if (conditions.length === 0) return [];
+  const { rows } = await sql<Record<FilterName, boolean | null>>`select
+      ${sql.join(conditions.map(([name, condition]) => sql`(${condition}) as ${sql.id(name)}`))}
+    from (select findings, observed_at, stale_score_at, ${server.status}::text as status,
+        ${server.risk}::text as risk, ${server.band}::text as band, ${server.score}::real as score,
+        ${server.capabilities}::text[] as capabilities, ${server.toolsComplete}::boolean as tools_complete
+      from current_reports where name = ${server.name}) as server`.execute(store.db);
+  return conditions.map(([name]) => name).filter((name) => !rows[0]?.[name]);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { columnList, writableColumns } from '../bulk.js';
 import type { Database, RunState } from '../schema.js';
+import { updateSearchIndex } from '../search/update-index.js';
 import { withdrawExpiredScores } from '../staleness.js';
 import type { Store } from '../store.js';
 import type { RunSummary } from './run-summary.js';
@@ -66,6 +67,7 @@ async function endRun(
   // The embedded store has no autovacuum.
   await sql`vacuum staged_results, run_targets, listings`.execute(store.db);
   await sql`vacuum analyze current_reports`.execute(store.db);
+  await updateSearchIndex(store.db);
 }
 
 async function replaceCurrentReports(db: Database, runId: number): Promise<void> {

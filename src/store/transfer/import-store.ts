@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../../common/errors.js';
 import { columnList, writableColumns } from '../bulk.js';
 import { isDatabaseError, StoreError } from '../errors.js';
 import type { Database } from '../schema.js';
+import { updateSearchIndex } from '../search/update-index.js';
 import type { Store } from '../store.js';
 import { EXPORTED_TABLES, TABLE_NAMES } from './format.js';
 import { type ExportFile, type RowBatch, readExport } from './read-export.js';
@@ -33,6 +34,7 @@ export function importStore(
       return { rows, servers: await countServers(db) };
     });
     await sql`analyze ${sql.join(TABLE_NAMES.map((table) => sql.table(table)))}`.execute(store.db);
+    await updateSearchIndex(store.db);
     return outcome;
   });
 }

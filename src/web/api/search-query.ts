@@ -11,7 +11,7 @@ export const MAX_SEARCH_LENGTH = 300;
 export const searchQuerySchema = exactly({
   q: optional(
     z.string().max(MAX_SEARCH_LENGTH),
-    'Words to find in the name, title or description. All must match.',
+    "Words to find. All must be in the listing's name, title and description, or in one tool's name and description.",
   ),
   status: listOf(z.enum(STATUSES), 'Any of these statuses.'),
   risk: listOf(
@@ -31,7 +31,7 @@ export const searchQuerySchema = exactly({
   finding: listOf(z.enum(Object.keys(FINDINGS)), 'Has all of these findings.'),
   sort: optional(
     z.enum(SORTS),
-    '`score` (default): live servers first, best first. `tools`: most first. `updated`: newest listing first.',
+    '`score` (default): live servers first, best first. `relevance`: an exact name first, then by where the words are. `tools`: most first. `updated`: newest listing first.',
   ),
   ...pageParameters(),
 });

@@ -2,6 +2,7 @@ import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import {
+  FILTER_NAMES,
   LOOKUP_KINDS,
   type Lookup,
   lookUpServers,
@@ -22,6 +23,23 @@ const MAX_BATCH = 100;
 const MAX_BODY_KB = 256;
 const EXAMPLE_PACKAGE = 'npm:@example/weather';
 const tags = ['Finding servers'];
+
+const foundSchema = summarySchema
+  .extend({
+    matchedTools: z
+      .array(z.object({ name: z.string(), description: z.string().describe('Its first 300 characters.') }))
+      .describe('As many as three of its tools that have the words, the best first. Never a poisoned one.'),
+  })
+  .meta({ id: 'FoundServer', description: 'The head of a report, with the tools that a search matched.' });
+
+const searchResultSchema = pageSchema(foundSchema).extend({
+  total: z.int().describe('How many servers match, on all pages.'),
+  totalIsExact: z.boolean().describe('Otherwise counting stopped early, and `total` or more match.'),
+  excluded: z
+    .object({ name: z.string(), fails: z.array(z.enum(FILTER_NAMES)) })
+    .nullable()
+    .describe('The listed server whose name is `q`, when the filters leave it out.'),
+});
 
 const matchSchema = summarySchema
   .extend({
@@ -65,7 +83,7 @@ const searchRoute = createRoute({
     'A server must meet every parameter. A list is written with commas, or by repeating its parameter.',
   ...exampleQueries({ q: 'weather' }, { status: 'live', lacks: 'exec,financial', minScore: '70' }),
   request: { query: searchQuerySchema },
-  responses: jsonResponses('A page of servers.', pageSchema(summarySchema)),
+  responses: jsonResponses('A page of servers.', searchResultSchema),
 });
 
 const lookupRoute = createRoute({

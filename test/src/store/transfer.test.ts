@@ -40,7 +40,13 @@ describe('export and import', () => {
       source.store.db,
     );
     const left = rows.map(({ tablename }) => tablename).filter((name) => !TABLE_NAMES.includes(name));
-    expect(left.sort()).toEqual(['kysely_migration', 'kysely_migration_lock']);
+    expect(left.sort()).toEqual([
+      'kysely_migration',
+      'kysely_migration_lock',
+      'search_entries',
+      'search_queue',
+      'search_sources',
+    ]);
   });
 
   it('work as commands, beside the process that holds the store, on a file as Windows saves it', async () => {
@@ -65,6 +71,9 @@ describe('export and import', () => {
       expect(await exported(target.store)).toBe(text);
       const name = 'test.fleet/server-1';
       expect(await getReplayBundle(target.store, name)).toEqual(await getReplayBundle(source.store, name));
+
+      const found = await searchServers(target.store, { q: 'odd' });
+      expect(found.items.map(({ matchedTools }) => matchedTools[0].name)).toEqual(['odd', 'odd']);
 
       const more = await runNight(target.store, tempFile('rows.json', [registryRow('com.example/new')]));
       expect([more.runId, await countRows(target.store, 'servers')]).toEqual([3, 4]);

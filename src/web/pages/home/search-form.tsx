@@ -7,6 +7,7 @@ import type { SearchRequest, Sort, Stats } from '../../../store/queries/index.js
 import { MAX_SEARCH_LENGTH } from '../../api/search-query.js';
 
 const SORT_LABELS: Readonly<Record<Sort, string>> = {
+  relevance: 'best match',
   score: 'best score',
   name: 'name',
   tools: 'most tools',
@@ -25,7 +26,7 @@ export function SearchBox({ q }: { q?: string }) {
         value={q}
         maxlength={MAX_SEARCH_LENGTH}
         aria-label="Search the servers"
-        placeholder="Words, a name, a URL or a package"
+        placeholder="A task, a tool, a name, a URL or a package"
       />
       <button type="submit">Search</button>
     </div>

@@ -1,8 +1,6 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { endpointKey } from '../../../../src/store/queries/endpoint-key.js';
 import { packageKeys } from '../../../../src/store/queries/package-keys.js';
-import { indexedWords, wordQuery } from '../../../../src/store/queries/search-words.js';
 
 describe('endpointKey', () => {
   const key = endpointKey('https://mcp.example.com/a-b/mcp?x=1&y=2');
@@ -38,15 +36,4 @@ describe('packageKeys', () => {
     ['host:5000/other', 'host:5000/image', 'oci', false],
     ['https://example.com/a.mcpb', 'https://example.com/b.mcpb', 'mcpb', false],
   ])('%s finds %s of %s: %s', (asked, listed, type, found) => expect(finds(asked, listed, type)).toBe(found));
-});
-
-describe('search words', () => {
-  it('hold nothing that a tsvector or tsquery would read as syntax', () => {
-    fc.assert(
-      fc.property(fc.string({ unit: 'binary', maxLength: 60 }), fc.string(), (one, other) => {
-        for (const word of indexedWords(one + other, other + one)) expect(word).toMatch(/^[\p{L}\p{N}]+$/u);
-        expect(wordQuery(one + other) ?? 'a:*').toMatch(/^[\p{L}\p{N}]+:\*( & [\p{L}\p{N}]+:\*)*$/u);
-      }),
-    );
-  });
 });

@@ -92,7 +92,7 @@ describeEachStore(
       });
 
       it.each([
-        ['FORECAST cities', ['weather']],
+        ['FORECAST Zürich', ['weather']],
         ['forecast payment', []],
         ['payments', ['payments']],
         ['postgres', ['shell']],
