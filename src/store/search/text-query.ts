@@ -36,7 +36,9 @@ function tiersOf(text: string, all: readonly Word[], words: readonly Word[]): st
   const together = (spell: (word: string) => string) =>
     words
       .map(({ whole, parts }) =>
-        parts.length > 0 ? `(${spell(whole)} | ${parts.map((part) => spell(part)).join(' <0> ')})` : spell(whole),
+        parts.length > 0
+          ? `(${spell(whole)} | ${parts.map((part) => spell(part)).join(' <0> ')})`
+          : spell(whole),
       )
       .join(' <0> ');
   const shortName = MARKED.shortName(all);

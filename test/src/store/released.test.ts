@@ -24,7 +24,13 @@ describe.for(readdirSync(RELEASED))('from release %s', (version) => {
     onTestFinished(() => store.close());
     const found = await contentsOf(store, new Date(now));
     for (const part of Object.values(contents)) expect(part).not.toHaveLength(0);
-    expect(found).toMatchObject(contents);
+    expect(found).toMatchObject({ ...contents, found: expect.arrayContaining(contents.found) });
+    // Since the first release, a search also finds tools.
+    const withTool = found.servers
+      .map(({ report }) => report)
+      .filter(({ tools, delistedAt }) => !delistedAt && tools?.some(({ name }) => name === 'get_forecast'));
+    expect(withTool.length).toBeGreaterThan(contents.found.length);
+    expect(new Set(found.found)).toEqual(new Set([...contents.found, ...withTool.map(({ name }) => name)]));
     for (const { replay } of found.servers) observationSchema.parse(replay.observation);
     const sources = await store.db.selectFrom('sources').select('full_sync_at').execute();
     // The first release dropped a package's arguments from each listing, so a full sync has to fetch them.

@@ -1,10 +1,10 @@
 import { HTTPException } from 'hono/http-exception';
+import { counted, figure } from '../../../common/text/wording.js';
 import {
   getStats,
   listEvents,
-  lookUpServers,
   type SearchRequest,
-  type ServerSummary,
+  type SearchResult,
   searchServers,
 } from '../../../store/queries/index.js';
 import type { Store } from '../../../store/store.js';
@@ -12,6 +12,7 @@ import { searchQuerySchema } from '../../api/search-query.js';
 import { describeIssues } from '../../http/invalid-request.js';
 import type { SitePage } from '../layout.js';
 import { Census } from './census.js';
+import { ExactMatches, exactMatches } from './exact-matches.js';
 import { SearchForm } from './search-form.js';
 import { ServerList } from './server-list.js';
 
@@ -21,13 +22,14 @@ const DESCRIPTION =
 
 export async function homePage(store: Store, query: Record<string, string[]>, now: Date): Promise<SitePage> {
   const search = readSearch(query);
-  const [{ items, nextCursor }, exact, stats, escalations] = await Promise.all([
+  const [result, exact, stats, escalations] = await Promise.all([
     searchServers(store, search, now),
     exactMatches(store, search, now),
     getStats(store, now),
     listEvents(store, { alerts: ['escalation'], limit: ESCALATIONS_SHOWN }),
   ]);
-  const others = items.filter(({ name }) => !exact.some((one) => one.name === name));
+  const { items, nextCursor } = result;
+  const others = items.filter(({ name }) => !exact.some(({ server }) => server.name === name));
   const { cursor, sort, limit, ...filters } = search;
   const isFiltered = queryOf(filters) !== '';
 
@@ -40,15 +42,12 @@ export async function homePage(store: Store, query: Record<string, string[]>, no
       <SearchForm search={search} findings={stats.findings} isFiltered={isFiltered} />
       <div class="split">
         <section id="servers">
-          {exact.length > 0 && (
-            <>
-              <h2>With that name, address or package</h2>
-              <p class="small muted">For an address or a package, the result is of that alone.</p>
-              <ServerList servers={exact} />
-            </>
-          )}
+          <ExactMatches matches={exact} search={search} />
           {(others.length > 0 || exact.length === 0) && (
             <h2>{isFiltered ? 'Matching servers' : 'All servers'}</h2>
+          )}
+          {others.length > 0 && (
+            <p class="small muted">{isFiltered ? countOf(result) : `${counted(stats.servers, 'server')}.`}</p>
           )}
           {(Boolean(search.lacks?.length) || search.risk?.includes('low')) && (
             <p class="small muted">
@@ -88,25 +87,14 @@ function readSearch(query: Record<string, string[]>): SearchRequest {
   const known = Object.entries(query).filter(([key]) => Object.hasOwn(searchQuerySchema.shape, key));
   const given = Object.fromEntries(known.map(([key, values]) => [key, values.join(',')]));
   const parsed = searchQuerySchema.safeParse(given);
-  if (parsed.success) return parsed.data;
+  if (parsed.success)
+    return { ...parsed.data, sort: parsed.data.sort ?? (parsed.data.q ? 'relevance' : undefined) };
   throw new HTTPException(400, { message: describeIssues(parsed.error, given) });
 }
 
-/** A search may be a URL or a package, pasted from a client's settings. */
-async function exactMatches(
-  store: Store,
-  { q = '', cursor }: SearchRequest,
-  now: Date,
-): Promise<ServerSummary[]> {
-  const value = q.trim();
-  if (cursor || !/^\S*[/@:.-]\S*$/.test(value)) return [];
-  const kinds = /^https?:/i.test(value) ? (['url'] as const) : (['name', 'package'] as const);
-  const results = await lookUpServers(
-    store,
-    kinds.map((by) => ({ by, value })),
-    now,
-  );
-  return [...new Map(results.flatMap(({ servers }) => servers).map((one) => [one.name, one])).values()];
+function countOf({ total, totalIsExact }: SearchResult): string {
+  if (!totalIsExact) return `${figure(total)} or more servers match.`;
+  return `${counted(total, 'server matches', 'servers match')}.`;
 }
 
 function queryOf(search: SearchRequest): string {

@@ -3,7 +3,7 @@ import { BAND_FLOORS } from '../../../../scoring/engine/formula.js';
 import { STATUSES } from '../../../../scoring/report.js';
 import { STATUS_WORDS } from '../../../common/text/status-words.js';
 import { spelledOut } from '../../../common/text/wording.js';
-import type { SearchRequest, Sort, Stats } from '../../../store/queries/index.js';
+import type { FilterName, SearchRequest, Sort, Stats } from '../../../store/queries/index.js';
 import { MAX_SEARCH_LENGTH } from '../../api/search-query.js';
 
 const SORT_LABELS: Readonly<Record<Sort, string>> = {
@@ -12,6 +12,15 @@ const SORT_LABELS: Readonly<Record<Sort, string>> = {
   name: 'name',
   tools: 'most tools',
   updated: 'newest listing',
+};
+export const FILTER_LABELS: Readonly<Record<FilterName, string>> = {
+  status: 'Status',
+  risk: 'Risk',
+  capability: 'Has',
+  lacks: 'Lacks',
+  minScore: 'Least score',
+  band: 'Band',
+  finding: 'Finding',
 };
 const LEAST_SCORES = [90, 80, 70, 60, 50];
 
@@ -39,8 +48,8 @@ export function SearchForm(props: {
   isFiltered: boolean;
 }) {
   const { search, findings, isFiltered } = props;
-  const select = (label: string, name: keyof SearchRequest, options: Options) => (
-    <Select label={label} name={name} options={options} chosen={String(search[name] ?? '')} />
+  const select = (name: FilterName, options: Options) => (
+    <Select label={FILTER_LABELS[name]} name={name} options={options} chosen={String(search[name] ?? '')} />
   );
   return (
     <search>
@@ -48,17 +57,21 @@ export function SearchForm(props: {
         <SearchBox q={search.q} />
         <div class="filters">
           {select(
-            'Status',
             'status',
             anyOr(STATUSES, (status) => STATUS_WORDS[status].label),
           )}
-          {select('Risk', 'risk', anyOr(RISKS))}
-          {select('Has', 'capability', anyOr(CAPABILITIES))}
-          {select('Lacks', 'lacks', anyOr(CAPABILITIES))}
-          {select('Least score', 'minScore', anyOr(LEAST_SCORES.map(String)))}
-          {Boolean(search.band?.length) && select('Band', 'band', anyOr(BAND_FLOORS.map(({ id }) => id)))}
-          {select('Finding', 'finding', anyOr(Object.keys(findings).sort()))}
-          {select('Sort by', 'sort', Object.entries(SORT_LABELS))}
+          {select('risk', anyOr(RISKS))}
+          {select('capability', anyOr(CAPABILITIES))}
+          {select('lacks', anyOr(CAPABILITIES))}
+          {select('minScore', anyOr(LEAST_SCORES.map(String)))}
+          {Boolean(search.band?.length) && select('band', anyOr(BAND_FLOORS.map(({ id }) => id)))}
+          {select('finding', anyOr(Object.keys(findings).sort()))}
+          <Select
+            label="Sort by"
+            name="sort"
+            options={Object.entries(SORT_LABELS)}
+            chosen={search.sort ?? ''}
+          />
           <p class="actions">
             <button type="submit" class="button">
               Apply

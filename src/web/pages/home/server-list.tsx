@@ -1,10 +1,10 @@
 import { BAND_COLORS } from '../../../common/text/colors.js';
 import { counted, percent } from '../../../common/text/wording.js';
-import type { ServerSummary } from '../../../store/queries/index.js';
+import type { FoundServer, ServerSummary } from '../../../store/queries/index.js';
 import { RiskTag, StatusMark, Tag } from '../parts/marks.js';
-import { ServerLink, Theirs } from '../parts/text.js';
+import { Name, ServerLink, Theirs } from '../parts/text.js';
 
-export function ServerList({ servers }: { servers: readonly ServerSummary[] }) {
+export function ServerList({ servers }: { servers: readonly (ServerSummary | FoundServer)[] }) {
   return (
     <ol class="rows servers">
       {servers.map((server) => (
@@ -18,12 +18,37 @@ export function ServerList({ servers }: { servers: readonly ServerSummary[] }) {
                 <Theirs text={server.description} max={160} />
               </p>
             )}
+            {'matchedTools' in server && <MatchedTools tools={server.matchedTools} />}
             <Labels server={server} />
           </div>
           <Score server={server} />
         </li>
       ))}
     </ol>
+  );
+}
+
+function MatchedTools({ tools: [best, ...others] }: { tools: FoundServer['matchedTools'] }) {
+  if (!best) return null;
+  return (
+    <div class="matched">
+      <p>
+        Tool <Name text={best.name} max={80} />{' '}
+        <span class="muted">
+          <Theirs text={best.description} />
+        </span>
+      </p>
+      {others.length > 0 && (
+        <p class="muted">
+          Also{' '}
+          {others.map(({ name }) => (
+            <>
+              <Name text={name} max={80} />{' '}
+            </>
+          ))}
+        </p>
+      )}
+    </div>
   );
 }
 

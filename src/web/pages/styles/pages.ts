@@ -9,6 +9,8 @@ export const PAGE_STYLES = /* css */ `
 .servers h3 { margin: 0; font-size: 1em; }
 .servers h3 a:not(:hover) { text-decoration: none; }
 .servers p { font-size: 0.875rem; }
+.servers .matched { margin: 0.3rem 0; padding-left: 0.6rem; border-left: 2px solid var(--line); }
+.servers .matched p { margin: 0.1rem 0; }
 .servers .labels { margin-top: 0.25rem; font-size: 0.8125rem; }
 .servers .score { display: grid; align-content: start; margin: 0; font-size: 0.78rem; text-align: right; }
 .band { color: var(--tone); font-weight: 600; }

@@ -48,7 +48,7 @@ const full = (name) => `com.example/${name}`;
 describeEachStore(
   'search by what a server does',
   (held, kind) => {
-    let fleet;
+    let fleet: Awaited<ReturnType<typeof startFleet>>;
     const changes = {};
     const search = (q, request = {}) => searchServers(held.store, { q, sort: 'relevance', ...request });
     const namesOf = ({ items }) => items.map(({ name }) => name.split('/')[1]);
@@ -103,6 +103,23 @@ describeEachStore(
       expect(namesOf(result)).toEqual(['shell-history']);
       expect(result.excluded).toEqual({ name: full('shell'), fails: ['lacks'] });
       expect((await search(full('shell'), { capability: ['exec'] })).excluded).toBeNull();
+    });
+
+    it('shows the count and the tool on the home page, by relevance', async () => {
+      const html = await page('q=create_issue');
+      expect(html).toContain('4 servers match.');
+      expect(html).toContain('<code>create_issue</code>');
+      expect(html).toContain('Opens a ticket in a &lt;b&gt;project');
+      expect(html).toMatch(/value="relevance" selected.*tracker.*longer.*described/s);
+    });
+
+    it('names on the home page, but does not list, a server or address that fails a filter', async () => {
+      for (const q of [full('shell'), fleet.urlOf(NAMES.indexOf('shell'))]) {
+        const html = await page(new URLSearchParams({ q, lacks: 'exec', status: 'live' }));
+        expect(html).toContain('com.example/shell</bdi></a> fails your filter “Lacks: exec”.');
+        expect(html).not.toContain('<h3><a href="/servers/com.example/shell">');
+        expect(await page(new URLSearchParams({ q }))).toContain('<h3><a href="/servers/com.example/shell">');
+      }
     });
 
     it('takes any text as a listing, a tool and a query', async () => {
