@@ -1,5 +1,5 @@
 // Measures the guard proxy, with a lock file and an audit log, beside a plain pass-through proxy:
-// npx tsx bench/proxy.ts [--latency-calls N] [--memory-calls N] [--assay PATH]
+// npx tsx bench/proxy.ts [--latency-calls N] [--memory-calls N] [--assay PATH] [--only sdk|bare|long]
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
@@ -28,6 +28,7 @@ const { values: flags } = parseArgs({
   options: {
     'latency-calls': { type: 'string', default: '10000' },
     'memory-calls': { type: 'string', default: '100000' },
+    only: { type: 'string' },
     assay: { type: 'string', default: ASSAY },
   },
 });
@@ -35,14 +36,15 @@ const [latencyCalls, memoryCalls] = (['latency-calls', 'memory-calls'] as const)
   if (!/^[1-9]\d*$/.test(flags[name])) throw new Error(`--${name} must be a whole number above 0`);
   return Number(flags[name]);
 });
+if (flags.only && !(flags.only in SERVERS)) throw new Error('--only must be sdk, bare or long');
 const beside = (name: string) => fileURLToPath(new URL(`./proxy/${name}`, import.meta.url));
 const folder = scratchFolder();
 const children: ChildProcess[] = [];
 
 console.log(machine());
 try {
-  for (const kind of Object.keys(SERVERS)) await measureLatency(kind);
-  await measureMemory();
+  for (const kind of flags.only ? [flags.only] : Object.keys(SERVERS)) await measureLatency(kind);
+  if (!flags.only) await measureMemory();
 } finally {
   for (const child of children) child.kill();
 }

@@ -1,6 +1,6 @@
 export { isLoopbackHost, isPlainlyPrivate, isPublicAddress } from './addresses/address-guard.js';
 export { ByteQueue } from './bodies/byte-queue.js';
-export { parseCappedJson } from './bodies/parse-capped-json.js';
+export { endOfString, parseCappedJson } from './bodies/parse-capped-json.js';
 export { createHttp } from './http.js';
 export * from './limits.js';
 export { failed, failureOfError, NetError, netError } from './net-error.js';

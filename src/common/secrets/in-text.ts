@@ -39,8 +39,9 @@ const RULES: readonly SecretRule[] = [
   { rule: 'authorization', pattern: /\b(?:Bearer|Basic) (?<secret>[\w.~+/=-]{20,4000})/g },
   {
     rule: 'named_secret',
+    // The lookahead leaves out code that calls a function, such as `password = utf8_decode(raw)`.
     pattern: new RegExp(
-      `${SECRET_NAME}\\\\?["']? {0,3}[:=] {0,3}\\\\?["']?(?<secret>[^\\s"'\`\\\\,;&<>(){}[\\]]{8,4000})`,
+      `${SECRET_NAME}\\\\?["']? {0,3}[:=](?! {1,3}[\\w.]{1,100}\\() {0,3}\\\\?["']?(?<secret>[^\\s"'\`\\\\,;&<>(){}[\\]]{8,4000})`,
       'gi',
     ),
   },

@@ -28,7 +28,8 @@ function assertWithinCaps(text: string): void {
   }
 }
 
-function endOfString(text: string, start: number): number {
+/** The index of the quote that closes the JSON string opened at `start`. */
+export function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++;

@@ -25,7 +25,20 @@ export function ordersInTexts(texts: readonly string[]): string[] {
   const passages = [...new Set(texts)].flatMap(passagesOf);
   if (passages.length === 0) return [];
   if (passages.reduce((sum, { length }) => sum + length, 0) > MAX_READ) return [TOO_LONG];
-  return [...new Set(poisoningIn(passages).map(({ rule }) => rule))];
+  const rules = rulesIn(passages);
+  // In change logs and mail, an author's address often stands a paragraph away from unrelated words.
+  if (rules.has('send_elsewhere') && !rulesIn(passages.flatMap(paragraphsOf)).has('send_elsewhere'))
+    rules.delete('send_elsewhere');
+  return [...rules];
+}
+
+function rulesIn(passages: readonly string[]): Set<string> {
+  return new Set(poisoningIn(passages).map(({ rule }) => rule));
+}
+
+/** The ending `.cc` of a file or a host is replaced, since it would be read as "send a copy". */
+function paragraphsOf(passage: string): string[] {
+  return passage.replace(/(?<=\w)\.cc\b/g, '.org').split(/\n[ \t\r]*\n/);
 }
 
 function passagesOf(text: string): string[] {

@@ -1,6 +1,7 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import type { JsonObject } from '../../../json/values.js';
 import { jsonTextOf, keepSource } from '../../mcp/index.js';
+import { endOfString } from '../../net/index.js';
 
 /** A message on one line: as it was written, unless another parser could read that differently. */
 export function wireText(message: JsonObject): string {
@@ -24,12 +25,9 @@ export function repeatsKey(text: string, parsed: unknown): boolean {
 
 function keysWritten(text: string): number {
   let count = 0;
-  let inString = false;
   for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') inString = !inString;
-    else if (character === '\\') index++;
-    else if (character === ':' && !inString) count++;
+    if (text[index] === '"') index = endOfString(text, index);
+    else if (text[index] === ':') count++;
   }
   return count;
 }
