@@ -1,4 +1,4 @@
-import { paramHeaders, RPC_CODES } from '../../mcp/index.js';
+import { paramHeaders, RPC_CODES, routingHeaders } from '../../mcp/index.js';
 import { admitCall } from '../guard/admit-call.js';
 import { judgeResult } from '../guard/judge-result.js';
 import { disagreement } from '../guard/malformation.js';
@@ -16,7 +16,8 @@ export async function serveCall(request: PendingRequest, parts: SessionParts): P
   const params = paramsOf(message);
   const toolStatus = await parts.watch.statusOf(String(params.name));
   const admission = admitCall(message, toolStatus, parts.rules);
-  if ('refused' in admission) return withChallenge(admission.refused, request, parts);
+  if ('refused' in admission)
+    return missingHeader(admission.refused, request) ?? withChallenge(admission.refused, request, parts);
 
   const profile = toolStatus.locked ?? toolStatus.live;
   // A read in the lock file may have become a write since.
@@ -25,10 +26,7 @@ export async function serveCall(request: PendingRequest, parts: SessionParts): P
     ? paramHeaders(profile?.definitions[0]?.inputSchema, params.arguments)
     : undefined;
   const detail = mirrored && disagreement(mirrored, caller.headers);
-  if (detail) {
-    const answer = rpcError(message.id, RPC_CODES.headerMismatch, detail, 400);
-    return { decision: 'block', reason: 'malformed_request', detail, answer };
-  }
+  if (detail) return badHeader(message, detail);
   const passed = await parts.relay.pass(request, {
     isRepeatable: profiles.length > 0 && profiles.every(({ isRepeatable }) => isRepeatable),
     isRead: profiles.length > 0 && profiles.every(({ isRead }) => isRead),
@@ -39,6 +37,18 @@ export async function serveCall(request: PendingRequest, parts: SessionParts): P
     passedRefusal(answer) ?? judgeResult(message, answer, profile, empty);
   const ruling = 'ruling' in passed ? passed.ruling : judge(relayed(message, passed.exchange));
   return { ...ruling, warnings: [...admission.warnings, ...(ruling.warnings ?? [])] };
+}
+
+/** A server of the stateless revision reports a missing header before it looks at the arguments. */
+function missingHeader({ reason }: Ruling, { message, caller }: PendingRequest): Ruling | undefined {
+  if (reason !== 'invalid_arguments' || !caller.setsHeaders || !isModern(message)) return undefined;
+  const missing = Object.keys(routingHeaders(message)).find((name) => !(name in caller.headers));
+  return missing === undefined ? undefined : badHeader(message, `the ${missing} header is missing`);
+}
+
+function badHeader({ id }: PendingRequest['message'], detail: string): Ruling {
+  const answer = rpcError(id, RPC_CODES.headerMismatch, detail, 400);
+  return { decision: 'block', reason: 'malformed_request', detail, answer };
 }
 
 /** When the check failed for want of a token or a session, the agent can cure that only if it is told so. */

@@ -339,4 +339,10 @@ it('answers missing and wrong headers as the stateless server does directly', as
   const direct = await answers(server.url);
   expect(direct.map(([status]) => status)).toEqual([200, 400, 400, 400, 400]);
   expect(await answers(proxy.url)).toEqual(direct);
+
+  const invalid = rpc('tools/call', withModernMeta({ ...params, arguments: {} }));
+  for (const { url } of [server, proxy]) {
+    const { status, reply } = await post(url, invalid, { ...right, 'mcp-name': undefined });
+    expect([status, reply.error?.code]).toEqual([400, -32020]);
+  }
 });
