@@ -22,7 +22,13 @@ const TOKEN_FORMATS = [
 /** A bare `token` or `key` is left out, because page cursors and ids go by those names. */
 const SECRET_NAME =
   '(?:password|passwd|secret|(?:api|access|secret|private|account)[_-]?key|(?:access|refresh|auth|api|session)[_-]?token)';
-const ENDS_IN_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
+/** The name of a variable, such as `GITHUB_TOKEN`. */
+const TOKEN_VARIABLE = '_TOKEN(?<!(?:PAGE|NEXT|CONTINUATION)_TOKEN)';
+const SECRET_KEYS = [new RegExp(`${SECRET_NAME}$`, 'i'), new RegExp(`${TOKEN_VARIABLE}$`)];
+// The lookahead leaves out code that calls a function, such as `password = utf8_decode(raw)`.
+const ASSIGNED_VALUE = String.raw`\\?["']? {0,3}[:=](?! {1,3}[\w.]{1,100}\() {0,3}\\?["']?(?<secret>[^\s"'\x60\\,;&<>(){}[\]]{8,4000})`;
+/** A word also starts after the `\n` of JSON inside a string, where `\b` sees no boundary. */
+const WORD_START = String.raw`(?<!\w(?<!\\[nrt]))`;
 
 const RULES: readonly SecretRule[] = [
   {
@@ -32,19 +38,13 @@ const RULES: readonly SecretRule[] = [
   },
   {
     rule: 'known_token',
-    pattern: new RegExp(`\\b(?:${TOKEN_FORMATS.map(({ source }) => source).join('|')})`, 'g'),
+    pattern: new RegExp(`${WORD_START}(?:${TOKEN_FORMATS.map(({ source }) => source).join('|')})`, 'g'),
   },
-  { rule: 'jwt', pattern: /(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,16000}\.[\w-]{20,2000}/g },
+  { rule: 'jwt', pattern: /(?<![\w-](?<!\\[nrt]))eyJ[\w-]{10,2000}\.eyJ[\w-]{10,16000}\.[\w-]{20,2000}/g },
   { rule: 'url_password', pattern: /:\/\/[^\s:/@"']{0,100}:(?<secret>[^\s/@"'\\]{6,200})(?=@)/g },
-  { rule: 'authorization', pattern: /\b(?:Bearer|Basic) (?<secret>[\w.~+/=-]{20,4000})/g },
-  {
-    rule: 'named_secret',
-    // The lookahead leaves out code that calls a function, such as `password = utf8_decode(raw)`.
-    pattern: new RegExp(
-      `${SECRET_NAME}\\\\?["']? {0,3}[:=](?! {1,3}[\\w.]{1,100}\\() {0,3}\\\\?["']?(?<secret>[^\\s"'\`\\\\,;&<>(){}[\\]]{8,4000})`,
-      'gi',
-    ),
-  },
+  { rule: 'authorization', pattern: /\b(?:[Bb]earer|Basic) (?<secret>[\w.~+/=-]{20,4000})/g },
+  { rule: 'named_secret', pattern: new RegExp(SECRET_NAME + ASSIGNED_VALUE, 'gi') },
+  { rule: 'named_secret', pattern: new RegExp(TOKEN_VARIABLE + ASSIGNED_VALUE, 'g') },
 ];
 
 const SHORTEST_SECRET = 8;
@@ -59,11 +59,13 @@ export interface RedactedText {
 /** Replaces the credentials that can be told by their form in free text. `key` is the JSON key that holds it. */
 export function redactCredentials(original: string, key = ''): RedactedText {
   if (original.length < SHORTEST_SECRET) return { text: original, rules: [] };
-  if (ENDS_IN_SECRET_NAME.test(key) && !/\s/.test(original) && isReal(original))
+  if (SECRET_KEYS.some((name) => name.test(key)) && !/\s/.test(original) && isReal(original))
     return { text: REDACTED, rules: ['named_secret'] };
   const rules = new Set<string>();
   let text = original;
   for (const { rule, pattern } of RULES) {
+    // Nearly every text is clean, and a search costs less than a replacement that finds nothing.
+    if (text.search(pattern) === -1) continue;
     text = text.replace(pattern, (match: string, group: unknown) => {
       const secret = typeof group === 'string' ? group : match;
       if (rule !== 'private_key' && !isReal(secret, rule)) return match;

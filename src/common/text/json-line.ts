@@ -2,10 +2,13 @@ import { escapeCiCommands } from './visible-text.js';
 
 // Valid raw in JSON, yet able to drive or mislead a terminal.
 const RAW_CONTROLS = /[\u007F-\u009F\u2028\u2029\u202A-\u202E\u2066-\u2069]/g;
+// The proxy writes two lines a call, and nearly all are plain ASCII.
+const MAY_NEED_ESCAPES = /[#\u007F-\uFFFF]/;
 
 /** A value as one line of JSON that is safe to print. */
 export function jsonLine(value: unknown): string {
-  return `${escapeCiCommands(JSON.stringify(value).replace(RAW_CONTROLS, unicodeEscape))}\n`;
+  const text = JSON.stringify(value);
+  return `${MAY_NEED_ESCAPES.test(text) ? escapeCiCommands(text.replace(RAW_CONTROLS, unicodeEscape)) : text}\n`;
 }
 
 /** A character as JSON's `\uXXXX`, or two of them for a surrogate pair. */

@@ -6,7 +6,9 @@ import { endOfString } from '../../net/index.js';
 /** A message on one line: as it was written, unless another parser could read that differently. */
 export function wireText(message: JsonObject): string {
   const text = jsonTextOf(message);
-  return repeatsKey(text, message) ? JSON.stringify(message) : text.replace(/[\r\n]/g, ' ');
+  return repeatsKey(text, message)
+    ? JSON.stringify(message)
+    : text.replaceAll('\n', ' ').replaceAll('\r', ' ');
 }
 
 /** A copy with one value set, or removed by `undefined`. The rest of its text stays as it was written. */
