@@ -1,8 +1,8 @@
 // `npm run bench`: the whole pipeline on a fresh embedded store, beside the official SDK's client.
-//   --sizes 2000,20000      the fleets to measure
+//   --sizes 20000           the fleets to measure
 //   --baseline-up-to 20000  larger fleets are measured without the baseline
-//   --rounds 3              turns of each on the smallest fleet, of which the median counts
-//   --nights 3              nights to run on the smallest fleet, for the growth of an unchanged night
+//   --rounds 3              turns of each, of which the median counts
+// Each round is a first night, and a second with a fifth of the lists changed. An unchanged night ends the last.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -20,14 +20,14 @@ import {
 
 const BASELINE = fileURLToPath(new URL('./pipeline/baseline.mjs', import.meta.url));
 const CONCURRENCY = '64';
-const SPEED_TARGETS: Record<number, number> = { 2000: 0.5, 20000: 0.8 };
+/** At 100,000 listings, 58% are remote and one host has 15% of those. It is asked ten times a second. */
+const HOURS_A_REQUEST = (100_000 * 0.58 * 0.15) / 10 / 3600;
 
 const { values: flags } = parseArgs({
   options: {
-    sizes: { type: 'string', default: '2000,20000' },
+    sizes: { type: 'string', default: '20000' },
     'baseline-up-to': { type: 'string', default: '20000' },
     rounds: { type: 'string', default: '3' },
-    nights: { type: 'string', default: '3' },
   },
 });
 const sizes = flags.sizes.split(',').map(Number);
@@ -61,60 +61,68 @@ function describe(title: string, count: number, { seconds, cpuSeconds, peakMb }:
   );
 }
 
-async function measureSize(count: number, { rounds, nights }: { rounds: number; nights: number }) {
-  console.log(`\n${count} servers`);
+type Fleet = Awaited<ReturnType<typeof startCensusFleet>>;
+
+/** One run of ours, and the baseline's on the same lists. */
+async function measureNight(title: string, fleet: Fleet, count: number, dataDir: string) {
+  const ours = await runNight(fleet.registryUrl, dataDir);
+  const { statuses, servers, ourFaults } = JSON.parse(ours.stdout);
+  if (servers !== count || ourFaults > 0) throw new Error(`the run was not whole: ${ours.stdout}`);
+  describe(`${title} (${statuses.live} live)`, count, ours);
+  const requests = await fleet.nextNight({ changes: false });
+  if (count > Number(flags['baseline-up-to'])) return { ...ours, requests, ratio: undefined };
+  const baseline = await measured([BASELINE, fleet.registryUrl, CONCURRENCY]);
+  describe(`SDK client (${JSON.parse(baseline.stdout).listed} listed)`, count, baseline);
+  return { ...ours, requests, ratio: baseline.seconds / ours.seconds };
+}
+
+type Night = Awaited<ReturnType<typeof measureNight>>;
+
+function reportRate(title: string, nights: Night[], atLeast: number) {
+  const ratios = nights.flatMap(({ ratio }) => ratio ?? []);
+  if (ratios.length > 0) reportTarget(`  ${title} over the baseline's rate`, median(ratios), { atLeast });
+}
+
+async function measureSize(count: number) {
+  console.log(`
+${count} servers`);
   const fleet = await startCensusFleet({ count });
-  const runs: Measurement[] = [];
-  const ratios: number[] = [];
+  const [first, changed]: Night[][] = [[], []];
   let dataDir = '';
   try {
-    while (runs.length < rounds) {
+    while (first.length < Number(flags.rounds)) {
       dataDir = scratchFolder();
-      const ours = await runNight(fleet.registryUrl, dataDir);
-      const { statuses, servers, ourFaults } = JSON.parse(ours.stdout);
-      if (servers !== count || ourFaults > 0) throw new Error(`the run was not whole: ${ours.stdout}`);
-      describe(`assay run (${statuses.live} live)`, count, ours);
-      runs.push(ours);
-      if (count > Number(flags['baseline-up-to'])) continue;
-      const baseline = await measured([BASELINE, fleet.registryUrl, CONCURRENCY]);
-      describe(`SDK client (${JSON.parse(baseline.stdout).listed} listed)`, count, baseline);
-      ratios.push(baseline.seconds / ours.seconds);
+      await fleet.nextNight({ changes: false });
+      first.push(await measureNight('a first night', fleet, count, dataDir));
+      await fleet.nextNight({ changes: true });
+      changed.push(await measureNight('a fifth changed', fleet, count, dataDir));
     }
-    if (ratios.length > 0) {
-      reportTarget("  our rate over the baseline's", median(ratios), { atLeast: SPEED_TARGETS[count] ?? 0 });
-    }
-    for (let night = 2; night <= nights; night++) {
-      const before = storedBytes(dataDir);
-      describe(`night ${night}`, count, await runNight(fleet.registryUrl, dataDir));
-      reportTarget('  bytes added a server', (storedBytes(dataDir) - before) / count, { atMost: 2000 });
-    }
-    return {
-      count,
-      seconds: median(runs.map((run) => run.seconds)),
-      peakMb: median(runs.map((run) => run.peakMb)),
-    };
+    const before = storedBytes(dataDir);
+    describe('an unchanged night', count, await runNight(fleet.registryUrl, dataDir));
+    reportTarget('  bytes that it adds a server', (storedBytes(dataDir) - before) / count, { atMost: 2000 });
   } finally {
     fleet.close();
   }
+  reportRate('a first night', first, 0.8);
+  reportRate('a night with a fifth changed', changed, 1);
+  const [full, usual] = [first[0].requests, changed[0].requests];
+  reportTarget(`  requests to an unchanged server, of ${full.unchangedServer}`, usual.unchangedServer, {
+    atMost: 4,
+  });
+  const [fullHours, usualHours] = [full, usual].map(({ busiestHost }) => busiestHost * HOURS_A_REQUEST);
+  console.log(`  estimated hours of a first night at 100,000 servers: ${fullHours.toFixed(2)}`);
+  reportTarget('  estimated hours of a usual night', usualHours, { atMost: 1.25 });
+  const peakMb = Math.max(...[...first, ...changed].map((night) => night.peakMb));
+  if (count >= 100_000) reportTarget('  peak memory, MB', peakMb, { atMost: 1024 });
+  return { count, seconds: median(first.map(({ seconds }) => seconds)) };
 }
 
 console.log(machine());
 const results: Awaited<ReturnType<typeof measureSize>>[] = [];
-for (const count of sizes)
-  results.push(
-    await measureSize(
-      count,
-      count === sizes[0]
-        ? { rounds: Number(flags.rounds), nights: Number(flags.nights) }
-        : { rounds: 1, nights: 1 },
-    ),
-  );
+for (const count of sizes) results.push(await measureSize(count));
 
 const [small, large] = [10_000, 100_000].map((size) => results.find(({ count }) => count === size));
 if (small && large) {
-  console.log('\nFrom 10,000 to 100,000 servers');
-  reportTarget('  time a server', large.seconds / large.count / (small.seconds / small.count), {
-    atMost: 1.2,
-  });
-  reportTarget('  peak memory, MB', large.peakMb, { atMost: 1500 });
+  const growth = large.seconds / large.count / (small.seconds / small.count);
+  reportTarget('\nTime a server, 100,000 over 10,000', growth, { atMost: 1.2 });
 }

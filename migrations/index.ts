@@ -6,6 +6,7 @@ import * as readListingsAgain from './0004-read-listings-again.js';
 import * as packages from './0005-packages.js';
 import * as endpointResults from './0006-endpoint-results.js';
 import * as toolSearch from './0007-tool-search.js';
+import * as renewals from './0008-renewals.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
@@ -16,6 +17,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0005-packages': packages,
   '0006-endpoint-results': endpointResults,
   '0007-tool-search': toolSearch,
+  '0008-renewals': renewals,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

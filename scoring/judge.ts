@@ -27,24 +27,35 @@ export interface JudgeOptions {
   readonly overrides?: readonly LabelOverride[];
 }
 
+export interface Judgement {
+  readonly report: Report;
+  /** Those of each endpoint. */
+  readonly dimensions: readonly Report['dimensions'][];
+  /** The index of the endpoint that the report is about; -1 when there is none. */
+  readonly scored: number;
+}
+
 /** The report of an observation. It reads no clock, network or file, and a bug in it costs only this report. */
-export function judge(recorded: RecordedObservation, { overrides = [] }: JudgeOptions = {}): Report {
+export function judge(recorded: RecordedObservation, options: JudgeOptions = {}): Report {
+  return judgeInDetail(recorded, options).report;
+}
+
+/** The same, with what a report leaves out of the endpoints that were not scored. */
+export function judgeInDetail(recorded: RecordedObservation, { overrides = [] }: JudgeOptions): Judgement {
   const observation = upgradeObservation(recorded);
   try {
-    const own = overridesFor(observation.name, overrides);
-    return underRuleOfOurFault(observation, reportOf(observation, own));
+    const judgement = judgementOf(observation, overridesFor(observation.name, overrides));
+    return { ...judgement, report: underRuleOfOurFault(observation, judgement.report) };
   } catch (error) {
     const [endpoint] = observation.endpoints;
     const dimensions = DIMENSIONS.map((dimension) => erroredRun(dimension, error).result);
     const status = endpoint ? statusOf(endpoint) : statusWithoutEndpoint(observation);
-    return underRuleOfOurFault(observation, {
-      ...blankReport(observation, remoteUrlOf(endpoint), status),
-      dimensions,
-    });
+    const report = { ...blankReport(observation, remoteUrlOf(endpoint), status), dimensions };
+    return { report: underRuleOfOurFault(observation, report), dimensions: [], scored: -1 };
   }
 }
 
-function reportOf(observation: Observation, overrides: readonly LabelOverride[]): Report {
+function judgementOf(observation: Observation, overrides: readonly LabelOverride[]): Judgement {
   const server = serverOf(observation, overrides);
   const remotes = judgeRemotes(server);
   const best = bestRemote(remotes);
@@ -57,10 +68,12 @@ function reportOf(observation: Observation, overrides: readonly LabelOverride[])
     reachOf(remotes),
     signInOf(remotes),
     endpointSummaries(observation, remotes),
+    best?.subject?.endpoint.carried && { carried: best.subject.endpoint.carried },
   );
   report.drift = assessDrift(observation, server.changeLog.tonight(), status.status);
   report.findings = findingsOf({ server, remotes, best, report });
-  return report;
+  const dimensions = remotes.map(({ scoring }) => scoring.dimensions);
+  return { report, dimensions, scored: best ? remotes.indexOf(best) : -1 };
 }
 
 function underRuleOfOurFault(observation: Observation, report: Report): Report {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CAPABILITIES, EFFECTS, RISKS } from '../classifier/types.js';
 import { LEVELS } from './diff/change.js';
 import { changeSchema } from './diff/change-schema.js';
+import { carriedSchema } from './observation/carried.js';
 import { listingSchema } from './observation/listing.js';
 import { additionSchema, behaviourSchema, packageRecordSchema } from './observation/package.js';
 import { BANDS, DIMENSION_STATES, SEVERITIES, STATUSES } from './report-terms.js';
@@ -135,6 +136,8 @@ export const reportSchema = z.object({
   status: z.enum(STATUSES),
   reason: z.string().optional(),
   observedAt: z.string(),
+  /** The scored remote's results that come from an earlier night, as the server has not changed since. */
+  carried: carriedSchema.optional(),
   method: z.string(),
   score: z.number().nullable(),
   ceiling: z.number().nullable(),

@@ -34,7 +34,7 @@ export function nextHistory(observation: Observation, report: Report): History {
   };
 }
 
-function nextBaselines(observation: Observation): Surface[] {
+export function nextBaselines(observation: Observation): Surface[] {
   const baselines = new Set<Surface>();
   for (const endpoint of observation.endpoints) {
     const old = baselineOf(observation, endpoint);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { carriedSchema } from './carried.js';
 import { historySchema } from './history.js';
 import { listingSchema } from './listing.js';
 import { packageRecordSchema } from './package.js';
@@ -40,6 +41,8 @@ const endpointSchema = z.discriminatedUnion('probed', [
     authenticated: z.boolean(),
     /** For a package that did not start, none was attempted. */
     probes: probesSchema,
+    /** The results in `probes` that come from an earlier night. */
+    carried: carriedSchema.optional(),
     /** Only a package has one. */
     package: packageRecordSchema.optional(),
   }),

@@ -1,21 +1,21 @@
-import { isDead, judge, nextHistory, ourFault } from '../../scoring/index.js';
-import type { History } from '../../scoring/observation/history.js';
+import { judge, nextHistory, ourFault } from '../../scoring/index.js';
+import { judgeInDetail } from '../../scoring/judge.js';
 import type { Listing } from '../../scoring/observation/listing.js';
 import type { Endpoint, Observation } from '../../scoring/observation/observation.js';
 import { OBSERVATION_FORMAT } from '../../scoring/observation/observation.js';
 import type { LabelOverride, Report, Status } from '../../scoring/report.js';
 import type { Blobs } from '../store/blobs.js';
 import type { NewCorrection } from '../store/corrections.js';
-import { packHistory, unpackHistory } from '../store/packing/history.js';
-import type { RunResult } from '../store/runs/pack-results.js';
+import { unpackHistory } from '../store/packing/history.js';
+import type { RenewedResult, RunResult } from '../store/runs/pack-results.js';
 import { PACKAGES_NOT_CHECKED, UP_STATUSES } from '../store/runs/run-summary.js';
+import type { PublishedResult } from '../store/runs/staging.js';
 import { overrideKey, type ServerMemory } from '../store/server-memory.js';
 import { correctionOf } from './correction.js';
+import { nextPast } from './next-past.js';
+import { lastNightOf, renew } from './quiet-night/renew.js';
 import { hasCardDrifted, sentCredentials, serverEvents } from './server-events.js';
 import { hasTransientFailure } from './transient-failure.js';
-
-/** Uptime counts this many of a server's latest observations: a month of nights. */
-const UPTIME_RUNS = 30;
 
 /** What probing found of one server. */
 export interface Probed {
@@ -32,15 +32,16 @@ export interface Probed {
 export interface ServerContext {
   readonly listing: Listing;
   readonly memory: ServerMemory;
+  readonly published?: PublishedResult;
 }
 
 /** Judges a server in the light of its past, and decides what publishing will do with the report. */
 export function assess(
   { serverId, observedAt, endpoints, packages }: Probed,
-  { listing, memory }: ServerContext,
+  { listing, memory, published }: ServerContext,
   overrides: readonly LabelOverride[],
   blobs: Blobs,
-): RunResult {
+): RunResult | RenewedResult {
   const history = memory.history && unpackHistory(memory.history, blobs);
   const observation: Observation = {
     format: OBSERVATION_FORMAT,
@@ -50,7 +51,12 @@ export function assess(
     endpoints,
     history,
   };
-  const report = judge(observation, { overrides });
+  const isWhole = packages === undefined || packages === 'checked';
+  const renewed = isWhole && renew(observation, { memory, published }, overrides, blobs);
+  if (renewed) return { serverId, ...renewed };
+
+  const judgement = judgeInDetail(observation, { overrides });
+  const { report } = judgement;
   const setAside = ourFault(observation, report) ?? (report.status === 'throttled' ? 'throttled' : null);
   const wasObserved =
     (memory.status !== null && memory.status !== 'not_probed') || memory.packagesCheckedAt !== undefined;
@@ -85,6 +91,7 @@ export function assess(
       ...nextMemory(observation, report, statusTonight, memory, blobs),
       packagesCheckedAt,
       remoteStatus: settledRemoteStatus,
+      lastNight: lastNightOf(observation, judgement, overrides, memory, blobs),
     },
     events: serverEvents(observation, report, memory, packages === 'checked', settledRemoteStatus),
     corrections: correctionsForNewOverrides(observation, report, memory),
@@ -108,16 +115,9 @@ function nextMemory(
   memory: ServerMemory,
   blobs: Blobs,
 ): ServerMemory {
-  const tonight = UP_STATUSES.includes(status) ? '1' : isDead(status) ? '0' : '';
-  const uptime = (memory.uptime + tonight).slice(-UPTIME_RUNS);
-  const history: History = {
-    ...nextHistory(observation, report),
-    uptime: { runs: uptime.length, up: uptime.replaceAll('0', '').length },
-  };
   return {
     status: report.status,
-    uptime,
-    history: uptime === '' && !history.packages ? null : packHistory(history, blobs),
+    ...nextPast(nextHistory(observation, report), status, memory, blobs),
     cardDrifted: hasCardDrifted(report, memory),
     method: report.method,
     ...(sentCredentials(observation) && { sentCredentials: true }),

@@ -114,7 +114,7 @@ export class Recorder {
     const parts = await withRetries(() =>
       splitByBytes(store.db, servers, ({ listing, memory, probed }) => ({
         bytes: listing.length + probed.length,
-        digests: memory === null ? [] : historyDigests((JSON.parse(memory) as ServerMemory).history),
+        digests: memory === null ? [] : digestsOfPast(JSON.parse(memory)),
       })),
     );
     for (const part of parts) {
@@ -130,4 +130,8 @@ export class Recorder {
     const saved = await withRetries(() => stageResults(this.#store, this.#run.id, rows));
     this.#options.onSaved?.(outcomes.filter(({ serverId }) => saved.has(serverId)));
   }
+}
+
+function digestsOfPast({ history, lastNight }: ServerMemory): string[] {
+  return [...historyDigests(history), ...(lastNight?.visits.length ? [lastNight.observation] : [])];
 }

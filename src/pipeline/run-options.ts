@@ -42,6 +42,8 @@ export interface RunOptions extends ProbingOptions {
   readonly limit?: number;
   /** Take just the server of this name. */
   readonly only?: string;
+  /** Send every probe to every server, as `only` does. By default an unchanged one gets most of them once a week. */
+  readonly full?: boolean;
   /** `false` stores the listings and contacts no server. */
   readonly probe?: boolean;
   /** Signs in to these exact URLs. It is never stored, so each run and each worker needs its own copy. */

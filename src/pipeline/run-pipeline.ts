@@ -76,11 +76,12 @@ async function saveSettings(
   if (webhook) await openOutbox(store);
 }
 
-function scopeOf({ limit, only, probe = true, packages, credentials = [] }: RunOptions): RunScope {
+function scopeOf({ limit, only, probe = true, full, packages, credentials = [] }: RunOptions): RunScope {
   return {
     limit: limit ?? null,
     only: only ?? null,
     probe,
+    ...(probe && full && { full }),
     ...(probe && packages && { packages: true }),
     ...(probe && credentials.length > 0 && { signsIn: true }),
   };

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { EarlierVisit } from '../../scoring/observation/carried.js';
 import type { Endpoint } from '../../scoring/observation/observation.js';
 import { MEBIBYTE } from '../net/index.js';
 import type { Prober } from '../probes/index.js';
@@ -16,12 +17,17 @@ export class SharedProbes {
   readonly #prober: Pick<Prober, 'probeRemote'>;
   /** The ids of the servers that still need each shared remote. */
   readonly #waiting = new Map<string, Set<number>>();
+  /** What the listings of a shared remote remember of it; `undefined` when they differ, so that it is probed in full. */
+  readonly #earlier = new Map<string, EarlierVisit | undefined>();
   readonly #results = new LRUCache<string, Promise<SharedResult>>({ maxSize: MAX_KEPT_BYTES });
 
   constructor(prober: Pick<Prober, 'probeRemote'>, targets: readonly RunTarget[]) {
     this.#prober = prober;
     for (const { serverId, remotes } of targets) {
-      for (const key of remotes.filter(({ sharedOrigin }) => sharedOrigin).map(keyOf)) {
+      for (const remote of remotes.filter(({ sharedOrigin }) => sharedOrigin)) {
+        const key = keyOf(remote);
+        const agrees = !this.#earlier.has(key) || isSameVisit(this.#earlier.get(key), remote.earlier);
+        this.#earlier.set(key, agrees ? remote.earlier : undefined);
         this.#waiting.set(key, (this.#waiting.get(key) ?? new Set<number>()).add(serverId));
       }
     }
@@ -55,7 +61,13 @@ export class SharedProbes {
 
     const before = meter.bytes;
     const listed = { type: remote.type, url: remote.url, headers: [], variables: [] };
-    const probing = this.#prober.probeRemote(listed, (bytes) => meter.add(bytes), remote.alsoPlainTools);
+    const visit = this.#earlier.has(key) ? this.#earlier.get(key) : remote.earlier;
+    const probing = this.#prober.probeRemote(
+      listed,
+      (bytes) => meter.add(bytes),
+      remote.alsoPlainTools,
+      visit,
+    );
     if (!this.#waiting.has(key)) return probing;
     const result = probing.then((endpoint) => {
       const measured = meter.refused ? undefined : { endpoint, bytes: meter.bytes - before };
@@ -75,4 +87,11 @@ export function byFirstUrl(one: RunTarget, other: RunTarget): number {
 
 function keyOf({ type, url, alsoPlainTools = false }: TargetRemote): string {
   return `${type} ${alsoPlainTools} ${url}`;
+}
+
+function isSameVisit(...visits: (EarlierVisit | undefined)[]): boolean {
+  const [one, other] = visits.map((visit) =>
+    JSON.stringify(visit && { ...visit, carried: visit.carried.flatMap(({ probes }) => probes).sort() }),
+  );
+  return one === other;
 }

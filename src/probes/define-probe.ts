@@ -13,6 +13,8 @@ export interface Visit {
   /** Reconnects for a probe that may meet a broken session. Absent without a handshake. */
   readonly connection?: Reconnector<McpClient>;
   readonly documents: Documents;
+  /** Look for a card only here. */
+  readonly cardUrls?: readonly string[];
   /** The results so far. */
   readonly probes: Probes;
 }

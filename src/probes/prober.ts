@@ -1,3 +1,4 @@
+import type { EarlierVisit } from '../../scoring/observation/carried.js';
 import type { Remote } from '../../scoring/observation/listing.js';
 import type { Endpoint, NotProbedReason } from '../../scoring/observation/observation.js';
 import { type Probes, unattemptedProbes } from '../../scoring/observation/probes.js';
@@ -14,6 +15,7 @@ import {
   isPlainlyPrivate,
 } from '../net/index.js';
 import { type DocumentSharer, SharedDocuments } from './documents/fetch-documents.js';
+import { probeQuietly, type QuietResult } from './running/quiet-night.js';
 import { runProbes, withoutVolatile } from './running/run-probes.js';
 
 // `{tenant}`, also percent-encoded, and the `<your-key>` that publishers write in its place.
@@ -51,8 +53,16 @@ export interface ProberOptions
 
 /** Probes strangers' remotes. It sends only the credentials of `signInAt`, and fetches an origin's shared documents once. */
 export interface Prober {
-  /** Never rejects: whatever goes wrong is in the result. `onBytes` hears of this remote's own replies. */
-  probeRemote(remote: Remote, onBytes?: HttpRequest['onBytes'], alsoPlainTools?: boolean): Promise<Endpoint>;
+  /**
+   * Never rejects: whatever goes wrong is in the result. `onBytes` hears of this remote's own replies. With
+   * `earlier`, an unchanged remote is not sent the probes that the result's `carried` names.
+   */
+  probeRemote(
+    remote: Remote,
+    onBytes?: HttpRequest['onBytes'],
+    alsoPlainTools?: boolean,
+    earlier?: EarlierVisit,
+  ): Promise<Endpoint>;
   /** Ends every probe and closes every socket. */
   close(): Promise<void>;
 }
@@ -76,6 +86,7 @@ export function createProber(options: ProberOptions = {}): Prober {
     { url, type }: Remote,
     onBytes?: HttpRequest['onBytes'],
     alsoPlainTools?: boolean,
+    earlier?: EarlierVisit,
   ): Promise<Endpoint> {
     const counted: Http = { ...http, request: (to, request) => http.request(to, { ...request, onBytes }) };
     const listed = { kind: 'remote', url, declaredTransport: type } as const;
@@ -94,17 +105,16 @@ export function createProber(options: ProberOptions = {}): Prober {
       const sharedOrigin = options.isSharedOrigin?.(address.origin) ?? false;
       const signIn = options.signInAt?.(address.href);
       const { credentials, secrets = [] } = signIn ?? {};
-      const probes = await runProbes(
-        { kind: 'http', url: address.href, transport: type, credentials },
-        { ...setting, ...(signIn && { sharedDocuments: unshared }), http: counted, alsoPlainTools },
-      );
-      const endpoint = probed(
-        withoutVolatile(redactSecrets(probes, secrets)),
-        sharedOrigin,
-        credentials !== undefined,
-      );
+      const authenticated = credentials !== undefined;
+      const target = { kind: 'http', url: address.href, transport: type, credentials } as const;
+      const own = { ...setting, ...(signIn && { sharedDocuments: unshared }), http: counted, alsoPlainTools };
+      const { probes, carried }: QuietResult =
+        earlier?.authenticated === authenticated
+          ? await probeQuietly(target, own, earlier)
+          : { probes: await runProbes(target, own) };
+      const endpoint = probed(withoutVolatile(redactSecrets(probes, secrets)), sharedOrigin, authenticated);
       if (statusOf(endpoint).status === 'auth_required') signIn?.onRefused?.();
-      return endpoint;
+      return { ...endpoint, ...(carried && { carried }) };
     } catch (error) {
       return probed({ ...unattemptedProbes(true), handshake: failureOfError(error) }, false);
     }

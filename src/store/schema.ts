@@ -77,6 +77,9 @@ export interface StagedResultTable {
   remote_status: Status | null;
   package_outcomes: PackageOutcome[] | null;
   current_row: CurrentReportTable | null;
+  /** In place of `current_row` for an unchanged server: the run whose published row stays, and its new memory. */
+  renews_run_id: number | null;
+  renewed_memory: string | null;
   events: Omit<EventTable, 'id'>[] | null;
   corrections: Omit<CorrectionTable, 'id'>[] | null;
 }

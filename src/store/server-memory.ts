@@ -1,3 +1,4 @@
+import type { EarlierVisit } from '../../scoring/observation/carried.js';
 import type { LabelOverride, Status } from '../../scoring/report.js';
 import type { PackedHistory } from './packing/history.js';
 
@@ -19,6 +20,20 @@ export interface ServerMemory {
   readonly remoteStatus?: Status;
   /** A remote of it was sent credentials. */
   readonly sentCredentials?: true;
+  readonly lastNight?: LastNight;
+}
+
+/** What lets the next run ask and judge an unchanged server less. */
+export interface LastNight {
+  /** The digest of the observation's blob. */
+  readonly observation: string;
+  /** A digest of all else that decided the report. */
+  readonly terms: string;
+  /** The index of the endpoint that was scored. */
+  readonly scored: number;
+  /** At 0, the next run repeats every probe. */
+  readonly quietNightsLeft: number;
+  readonly visits: readonly EarlierVisit[];
 }
 
 export const NO_MEMORY: ServerMemory = {

@@ -21,6 +21,7 @@ export interface RunFlags extends CensusPackageFlags {
   readonly servers?: string;
   readonly limit?: number;
   readonly probe: boolean;
+  readonly full?: boolean;
   readonly allowPrivate?: boolean;
   readonly concurrency?: number;
   readonly hostConcurrency?: number;
@@ -44,6 +45,7 @@ export function addRunFlags(command: Command): Command {
     .option('--servers <file>', 'replace the stored list of your own servers, which every run covers too')
     .option('--limit <n>', 'take a sample of n servers, spread across hosts', integerBetween(1, 10_000_000))
     .option('--no-probe', 'store the listings and contact no server')
+    .option('--full', 'repeat every probe, also on servers that have not changed')
     .option('--allow-private', 'probe private and loopback addresses too')
     .option(
       '--concurrency <n>',
@@ -99,6 +101,7 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     optOuts: flags.optOut === undefined ? undefined : await readOptOuts(flags.optOut),
     credentials: flags.credentials === undefined ? undefined : await readCredentials(flags.credentials, env),
     servers: flags.servers === undefined ? undefined : await readOwnServers(flags.servers),
+    full: flags.full,
     keepDays: flags.keepDays,
     webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
     workers: flags.workers,

@@ -32,6 +32,7 @@ function cellsOf(row: RunRow, { colors }: Style): string[] {
   const limits = [
     scope.only && `--only ${scope.only}`,
     scope.limit && `--limit ${scope.limit}`,
+    scope.full && '--full',
     !scope.probe && '--no-probe',
     scope.signsIn && '--credentials',
   ];

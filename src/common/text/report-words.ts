@@ -4,6 +4,7 @@ import { definitionOf, HIGH_RISK_CAPABILITIES } from '../../../classifier/capabi
 import type { Classification, Risk } from '../../../classifier/types.js';
 import { CAPS } from '../../../scoring/engine/caps.js';
 import { PACKAGE_OUTCOME_WORDS } from '../../../scoring/findings/about-packages.js';
+import { PROBES, type ProbeId } from '../../../scoring/observation/probes.js';
 import type { CardComparison, Provenance, Report, Severity } from '../../../scoring/report.js';
 import { SEVERITIES } from '../../../scoring/report-terms.js';
 import { causeWords, statusWords } from './status-words.js';
@@ -47,6 +48,16 @@ export function signInSentence({ signedIn }: Report): string {
   return signedIn
     ? 'We signed in with credentials. A client with others, or with none, may be shown other tools.'
     : 'We sent credentials, and the server did not let us in.';
+}
+
+/** Which results were not probed tonight, and when they were. Empty when all are tonight's. */
+export function carriedSentence({ carried = [] }: Report): string {
+  const titleOf = (id: string) => (Object.hasOwn(PROBES, id) ? PROBES[id as ProbeId].title : visibleLine(id));
+  return carried
+    .map(
+      ({ observedAt, probes }) => `Carried over from ${moment(observedAt)}: ${listed(probes.map(titleOf))}.`,
+    )
+    .join(' ');
 }
 
 /** A stored report may name a cap that today's method no longer has. */

@@ -78,6 +78,7 @@ function asOurFault(endpoint: Endpoint, crash: JudgeCrash): Endpoint {
   const { handshake } = endpoint.probes;
   return {
     ...endpoint,
+    carried: undefined,
     probes: {
       ...unattemptedProbes(endpoint.kind === 'remote'),
       handshake:

@@ -2,10 +2,12 @@ import type { LabelOverride } from '../../../scoring/report.js';
 import { type BlobRow, Blobs } from '../../store/blobs.js';
 import { historyDigests } from '../../store/packing/history.js';
 import { putLists } from '../../store/packing/observation.js';
+import { blobsToRenew } from '../../store/packing/report.js';
 import { type PackedResults, packResults } from '../../store/runs/pack-results.js';
 import type { StoredContext } from '../../store/runs/staging.js';
 import { NO_MEMORY } from '../../store/server-memory.js';
 import { assess, type Probed, type ServerContext } from '../assess.js';
+import { fillCarried, hasCarried } from '../quiet-night/fill-carried.js';
 
 export interface BatchServer extends StoredContext {
   /** A `Probed` as JSON, so that what is judged is just what is stored. */
@@ -45,21 +47,34 @@ export async function judgeBatch(batch: Batch, read: BlobReader): Promise<Judged
   });
   await blobs.loadWith(
     read,
-    servers.flatMap(({ context, crashed }) => (crashed ? [] : historyDigests(context.memory.history))),
+    servers.flatMap(({ probed, context: { memory, published }, crashed }) => [
+      ...(crashed ? [] : historyDigests(memory.history)),
+      ...(memory.lastNight && probed.endpoints.some(hasCarried) ? [memory.lastNight.observation] : []),
+      ...(published && !crashed ? blobsToRenew(published.report) : []),
+    ]),
   );
   const results = servers.map(({ probed, context, crashed }) => {
-    if (!crashed) return assess(probed, context, batch.overrides, blobs);
     const { listing, memory } = context;
+    const endpoints = probed.endpoints.map((endpoint) => fillCarried(endpoint, memory.lastNight, blobs));
+    if (!crashed) return assess({ ...probed, endpoints }, context, batch.overrides, blobs);
     const result = assess(probed, { listing, memory: { ...memory, history: null } }, [], blobs);
     // `failed` would count it as a silent host, and a few of those hold the whole run.
     return { ...result, memory, failed: false };
   });
   return {
     rows: packResults(batch.runId, results, blobs),
-    outcomes: results.map(({ serverId, report, setAside }) => ({ serverId, name: report.name, setAside })),
+    outcomes: results.map((result, index) => ({
+      serverId: result.serverId,
+      name: servers[index]?.context.listing.name ?? '',
+      setAside: 'setAside' in result ? result.setAside : null,
+    })),
   };
 }
 
-function parseContext({ listing, memory }: StoredContext): ServerContext {
-  return { listing: JSON.parse(listing), memory: memory === null ? NO_MEMORY : JSON.parse(memory) };
+function parseContext({ listing, memory, published }: StoredContext): ServerContext {
+  return {
+    listing: JSON.parse(listing),
+    memory: memory === null ? NO_MEMORY : JSON.parse(memory),
+    published: published ? JSON.parse(published) : undefined,
+  };
 }

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { parseCard } from '../../../scoring/card/parse-card.js';
+import { ok } from '../../../scoring/observation/probe-result.js';
 import type { Probes, ProbeValue } from '../../../scoring/observation/probes.js';
 import { type Probe, whenAnswering } from '../define-probe.js';
 import { barePath, DocumentSearch } from './document-search.js';
@@ -18,8 +19,17 @@ const MAX_CATALOG_CARDS = 3;
 type Card = ProbeValue<'cards'>[number];
 
 export const cards: Probe<Card[]> = {
-  run: whenAnswering((endpoint, { documents }) => findCards(endpoint, documents)),
+  run: whenAnswering((endpoint, { documents, cardUrls }) =>
+    findCards(endpoint, cardUrls ? onlyAt(cardUrls, documents) : documents),
+  ),
 };
+
+function onlyAt(urls: readonly string[], { own, shared }: Documents): Documents {
+  return {
+    own: async (url, accept) => (urls.includes(url) ? own(url, accept) : ok(null)),
+    shared: async (url, accept) => (urls.includes(url) ? shared(url, accept) : ok(null)),
+  };
+}
 
 /** Looks at every place where a card may be. A document's content, not its path, says whether it is one. */
 async function findCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {

@@ -21,7 +21,7 @@ const LAST_LIST: ProbeId = 'resourceTemplates';
 const IN_ORDER = Object.entries(PROBE_TABLE) as [ProbeId, Probe<unknown>][];
 
 export interface ProbeSetting
-  extends Pick<ConnectOptions, 'timeoutMs' | 'startTimeoutMs' | 'env' | 'signal' | 'startCommand'> {
+  extends Pick<ConnectOptions, 'timeoutMs' | 'startTimeoutMs' | 'env' | 'signal' | 'startCommand' | 'era'> {
   readonly http: Http;
   readonly sharedDocuments: SharedDocuments;
   /** Also list the tools as a client without capabilities, to compare with a list that was read that way. */
@@ -30,8 +30,18 @@ export interface ProbeSetting
   readonly afterLists?: () => Promise<unknown>;
 }
 
-/** Runs every probe that applies to one endpoint, one at a time. It never rejects. */
-export async function runProbes(target: Target, setting: ProbeSetting): Promise<Probes> {
+/** Runs the chosen probes in the table's order, and records their results in the visit. */
+export type ProbeRunner = (isChosen: (id: ProbeId) => boolean, cardUrls?: Visit['cardUrls']) => Promise<void>;
+
+/** Decides which probes run. `options` make another connection under the same deadline. */
+export type ProbePlan = (run: ProbeRunner, visit: Visit, options: ConnectOptions) => Promise<void>;
+
+/** Runs the probes that apply to one endpoint, one at a time; without a plan, all of them. It never rejects. */
+export async function runProbes(
+  target: Target,
+  setting: ProbeSetting,
+  plan: ProbePlan = (run) => run(() => true),
+): Promise<Probes> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, sharedDocuments, env, startCommand, startTimeoutMs } = setting;
   const overHttp = target.kind === 'http';
   const deadline = new ServerDeadline(
@@ -46,10 +56,13 @@ export async function runProbes(target: Target, setting: ProbeSetting): Promise<
   };
   const options = { http, signal, env, startCommand, startTimeoutMs, timeoutMs: setting.timeoutMs };
   const probes = unattemptedProbes(overHttp);
-  const client = await connect(target, options).catch((error: ConnectError) => error);
+  const client = await connect(target, { ...options, era: setting.era }).catch(
+    (error: ConnectError) => error,
+  );
   const connection = client instanceof ConnectError ? undefined : reconnectorOf(client, target, options);
   try {
-    await runInOrder({ target, client, connection, documents, probes }, signal, setting.afterLists);
+    const visit = { target, client, connection, documents, probes };
+    await plan(runnerOf(visit, signal, setting.afterLists), visit, options);
     // Closed first, since a command may hold a lock or a port that a second copy of it needs.
     await connection?.close();
     if (setting.alsoPlainTools) probes.tools = await withPlainItems(probes.tools, target, options);
@@ -73,25 +86,23 @@ async function withPlainItems(
   return plain?.state === 'ok' ? ok({ ...tools.value, plainItems: plain.value.items }) : tools;
 }
 
-async function runInOrder(
-  visit: Visit,
-  signal: AbortSignal,
-  afterLists?: ProbeSetting['afterLists'],
-): Promise<void> {
+function runnerOf(visit: Visit, signal: AbortSignal, afterLists?: ProbeSetting['afterLists']): ProbeRunner {
   const results: Record<ProbeId, ProbeResult<unknown>> = visit.probes;
   const { client, target } = visit;
   let timeouts = 0;
   // A dead server is asked nothing more.
   let stopped = client instanceof ConnectError && !isGated(client.failure);
-  for (const [id, probe] of IN_ORDER) {
-    if ((PROBES[id].httpOnly && target.kind !== 'http') || (stopped && !probe.passive)) continue;
-    const result = await runOne(probe, visit, signal);
-    results[id] = result;
-    if (id === LAST_LIST) await afterLists?.();
-    if (result.state !== 'failed' || probe.passive) continue;
-    if (result.cause === 'timeout') timeouts++;
-    stopped = voidsObservation(result) || signal.aborted || timeouts >= MAX_TIMEOUTS;
-  }
+  return async (isChosen, cardUrls) => {
+    for (const [id, probe] of IN_ORDER.filter(([id]) => isChosen(id))) {
+      if ((PROBES[id].httpOnly && target.kind !== 'http') || (stopped && !probe.passive)) continue;
+      const result = await runOne(probe, { ...visit, cardUrls }, signal);
+      results[id] = result;
+      if (id === LAST_LIST) await afterLists?.();
+      if (result.state !== 'failed' || probe.passive) continue;
+      if (result.cause === 'timeout') timeouts++;
+      stopped = voidsObservation(result) || signal.aborted || timeouts >= MAX_TIMEOUTS;
+    }
+  };
 }
 
 async function runOne(

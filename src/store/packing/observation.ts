@@ -1,3 +1,4 @@
+import type { Carried } from '../../../scoring/observation/carried.js';
 import { packageOf } from '../../../scoring/observation/endpoint-key.js';
 import {
   type Endpoint,
@@ -13,12 +14,14 @@ import { historyDigests, type PackedHistory, packHistory, unpackHistory } from '
 import type { Packed } from './packed.js';
 
 /** In the body, each list and each set of cards is replaced by a list of one digest. */
-type Body = Omit<Observation, 'observedAt' | 'history'>;
+export type Body = Omit<Observation, 'observedAt' | 'history'>;
 
 interface Nightly {
   readonly observedAt: string;
   readonly timings: (Probes['timing'] | null)[];
   readonly history: PackedHistory | null;
+  /** Absent when every result is tonight's. */
+  readonly carried?: (Carried | null)[];
   /** When each package was checked. Absent when there is none. */
   readonly checkedAt?: (string | null)[];
 }
@@ -27,10 +30,12 @@ export function packObservation(observation: Observation, blobs: Blobs): Packed 
   const { observedAt, history, endpoints, ...rest } = observation;
   const body: Body = {
     ...rest,
-    endpoints: putLists(endpoints, blobs).map((endpoint) => withTimes(endpoint, NOT_ATTEMPTED, '')),
+    endpoints: putLists(endpoints, blobs).map((endpoint) => withTimes(endpoint, NOT_ATTEMPTED, '', null)),
   };
+  const carried = endpoints.map((endpoint) => (endpoint.probed && endpoint.carried) || null);
   const nightly: Nightly = {
     observedAt,
+    ...(carried.some(Boolean) && { carried }),
     timings: endpoints.map((endpoint) => (endpoint.probed ? endpoint.probes.timing : null)),
     history: history && packHistory(history, blobs),
     ...(endpoints.some(packageOf) && {
@@ -80,7 +85,12 @@ function observationOf(body: Body, nightly: Nightly, lists: Blobs): Observation 
     endpoints: body.endpoints
       .map((endpoint) => mapLists(endpoint, ([digest]) => lists.get(String(digest))))
       .map((endpoint, index) =>
-        withTimes(endpoint, nightly.timings[index] ?? NOT_ATTEMPTED, nightly.checkedAt?.[index] ?? ''),
+        withTimes(
+          endpoint,
+          nightly.timings[index] ?? NOT_ATTEMPTED,
+          nightly.checkedAt?.[index] ?? '',
+          nightly.carried?.[index] ?? null,
+        ),
       ),
     history: nightly.history && unpackHistory(nightly.history, lists),
   });
@@ -110,8 +120,19 @@ function mapLists(endpoint: Endpoint, replace: (items: unknown[]) => unknown[]):
   return { ...endpoint, probes };
 }
 
-function withTimes(endpoint: Endpoint, timing: Probes['timing'], checkedAt: string): Endpoint {
+function withTimes(
+  endpoint: Endpoint,
+  timing: Probes['timing'],
+  checkedAt: string,
+  carried: Carried | null,
+): Endpoint {
   if (!endpoint.probed) return endpoint;
-  const { probes, package: record } = endpoint;
-  return { ...endpoint, probes: { ...probes, timing }, ...(record && { package: { ...record, checkedAt } }) };
+  const { carried: _, ...rest } = endpoint;
+  const { probes, package: record } = rest;
+  return {
+    ...rest,
+    probes: { ...probes, timing },
+    ...(record && { package: { ...record, checkedAt } }),
+    ...(carried && { carried }),
+  };
 }

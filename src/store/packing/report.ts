@@ -1,13 +1,14 @@
 import type { DimensionResult, PackageReport, Report } from '../../../scoring/report.js';
+import { MOVING_DIMENSIONS, type MovingParts } from '../../../scoring/unchanged.js';
+import { CATEGORY_IDS } from '../../../scoring/weights.js';
 import type { Blobs } from '../blobs.js';
 import type { ReportTable } from '../schema.js';
 
-/** The dimensions that judge a measurement or the past, and so move while a server stays the same. */
-const MOVING_DIMENSIONS = new Set(['latency', 'uptime', 'change_discipline']);
+const MOVING_IDS = new Set<string>(MOVING_DIMENSIONS.map(({ id }) => id));
 const BLANK_DRIFT: Report['drift'] = { state: 'not_assessed', reason: '' };
 
 /** What moves with those dimensions. Each list of numbers is in the order of the report's own list. */
-interface Nightly extends Pick<Report, 'observedAt' | 'score' | 'ceiling' | 'coverage' | 'band'> {
+interface Nightly extends Pick<Report, 'observedAt' | 'carried' | 'score' | 'ceiling' | 'coverage' | 'band'> {
   readonly categories: (number | null)[];
   readonly remotes: (number | null)[];
   readonly gains: number[];
@@ -28,10 +29,11 @@ export function packReport(report: Report, blobs: Blobs): PackedReport {
   const hasChanges = drift.state === 'assessed' && drift.changes.length > 0;
   const nightly: Nightly = {
     ...{ observedAt, score, ceiling, coverage, band },
+    carried: report.carried,
     categories: report.categories.map((category) => category.score),
     remotes: report.remotes.map((remote) => remote.score),
     gains: report.fixes.map(({ gain }) => gain),
-    dimensions: report.dimensions.filter(({ id }) => MOVING_DIMENSIONS.has(id)),
+    dimensions: report.dimensions.filter(({ id }) => MOVING_IDS.has(id)),
     drift: hasChanges ? undefined : drift,
     packages:
       report.package &&
@@ -49,6 +51,28 @@ export function packReport(report: Report, blobs: Blobs): PackedReport {
   };
 }
 
+/** The blobs that `renewReport` needs: the report's own if that lists changes, which have to be taken out. */
+export function blobsToRenew({ digest, nightly }: PackedReport): string[] {
+  return (JSON.parse(nightly) as Nightly).drift ? [] : [digest];
+}
+
+/** Tonight's report of an unchanged server, made from the last one. It is just what `packReport` would give. */
+export function renewReport(last: PackedReport, moving: MovingParts, blobs: Blobs): PackedReport {
+  const { observedAt, carried, dimensions, drift } = moving;
+  const before: Nightly = JSON.parse(last.nightly);
+  const { score, ceiling, coverage, band, remotes, gains, packages } = before;
+  const categories = before.categories.map((old, index) => {
+    const moved = moving.categories.find(({ id }) => id === CATEGORY_IDS[index]);
+    return moved && score !== null ? moved.score : old;
+  });
+  const nightly: Nightly = {
+    ...{ observedAt, score, ceiling, coverage, band, carried },
+    ...{ categories, remotes, gains, dimensions, drift, packages },
+  };
+  if (before.drift) return { ...last, nightly: JSON.stringify(nightly) };
+  return packReport(withNightly(blobs.get(last.digest), last.method, nightly), blobs);
+}
+
 /** @param row A `reports` row with the `body` of its blob. */
 export function unpackReport(row: { method: string; nightly: string; body: string }): Report {
   return restoreReport(JSON.parse(row.body), row);
@@ -61,7 +85,7 @@ export function restoreReport(body: Report, row: { method: string; nightly: stri
 
 function blanked({ dimensions, drift, packages }: Nightly): Nightly {
   return {
-    ...{ observedAt: '', score: null, ceiling: null, coverage: null, band: null },
+    ...{ observedAt: '', carried: undefined, score: null, ceiling: null, coverage: null, band: null },
     ...{ categories: [], remotes: [], gains: [] },
     dimensions: dimensions.map(({ id }) => ({ id, state: 'excluded', points: null })),
     drift: drift && BLANK_DRIFT,

@@ -11,6 +11,7 @@ export function publishRun(store: Store, runId: number, summary: RunSummary): Pr
   return endRun(store, runId, 'published', summary, async (db, now) => {
     await followListings(db, runId, now);
     await replaceCurrentReports(db, runId);
+    await renewCurrentReports(db, runId);
     await markStale(db, runId);
     await sql`insert into events (server_id, run_id, at, kind, alert, detail)
       select event.server_id, event.run_id, event.at, event.kind, event.alert, event.detail
@@ -77,10 +78,20 @@ async function replaceCurrentReports(db: Database, runId: number): Promise<void>
   await sql`insert into current_reports as old (${columnList(columns)})
     select ${columnList(columns, 'fresh.')}
     from staged_results staged, json_populate_record(null::current_reports, staged.current_row) fresh
-    where staged.run_id = ${runId} and staged.disposition = 'replace'
+    where staged.run_id = ${runId} and staged.disposition = 'replace' and staged.renews_run_id is null
     on conflict (server_id) do update set (${columnList(replaced)}) = (${columnList(replaced, 'excluded.')})
     where old.observed_at <= excluded.observed_at
       and (excluded.reason is distinct from 'skipped' or old.status = 'not_probed')`.execute(db);
+}
+
+/** A row that another run or a rescoring has replaced meanwhile is left as it is. */
+async function renewCurrentReports(db: Database, runId: number): Promise<void> {
+  await sql`update current_reports old set run_id = staged.run_id, observed_at = staged.attempted_at,
+      memory = staged.renewed_memory, status = staged.status,
+      stale = false, last_attempt_at = null, last_attempt_cause = null
+    from staged_results staged
+    where staged.run_id = ${runId} and staged.server_id = old.server_id
+      and old.run_id = staged.renews_run_id and old.revision = 0`.execute(db);
 }
 
 async function markStale(db: Database, runId: number): Promise<void> {

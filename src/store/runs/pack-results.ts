@@ -6,10 +6,12 @@ import type { NewCorrection } from '../corrections.js';
 import { reportColumns } from '../current-row.js';
 import type { NewEvent } from '../events.js';
 import { packObservation } from '../packing/observation.js';
-import { packReport } from '../packing/report.js';
+import type { Packed } from '../packing/packed.js';
+import { type PackedReport, packReport } from '../packing/report.js';
 import type { Disposition, StagedResultTable } from '../schema.js';
 import type { ServerMemory } from '../server-memory.js';
-import { PACKAGES_NOT_CHECKED } from './run-summary.js';
+import { PACKAGES_NOT_CHECKED, UP_STATUSES } from './run-summary.js';
+import type { PublishedResult } from './staging.js';
 
 export interface RunResult {
   readonly serverId: number;
@@ -31,6 +33,14 @@ export interface RunResult {
   readonly corrections: readonly NewCorrection[];
 }
 
+/** The result of a server whose published report stands, apart from its dates and measurements. */
+export interface RenewedResult extends Pick<RunResult, 'serverId' | 'failed' | 'memory'> {
+  readonly published: PublishedResult;
+  readonly observedAt: string;
+  readonly observation: Packed;
+  readonly report: PackedReport;
+}
+
 /** Results as the rows that will hold them: plain data, which one thread can make and another save. */
 export interface PackedResults {
   readonly staged: readonly StagedResultTable[];
@@ -38,24 +48,63 @@ export interface PackedResults {
   readonly blobs: readonly BlobRow[];
 }
 
-export function packResults(runId: number, results: readonly RunResult[], blobs: Blobs): PackedResults {
-  const staged = results.map((result) => stagedRow(runId, result));
-  const history = results
-    .filter(({ disposition, setAside }) => disposition !== 'keep' && setAside !== PACKAGES_NOT_CHECKED)
-    .map((result) => historyRows(runId, result, blobs));
+export function packResults(
+  runId: number,
+  results: readonly (RunResult | RenewedResult)[],
+  blobs: Blobs,
+): PackedResults {
+  const staged = results.map((one) =>
+    'published' in one ? stagedRenewal(runId, one) : stagedRow(runId, one),
+  );
+  const history = results.flatMap((result) => {
+    if ('published' in result) return historyRows(runId, { ...result, setAside: null });
+    const { serverId, disposition, setAside, observation, report } = result;
+    if (disposition === 'keep' || setAside === PACKAGES_NOT_CHECKED) return [];
+    const packed = { observation: packObservation(observation, blobs), report: packReport(report, blobs) };
+    return historyRows(runId, { serverId, setAside, observedAt: observation.observedAt, ...packed });
+  });
   return { staged, history, blobs: blobs.unsaved };
 }
 
-function historyRows(runId: number, { serverId, observation, report, setAside }: RunResult, blobs: Blobs) {
+function historyRows(
+  runId: number,
+  result: Pick<RenewedResult, 'serverId' | 'observedAt' | 'observation' | 'report'> &
+    Pick<RunResult, 'setAside'>,
+) {
+  const { serverId, observedAt, observation, report, setAside } = result;
   const key = { server_id: serverId, run_id: runId };
   return {
     observation: {
       ...key,
-      observed_at: new Date(observation.observedAt),
+      observed_at: new Date(observedAt),
       set_aside: setAside && storable(setAside),
-      ...packObservation(observation, blobs),
+      ...observation,
     },
-    report: { ...key, revision: 0, ...packReport(report, blobs) },
+    report: { ...key, revision: 0, ...report },
+  };
+}
+
+function stagedRenewal(runId: number, result: RenewedResult): StagedResultTable {
+  const { published, memory, report } = result;
+  return {
+    server_id: result.serverId,
+    run_id: runId,
+    disposition: 'replace',
+    status: report.status,
+    reason: published.reason,
+    band: published.band,
+    tools_listed: Boolean(published.tool_count),
+    attempted_at: new Date(result.observedAt),
+    set_aside: null,
+    was_up: UP_STATUSES.includes(memory.remoteStatus ?? report.status),
+    failed: result.failed,
+    remote_status: memory.remoteStatus ?? null,
+    package_outcomes: published.package_outcomes,
+    current_row: null,
+    renews_run_id: published.run_id,
+    renewed_memory: JSON.stringify(memory),
+    events: null,
+    corrections: null,
   };
 }
 
@@ -89,6 +138,8 @@ function stagedRow(runId: number, result: RunResult): StagedResultTable {
     remote_status: result.remoteStatus ?? null,
     package_outcomes: currentRow.package_outcomes,
     current_row: result.disposition === 'replace' ? currentRow : null,
+    renews_run_id: null,
+    renewed_memory: null,
     events: orNull(
       events.map(({ kind, alert, ...detail }) => ({
         ...key,

@@ -12,6 +12,8 @@ export interface RunScope {
   readonly limit: number | null;
   readonly only: string | null;
   readonly probe: boolean;
+  /** No result is carried over from an earlier night. */
+  readonly full?: boolean;
   /** Packages are installed and started. */
   readonly packages?: boolean;
   /** It has credentials. So a run without them never resumes it, and publishes what they showed. */
@@ -85,8 +87,15 @@ function selectRuns(store: Store) {
     .orderBy('runs.id', 'desc');
 }
 
-function scopeText({ limit, only, probe, packages, signsIn }: RunScope): string {
-  return JSON.stringify({ limit, only, probe, ...(packages && { packages }), ...(signsIn && { signsIn }) });
+function scopeText({ limit, only, probe, full, packages, signsIn }: RunScope): string {
+  return JSON.stringify({
+    limit,
+    only,
+    probe,
+    ...(full && { full }),
+    ...(packages && { packages }),
+    ...(signsIn && { signsIn }),
+  });
 }
 
 function runOf(row: Selectable<RunTable> & { locator: string }): Run {

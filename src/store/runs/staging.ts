@@ -1,7 +1,9 @@
+import { sql } from 'kysely';
 import { saveBlobs } from '../blobs.js';
 import { anyOf, insertMany } from '../bulk.js';
 import { isListingOfRun } from '../own-listings.js';
-import type { Database } from '../schema.js';
+import type { PackedReport } from '../packing/report.js';
+import type { CurrentReportTable, Database } from '../schema.js';
 import type { Store } from '../store.js';
 import type { PackedResults } from './pack-results.js';
 import type { Run } from './runs.js';
@@ -10,7 +12,23 @@ import type { Run } from './runs.js';
 export interface StoredContext {
   readonly listing: string;
   readonly memory: string | null;
+  /** A `PublishedResult`; `null` when there is none, or it is stale or has been rescored. */
+  readonly published?: string | null;
 }
+
+/** What an unchanged server's next result repeats of the published one. */
+export interface PublishedResult
+  extends Pick<CurrentReportTable, 'run_id' | 'reason' | 'band' | 'tool_count' | 'package_outcomes'> {
+  readonly report: PackedReport;
+}
+
+const PUBLISHED_RESULT = sql<string | null>`(
+  select json_build_object('run_id', run_id, 'reason', reason, 'band', band, 'tool_count', tool_count,
+    'package_outcomes', package_outcomes, 'report', (
+      select to_json(report) from (
+        select method, status, score, ceiling, coverage, risk, digest, nightly from reports
+        where (server_id, run_id, revision) = (known.server_id, known.run_id, 0)) report))::text
+  from current_reports known where server_id = listings.server_id and revision = 0 and not stale)`;
 
 export async function serverContexts(
   store: Store,
@@ -27,6 +45,7 @@ export async function serverContexts(
         .select('memory')
         .whereRef('current_reports.server_id', '=', 'listings.server_id')
         .as('memory'),
+      PUBLISHED_RESULT.as('published'),
     ])
     .where(isListingOfRun(run.sourceId))
     .where('server_id', '=', anyOf(serverIds))

@@ -1,10 +1,15 @@
 import { sql } from 'kysely';
 import { wasReadPlainly } from '../../../scoring/drift/surface.js';
+import { METHOD } from '../../../scoring/method.js';
+import { type EarlierVisit, FULL_PROBE_NIGHTS } from '../../../scoring/observation/carried.js';
 import { anyOf, pagesOf, storable } from '../bulk.js';
+import { isListingOfRun } from '../own-listings.js';
 import { NO_MEMORY, type ServerMemory } from '../server-memory.js';
 import type { Store } from '../store.js';
 
-const TARGETS_A_PAGE = 10_000;
+const TARGETS_A_PAGE = 2000;
+/** With a day to spare, since runs do not start on the minute. It holds when runs are missed, or are not nightly. */
+const MAX_CARRIED_MS = (FULL_PROBE_NIGHTS + 1) * 24 * 60 * 60 * 1000;
 
 export interface TargetRemote {
   readonly type: string;
@@ -13,6 +18,8 @@ export interface TargetRemote {
   readonly sharedOrigin: boolean;
   /** A baseline of its server was read by a client without capabilities. */
   readonly alsoPlainTools?: boolean;
+  /** Set when it need not be sent every probe. */
+  readonly earlier?: EarlierVisit;
 }
 
 /** All that probing needs to know of a server. */
@@ -39,12 +46,19 @@ export async function pendingTargets(
   attempt: Attempt,
   serverIds?: readonly number[],
 ): Promise<RunTarget[]> {
+  const run = await store.db
+    .selectFrom('runs')
+    .select(['scope', 'source_id'])
+    .where('id', '=', runId)
+    .executeTakeFirstOrThrow();
+  const isFull = probesEverything(JSON.parse(run.scope));
   const pages = pagesOf<{
     server_id: number;
     host: string;
     remotes: string;
     package_types: string[];
     memory: string | null;
+    same_listing: boolean | null;
   }>((last) =>
     store.db
       .selectFrom('run_targets as target')
@@ -56,6 +70,7 @@ export async function pendingTargets(
           .whereRef('known.server_id', '=', 'target.server_id')
           .as('memory'),
       )
+      .select(sameListing(run.source_id).as('same_listing'))
       .where('run_id', '=', runId)
       .where('failed_once', '=', attempt === 'second')
       .where('server_id', '>', last?.server_id ?? 0)
@@ -69,17 +84,52 @@ export async function pendingTargets(
   );
   const targets: RunTarget[] = [];
   for await (const page of pages) {
-    for (const { server_id: serverId, host, remotes, package_types: packageTypes, memory } of page)
-      targets.push({ serverId, host, remotes: remotesOf(remotes, memory), packageTypes });
+    for (const { server_id: serverId, host, remotes, package_types: packageTypes, ...known } of page) {
+      const memory: ServerMemory = known.memory === null ? NO_MEMORY : JSON.parse(known.memory);
+      const visits = known.same_listing && !isFull ? standingVisits(memory) : [];
+      targets.push({ serverId, host, remotes: remotesOf(remotes, memory, visits), packageTypes });
+    }
   }
   return targets;
 }
 
-function remotesOf(stored: string, memory: string | null): TargetRemote[] {
+/** Whether the run's listing of the target is the one that its published report was judged on. */
+function sameListing(sourceId: number) {
+  return sql<
+    boolean | null
+  >`(select listing_digest from current_reports where server_id = target.server_id) = (
+    select encode(sha256(convert_to(listing, 'UTF8')), 'hex') from listings
+    where server_id = target.server_id and ${isListingOfRun(sourceId)})`;
+}
+
+function probesEverything({
+  full,
+  only,
+}: {
+  readonly full?: boolean;
+  readonly only: string | null;
+}): boolean {
+  return full === true || only !== null;
+}
+
+function standingVisits({ lastNight, method }: ServerMemory): readonly EarlierVisit[] {
+  if (!lastNight?.quietNightsLeft || method !== METHOD) return [];
+  return lastNight.visits.filter(({ carried }) =>
+    carried.every(({ observedAt }) => Date.now() - Date.parse(observedAt) < MAX_CARRIED_MS),
+  );
+}
+
+function remotesOf(
+  stored: string,
+  { history }: ServerMemory,
+  visits: readonly EarlierVisit[],
+): TargetRemote[] {
   const remotes: TargetRemote[] = JSON.parse(stored);
-  const { history }: ServerMemory = memory === null ? NO_MEMORY : JSON.parse(memory);
   const hasPlainBaseline = history?.baselines.some((old) => old.package === undefined && wasReadPlainly(old));
-  return hasPlainBaseline ? remotes.map((remote) => ({ ...remote, alsoPlainTools: true })) : remotes;
+  return remotes.map((remote) => {
+    const earlier = visits.find(({ url, type }) => url === remote.url && type === remote.type);
+    return { ...remote, ...(hasPlainBaseline && { alsoPlainTools: true }), ...(earlier && { earlier }) };
+  });
 }
 
 export async function markFailedOnce(

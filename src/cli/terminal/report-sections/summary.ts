@@ -2,6 +2,7 @@ import type { Report } from '../../../../scoring/report.js';
 import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
+  carriedSentence,
   riskSentences,
   signInSentence,
   staleSentence,
@@ -32,6 +33,7 @@ export function summarySection(report: Report, view: View): string {
     'Rests on': basisSentence(report),
     Server: serverOf(report),
     Observed: `${moment(report.observedAt)}, judged by method ${visibleLine(report.method)}`,
+    Earlier: carriedSentence(report),
   });
   return table(
     rows.filter(([, text]) => text !== ''),

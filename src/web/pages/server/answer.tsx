@@ -5,6 +5,7 @@ import { BAND_COLORS, RISK_COLORS } from '../../../common/text/colors.js';
 import { basisSentence } from '../../../common/text/package-words.js';
 import {
   capSentence,
+  carriedSentence,
   riskSentences,
   signInSentence,
   staleSentence,
@@ -76,6 +77,12 @@ export function Answer({ report, now }: { report: Published; now: Date }) {
           <p class="muted">
             By <a href="/methodology">method {report.method}</a>
           </p>
+          {report.carried && (
+            <details class="small muted">
+              <summary>Some results are older, as it has not changed</summary>
+              {carriedSentence(report)}
+            </details>
+          )}
         </Cell>
       </dl>
       {report.basis && (

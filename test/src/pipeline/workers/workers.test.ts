@@ -41,6 +41,7 @@ describe.skipIf(!hasPostgres)('workers', () => {
       fleet.resetCounts();
       const { statuses, secondTries } = await runNight(held.store, fleet.registryUrl, {
         concurrency: 4,
+        full: true,
         ...options,
       });
       const asked = [[...fleet.requestCounts], new Map(fleet.sharedRequestCounts)];
