@@ -9,13 +9,21 @@ import type { Store } from '../src/store/store.js';
 import { postgresPrograms, runSql, startPostgres } from '../test/support/postgres.js';
 import { applyLoad, percentile } from './api/load.js';
 import { seed } from './api/seed.js';
-import { randomSource, randomWord } from './api/vocabulary.js';
+import { commonWord, randomSource, randomWord, rareWord } from './api/vocabulary.js';
 import { reportTarget } from './support/processes.js';
 
 const MAX_SLOWDOWN = 2;
-const MIN_SHARE_OF_BARE = 0.5;
+const MIN_SHARE_OF_BARE = 0.8;
 const DEFAULTS = { small: 10_000, large: 100_000, nights: 30, connections: 50, seconds: 2, rounds: 3 };
 const SETTINGS = ['shared_buffers=512MB', 'wal_level=minimal', 'max_wal_senders=0', 'max_wal_size=2GB'];
+const BY_RELEVANCE = '/v1/servers?sort=relevance&q=';
+const FILTERS = [
+  'lacks=exec',
+  'capability=exec',
+  'risk=low',
+  'status=live&minScore=70',
+  'status=auth_required',
+];
 
 interface Site {
   readonly names: string[];
@@ -34,6 +42,10 @@ const SCENARIOS: Record<string, (site: Site) => string> = {
   bare: ({ names }) => `/${encodeURIComponent(pick(names))}`,
   lookup: ({ names }) => `/v1/servers/${pick(names)}`,
   search: () => `/v1/servers?q=${randomWord(random)}`,
+  'common word': () => `${BY_RELEVANCE}${commonWord(random)}`,
+  'rare word': () => `${BY_RELEVANCE}${rareWord(random)}`,
+  'two words': () => `${BY_RELEVANCE}${randomWord(random)}_${randomWord(random)}`,
+  'word and filter': () => `${BY_RELEVANCE}${randomWord(random)}&${pick(FILTERS)}`,
   'deep page': ({ deepCursors }) => `/v1/servers?cursor=${pick(deepCursors)}`,
 };
 
@@ -121,7 +133,7 @@ function printResults() {
   }
 
   const [small, large] = sites;
-  for (const name of ['lookup', 'search', 'deep page']) {
+  for (const name of Object.keys(SCENARIOS).filter((one) => one !== 'bare')) {
     const slowdown = figuresOf(large, name).p99 / figuresOf(small, name).p99;
     reportTarget(`${name}: 99th percentile, large over small`, slowdown, { atMost: MAX_SLOWDOWN });
   }

@@ -7,6 +7,7 @@ import { hasCorpus, readCorpusLines } from '../../test/support/corpus.js';
 import { censusBehaviour, startFleet } from '../../test/support/fleet.js';
 import { DEFAULT_TOOLS } from '../../test/support/mock-mcp.js';
 import { runTwoNights } from '../support/two-nights.js';
+import { addSearchEntries } from './search-entries.js';
 import { randomSource, randomWord } from './vocabulary.js';
 
 type Database = Store['db'];
@@ -30,6 +31,7 @@ export async function seed(store: Store, servers: number, nights: number) {
     await sql`set session_replication_role = replica`.execute(db);
     const added = await addServers(db, await modelsOf(store), servers, nights);
     await addHistory(db, nights);
+    console.error(`Indexed ${await addSearchEntries(db, MODELS)} tools.`);
     await sql`reset session_replication_role`.execute(db);
     return added;
   });

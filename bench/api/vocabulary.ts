@@ -14,7 +14,21 @@ export function randomSource(seed: number) {
 
 /** An invented word. By Zipf's law, as in real text, a few are in most descriptions and most are in few. */
 export function randomWord(random: () => number) {
-  let digits = (Math.floor(WORDS ** random()) * 7919) % SYLLABLES.length ** 3;
+  return wordAt(WORDS ** random());
+}
+
+/** One of the hundred commonest words. */
+export function commonWord(random: () => number) {
+  return wordAt(1 + 100 * random());
+}
+
+/** One of the rarer half of the words. */
+export function rareWord(random: () => number) {
+  return wordAt((WORDS * (1 + random())) / 2);
+}
+
+function wordAt(rank: number) {
+  let digits = (Math.floor(rank) * 7919) % SYLLABLES.length ** 3;
   let word = '';
   for (let place = 0; place < 3; place++, digits = Math.floor(digits / SYLLABLES.length)) {
     word += SYLLABLES[digits % SYLLABLES.length];
