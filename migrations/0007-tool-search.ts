@@ -4,14 +4,21 @@ import { type Kysely, sql } from 'kysely';
 // It is filled from `search_queue` when the store is opened, and is not exported.
 const STATEMENTS = [
   'alter table current_reports drop column words',
-  // A search reads the words of many rows, so they stay in the row, uncompressed, while they fit a page.
+  // A search reads the words of many rows, so they are not compressed, and stay in the row while it fits a page.
   `create table search_entries (
     server_id integer primary key,
     words tsvector not null,
     tools text not null
   ) with (toast_tuple_target = 8160)`,
-  'alter table search_entries alter words set storage main, alter tools set statistics 0',
+  `alter table search_entries alter words set storage external, alter tools set storage external,
+    alter words set statistics 0, alter tools set statistics 0`,
   'create index search_by_word on search_entries using gin (words)',
+  // For a common word the planner would rather read every row, as it does not know how large the vectors are.
+  `create function servers_with_words(query tsquery, most integer) returns setof integer
+    language plpgsql stable set enable_seqscan = off set plan_cache_mode = force_generic_plan as $$
+    begin
+      return query select server_id from search_entries where words @@ query limit most;
+    end $$`,
   'create table search_queue (server_id integer primary key)',
   'insert into search_queue select server_id from current_reports',
   // What an entry is made from: the listing, and the observation and report that hold the tools and their labels.

@@ -70,25 +70,24 @@ function bestTools(
     return has(word.whole) || (word.parts.length > 0 && word.parts.every(has));
   };
   const stems = spellingsOf(words).map(withoutPlural);
-  // Most descriptions have none of the words, and this tells so far sooner than splitting them.
+  // Most texts have none of the words, and this tells so far sooner than splitting them.
   const mayMatch = (text: string) => {
     const plain = withoutAccents(text).toLowerCase();
     return stems.some((stem) => plain.includes(stem));
   };
 
-  const byName = tools.map((tool) => {
-    const name = wordsOf(tool.name);
-    const spellings = spellingsOf(name);
-    const isExact = name.length > 0 && MARKED.wholeToolName(name) === wholeName;
-    return { tool, spellings, isExact, hits: words.filter(isIn(spellings)).length };
-  });
+  const candidates = tools
+    .filter(({ name, description }) => mayMatch(`${name.replace(/[\s_-]/g, '')} ${description}`))
+    .map((tool) => {
+      const name = wordsOf(tool.name);
+      const spellings = spellingsOf(name);
+      const isExact = name.length > 0 && MARKED.wholeToolName(name) === wholeName;
+      return { tool, spellings, isExact, hits: words.filter(isIn(spellings)).length };
+    })
+    .sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.hits - a.hits);
   const best: SearchableTool[] = [];
-  for (const { tool, spellings, isExact } of byName.sort(
-    (a, b) => Number(b.isExact) - Number(a.isExact) || b.hits - a.hits,
-  )) {
-    const own = mayMatch(tool.description)
-      ? [...spellings, ...spellingsOf(wordsOf(tool.description))]
-      : spellings;
+  for (const { tool, spellings, isExact, hits } of candidates) {
+    const own = hits === words.length ? spellings : [...spellings, ...spellingsOf(wordsOf(tool.description))];
     if (isExact || (words.some(isIn(own)) && words.every(isIn([...own, ...inName])))) best.push(tool);
     if (best.length === MAX_MATCHED_TOOLS) break;
   }
