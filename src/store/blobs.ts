@@ -35,6 +35,13 @@ export class Blobs {
     return digest;
   }
 
+  /** For JSON with line breaks between its tokens, which are no part of its digest. It can't be got again. */
+  putLines(body: string): string {
+    const digest = digestText(body.replaceAll('\n', ''));
+    if (!this.#values.has(digest)) this.#unsaved.push({ digest, body });
+    return digest;
+  }
+
   /** The value must have been put or loaded. Its type is the one that it was put with. */
   get<Value>(digest: string): Value {
     if (!this.#values.has(digest)) throw new StoreError(`the store is damaged: it lacks the blob ${digest}`);

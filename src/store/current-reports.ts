@@ -3,13 +3,13 @@ import type { Observation, RecordedObservation } from '../../scoring/observation
 import type { LabelOverride, Report } from '../../scoring/report.js';
 import { firstThatFit, pagesOf, storable } from './bulk.js';
 import { unpackObservations } from './packing/observation.js';
-import { unpackReport } from './packing/report.js';
-import { asPublished, type PublishedState } from './staleness.js';
+import { restoreReport, unpackReport } from './packing/report.js';
+import { changeReportText } from './packing/report-text.js';
+import { type PublishedRow, publishedRow } from './published-row.js';
+import { asPublished } from './staleness.js';
 import type { Store } from './store.js';
 
 const REPORTS_A_PAGE = 200;
-
-type PublishedRow = PublishedState & Parameters<typeof unpackReport>[0];
 
 /** What `assay replay` needs to recompute a published report. */
 export interface ReplayBundle<Kept = RecordedObservation> {
@@ -21,10 +21,14 @@ export interface ReplayBundle<Kept = RecordedObservation> {
 
 /** A server's published report, a delisted one's too. */
 export async function getReport(store: Store, name: string, now = new Date()): Promise<Report | null> {
-  const query = sql<PublishedRow>`select * from published_report(${storable(name)})`;
-  const { rows } = await query.execute(store.db);
-  const [row] = rows;
+  const row = await publishedRow(store, name);
   return row ? asPublished(unpackReport(row), row, now) : null;
+}
+
+/** The same as JSON, most of which is passed on as it is stored. */
+export async function getReportJson(store: Store, name: string, now = new Date()): Promise<string | null> {
+  const row = await publishedRow(store, name);
+  return row ? changeReportText(row.body, (body) => asPublished(restoreReport(body, row), row, now)) : null;
 }
 
 /** The published report of each listed server, by name. */

@@ -3,6 +3,7 @@ import { MOVING_DIMENSIONS, type MovingParts } from '../../../scoring/unchanged.
 import { CATEGORY_IDS } from '../../../scoring/weights.js';
 import type { Blobs } from '../blobs.js';
 import type { ReportTable } from '../schema.js';
+import { markFixedParts } from './report-text.js';
 
 const MOVING_IDS = new Set<string>(MOVING_DIMENSIONS.map(({ id }) => id));
 const BLANK_DRIFT: Report['drift'] = { state: 'not_assessed', reason: '' };
@@ -46,7 +47,7 @@ export function packReport(report: Report, blobs: Blobs): PackedReport {
   const body = withNightly(report, '', blanked(nightly));
   return {
     ...{ method, status, score, ceiling, coverage, risk },
-    digest: blobs.put(body),
+    digest: blobs.putLines(markFixedParts(body, (id) => nightly.dimensions.some((one) => one.id === id))),
     nightly: JSON.stringify(nightly),
   };
 }

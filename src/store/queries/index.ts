@@ -1,4 +1,4 @@
-export { getReplayBundle, getReport } from '../current-reports.js';
+export { getReplayBundle, getReport, getReportJson } from '../current-reports.js';
 export { type Correction, listCorrections } from './corrections.js';
 export { ALERTS, type EventRequest, listEvents, type ServerEvent } from './events.js';
 export { getHistory, type HistoryEntry } from './history.js';

@@ -1,15 +1,16 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import type { Report } from '../../../scoring/report.js';
 import {
   getHistory,
   getReplayBundle,
-  getReport,
+  getReportJson,
   getSummary,
   listCorrections,
   listEvents,
 } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
-import { sendJson } from '../http/send.js';
+import { sendJson, sendJsonText } from '../http/send.js';
 import { SERVER_PARTS, serverApiPath } from '../paths.js';
 import { nameParameter, pageParameters } from './parameters.js';
 import { jsonResponses, NOT_FOUND, unknownServer } from './responses.js';
@@ -75,8 +76,8 @@ export function addServerRoutes(app: OpenAPIHono, store: Store, { now }: SiteOpt
 
   app.openapi(reportRoute, async (c) => {
     const { name } = c.req.valid('param');
-    const report = await getReport(store, name, now());
-    if (report) return sendJson(c, report);
+    const report = await getReportJson(store, name, now());
+    if (report) return sendJsonText<Report>(c, report);
     // Not every registry puts a `/` in its names, so `x/history` may yet be the history of `x`.
     const part = SERVER_PARTS.find((one) => name.endsWith(`/${one}`));
     const owner = part && name.slice(0, -part.length - 1);

@@ -17,6 +17,11 @@ export function send(c: Context, type: string, body: string, cacheControl = CACH
 
 /** As `send`, typed so that the compiler holds the value to its route's schema. */
 export function sendJson<Value>(c: Context, value: Value, cacheControl?: string) {
-  const response = send(c, 'application/json', JSON.stringify(value), cacheControl);
+  return sendJsonText<Value>(c, JSON.stringify(value), cacheControl);
+}
+
+/** The same for a value that is JSON already. */
+export function sendJsonText<Value>(c: Context, json: string, cacheControl?: string) {
+  const response = send(c, 'application/json', json, cacheControl);
   return response as Response & TypedResponse<JSONParsed<Value>, 200, 'json'>;
 }

@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { observationSchema } from '../../../scoring/observation/observation.js';
 import { writeEmptyDatabase as unpack } from '../../../src/store/embedded/empty-database.js';
 import { openStore } from '../../../src/store/open-store.js';
+import { getReportJson } from '../../../src/store/queries/index.js';
 import { runCli } from '../../support/cli.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { startMockServer } from '../../support/mock-server.js';
@@ -32,6 +33,8 @@ describe.for(readdirSync(RELEASED))('from release %s', (version) => {
     expect(withTool.length).toBeGreaterThan(contents.found.length);
     expect(new Set(found.found)).toEqual(new Set([...contents.found, ...withTool.map(({ name }) => name)]));
     for (const { replay } of found.servers) observationSchema.parse(replay.observation);
+    for (const { report } of found.servers)
+      expect(await getReportJson(store, report.name, new Date(now))).toBe(JSON.stringify(report));
     const sources = await store.db.selectFrom('sources').select('full_sync_at').execute();
     // The first release dropped a package's arguments from each listing, so a full sync has to fetch them.
     if (version === '0.1.0') expect(sources).toEqual([{ full_sync_at: null }]);

@@ -5,6 +5,7 @@ import {
   CursorError,
   getHistory,
   getReport,
+  getReportJson,
   getStats,
   getSummary,
   getToolDefinitions,
@@ -43,6 +44,24 @@ describeEachStore(
       (await searchServers(site.store, { limit: 100, ...request }, now)).items;
     const found = async (request, now = undefined) =>
       (await search(request, now)).map(({ name }) => short(name)).sort();
+
+    describe('getReportJson', () => {
+      it('gives the JSON of each report, stale, expired or delisted, when all are asked for at once', async () => {
+        const names = ['com.example/unknown', 'odd "\\,{} \0', ...SITE_NAMES, 'plain'];
+        for (const now of [new Date(), NEXT_WEEK]) {
+          const texts = await Promise.all(names.map((name) => getReportJson(site.store, name, now)));
+          expect(texts.map((text) => JSON.parse(text)?.name)).toEqual([
+            undefined,
+            undefined,
+            ...names.slice(2),
+          ]);
+          for (const [index, name] of names.entries()) {
+            const report = await getReport(site.store, name, now);
+            expect(texts[index]).toBe(report && JSON.stringify(report));
+          }
+        }
+      });
+    });
 
     describe('searchServers', () => {
       it('lists every server but the delisted one', async () => {
