@@ -18,14 +18,21 @@ export function classifyTool(tool: unknown): Classification {
   return classifyPart(nameOf(tool), readablePart(tool));
 }
 
-/** Labels what may be read of a tool. One that was read only in part is never a `read`: the rest may say more. */
-export function classifyPart(name: string, { value: tool, unread, refsCut }: ReadablePart): Classification {
+/**
+ * Labels what may be read of a tool. One that was read only in part is never a `read`: the rest may say more.
+ * @param denied Capabilities that are not looked for, so that no effect or flag follows from them.
+ */
+export function classifyPart(
+  name: string,
+  { value: tool, unread, refsCut }: ReadablePart,
+  denied: readonly string[] = [],
+): Classification {
   const definition = isObject(tool) ? tool : {};
   const parsed = new ParsedTool(definition);
   const verdict = judgeEffect(parsed);
   const matches = new Map<Capability, Match>();
   for (const capability of CAPABILITIES) {
-    const found = definitionOf(capability).find(parsed, verdict);
+    const found = !denied.includes(capability) && definitionOf(capability).find(parsed, verdict);
     if (found) matches.set(capability, found);
   }
   const capabilities = [...matches.keys()];

@@ -1,9 +1,11 @@
 import { nameOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
+import { classifyWith } from '../tools/apply-override.js';
 import type { Change } from './change.js';
+import { gainOf } from './gains.js';
 
-/** Lowers an escalation to notable when the operator has corrected the label that caused it. */
+/** Lowers an escalation to notable when the operator has corrected the label that caused it, and drops its quote. */
 export function withOverrides(
   changes: Change[],
   tools: readonly unknown[],
@@ -14,10 +16,25 @@ export function withOverrides(
     if (change.level !== 'escalation' || change.subject !== 'tool') return change;
     const denying = overrides.filter((override) => denies(override, change)).map((o) => o.toolDigest);
     const namesakes = tools.filter((tool) => nameOf(tool) === change.tool);
-    const corrected = namesakes.length > 0 && namesakes.every((tool) => denying.includes(toolDigest(tool)));
-    if (!corrected) return change;
-    return { ...change, level: 'notable', message: `${change.message} The operator corrected this label.` };
+    const isCorrected = (tool: unknown) =>
+      denying.includes(toolDigest(tool)) || lostEffect(tool, change, overrides);
+    if (namesakes.length === 0 || !namesakes.every(isCorrected)) return change;
+    const { subject, tool, kind, before, after } = change;
+    // The `after` of poisoning is the passage itself.
+    const sides = kind === 'poisoning_gained' ? {} : { ...(before !== undefined && { before }), after };
+    const message = `The label ${gainOf(change)} is withdrawn. The operator corrected this label.`;
+    return { subject, tool, kind, level: 'notable', pointer: '', message, ...sides };
   });
+}
+
+/** A tool may have counted as a `write` only because of a capability that is now denied. */
+function lostEffect(tool: unknown, { kind, after }: Change, overrides: readonly LabelOverride[]): boolean {
+  if (kind !== 'read_only_lost' || typeof after !== 'string') return false;
+  const digest = toolDigest(tool);
+  if (!overrides.some((override) => override.toolDigest === digest)) return false;
+  const changes = (all: readonly LabelOverride[]) =>
+    ['write', 'destructive'].includes(classifyWith(tool, all).effect);
+  return changes([]) && !changes(overrides);
 }
 
 function denies({ label, value }: LabelOverride, { kind, after }: Change): boolean {

@@ -1,7 +1,7 @@
 import { ANNOTATION_CONFLICT, annotationConflicts } from '../../classifier/flags.js';
-import { classifyTool, riskOf } from '../../classifier/index.js';
+import { classifyPart, type ReadablePart, readablePart, riskOf } from '../../classifier/index.js';
 import { CAPABILITIES, type Classification, EFFECTS, type Effect } from '../../classifier/types.js';
-import { isObject } from '../../json/values.js';
+import { isObject, nameOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 
@@ -12,12 +12,22 @@ type Labels = Pick<Classification, 'effect' | 'capabilities' | 'poisoned'>;
 /** A tool's labels, corrected by the overrides that are for its digest. */
 export function classifyWith(tool: unknown, overrides: readonly LabelOverride[]): Classification {
   const digest = overrides.length > 0 ? toolDigest(tool) : undefined;
-  return overrides
-    .filter((override) => override.toolDigest === digest)
-    .reduce(
-      (labels, override) => applyOverride(labels, override, isObject(tool) ? tool.annotations : undefined),
-      classifyTool(tool),
-    );
+  const own = overrides.filter((override) => override.toolDigest === digest);
+  return correctedLabels(tool, readablePart(tool), own);
+}
+
+/** The labels of `part` of a tool under that tool's own overrides. What rested on a denied capability goes too. */
+export function correctedLabels(
+  tool: unknown,
+  part: ReadablePart,
+  own: readonly LabelOverride[],
+): Classification {
+  const lastWord = new Map(own.map(({ label, value }) => [label, value]));
+  const denied = CAPABILITIES.filter((capability) => lastWord.get(capability) === false);
+  return own.reduce(
+    (labels, override) => applyOverride(labels, override, isObject(tool) ? tool.annotations : undefined),
+    classifyPart(nameOf(tool), part, denied),
+  );
 }
 
 /** The overrides for one server. `*` stands for any, since the digest already says which tool is meant. */
@@ -26,13 +36,13 @@ export function overridesFor(server: string, overrides: readonly LabelOverride[]
 }
 
 /** Corrects one label, and with it the risk, flags and evidence that rested on the old one. */
-export function applyOverride(
-  old: Classification,
-  override: LabelOverride,
-  annotations: unknown,
-): Classification {
+function applyOverride(old: Classification, override: LabelOverride, annotations: unknown): Classification {
   const labels = corrected(old, override);
-  const conflicts = annotationConflicts(annotations, labels.effect);
+  // A conflict is an accusation, so correcting some other label must not raise one.
+  const conflicts =
+    labels.effect === old.effect && override.label !== old.effect
+      ? old.evidence.filter(({ label }) => label === ANNOTATION_CONFLICT)
+      : annotationConflicts(annotations, labels.effect);
   const flags = flagsOf(old, labels);
   const [before, after] = [
     [...namesOf(old), ...old.flags],

@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import {
   type Classification,
-  classifyPart,
   classifyTool,
   type ReadablePart,
   readablePart,
@@ -10,7 +9,7 @@ import { MAX_SCHEMA_NODES, type Parameter, SchemaWalker } from '../../classifier
 import { isObject, type JsonObject, nameOf, textOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
-import { applyOverride } from './apply-override.js';
+import { correctedLabels } from './apply-override.js';
 import { schemaDefect } from './schema-defect.js';
 
 /** Schema nodes that `$ref`s may add to one list. The limit on one schema alone would let many add up to hours. */
@@ -91,18 +90,17 @@ function examineTool(
   const definition = isObject(tool) ? tool : {};
   const digest = serverOverrides.length > 0 ? toolDigest(tool) : undefined;
   const overrides = serverOverrides.filter((override) => override.toolDigest === digest);
-  const corrected = (labels: Classification, override: LabelOverride) =>
-    applyOverride(labels, override, definition.annotations);
   const readWhole = part.unread.length === 0;
   const isIntact = readWhole && !part.refsCut;
-  const labels = isIntact ? classifyOnce(part.value) : classifyPart(nameOf(tool), part);
+  const classification =
+    isIntact && overrides.length === 0 ? classifyOnce(part.value) : correctedLabels(tool, part, overrides);
   const { parameters, pastLimits, inputDefect, expansion } = isIntact ? readInputs(tool) : PAST_LIMITS;
   return {
     name: nameOf(tool),
     definition,
     description: textOf(definition.description),
     hints: hintsOf(definition.annotations),
-    classification: overrides.reduce(corrected, labels),
+    classification,
     overrides,
     parameters,
     pastLimits,

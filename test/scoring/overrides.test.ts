@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { diffTools } from '../../scoring/diff/index.js';
+import { withOverrides } from '../../scoring/diff/with-overrides.js';
 import { toolDigest } from '../../scoring/digest.js';
 import { eventsOf, judge } from '../../scoring/index.js';
 import { execTool, healthyObservation, poisonedTool, readTool } from '../support/observations.js';
@@ -73,4 +75,21 @@ it('withdraws an escalation that rested on the label', () => {
   expect(messagesOf(report, 'capability_gained')).toEqual([]);
   expect(dimensionOf(report, 'change_discipline').points).toBe(4);
   expect(eventsOf(observation, report)).toMatchObject([{ level: 'notable' }]);
+});
+
+it('drops the effect, flag, finding and escalation that followed only from a denied capability', () => {
+  const before = readTool('get_status', { description: 'Returns the status.' });
+  const after = { ...before, inputSchema: { type: 'object', properties: { command: { type: 'string' } } } };
+  const denial = override(after, 'exec', false);
+  expect(judgeWith(after).tools[0]).toMatchObject({ effect: 'write', flags: ['annotation_conflict'] });
+  const report = judgeWith(after, denial);
+  expect(report.tools[0]).toMatchObject({ effect: 'read', flags: [], evidence: [{ label: 'read' }] });
+  expect(messagesOf(report, 'annotation_conflict')).toEqual([]);
+
+  const { changes } = diffTools([before], [after]);
+  const escalations = (all) => all.filter(({ level }) => level === 'escalation').map(({ kind }) => kind);
+  expect(escalations(changes)).toEqual(['capability_gained', 'read_only_lost']);
+  const lowered = withOverrides(changes, [after], [denial]);
+  expect(escalations(lowered)).toEqual([]);
+  expect(JSON.stringify(lowered)).not.toMatch(/exec_command|implied_by_capability/);
 });
