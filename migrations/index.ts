@@ -7,6 +7,7 @@ import * as packages from './0005-packages.js';
 import * as endpointResults from './0006-endpoint-results.js';
 import * as toolSearch from './0007-tool-search.js';
 import * as renewals from './0008-renewals.js';
+import * as alertGains from './0009-alert-gains.js';
 
 /** Forward only. A released migration is never edited: users' stores have already run it. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
@@ -18,6 +19,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
   '0006-endpoint-results': endpointResults,
   '0007-tool-search': toolSearch,
   '0008-renewals': renewals,
+  '0009-alert-gains': alertGains,
 };
 
 export const SCHEMA_VERSION = Object.keys(MIGRATIONS).length;

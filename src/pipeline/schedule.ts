@@ -5,6 +5,7 @@ import { pause } from '../common/process/pause.js';
 import { StoreBusyError } from '../store/errors.js';
 import type { Store } from '../store/store.js';
 import { deliverAlerts } from './alerts/deliver-alerts.js';
+import { reviewEscalations } from './alerts/review-escalations.js';
 import { loggedRun } from './logged-run.js';
 import type { RunOptions } from './run-options.js';
 import { hasRunToResume } from './run-pipeline.js';
@@ -57,6 +58,7 @@ export async function keepSchedule(
     if (await hasRunToResume(store, given)) await run(given);
     else if (given.webhook) {
       const onNotice = (message: string) => log.warn({}, message);
+      await store.exclusively(() => reviewEscalations(store, { apply: true }));
       const { delivered } = await deliverAlerts(store, given.webhook, { ...given, onNotice });
       if (delivered > 0) log.info({ delivered }, 'alerts delivered');
     }

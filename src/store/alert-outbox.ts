@@ -1,3 +1,7 @@
+import { sql } from 'kysely';
+import { anyOf } from './bulk.js';
+import { lastEventId } from './escalations.js';
+import { NOTICES } from './events.js';
 import type { ServerEvent } from './queries/events.js';
 import { recordPageOf } from './queries/paging.js';
 import { readSetting, writeSetting } from './settings.js';
@@ -5,21 +9,16 @@ import type { Store } from './store.js';
 
 const DELIVERABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** An alert from before this is no longer news, and is not sent. */
-export function deliverableSince(): Date {
-  return new Date(Date.now() - DELIVERABLE_FOR_MS);
+/** Whether an event is worth sending. An old alert is no longer news, but a notice about one always is. */
+export function isDeliverable() {
+  return sql<boolean>`standing is distinct from '{}'
+    and (at >= ${new Date(Date.now() - DELIVERABLE_FOR_MS)} or alert = ${anyOf(NOTICES)})`;
 }
 
 /** Marks the alerts so far as delivered, unless a webhook has been used before. */
 export async function openOutbox(store: Store): Promise<void> {
   if ((await readSetting(store, 'alertsDeliveredThrough')) !== undefined) return;
-  const last = await store.db
-    .selectFrom('events')
-    .select('id')
-    .orderBy('id', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  await markDelivered(store, last?.id ?? 0);
+  await markDelivered(store, await lastEventId(store));
 }
 
 /** The oldest alerts not yet delivered. Events exist only once their run is published. */
@@ -32,11 +31,17 @@ export async function undeliveredAlerts(store: Store, limit: number): Promise<Se
     .select(['events.id', 'name as server', 'run_id as runId', 'at', 'kind', 'alert', 'detail'])
     .where('alert', 'is not', null)
     .where('events.id', '>', delivered)
-    .where('at', '>=', deliverableSince())
+    .where(isDeliverable())
     .orderBy('events.id')
     .limit(limit)
     .execute();
-  return recordPageOf<ServerEvent>(rows, limit).items;
+  return recordPageOf<ServerEvent>(rows, limit).items.map(withoutWithdrawnClaims);
+}
+
+/** A receiver that does not know the mark would take a withdrawn claim for a live one. */
+function withoutWithdrawnClaims(event: ServerEvent): ServerEvent {
+  if (!('changes' in event) || event.alert === 'withdrawal') return event;
+  return { ...event, changes: event.changes.filter(({ withdrawn }) => !withdrawn) };
 }
 
 export function markDelivered(store: Store, eventId: number): Promise<void> {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { METHOD } from '../../scoring/method.js';
-import { deliverableSince } from './alert-outbox.js';
+import { isDeliverable } from './alert-outbox.js';
 import type { Alert } from './events.js';
 import { countWorkers } from './jobs/heartbeats.js';
 import { unfinishedRuns } from './runs/runs.js';
@@ -22,8 +22,9 @@ export async function operatingFigures(store: Store): Promise<OperatingFigures> 
   const delivered = (await readSetting(store, 'alertsDeliveredThrough')) ?? null;
   const runs = await sql<OperatingFigures['runs'][number]>`select state, count(*)::int as count,
     max(finished_at) as "lastEndedAt" from runs group by state`.execute(store.db);
-  const alerts = await sql<OperatingFigures['alerts'][number]>`select alert, count(*)::int as count,
-      count(*) filter (where id > ${delivered} and at >= ${deliverableSince()})::int as undelivered
+  const alerts = await sql<OperatingFigures['alerts'][number]>`select alert,
+      count(*) filter (where standing is distinct from '{}')::int as count,
+      count(*) filter (where id > ${delivered} and ${isDeliverable()})::int as undelivered
     from events where alert is not null group by alert`.execute(store.db);
   const [unfinished] = await unfinishedRuns(store);
   return {

@@ -16,7 +16,7 @@ export interface RetentionOptions {
 /**
  * Deletes the old observations that say nothing new: those with the same content, report and score as the one
  * before and the one after. So every change stays, with the first and last night of each unchanged stretch,
- * as does anything that was corrected. Returns how many were deleted.
+ * as does anything that was corrected or escalated. Returns how many were deleted.
  */
 export async function thinHistory(store: Store, options: RetentionOptions = {}): Promise<number> {
   const { keepDays = DEFAULT_KEEP_DAYS, now = new Date() } = options;
@@ -76,6 +76,7 @@ async function deleteRepeats(
     select id from servers where id > ${afterServer} and id <= ${lastServer}
       and ${content('=')} = all(array[${content('<')}, ${content('>')}])
       and not exists (select from corrections where server_id = servers.id and run_id = ${runId})
+      and not exists (select from events where server_id = servers.id and run_id = ${runId} and gained is not null)
       and not exists (select from current_reports where server_id = servers.id and run_id = ${runId})))`.execute(
       store.db,
     );

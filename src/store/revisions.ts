@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { Report } from '../../scoring/report.js';
 import { Blobs, readBlobs, saveBlobs } from './blobs.js';
@@ -35,6 +35,25 @@ export async function* judgedObservations(store: Store, history: boolean): Async
     ? sql`(select server_id, run_id from observations
         where (select state from runs where runs.id = observations.run_id) = 'published')`
     : sql`current_reports`;
+  yield* observationsOf(store, keys, history);
+}
+
+/** The observations of these nights, in no fixed order. */
+export function judgedNights(
+  store: Store,
+  nights: readonly Pick<Judged, 'serverId' | 'runId'>[],
+): AsyncGenerator<Judged[]> {
+  const keys = sql`(select distinct * from unnest(${nights.map(({ serverId }) => serverId)}::integer[],
+    ${nights.map(({ runId }) => runId)}::integer[]) as night (server_id, run_id))`;
+  return observationsOf(store, keys, true);
+}
+
+/** @param history Whether `keys` may hold several nights of one server. */
+async function* observationsOf(
+  store: Store,
+  keys: RawBuilder<unknown>,
+  history: boolean,
+): AsyncGenerator<Judged[]> {
   interface Row extends Pick<PackedReport, 'method' | 'digest' | 'nightly'> {
     server_id: number;
     run_id: number;

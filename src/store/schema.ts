@@ -1,5 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { Capability, Risk } from '../../classifier/types.js';
+import type { Gain } from '../../scoring/diff/gains.js';
 import type { PackageOutcome } from '../../scoring/observation/package.js';
 import type { Band, Status } from '../../scoring/report.js';
 import type { EndpointResult } from './endpoint-results.js';
@@ -173,6 +174,10 @@ export interface EventTable {
   at: Date;
   kind: string;
   alert: string | null;
+  /** What an escalation, or a notice about one, says was gained. */
+  gained: Gain[] | null;
+  /** Those of `gained` that are not withdrawn. It is empty when the whole alert is. */
+  standing: Gain[] | null;
   detail: string;
 }
 

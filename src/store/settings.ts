@@ -10,6 +10,12 @@ interface Settings {
   readonly keepDays: number;
   /** The id of the last event that the webhook is done with. */
   readonly alertsDeliveredThrough: number;
+  /** The method and overrides that the escalations, up to the event `through`, were last checked against. */
+  readonly escalationsReviewed: {
+    readonly method: string;
+    readonly overrides: readonly LabelOverride[];
+    readonly through: number;
+  };
 }
 
 export async function readSetting<Key extends keyof Settings>(

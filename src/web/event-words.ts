@@ -1,7 +1,9 @@
 import { isAtLeast } from '../../scoring/diff/change.js';
+import { type Gain, gainOf } from '../../scoring/diff/gains.js';
 import { causeWords, statusWords } from '../common/text/status-words.js';
 import { visibleLine } from '../common/text/visible-text.js';
-import { counted, listed } from '../common/text/wording.js';
+import { counted, listed, moment, spelledOut } from '../common/text/wording.js';
+import type { RecordedChange } from '../store/events.js';
 import type { ServerEvent } from '../store/queries/index.js';
 
 const MAX_DETAILS = 10;
@@ -21,6 +23,48 @@ export function eventWords(event: ServerEvent): EventWords {
   return { headline, details: more > 0 ? [...shown, `And ${more} more.`] : shown };
 }
 
+const GAIN_WORDS: Readonly<Partial<Record<Gain, string>>> = {
+  write: 'the effect write',
+  destructive: 'the effect destructive',
+  poisoned: 'text that matches a poisoning rule',
+  destination: 'a new destination',
+  install_script: 'an install script',
+  other: 'something that we could not list',
+};
+
+/** What these changes say was gained, as the object of "gained". */
+export function gainWords(changes: readonly RecordedChange[]): string {
+  const gains = new Set(changes.flatMap((change) => gainOf(change) ?? []));
+  return listed([...gains].map((gain) => GAIN_WORDS[gain] ?? spelledOut(gain)));
+}
+
+/** Whether some of an event's claims are withdrawn while others stand. */
+export function isPartlyWithdrawn(event: ServerEvent): boolean {
+  return (
+    !event.withdrawn &&
+    event.alert !== 'withdrawal' &&
+    'changes' in event &&
+    event.changes.some(({ withdrawn }) => withdrawn)
+  );
+}
+
+function withdrawnPart(event: ServerEvent): string {
+  if (event.withdrawn) return ', since withdrawn';
+  return isPartlyWithdrawn(event) ? ', partly withdrawn' : '';
+}
+
+/** What stands comes first. A withdrawn claim is named, but its accusing quote is not repeated. */
+function changeLines(changes: readonly RecordedChange[]): string[] {
+  const lines = changes
+    .toSorted((one, other) => Number(Boolean(one.withdrawn)) - Number(Boolean(other.withdrawn)))
+    .map((change) => {
+      const { tool, subject, message, withdrawn } = change;
+      if (!withdrawn) return `${tool || subject}: ${message}`;
+      return `Withdrawn: that ${tool || subject} gained ${gainWords([change])}. ${withdrawn.reason}`;
+    });
+  return [...new Set(lines)];
+}
+
 function wordsOf(event: ServerEvent): EventWords {
   switch (event.kind) {
     case 'status_changed': {
@@ -34,10 +78,28 @@ function wordsOf(event: ServerEvent): EventWords {
     }
     case 'tools_changed':
       return {
-        headline: `changed ${event.package ? `the tools of ${visibleLine(event.package, 200)}` : 'its tools'} (${event.level})`,
-        details: event.changes
-          .filter(({ level }) => isAtLeast(level, event.level))
-          .map(({ tool, subject, message }) => `${tool || subject}: ${message}`),
+        headline: `changed ${event.package ? `the tools of ${visibleLine(event.package, 200)}` : 'its tools'} (${event.level}${withdrawnPart(event)})`,
+        details: changeLines(event.changes.filter(({ level }) => isAtLeast(level, event.level))),
+      };
+    case 'alert_withdrawn':
+      return {
+        headline: `is no longer said to have gained ${gainWords(event.changes)}`,
+        details: [
+          `We have withdrawn this claim of ${moment(event.observedAt)}. ${event.reason}`,
+          ...new Set(
+            event.changes.map(
+              (change) => `Withdrawn: that ${change.tool || change.subject} gained ${gainWords([change])}.`,
+            ),
+          ),
+        ],
+      };
+    case 'alert_restored':
+      return {
+        headline: `is again said to have gained ${gainWords(event.changes)} (restored${withdrawnPart(event)})`,
+        details: [
+          `We restored this claim of ${moment(event.observedAt)}. ${event.reason}`,
+          ...changeLines(event.changes),
+        ],
       };
     case 'package_changed': {
       const { versionBefore, version, newHosts, newInstallScripts } = event;

@@ -89,7 +89,7 @@ async function addCensus(store: Store, registry: Registry): Promise<void> {
   plain('workers', 'Workers that are up, and run this method.', workers);
   labelled(
     'alerts',
-    'Alerts ever published, by kind.',
+    'Alerts ever published and not withdrawn, by kind.',
     ALERTS.map((kind) => [{ kind }, alerts.find(({ alert }) => alert === kind)?.count ?? 0]),
   );
   const undelivered = alerts.reduce((sum, row) => sum + row.undelivered, 0);

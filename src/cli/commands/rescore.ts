@@ -7,6 +7,7 @@ import { type RescoreOptions, type RescoreOutcome, rescore } from '../../pipelin
 import { type Context, EXIT } from '../context.js';
 import { examples } from '../flags/parsers.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';
+import { webhookOf, webhookOption } from '../flags/webhook.js';
 import { renderRescoreOutcome } from '../terminal/rescore-outcome.js';
 import { ProgressDisplay } from '../terminal/run-progress.js';
 
@@ -16,6 +17,7 @@ interface Flags extends StoreFlags {
   readonly history?: boolean;
   readonly overrides?: string;
   readonly reason?: string;
+  readonly webhook?: string;
   readonly json?: boolean;
 }
 
@@ -26,6 +28,7 @@ export function define(command: Command, context: Context): void {
     .option('--history', 'replay older reports too')
     .option('--overrides <file>', 'use these label overrides; with --apply they replace the stored ones')
     .option('--reason <text>', 'the reason to publish with each correction')
+    .addOption(webhookOption())
     .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
@@ -40,7 +43,11 @@ export function define(command: Command, context: Context): void {
 
 async function run(flags: Flags, context: Context): Promise<void> {
   const { history, reason } = flags;
+  const { env } = context.io;
   const options = {
+    env,
+    webhook: flags.apply ? webhookOf(flags.webhook, env) : undefined,
+    onNotice: (message: string) => context.warn(message),
     history,
     reason,
     overrides: flags.overrides ? await readOverrides(flags.overrides) : undefined,
@@ -49,7 +56,8 @@ async function run(flags: Flags, context: Context): Promise<void> {
 
   if (!flags.apply || !flags.yes) {
     const preview = await replay(flags, options, context);
-    const hasChanges = preview.changed + preview.restamped > 0;
+    const { withdrawn, restored } = preview.escalations;
+    const hasChanges = preview.changed + preview.restamped + withdrawn + restored > 0;
     if (!flags.apply) {
       print(preview);
       if (hasChanges && !flags.json) context.note('\nNothing was written: --apply publishes these reports.');

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import { openCatalog } from '../../catalog/index.js';
 import { readOwnServers } from '../../catalog/own-servers-file.js';
-import { InputError } from '../../common/errors.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
 import { assertReadable } from '../../common/files/read-text.js';
 import { readCredentials } from '../../credentials/credentials-file.js';
-import { checkWebhookUrl, type Webhook } from '../../pipeline/alerts/webhook.js';
 import { readOptOuts } from '../../pipeline/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
 import { needsPostgresError } from '../../store/errors.js';
@@ -14,6 +12,7 @@ import type { Context } from '../context.js';
 import { addCensusPackageFlags, type CensusPackageFlags, censusPackageOptionsOf } from './census-packages.js';
 import { integerBetween, numberBetween } from './parsers.js';
 import { namesPostgres, type StoreFlags } from './store.js';
+import { webhookOf, webhookOption } from './webhook.js';
 
 /** What `addRunFlags` adds to a command's options, and `--contact`, which each command words in its own way. */
 export interface RunFlags extends CensusPackageFlags {
@@ -75,10 +74,7 @@ export function addRunFlags(command: Command): Command {
       `thin unchanged nights older than this, from now on (at first: ${DEFAULT_KEEP_DAYS})`,
       integerBetween(0, 36_500),
     )
-    .option(
-      '--webhook <url>',
-      'post alerts here, signed with ASSAY_WEBHOOK_SECRET (default: ASSAY_WEBHOOK_URL)',
-    )
+    .addOption(webhookOption())
     .option(
       '--workers',
       'leave all probing to `assay worker`, and wait for one (default: use those that are up)',
@@ -103,17 +99,9 @@ export async function runOptionsOf(flags: RunFlags & StoreFlags, context: Contex
     servers: flags.servers === undefined ? undefined : await readOwnServers(flags.servers),
     full: flags.full,
     keepDays: flags.keepDays,
-    webhook: webhookOf(flags.webhook ?? (env.ASSAY_WEBHOOK_URL || undefined), env.ASSAY_WEBHOOK_SECRET),
+    webhook: webhookOf(flags.webhook, env),
     workers: flags.workers,
     packages: await censusPackageOptionsOf(flags),
     env,
   };
-}
-
-function webhookOf(url: string | undefined, secret: string | undefined): Webhook | undefined {
-  if (url === undefined) return undefined;
-  checkWebhookUrl(url);
-  if (!secret?.trim())
-    throw new InputError('a webhook needs a secret to sign with: set ASSAY_WEBHOOK_SECRET');
-  return { url, secret: secret.trim() };
 }

@@ -1,5 +1,8 @@
+import type { Level } from '../../../scoring/diff/change.js';
+import { gainOf } from '../../../scoring/diff/gains.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { moment, spelledOut } from '../../common/text/wording.js';
+import type { RecordedChange } from '../../store/events.js';
 import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';
@@ -27,14 +30,14 @@ export function renderHistory({ name, history, events, corrections }: ServerHist
     bold('Events'),
     ...(events.length > 0 ? events.map((event) => renderEvent(event, style)) : ['None recorded.']),
     ...(corrections.length > 0 ? [bold('Corrections')] : []),
-    ...corrections.map((correction) => renderCorrection(correction, history, style)),
+    ...corrections.map((correction) => renderCorrection(correction, style)),
   ].join('\n\n');
 }
 
 function entryCells(entry: HistoryEntry, style: Style): string[] {
   const { drift, setAside } = entry;
   const unassessed = (why: string) => style.colors.dim(`not assessed: ${visibleLine(why)}`);
-  const change = drift.state === 'assessed' ? renderLevel(drift.level, style) : unassessed(drift.reason);
+  const change = drift.state === 'assessed' ? levelWords(drift, style) : unassessed(drift.reason);
   return [
     moment(entry.observedAt),
     statusMark(entry.status, style, entry.reason),
@@ -45,17 +48,36 @@ function entryCells(entry: HistoryEntry, style: Style): string[] {
   ];
 }
 
+function levelWords({ level, withdrawn }: { level: Level; withdrawn?: unknown }, style: Style): string {
+  return withdrawn ? style.colors.dim(`withdrawn ${level}`) : renderLevel(level, style);
+}
+
+function renderRecorded(changes: readonly RecordedChange[], style: Style): string {
+  const marked = changes.map(({ withdrawn, ...change }) =>
+    withdrawn ? { ...change, message: `Withdrawn on ${moment(withdrawn.at)}: ${change.message}` } : change,
+  );
+  return renderChanges(marked, { ...style, width: style.width - 2 }).replace(/^(?=.)/gm, '  ');
+}
+
 function renderEvent(event: ServerEvent, style: Style): string {
   const at = style.colors.dim(moment(event.at));
   switch (event.kind) {
     case 'status_changed':
       return `${at}  ${event.remotesOnly ? 'its remote' : 'status'} went from ${statusMark(event.before, style)} to ${statusMark(event.after, style, event.reason)}`;
-    case 'tools_changed': {
-      const details = renderChanges(event.changes, { ...style, width: style.width - 2 }).replace(
-        /^(?=.)/gm,
-        '  ',
-      );
-      return `${at}  ${renderLevel(event.level, style)} change at ${visibleLine(event.package ?? event.url ?? 'the server')}\n${details}`;
+    case 'tools_changed':
+      return `${at}  ${levelWords(event, style)} change at ${visibleLine(event.package ?? event.url ?? 'the server')}\n${renderRecorded(event.changes, style)}`;
+    case 'alert_withdrawn':
+    case 'alert_restored': {
+      const verb = event.kind === 'alert_withdrawn' ? 'withdrew' : 'restored';
+      const rows = event.changes.map((change) => [
+        visibleLine(change.tool || change.subject, 60),
+        gainOf(change) ?? '',
+      ]);
+      return [
+        `${at}  we ${verb} these claims of ${moment(event.observedAt)}`,
+        table(rows, style, { indent: '  ' }),
+        paragraph(visibleLine(event.reason), style, '  '),
+      ].join('\n');
     }
     case 'package_changed': {
       const rows = [
@@ -76,15 +98,14 @@ function renderEvent(event: ServerEvent, style: Style): string {
   }
 }
 
-function renderCorrection(correction: Correction, history: readonly HistoryEntry[], style: Style): string {
-  const { at, runId, before, after, labels, reason } = correction;
-  const observedAt = history.find((entry) => entry.runId === runId)?.observedAt;
+function renderCorrection(correction: Correction, style: Style): string {
+  const { at, observedAt, before, after, labels, reason } = correction;
   const figures = (['score', 'risk', 'method'] as const).map((key) => {
     const [was, is] = [before[key] ?? 'none', after[key] ?? 'none'];
     return was === is ? `${key} ${is}` : `${key} ${was} to ${is}`;
   });
   return [
-    `${style.colors.dim(moment(at))}  the report of ${observedAt ? moment(observedAt) : `run ${runId}`}`,
+    `${style.colors.dim(moment(at))}  the report of ${moment(observedAt)}`,
     `  ${visibleLine(figures.join(', '))}`,
     ...labels.map(({ tool, change, label }) => `  ${visibleLine(tool, 100)} ${change} the label ${label}`),
     paragraph(visibleLine(reason), style, '  '),

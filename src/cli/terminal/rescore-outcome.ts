@@ -1,6 +1,7 @@
 import type { LabelOverride } from '../../../scoring/report.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { counted } from '../../common/text/wording.js';
+import type { EscalationReview } from '../../pipeline/alerts/review-escalations.js';
 import type { RescoreOutcome } from '../../pipeline/rescore/rescore.js';
 import type { Style } from '../context.js';
 import { table } from './layout.js';
@@ -16,6 +17,8 @@ export function renderRescoreOutcome(outcome: RescoreOutcome, style: Style): str
     `${style.colors.bold(heading)}, of ${counted(examined, 'observation')} replayed under method ${method}.`,
     scoreMoves(outcome, style),
     accusations(outcome, style),
+    renderEscalationReview(outcome.escalations, applied),
+    outcome.alerts?.delivered && `${counted(outcome.alerts.delivered, 'alert')} went to the webhook.`,
     renderUnusedOverrides(outcome.unusedOverrides, style),
     restamped > 0 &&
       `${counted(restamped, 'report')} ${applied ? 'got' : 'would get'} only the new version number.`,
@@ -23,6 +26,17 @@ export function renderRescoreOutcome(outcome: RescoreOutcome, style: Style): str
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Empty when no escalation changed. */
+export function renderEscalationReview({ withdrawn, restored }: EscalationReview, applied = true): string {
+  return Object.entries({ withdrawn, restored })
+    .filter(([, count]) => count > 0)
+    .map(
+      ([what, count]) =>
+        `Claims ${applied ? 'were' : 'would be'} ${what} in ${counted(count, 'published escalation')}.`,
+    )
+    .join('\n');
 }
 
 /** Empty when there are none. */

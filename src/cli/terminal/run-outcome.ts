@@ -8,6 +8,7 @@ import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';
 import { statusMark } from './marks.js';
+import { renderEscalationReview } from './rescore-outcome.js';
 import { duration } from './run-progress.js';
 
 const BAR_WIDTH = 30;
@@ -64,13 +65,22 @@ function packageTable({ listed, looked, started, outcomes }: PackageCounts, styl
   return [heading, table(rows, style, { indent: '  ', alignRight: [1] })].filter(Boolean).join('\n');
 }
 
-function notesOf({ sync, secondTries, ourFaults, notProbed, alerts, thinned }: RunOutcome): string[] {
+function notesOf({
+  sync,
+  secondTries,
+  ourFaults,
+  notProbed,
+  escalations,
+  alerts,
+  thinned,
+}: RunOutcome): string[] {
   const { tried, overturned } = secondTries;
   return [
     tried > 0 && `${counted(tried, 'server')} failed and had a second try; ${overturned} then answered.`,
     ourFaults > 0 && `${counted(ourFaults, 'result')} moved no score, as the fault was ours.`,
     sync?.badRows && `${counted(sync.badRows, 'registry row')} could not be read.`,
     sync?.delisted && `${counted(sync.delisted, 'server')} left the registry.`,
+    (escalations && renderEscalationReview(escalations)) || undefined,
     alerts?.delivered && `${counted(alerts.delivered, 'alert')} went to the webhook.`,
     thinned && `${counted(thinned, 'unchanged old observation')} thinned out.`,
     notProbed.package_only && 'Packages are installed and started only with --packages.',

@@ -20,7 +20,7 @@ export interface AlertDelivery {
   readonly error?: string;
 }
 
-interface DeliveryOptions {
+export interface DeliveryOptions {
   readonly contact?: string;
   readonly env?: Environment;
   readonly signal?: AbortSignal;

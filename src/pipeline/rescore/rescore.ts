@@ -1,5 +1,6 @@
 import { METHOD } from '../../../scoring/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
+import { openOutbox } from '../../store/alert-outbox.js';
 import { withRetries } from '../../store/errors.js';
 import {
   addRevisions,
@@ -14,11 +15,14 @@ import { overrideKey } from '../../store/server-memory.js';
 import { readSetting, writeSetting } from '../../store/settings.js';
 import { withdrawExpiredScores } from '../../store/staleness.js';
 import type { Store } from '../../store/store.js';
+import { type AlertDelivery, type DeliveryOptions, deliverAlerts } from '../alerts/deliver-alerts.js';
+import { type EscalationReview, reviewEscalations } from '../alerts/review-escalations.js';
+import type { Webhook } from '../alerts/webhook.js';
 import { correctionOf } from '../correction.js';
 import { judgeAgain } from '../judging/index.js';
 import { type RescoreTally, Tally } from './tally.js';
 
-export interface RescoreOptions {
+export interface RescoreOptions extends DeliveryOptions {
   /** Publish the new reports. Without it nothing is written. */
   readonly apply?: boolean;
   /** Replay every published observation, not just each server's current one. */
@@ -27,13 +31,17 @@ export interface RescoreOptions {
   readonly overrides?: readonly LabelOverride[];
   /** Published with each correction. By default it names the method's versions or the override. */
   readonly reason?: string;
-  readonly signal?: AbortSignal;
+  /** With `apply`, it gets the withdrawals at once. Otherwise they wait for the next run. */
+  readonly webhook?: Webhook;
   readonly onProgress?: (examined: number) => void;
 }
 
 export interface RescoreOutcome extends RescoreTally {
   readonly applied: boolean;
   readonly method: string;
+  readonly escalations: EscalationReview;
+  /** What the webhook got, when there is one. */
+  readonly alerts?: AlertDelivery;
 }
 
 /**
@@ -45,9 +53,10 @@ export function rescore(store: Store, options: RescoreOptions = {}): Promise<Res
 }
 
 async function replayAll(store: Store, options: RescoreOptions): Promise<RescoreOutcome> {
-  const { apply = false, history = false, signal } = options;
+  const { apply = false, history = false, reason, webhook, signal } = options;
   const overrides = options.overrides ?? (await readSetting(store, 'overrides')) ?? [];
   if (apply && options.overrides) await writeSetting(store, 'overrides', overrides);
+  if (apply && webhook) await openOutbox(store);
   const tally = new Tally(overrides);
 
   for await (const page of judgedObservations(store, history)) {
@@ -60,7 +69,9 @@ async function replayAll(store: Store, options: RescoreOptions): Promise<Rescore
     await withdrawExpiredScores(store.db, new Date());
     await withRetries(() => updateSearchIndex(store.db));
   }
-  return { ...tally.result(), applied: apply, method: METHOD };
+  const escalations = await reviewEscalations(store, { apply, all: true, overrides, reason, signal });
+  const alerts = apply && webhook ? await deliverAlerts(store, webhook, options) : undefined;
+  return { ...tally.result(), applied: apply, method: METHOD, escalations, ...(alerts && { alerts }) };
 }
 
 async function revise(

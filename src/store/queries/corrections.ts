@@ -17,6 +17,8 @@ export interface Correction extends NewCorrection {
   readonly runId: number;
   readonly revision: number;
   readonly at: string;
+  /** When the server was observed for the report that it revises. */
+  readonly observedAt: string;
 }
 
 /** Corrections of one `server` or of all, newest first. They are our record, so delisting removes none. */
@@ -28,11 +30,21 @@ export async function listCorrections(
   let query = store.db
     .selectFrom('corrections')
     .innerJoin('servers', 'servers.id', 'corrections.server_id')
-    .select(['corrections.id', 'name as server', 'run_id as runId', 'revision', 'at', 'reason', 'detail'])
+    .innerJoin('observations', (join) =>
+      join
+        .onRef('observations.server_id', '=', 'corrections.server_id')
+        .onRef('observations.run_id', '=', 'corrections.run_id'),
+    )
+    .select(['corrections.id', 'name as server', 'corrections.run_id as runId', 'revision'])
+    .select(['at', 'observed_at', 'reason', 'detail'])
     .orderBy('corrections.id', 'desc')
     .limit(limit + 1);
-  if (server !== undefined) query = query.where('server_id', '=', serverIdOf(server));
+  if (server !== undefined) query = query.where('corrections.server_id', '=', serverIdOf(server));
   if (before !== undefined) query = query.where('corrections.id', '<', before);
 
-  return recordPageOf(await query.execute(), limit);
+  const rows = (await query.execute()).map(({ observed_at, ...row }) => ({
+    ...row,
+    observedAt: observed_at.toISOString(),
+  }));
+  return recordPageOf(rows, limit);
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Level } from '../../../scoring/diff/change.js';
 import type { Report } from '../../../scoring/report.js';
 import { Blobs, splitByBytes } from '../blobs.js';
@@ -21,7 +22,11 @@ export interface HistoryEntry
   readonly setAside: string | null;
   /** How the tools compared with the last ones seen, or why they were not compared. */
   readonly drift:
-    | { readonly state: 'assessed'; readonly level: Level }
+    | {
+        readonly state: 'assessed';
+        readonly level: Level /** Every escalation of that night is withdrawn. */;
+        readonly withdrawn?: true;
+      }
     | { readonly state: 'not_assessed'; readonly reason: string };
 }
 
@@ -43,6 +48,10 @@ export async function getHistory(
     .distinctOn('reports.run_id')
     .select(['reports.run_id', 'revision', 'method', 'reports.digest', 'reports.nightly'])
     .select(['observed_at', 'set_aside'])
+    .select(
+      sql<boolean | null>`(select bool_and(standing = '{}') from events where kind = 'tools_changed'
+        and server_id = reports.server_id and run_id = reports.run_id)`.as('withdrawn'),
+    )
     .where('reports.server_id', '=', serverIdOf(name))
     .where('runs.state', '=', 'published')
     .$if(before !== undefined, (query) => query.where('reports.run_id', '<', before ?? 0))
@@ -66,17 +75,27 @@ export async function getHistory(
         observedAt: row.observed_at.toISOString(),
         method: row.method,
         setAside: row.set_aside,
-        ...outlineOf(restoreReport(blobs.get(row.digest), row)),
+        ...outlineOf(restoreReport(blobs.get(row.digest), row), row.withdrawn),
       });
     }
   }
   return { ...page, items };
 }
 
-function outlineOf({ status, reason, score, ceiling, coverage, band, risk, tools, drift }: Report) {
+function outlineOf(
+  { status, reason, score, ceiling, coverage, band, risk, tools, drift }: Report,
+  isWithdrawn: boolean | null,
+) {
   return {
     ...{ status, reason: reason ?? null, score, ceiling, coverage, band, risk },
     toolCount: tools?.length ?? null,
-    drift: drift.state === 'assessed' ? { state: drift.state, level: drift.level } : drift,
+    drift:
+      drift.state === 'assessed'
+        ? {
+            state: drift.state,
+            level: drift.level,
+            ...(isWithdrawn && drift.level === 'escalation' && { withdrawn: true as const }),
+          }
+        : drift,
   };
 }

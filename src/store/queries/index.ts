@@ -1,6 +1,15 @@
 export { getReplayBundle, getReport, getReportJson } from '../current-reports.js';
 export { type Correction, listCorrections } from './corrections.js';
-export { ALERTS, type EventRequest, listEvents, type ServerEvent } from './events.js';
+export {
+  ALERTS,
+  type AlertCount,
+  countAlerts,
+  type EventFilter,
+  type EventRequest,
+  listEvents,
+  SERVER_ALERTS,
+  type ServerEvent,
+} from './events.js';
 export { getHistory, type HistoryEntry } from './history.js';
 export { listIndexable, listIndexableParts } from './indexable.js';
 export {

@@ -13,8 +13,8 @@ export function publishRun(store: Store, runId: number, summary: RunSummary): Pr
     await replaceCurrentReports(db, runId);
     await renewCurrentReports(db, runId);
     await markStale(db, runId);
-    await sql`insert into events (server_id, run_id, at, kind, alert, detail)
-      select event.server_id, event.run_id, event.at, event.kind, event.alert, event.detail
+    await sql`insert into events (server_id, run_id, at, kind, alert, gained, standing, detail)
+      select event.server_id, event.run_id, event.at, event.kind, event.alert, event.gained, event.standing, event.detail
       from staged_results staged, json_populate_recordset(null::events, staged.events) event
       where staged.run_id = ${runId} and staged.events is not null order by event.at`.execute(db);
     await sql`insert into corrections (server_id, run_id, revision, at, reason, detail)

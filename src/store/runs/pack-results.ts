@@ -4,7 +4,7 @@ import type { BlobRow, Blobs } from '../blobs.js';
 import { storable } from '../bulk.js';
 import type { NewCorrection } from '../corrections.js';
 import { reportColumns } from '../current-row.js';
-import type { NewEvent } from '../events.js';
+import { eventColumns, type NewEvent } from '../events.js';
 import { packObservation } from '../packing/observation.js';
 import type { Packed } from '../packing/packed.js';
 import { type PackedReport, packReport } from '../packing/report.js';
@@ -140,15 +140,7 @@ function stagedRow(runId: number, result: RunResult): StagedResultTable {
     current_row: result.disposition === 'replace' ? currentRow : null,
     renews_run_id: null,
     renewed_memory: null,
-    events: orNull(
-      events.map(({ kind, alert, ...detail }) => ({
-        ...key,
-        at,
-        kind,
-        alert,
-        detail: JSON.stringify(detail),
-      })),
-    ),
+    events: orNull(events.map((event) => ({ ...key, at, ...eventColumns(event) }))),
     corrections: orNull(
       corrections.map(({ reason, ...detail }) => ({
         ...key,

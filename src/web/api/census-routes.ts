@@ -6,14 +6,13 @@ import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { readBuildInfo } from '../build-info.js';
 import { sendJson } from '../http/send.js';
-import { listOf, pageParameters } from './parameters.js';
+import { alertQuerySchema } from './alert-query.js';
+import { pageParameters } from './parameters.js';
 import { FAILURES, jsonResponses } from './responses.js';
 import { buildSchema, correctionSchema, eventSchema, pageSchema, statsSchema } from './schemas.js';
 
 const census = { method: 'get' as const, tags: ['The census'] };
 const service = { method: 'get' as const, tags: ['The service'] };
-
-export const alertKinds = listOf(z.enum(ALERTS), 'Only these alerts.');
 
 const statsRoute = createRoute({
   ...census,
@@ -27,8 +26,8 @@ const alertsRoute = createRoute({
   ...census,
   path: '/v1/alerts',
   operationId: 'listAlerts',
-  summary: 'Escalations, card drift and outages of listed servers',
-  request: { query: z.object({ alert: alertKinds, ...pageParameters() }) },
+  summary: 'Escalations, card drift and outages of listed servers, and our withdrawals',
+  request: { query: alertQuerySchema.extend(pageParameters()) },
   responses: jsonResponses('Newest first.', pageSchema(eventSchema)),
 });
 
@@ -81,8 +80,8 @@ export function addCensusRoutes(app: OpenAPIHono, store: Store, { now, env }: Si
 
   app.openapi(statsRoute, async (c) => sendJson(c, await getStats(store, now())));
   app.openapi(alertsRoute, async (c) => {
-    const { alert, ...page } = c.req.valid('query');
-    return sendJson(c, await listEvents(store, { alerts: alert?.length ? alert : ALERTS, ...page }));
+    const { alert, ...rest } = c.req.valid('query');
+    return sendJson(c, await listEvents(store, { alerts: alert?.length ? alert : ALERTS, ...rest }));
   });
   app.openapi(correctionsRoute, async (c) => sendJson(c, await listCorrections(store, c.req.valid('query'))));
   app.openapi(componentsRoute, (c) => sendJson(c, components));

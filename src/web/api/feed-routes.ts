@@ -1,4 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import { NOTICES } from '../../store/events.js';
 import { ALERTS, getSummary, listEvents, MAX_PAGE_SIZE } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
@@ -6,7 +7,7 @@ import { renderFeed } from '../feeds/atom.js';
 import { renderBadge } from '../feeds/badge.js';
 import { send } from '../http/send.js';
 import { serverApiPath, serverPagePath } from '../paths.js';
-import { alertKinds } from './census-routes.js';
+import { type AlertQuery, alertQuerySchema, alertQueryString } from './alert-query.js';
 import { nameParameter } from './parameters.js';
 import { NOT_FOUND, responsesOf, unknownServer } from './responses.js';
 
@@ -35,7 +36,7 @@ const feedRoute = createRoute({
   path: '/v1/feed.atom',
   operationId: 'getFeed',
   summary: 'An Atom feed of escalations, card drift and outages',
-  request: { query: z.object({ alert: alertKinds }) },
+  request: { query: alertQuerySchema },
   responses: feedResponses,
 });
 
@@ -44,7 +45,7 @@ const serverFeedRoute = createRoute({
   path: '/v1/servers/{name}/feed.atom',
   operationId: 'getServerFeed',
   summary: "An Atom feed of one server's alerts",
-  request: { params: nameParameter },
+  request: { params: nameParameter, query: alertQuerySchema },
   responses: { ...feedResponses, ...NOT_FOUND },
 });
 
@@ -56,30 +57,44 @@ export function addFeedRoutes(app: OpenAPIHono, store: Store, { now, originOf }:
   });
 
   app.openapi(feedRoute, async (c) => {
-    const { alert = [] } = c.req.valid('query');
-    const { items: events } = await listEvents(store, {
-      alerts: alert.length > 0 ? alert : ALERTS,
-      limit: MAX_PAGE_SIZE,
-    });
-    const self = feedRoute.path + (alert.length > 0 ? `?alert=${alert.join(',')}` : '');
-    const feed = { title: 'MCP assay: alerts', origin: originOf(c.req.url), self, page: '/', events };
+    const query = c.req.valid('query');
+    const filter = alertQueryString(query);
+    const feed = {
+      title: titleOf(query),
+      origin: originOf(c.req.url),
+      self: feedRoute.path + filter,
+      page: `/alerts${filter}`,
+      events: await feedEvents(store, query),
+    };
     return send(c, ATOM + UTF8, renderFeed(feed), CACHE_LONGER);
   });
 
   app.openapi(serverFeedRoute, async (c) => {
     const { name } = c.req.valid('param');
     if (!(await getSummary(store, name))) throw unknownServer(name);
-    const { items: events } = await listEvents(store, { server: name, alerts: ALERTS, limit: MAX_PAGE_SIZE });
+    const query = c.req.valid('query');
+    const events = await feedEvents(store, query, name);
     const paths = {
       origin: originOf(c.req.url),
-      self: serverApiPath(name, 'feed.atom'),
+      self: serverApiPath(name, 'feed.atom') + alertQueryString(query),
       page: serverPagePath(name),
     };
     return send(
       c,
       ATOM + UTF8,
-      renderFeed({ title: `MCP assay: alerts for ${name}`, ...paths, events }),
+      renderFeed({ title: `${titleOf(query)} for ${name}`, ...paths, events }),
       CACHE_LONGER,
     );
   });
+}
+
+/** A feed that gives escalations also gives their withdrawals, whatever its filter. */
+async function feedEvents(store: Store, { alert = [], gained }: AlertQuery, server?: string) {
+  const asked = alert.length > 0 ? alert : ALERTS;
+  const alerts = asked.includes('escalation') ? [...asked, ...NOTICES] : asked;
+  return (await listEvents(store, { server, alerts, gained, limit: MAX_PAGE_SIZE })).items;
+}
+
+function titleOf({ gained = [] }: AlertQuery): string {
+  return `MCP assay: alerts${gained.length > 0 ? ` (gained ${gained.join(' or ')})` : ''}`;
 }

@@ -64,14 +64,26 @@ export const historyEntrySchema = reportSchema
       .nullable()
       .describe('Why it moved no published score: `throttled`, or a fault of ours.'),
     drift: z.discriminatedUnion('state', [
-      z.object({ state: z.literal('assessed'), level: z.enum(LEVELS) }),
+      z.object({
+        state: z.literal('assessed'),
+        level: z.enum(LEVELS),
+        withdrawn: z.literal(true).optional().describe('Every escalation of that night is withdrawn.'),
+      }),
       z.object({ state: z.literal('not_assessed'), reason: z.string() }),
     ]),
   })
   .meta({ id: 'HistoryEntry', description: 'One observation of a server, as it is judged now.' });
 
 const record = z.object({ id: count, server: z.string(), runId: count, at: time });
-const event = record.extend({ alert: z.enum(ALERTS).nullable() });
+const withdrawal = z.object({ at: time, reason: z.string() }).optional();
+const event = record.extend({
+  alert: z.enum(ALERTS).nullable(),
+  withdrawn: withdrawal.describe('Set while every one of its escalations is withdrawn.'),
+  revisedAt: time.optional().describe('When a claim of it was last withdrawn or restored.'),
+});
+const recordedChanges = z.array(
+  changeSchema.extend({ withdrawn: withdrawal.describe('Set while we no longer claim this.') }),
+);
 
 export const eventSchema = z
   .discriminatedUnion('kind', [
@@ -90,7 +102,16 @@ export const eventSchema = z
       url: z.string().nullable(),
       package: z.string().optional().describe('The package whose tools changed. `url` is then `null`.'),
       level: z.enum(LEVELS),
-      changes: z.array(changeSchema),
+      changes: recordedChanges,
+    }),
+    event.extend({
+      kind: z.enum(['alert_withdrawn', 'alert_restored']),
+      eventId: count.describe('The escalation that it is about.'),
+      observedAt: time.describe('The time of that escalation.'),
+      url: z.string().nullable(),
+      package: z.string().optional(),
+      reason: z.string(),
+      changes: recordedChanges.describe('Only the claims that it withdraws or restores.'),
     }),
     event.extend({
       kind: z.literal('package_changed'),
@@ -119,6 +140,7 @@ const outline = reportSchema.pick({
 export const correctionSchema = record
   .extend({
     revision: count,
+    observedAt: time.describe('When the server was observed for the report that it revises.'),
     reason: z.string(),
     before: outline,
     after: outline,

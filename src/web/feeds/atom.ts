@@ -14,7 +14,9 @@ export interface Feed {
 
 /** An Atom feed. Every text in it is of type `text`, so no reader takes a server's words for markup. */
 export function renderFeed({ title, origin, self, page, events }: Feed): string {
-  const updated = new Date(Math.max(0, ...events.map(({ at }) => Date.parse(at)))).toISOString();
+  const updated = new Date(
+    Math.max(0, ...events.map(({ at, revisedAt }) => Date.parse(revisedAt ?? at))),
+  ).toISOString();
   return xml`<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>${origin}${self}</id>
@@ -31,8 +33,9 @@ function entryOf(event: ServerEvent, origin: string) {
   const { headline, details } = eventWords(event);
   return xml`  <entry>
     <id>${origin}${serverApiPath(event.server, 'events')}#${event.id}</id>
-    <title type="text">${event.server} ${headline}</title>
-    <updated>${event.at}</updated>
+    <title type="text">${event.withdrawn || event.alert === 'withdrawal' ? 'Withdrawn: ' : ''}${event.server} ${headline}</title>
+    <published>${event.at}</published>
+    <updated>${event.revisedAt ?? event.at}</updated>
     <category term="${event.alert ?? event.kind}"/>
     <link rel="alternate" type="text/html" href="${origin}${serverPagePath(event.server)}"/>
     <content type="text">${details.join('\n')}</content>

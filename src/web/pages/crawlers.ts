@@ -17,7 +17,12 @@ const MAX_URL_LENGTH = 2047;
 export function addCrawlerRoutes(pages: Hono, store: Store, { originOf }: SiteOptions): void {
   pages.get('/robots.txt', (c) => {
     // Searches and their pages are endless. The API stays open, since agents and feed readers obey this file too.
-    const lines = ['User-agent: *', 'Disallow: /?', `Sitemap: ${originOf(c.req.url)}/sitemap.xml`];
+    const lines = [
+      'User-agent: *',
+      'Disallow: /?',
+      'Disallow: /alerts?',
+      `Sitemap: ${originOf(c.req.url)}/sitemap.xml`,
+    ];
     return send(c, 'text/plain; charset=utf-8', `${lines.join('\n')}\n`, CACHE_AN_HOUR);
   });
 

@@ -3,6 +3,7 @@ import { listCorrections } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { send } from '../http/send.js';
+import { alertsPage } from './alerts/alerts-page.js';
 import { ASSETS } from './assets.js';
 import { correctionsPage } from './corrections-page.js';
 import { addCrawlerRoutes } from './crawlers.js';
@@ -28,6 +29,7 @@ export function createPages(store: Store, site: SiteOptions): Hono {
     };
     return sendPage(c, await serverPage(store, request, site));
   });
+  pages.get('/alerts', async (c) => sendPage(c, await alertsPage(store, c.req.queries())));
   pages.get('/methodology', async (c) => sendPage(c, await methodologyPage(store, site)));
   pages.get('/corrections', async (c) => {
     const corrections = await listCorrections(store, { cursor: c.req.query('cursor') || undefined });
@@ -40,7 +42,7 @@ export function createPages(store: Store, site: SiteOptions): Hono {
 
   for (const path of ['/servers', '/servers/'])
     pages.get(path, (c) => c.redirect(`/${new URL(c.req.url).search}`));
-  for (const path of ['/methodology', '/corrections', '/docs'])
+  for (const path of ['/alerts', '/methodology', '/corrections', '/docs'])
     pages.get(`${path}/`, (c) => c.redirect(path));
   for (const { path, type, body } of Object.values(ASSETS)) {
     pages.get(path, (c) => send(c, type, body, CACHE_FOR_GOOD));

@@ -9,6 +9,7 @@ export const HTML_TYPE = 'text/html; charset=utf-8';
 
 export const NAVIGATION = {
   '/': 'Servers',
+  '/alerts': 'Alerts',
   '/methodology': 'Methodology',
   '/corrections': 'Corrections',
   '/docs': 'API',

@@ -13,6 +13,7 @@ const HAS_CURL = spawnSync('curl', ['--version']).status === 0 || process.env.AS
 const serverPage = (name) => `/servers/com.example/${name}`;
 const PAGES = [
   '/',
+  '/alerts',
   '/methodology',
   '/corrections',
   '/docs',

@@ -45,7 +45,9 @@ export function Census({ stats, escalations }: { stats: Stats; escalations: read
       ) : (
         <p class="small muted">We have seen no server gain a capability between two runs.</p>
       )}
-      <p class="small">
+      <p class="small links">
+        <a href="/alerts">All alerts</a>
+        <a href="/alerts?gained=exec">Who gained the power to run code</a>
         <a href="/v1/feed.atom">Follow all alerts by Atom</a>
       </p>
     </aside>

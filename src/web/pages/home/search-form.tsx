@@ -84,14 +84,14 @@ export function SearchForm(props: {
   );
 }
 
-function anyOr<Value extends string>(
+export function anyOr<Value extends string>(
   values: readonly Value[],
   labelOf: (value: Value) => string = spelledOut,
 ): Options {
   return [['', 'no filter'], ...values.map((value) => [value, labelOf(value)] as const)];
 }
 
-function Select({
+export function Select({
   label,
   name,
   options,

@@ -31,7 +31,17 @@ export function CorrectionList({ corrections }: { corrections: readonly Correcti
           <p>
             <Theirs text={correction.reason} max={1000} />
           </p>
-          <Facts facts={{ ...changedFields(correction), Labels: labelChanges(correction) }} />
+          <Facts
+            facts={{
+              Revises: (
+                <>
+                  the report of <Time at={correction.observedAt} />
+                </>
+              ),
+              ...changedFields(correction),
+              Labels: labelChanges(correction),
+            }}
+          />
         </li>
       ))}
     </ul>

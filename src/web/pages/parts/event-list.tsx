@@ -1,6 +1,6 @@
 import { spelledOut } from '../../../common/text/wording.js';
 import type { ServerEvent } from '../../../store/queries/index.js';
-import { eventWords } from '../../event-words.js';
+import { eventWords, isPartlyWithdrawn } from '../../event-words.js';
 import { Tag } from './marks.js';
 import { ServerLink, Theirs, Time } from './text.js';
 
@@ -13,10 +13,13 @@ export function EventList({ events, brief = false }: { events: readonly ServerEv
         return (
           <li>
             {brief ? (
-              <ServerLink name={event.server} anchor="#history" />
+              <p>
+                <WithdrawnTag event={event} />
+                <ServerLink name={event.server} anchor="#history" />
+              </p>
             ) : (
               <p>
-                {event.alert && <Tag tone="amber">{spelledOut(event.alert)}</Tag>}
+                <AlertTags event={event} />
                 <strong>It {headline}.</strong>
               </p>
             )}
@@ -33,4 +36,19 @@ export function EventList({ events, brief = false }: { events: readonly ServerEv
       })}
     </ul>
   );
+}
+
+export function AlertTags({ event }: { event: ServerEvent }) {
+  const isLive = !event.withdrawn && event.alert !== 'withdrawal';
+  return (
+    <>
+      {event.alert && <Tag tone={isLive ? 'amber' : 'grey'}>{spelledOut(event.alert)}</Tag>}
+      <WithdrawnTag event={event} />
+    </>
+  );
+}
+
+function WithdrawnTag({ event }: { event: ServerEvent }) {
+  if (event.withdrawn) return <Tag>withdrawn</Tag>;
+  return isPartlyWithdrawn(event) ? <Tag>partly withdrawn</Tag> : null;
 }

@@ -64,7 +64,10 @@ export function historySection(
 }
 
 function cellsOf({ observedAt, status, reason, score, ceiling, toolCount, drift, setAside }: HistoryEntry) {
-  const change = drift.state === 'assessed' ? drift.level : `not assessed: ${drift.reason}`;
+  const change =
+    drift.state === 'assessed'
+      ? `${drift.level}${drift.withdrawn ? ', withdrawn' : ''}`
+      : `not assessed: ${drift.reason}`;
   return [
     <Time at={observedAt} />,
     <StatusMark status={status} reason={reason} />,

@@ -24,6 +24,7 @@ import { packagesSection } from './packages.js';
 import { reuseSection } from './reuse.js';
 import { toolsSection } from './tools.js';
 import { unseenSection } from './unseen.js';
+import { WithdrawalNotice } from './withdrawal-notice.js';
 
 const RUNS_SHOWN = 60;
 
@@ -76,6 +77,7 @@ export async function serverPage(
     feed: serverApiPath(name, 'feed.atom'),
     body: (
       <>
+        <WithdrawalNotice report={report} events={events.items} corrections={corrections.items} now={now} />
         <Answer report={report} now={now} />
         <DecisionNotice name={name} decisions={site.registryDecisions} />
         <Sections sections={sections} />

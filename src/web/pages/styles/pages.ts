@@ -22,7 +22,16 @@ aside .rows { font-size: 0.875rem; }
 .counts { display: flex; flex-wrap: wrap; gap: 0.3rem 0.9rem; }
 .counts a { color: inherit; text-decoration-color: var(--edge); }
 
+/* Alerts */
+form[action="/alerts"] .filters { max-width: 40rem; margin-top: 0; }
+#alerts { margin-top: 1.5rem; }
+.alerts > li { padding: 0.8rem 0; }
+.alerts table { margin-bottom: 0; }
+.alerts tr:last-child td { border-bottom: 0; }
+
 /* A server */
+#withdrawn { margin-bottom: 1rem; overflow-y: clip; }
+#withdrawn p { margin: 0.15rem 0; }
 .answer { display: grid; grid-template-columns: 1fr 1.15fr 1.35fr 1fr; gap: 1px; margin: 0.75rem 0; border: 1px solid var(--line); border-radius: 8px; background: var(--line); overflow: hidden; }
 .answer > div { min-width: 0; padding: 0.9rem 1.1rem; background: var(--panel); font-size: 0.875rem; }
 .answer dt { color: var(--muted); font-size: 0.8125rem; font-weight: 600; }
