@@ -122,7 +122,7 @@ function Limits() {
     <>
       <ul>
         <li>What a tool really does, or returns. We read its definition and never call it.</li>
-        <li>Anything behind a sign-in. We send no credentials and register no client.</li>
+        <li>Anything behind a sign-in, unless the report says that we signed in. We register no client.</li>
         <li>What a package does after start-up, or with a network. We read no source code.</li>
         <li>What a server shows to other clients. We name ourselves, so it can tell us apart.</li>
         <li>What happens between our runs, or to the data that you send.</li>
