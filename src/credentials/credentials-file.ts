@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { messageOf } from '../common/errors.js';
+import { InputError, messageOf } from '../common/errors.js';
 import { checkFile, type FileMistake, refuseMistakes } from '../common/files/file-mistakes.js';
-import { parseFile } from '../common/files/parse-file.js';
+import { type ParsedFile, parseFile } from '../common/files/parse-file.js';
 import { readText, sourceName } from '../common/files/read-text.js';
 import { isHttpUrl } from '../common/text/http-url.js';
 import type { Environment } from '../net/index.js';
@@ -32,7 +32,7 @@ export async function readCredentials(
   path: string,
   env: Environment = process.env,
 ): Promise<UrlCredential[]> {
-  const file = parseFile(await readText(path), sourceName(path));
+  const file = parseWithoutQuoting(await readText(path), sourceName(path));
   const mistakes: FileMistake[] = [];
   const seen = new Set<string>();
   const credentials = checkFile(fileSchema, file).map((entry, index) => {
@@ -55,6 +55,16 @@ export async function readCredentials(
 /** The spelling in which a credential's URL is compared with a listing's. */
 export function exactUrl(url: string): string {
   return Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;
+}
+
+/** YAML's own errors may quote the text, which here may be a key. */
+function parseWithoutQuoting(text: string, path: string): ParsedFile {
+  try {
+    return parseFile(text, path);
+  } catch (error) {
+    const advice = 'not valid YAML; indent with spaces, and put each value in quotes';
+    throw new InputError(messageOf(error).replace(/not valid YAML \(.*/s, advice));
+  }
 }
 
 function urlProblem(url: string): string | undefined {
@@ -86,6 +96,7 @@ function expandEntry(
     const value = expand(template, 'headers', name);
     const variables = variablesIn(template, env);
     note(headerProblem(name, value), 'headers', name);
+    if (value.includes('\u00A0')) note('holds a no-break space; type a plain one', 'headers', name);
     // CI gives an empty variable for a secret that it does not have.
     if (value === '' || variables.includes('')) note('is empty, or names an empty variable', 'headers', name);
     if (headers.has(name.toLowerCase())) note('is given twice', 'headers', name);

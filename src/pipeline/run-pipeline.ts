@@ -18,7 +18,7 @@ import { syncOwnServers } from './own-servers.js';
 import { planTargets } from './plan-targets.js';
 import type { RunOptions } from './run-options.js';
 import type { RunIdentity } from './run-setting.js';
-import { noteUnlistedCredentials, runSignIns } from './sign-ins.js';
+import { noteRefusals, noteUnlistedCredentials, runSignIns } from './sign-ins.js';
 import { type SyncResult, syncSource } from './sync-source.js';
 
 /** An unfinished run older than this is dropped, as its results are too old to publish. */
@@ -44,6 +44,7 @@ export function runPipeline(store: Store, options: RunOptions = {}): Promise<Run
     await withRetries(() => saveSettings(store, options));
     const { run, sync } = await resumeOrStart(store, options);
     await observeTargets(store, run, { ...options, signInAt });
+    await withRetries(() => noteRefusals(store, run.id, signInAt));
     options.onProgress?.({ phase: 'publish' });
     const ending = await withRetries(() => conclude(store, run, options));
     await withRetries(() => (ending.heldBecause ? holdRun : publishRun)(store, run.id, ending));

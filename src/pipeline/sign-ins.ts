@@ -1,4 +1,5 @@
 import { digestText } from '../../scoring/digest.js';
+import { once } from '../../scoring/engine/once.js';
 import { InputError, messageOf } from '../common/errors.js';
 import { secretsInUrl } from '../common/secrets/index.js';
 import { exactUrl } from '../credentials/credentials-file.js';
@@ -6,7 +7,8 @@ import { credentialsFor, type UrlCredential } from '../credentials/index.js';
 import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
 import { netError } from '../net/index.js';
 import type { SignIn } from '../probes/index.js';
-import type { RunTarget } from '../store/runs/targets.js';
+import { gatedUrls, type RunTarget } from '../store/runs/targets.js';
+import type { Store } from '../store/store.js';
 import type { RunOptions } from './run-options.js';
 
 /** A function is called for each run, so that a changed key needs no restart. */
@@ -61,6 +63,12 @@ export function noteUnlistedCredentials(targets: readonly RunTarget[], options: 
   }
 }
 
+/** Tells the run of the refusals that its workers met, or that came before it was resumed. */
+export async function noteRefusals(store: Store, runId: number, signInAt: SignInAt): Promise<void> {
+  if (!signInAt) return;
+  for (const url of await gatedUrls(store, runId)) if (URL.canParse(url)) signInAt(url)?.onRefused?.();
+}
+
 class SignIns {
   readonly #options: SignInOptions;
   readonly #byUrl = new Map<string, SignIn>();
@@ -86,11 +94,12 @@ class SignIns {
     const secrets = this.#secretsByOrigin.get(found.origin) ?? [];
     this.#secretsByOrigin.set(found.origin, secrets);
     secrets.push(...parts, ...secretsOfTarget(target, { urlIsPublic: true }).secrets);
-    const onRefused = () =>
+    const onRefused = once(() =>
       onNotice?.(
         `${shown} did not accept its credential, and is reported as gated: the credential is wrong or ` +
           'has expired, or the URL redirects, and no credential follows a redirect',
-      );
+      ),
+    );
     this.#byUrl.set(url, { credentials: notingTokens(target, secrets).credentials, secrets, onRefused });
   }
 

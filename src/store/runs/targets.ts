@@ -146,6 +146,15 @@ export async function markFailedOnce(
     .execute();
 }
 
+/** The remotes that asked for credentials, of the servers that an unfinished run has found gated. */
+export async function gatedUrls(store: Store, runId: number): Promise<string[]> {
+  const { rows } = await sql<{ url: string }>`select endpoint->'listed'->>'url' as url
+    from staged_results, json_array_elements(current_row->'endpoints') as endpoint
+    where run_id = ${runId} and status = 'auth_required' and endpoint->>'status' = 'auth_required'
+      and endpoint->'listed'->>'kind' = 'remote'`.execute(store.db);
+  return rows.map(({ url }) => url);
+}
+
 export async function runProgress(store: Store, runId: number): Promise<{ done: number; total: number }> {
   const { rows } = await sql<{ done: number; total: number }>`select
     (select count(*)::int from staged_results where run_id = ${runId}) as done,

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readOwnServers } from '../../../src/catalog/own-servers-file.js';
 import { getReport } from '../../../src/store/current-reports.js';
 import { createApp } from '../../../src/web/index.js';
@@ -6,7 +6,7 @@ import { tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';
 import { mockServer } from '../../support/mock-server.js';
 import { runNight, storedEvents } from '../../support/pipeline.js';
-import { describeEachStore } from '../../support/stores.js';
+import { useStore } from '../../support/stores.js';
 
 const SHELL = { name: 'run_shell', description: 'Runs a shell command.', inputSchema: { type: 'object' } };
 const rowsOf = (urls) => Object.entries(urls).map(([name, url]) => registryRow(name, { url }));
@@ -18,7 +18,8 @@ const own = (urls) =>
     ),
   );
 
-describeEachStore("an operator's own servers", (held) => {
+describe("an operator's own servers", () => {
+  const held = useStore();
   const report = (name) => getReport(held.store, name);
 
   it("stay beside the registry's, and alone may be at a private address", async () => {

@@ -88,7 +88,7 @@ describe('a credential', () => {
     const { notices, report } = await night(registryOf({ 'a/ours': old }), { credentials });
     expect(signedPaths(server)).toEqual(['/old']);
     expect(report).toMatchObject({ status: 'auth_required', signedIn: false });
-    expect(notices).toContain(`${old} did not accept its credential`);
+    expect(notices.split(`${old} did not accept its credential`)).toHaveLength(2);
     expect(notices).toContain(`no listing has exactly the URL ${server.url}/,`);
   });
 
@@ -142,6 +142,16 @@ describe('a credential', () => {
     expect(JSON.stringify((await night(registry)).report)).not.toContain(SHELL.name);
   });
 
+  it.skipIf(!hasPostgres)('is named to the run when a worker is refused', async () => {
+    const { url } = await mockServer({ oauth: true });
+    await workerFor([...held.flags, '--credentials', tempFile('credentials.json', keyFor(url))]);
+    const { notices } = await night(registryOf({ 'a/ours': url }), {
+      workers: true,
+      credentials: keyFor(url),
+    });
+    expect(notices).toContain(`${url} did not accept its credential`);
+  });
+
   it.skipIf(!hasPostgres)("is a worker's own, and to lack it is our fault", async () => {
     const server = await mockServer({ oauth: { token: KEY }, instructions: KEY });
     const extra = await mockServer();
@@ -171,6 +181,9 @@ describe('the credentials file', () => {
     [[{ url, headers: { Authorization: `Bearer \${EMPTY}` } }], 'names an empty variable'],
     [[{ url, headers: { 'X-Key': `${KEY}\n${KEY}` } }], 'holds a line break'],
     [[{ url, headers: { [`Authorization: ${KEY}`]: '' } }], "not a header's name"],
+    [[{ url, headers: { Authorization: `Bearer\u00A0${KEY}` } }], 'no-break space'],
+    [`- url: ${url}\n  headers:\n    X-Key: *${KEY}`, 'not valid YAML'],
+    [`- url: ${url}\n  headers:\n    X-Key: |${KEY}`, 'line 3'],
     [[{ url, header: { 'X-Key': KEY } }], '[0].header: unknown key'],
     [[{ url: `https://me:${KEY}@mcp.example.com/mcp` }], 'must hold no password'],
     [[{ url: `mcp.example.com/${KEY}` }], 'must be a URL'],

@@ -8,106 +8,103 @@ import { tempFile } from '../../support/files.js';
 import { registryRow, startMockRegistry } from '../../support/mock-registry.js';
 import { startMockServer } from '../../support/mock-server.js';
 import { runNight } from '../../support/pipeline.js';
-import { describeEachStore, storePlace } from '../../support/stores.js';
+import { storePlace, useStore } from '../../support/stores.js';
 import { until } from '../../support/time.js';
 
 const TOKEN = 'site-0123456789abcdef';
 const METRICS_TOKEN = 'metrics-0123456789abcdef';
 const bearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
 
-describeEachStore(
-  'a private site',
-  (held) => {
-    const warningsOf = async (options) => {
-      const warnings = [];
-      const log = { warn: (_fields, message) => warnings.push(message) };
-      await warnOfExposure(held.store, options, { willSignIn: false, signal: AbortSignal.abort(), log });
-      return warnings.length;
+describe('a private site', () => {
+  const held = useStore(undefined, { keep: true });
+  const warningsOf = async (options) => {
+    const warnings = [];
+    const log = { warn: (_fields, message) => warnings.push(message) };
+    await warnOfExposure(held.store, options, { willSignIn: false, signal: AbortSignal.abort(), log });
+    return warnings.length;
+  };
+  let warningsBeforeSigningIn = Number.NaN;
+  beforeAll(async () => {
+    const server = await startMockServer();
+    const { url } = server;
+    const rows = [registryRow('a/good', { url }), registryRow('a/other', { url }), registryRow('a/unseen')];
+    const registry = await startMockRegistry({ rows });
+    await runNight(held.store, registry.url, { probe: false });
+    warningsBeforeSigningIn = await warningsOf({ host: '0.0.0.0' });
+    await runNight(held.store, registry.url, {
+      credentials: [{ url, headers: { 'X-Key': 'k-12345678' } }],
+    });
+    await Promise.all([server.close(), registry.close()]);
+  });
+
+  it('answers no route but its health and assets without the token', async () => {
+    const app = createApp(held.store, { token: TOKEN });
+    const open = [];
+    for (const { method, path } of [...app.routes, { method: 'POST', path: '/mcp' }]) {
+      const address = path.replace(/:name(\{.*\})?/, 'a%2Fgood');
+      for (const given of [{}, bearer(`${TOKEN}x`)]) {
+        const { status } = await app.request(address, { ...given, method: method.replace('ALL', 'GET') });
+        if (status !== 401) open.push(path);
+      }
+    }
+    expect(new Set(open.map((path) => path.split('/')[1]))).toEqual(new Set(['healthz', 'assets']));
+  });
+
+  it('lets in a program and a browser, and lets no shared cache keep their answers', async () => {
+    const app = createApp(held.store, { token: TOKEN });
+    const challengeOf = async (path, accept) =>
+      (await app.request(path, { headers: { accept } })).headers.get('www-authenticate');
+    expect(await challengeOf('/', 'text/html')).toMatch(/^Basic /);
+    expect(await challengeOf('/v1/stats', '*/*')).toMatch(/^Bearer /);
+    const basic = { headers: { authorization: `Basic ${btoa(`anyone:${TOKEN}`)}` } };
+    for (const path of ['/servers/a/good', '/v1/servers/a/good', '/v1/servers/a/good/badge.svg']) {
+      for (const given of [basic, bearer(TOKEN)]) {
+        const { status, headers } = await app.request(path, given);
+        expect([status, headers.get('cache-control')]).toEqual([200, 'private, no-cache']);
+      }
+    }
+  });
+
+  it('warns of signed-in reports only where others could read them', async () => {
+    const exposed = [{ host: '0.0.0.0' }, { publicUrl: 'https://assay.example.com' }, { trustProxy: 1 }];
+    const safe = [{}, { host: '::1' }, { host: '0.0.0.0', token: TOKEN }];
+    expect(await Promise.all([...exposed, ...safe].map(warningsOf))).toEqual([1, 1, 1, 0, 0, 0]);
+    expect(warningsBeforeSigningIn).toBe(0);
+  });
+
+  it('allows and denies servers by name in its registry, and shows why', async () => {
+    const decisions = {
+      allow: [{ name: 'a/unseen', reason: 'We build it.' }],
+      deny: [{ name: 'a/good', reason: 'No <b>contract</b>.' }],
     };
-    let warningsBeforeSigningIn = Number.NaN;
-    beforeAll(async () => {
-      const server = await startMockServer();
-      const { url } = server;
-      const rows = [registryRow('a/good', { url }), registryRow('a/other', { url }), registryRow('a/unseen')];
-      const registry = await startMockRegistry({ rows });
-      await runNight(held.store, registry.url, { probe: false });
-      warningsBeforeSigningIn = await warningsOf({ host: '0.0.0.0' });
-      await runNight(held.store, registry.url, {
-        credentials: [{ url, headers: { 'X-Key': 'k-12345678' } }],
-      });
-      await Promise.all([server.close(), registry.close()]);
-    });
+    const appWith = (registryDecisions) =>
+      createApp(held.store, { registryFilter: { status: ['live'] }, registryDecisions });
+    const rowsOf = async (app, query = '') =>
+      (await (await app.request(`/v0.1/servers${query}`)).json()).servers;
+    const namesOf = async (app) => (await rowsOf(app)).map(({ server }) => server.name);
+    const startedAt = new Date(Date.now() - 1).toISOString();
+    const app = appWith(await readDecisions(tempFile('decisions.json', decisions)));
 
-    it('answers no route but its health and assets without the token', async () => {
-      const app = createApp(held.store, { token: TOKEN });
-      const open = [];
-      for (const { method, path } of [...app.routes, { method: 'POST', path: '/mcp' }]) {
-        const address = path.replace(/:name(\{.*\})?/, 'a%2Fgood');
-        for (const given of [{}, bearer(`${TOKEN}x`)]) {
-          const { status } = await app.request(address, { ...given, method: method.replace('ALL', 'GET') });
-          if (status !== 401) open.push(path);
-        }
-      }
-      expect(new Set(open.map((path) => path.split('/')[1]))).toEqual(new Set(['healthz', 'assets']));
+    expect(await namesOf(appWith(undefined))).toEqual(['a/good', 'a/other']);
+    expect(await namesOf(app)).toEqual(['a/other', 'a/unseen']);
+    expect(await namesOf(appWith({ ...decisions, onlyAllowed: true }))).toEqual(['a/unseen']);
+    const [denied, , allowed] = await rowsOf(app, `?updated_since=${startedAt}`);
+    expect(Object.values(denied._meta)).toMatchObject([
+      { status: 'deleted', statusMessage: expect.stringContaining('No <b>contract</b>.') },
+      { decision: { verdict: 'denied' } },
+    ]);
+    expect(allowed._meta['mcp-assay/result'].decision).toEqual({
+      verdict: 'allowed',
+      reason: 'We build it.',
     });
-
-    it('lets in a program and a browser, and lets no shared cache keep their answers', async () => {
-      const app = createApp(held.store, { token: TOKEN });
-      const challengeOf = async (path, accept) =>
-        (await app.request(path, { headers: { accept } })).headers.get('www-authenticate');
-      expect(await challengeOf('/', 'text/html')).toMatch(/^Basic /);
-      expect(await challengeOf('/v1/stats', '*/*')).toMatch(/^Bearer /);
-      const basic = { headers: { authorization: `Basic ${btoa(`anyone:${TOKEN}`)}` } };
-      for (const path of ['/servers/a/good', '/v1/servers/a/good', '/v1/servers/a/good/badge.svg']) {
-        for (const given of [basic, bearer(TOKEN)]) {
-          const { status, headers } = await app.request(path, given);
-          expect([status, headers.get('cache-control')]).toEqual([200, 'private, no-cache']);
-        }
-      }
+    const refusal = await app.request('/v0.1/servers/a%2Fgood/versions/latest');
+    expect(await refusal.json()).toMatchObject({
+      status: 404,
+      detail: expect.stringContaining('contract'),
     });
-
-    it('warns of signed-in reports only where others could read them', async () => {
-      const exposed = [{ host: '0.0.0.0' }, { publicUrl: 'https://assay.example.com' }, { trustProxy: 1 }];
-      const safe = [{}, { host: '::1' }, { host: '0.0.0.0', token: TOKEN }];
-      expect(await Promise.all([...exposed, ...safe].map(warningsOf))).toEqual([1, 1, 1, 0, 0, 0]);
-      expect(warningsBeforeSigningIn).toBe(0);
-    });
-
-    it('allows and denies servers by name in its registry, and shows why', async () => {
-      const decisions = {
-        allow: [{ name: 'a/unseen', reason: 'We build it.' }],
-        deny: [{ name: 'a/good', reason: 'No <b>contract</b>.' }],
-      };
-      const appWith = (registryDecisions) =>
-        createApp(held.store, { registryFilter: { status: ['live'] }, registryDecisions });
-      const rowsOf = async (app, query = '') =>
-        (await (await app.request(`/v0.1/servers${query}`)).json()).servers;
-      const namesOf = async (app) => (await rowsOf(app)).map(({ server }) => server.name);
-      const startedAt = new Date(Date.now() - 1).toISOString();
-      const app = appWith(await readDecisions(tempFile('decisions.json', decisions)));
-
-      expect(await namesOf(appWith(undefined))).toEqual(['a/good', 'a/other']);
-      expect(await namesOf(app)).toEqual(['a/other', 'a/unseen']);
-      expect(await namesOf(appWith({ ...decisions, onlyAllowed: true }))).toEqual(['a/unseen']);
-      const [denied, , allowed] = await rowsOf(app, `?updated_since=${startedAt}`);
-      expect(Object.values(denied._meta)).toMatchObject([
-        { status: 'deleted', statusMessage: expect.stringContaining('No <b>contract</b>.') },
-        { decision: { verdict: 'denied' } },
-      ]);
-      expect(allowed._meta['mcp-assay/result'].decision).toEqual({
-        verdict: 'allowed',
-        reason: 'We build it.',
-      });
-      const refusal = await app.request('/v0.1/servers/a%2Fgood/versions/latest');
-      expect(await refusal.json()).toMatchObject({
-        status: 404,
-        detail: expect.stringContaining('contract'),
-      });
-      expect(await (await app.request('/servers/a/good')).text()).toContain('No &lt;b&gt;contract');
-    });
-  },
-  { keep: true },
-);
+    expect(await (await app.request('/servers/a/good')).text()).toContain('No &lt;b&gt;contract');
+  });
+});
 
 describe('assay serve', () => {
   it('reads its tokens from a file and a variable, and gives /metrics its own', async () => {
