@@ -22,7 +22,7 @@ export const PACKAGE_OUTCOME_WORDS: Readonly<Record<PackageOutcome, string>> = {
   timed_out: 'did not answer the handshake in time',
   known_malware: 'was not started, because it matches a record of malware',
   unsupported: 'is of a kind that we do not install',
-  no_sandbox: 'was not started, because this machine has no sandbox for it',
+  no_sandbox: 'was not started, because there was no sandbox to run it in',
 };
 
 export function packageFindings(observation: Observation, endpoint: ProbedEndpoint): Finding[] {

@@ -24,11 +24,19 @@ const ran = (result, output, behaviour = QUIET) => ({
 const RECORDS = {
   started: { tries: [{ ...startTry([], 'exited'), lastOutput: 'PARKS_KEY is not set' }, startTry([KEY])] },
   needs_configuration: ran('exited', 'Error: PARKS_KEY is not a valid key'),
-  needs_network: ran('exited', 'getaddrinfo EAI_AGAIN api.example.com', { ...QUIET, hosts: ['api.example.com'] }),
+  needs_network: ran('exited', 'getaddrinfo EAI_AGAIN api.example.com', {
+    ...QUIET,
+    hosts: ['api.example.com'],
+  }),
   install_script_failed: ran('exited', 'postinstall: could not download the binary'),
-  not_installable: { fault: 'theirs', detail: 'version 1.0.0 is not in the registry', facts: null, advisories: null },
+  not_installable: {
+    fault: 'theirs',
+    detail: 'version 1.0.0 is not in the registry',
+    facts: null,
+    advisories: null,
+  },
   exited: ran('exited', 'TypeError: parks is not a function'),
-  timed_out: ran('timed_out', undefined),
+  timed_out: ran('timed_out', undefined, { ...QUIET, incomplete: 'the trace was cut short' }),
   known_malware: { advisories: [advisory({ id: 'MAL-2026-1', kind: 'malware' })] },
   unsupported: { type: 'nuget', detail: 'nuget packages are not installed', facts: null, advisories: null },
   no_sandbox: { detail: 'bubblewrap is not installed', facts: null, advisories: null },

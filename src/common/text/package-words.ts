@@ -113,13 +113,15 @@ function cut(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
-function behaviourRows({ tries, hosts, programs, decoys }: PackageReport): PackageRow[] {
+function behaviourRows({ tries, hosts, programs, decoys, incomplete }: PackageReport): PackageRow[] {
   if (tries.length === 0) return [{ label: 'Behaviour', text: 'Unknown: we did not run it.' }];
   const touched = decoys.map(({ how, path, quote }) => `${how} ${visibleLine(path, 200)}: ${quoted(quote)}`);
+  const none = (words: string) => (incomplete ? 'Unknown: we saw none, but may have missed some.' : words);
   return [
-    listRow('Hosts', hosts, 'None looked up or dialled.'),
-    listRow('Programs', programs, 'None started.'),
-    listRow('Decoy credentials', touched, 'None opened or echoed.'),
+    ...(incomplete ? [{ label: 'Not fully watched', text: sentence(visibleLine(incomplete)) }] : []),
+    listRow('Hosts', hosts, none('None looked up or dialled.')),
+    listRow('Programs', programs, none('None started.')),
+    listRow('Decoy credentials', touched, none('None opened or echoed.')),
   ];
 }
 
@@ -184,7 +186,12 @@ export function basisSentence({ basis, package: best, packages = [], listing }: 
     return `The package${best ? ` ${packageTitle(best)}` : ''}, as it started in a sandbox.${others}`;
   }
   const count = listing?.packages.length ?? 0;
-  if (count === 0) return 'Its remote, as it answered us.';
+  const remotes = listing?.remotes.length ?? 0;
+  const seen =
+    remotes > 1
+      ? `The best of its ${remotes} remotes. The risk is taken over all whose tools we saw.`
+      : 'Its remote, as it answered us.';
+  if (count === 0) return seen;
   const rest = packages.length > 0 ? 'reported separately' : 'which we did not run';
-  return `Its remote, as it answered us. That says nothing of its ${count > 1 ? 'packages' : 'package'}, ${rest}.`;
+  return `${seen} That says nothing of its ${count > 1 ? 'packages' : 'package'}, ${rest}.`;
 }

@@ -75,6 +75,12 @@ export function statusWords(status: Status, reason?: string | null): StatusWordi
   return specific ?? STATUS_WORDS[status];
 }
 
+/** How a server that is now down was when it last answered. A gated server's score is not one to compare. */
+export function lastSeenClause({ status, score }: { status: Status; score: number | null }): string {
+  if (status === 'auth_required') return 'it asked for sign-in';
+  return `it was ${STATUS_WORDS[status].label}${score === null ? '' : ` and scored ${score}`}`;
+}
+
 /** A failure's cause as a clause. Anything else comes back as it is, and may be a stranger's text. */
 export function causeWords(cause: string): string {
   return lookUp(CAUSE_WORDS, cause) ?? cause;

@@ -12,6 +12,7 @@ export {
 } from './events.js';
 export { getHistory, type HistoryEntry } from './history.js';
 export { listIndexable, listIndexableParts } from './indexable.js';
+export { getLastSeenReport, type LastSeen, type LastSeenReport, withLastSeen } from './last-seen.js';
 export {
   getSummary,
   LOOKUP_KINDS,

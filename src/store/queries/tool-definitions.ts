@@ -1,3 +1,4 @@
+import type { Observation } from '../../../scoring/observation/observation.js';
 import { listOf } from '../../../scoring/observation/read-list.js';
 import type { Report } from '../../../scoring/report.js';
 import { getReplayBundle } from '../current-reports.js';
@@ -11,10 +12,16 @@ export async function getToolDefinitions(store: Store, report: Report): Promise<
   if (report.tools === null) return null;
   const observation = (await getReplayBundle(store, report.name))?.observation;
   if (observation?.observedAt !== report.observedAt) return null;
+  return definitionsIn(observation, report);
+}
+
+/** The same, from the report's own observation. */
+export function definitionsIn(observation: Observation, report: Report): unknown[] | null {
   for (const endpoint of observation.endpoints) {
-    const tools =
-      endpoint.probed && endpoint.url === report.url ? listOf(endpoint.probes, 'tools') : undefined;
-    if (tools?.state === 'ok' && tools.value.items.length === report.tools.length) return tools.value.items;
+    if (!endpoint.probed || endpoint.url !== report.url) continue;
+    if (endpoint.package && endpoint.package.identifier !== report.package?.identifier) continue;
+    const tools = listOf(endpoint.probes, 'tools');
+    if (tools.state === 'ok' && tools.value.items.length === report.tools?.length) return tools.value.items;
   }
   return null;
 }

@@ -53,7 +53,9 @@ export function withExamples(document: OpenApiDocument, origin: string, server =
       return example === undefined ? blank : nameInPath(String(real(example)));
     });
     const bodySchema = requestBody?.content[JSON_TYPE]?.schema;
-    const body = bodySchema && JSON.stringify(exampleOf(bodySchema), (_key, value) => real(value));
+    const body =
+      bodySchema &&
+      JSON.stringify(exampleOf(bodySchema), (_key, value) => real(value), 1)?.replace(/\n */g, ' ');
     const samples = queries.map((query) => {
       const pairs = Object.entries(query).map(([key, value]) => `${key}=${inQuery(String(real(value)))}`);
       const url = origin + filled + (pairs.length > 0 ? `?${pairs.join('&')}` : '');

@@ -1,6 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { NOTICES } from '../../store/events.js';
-import { ALERTS, getSummary, listEvents, MAX_PAGE_SIZE } from '../../store/queries/index.js';
+import { ALERTS, getSummary, listEvents, MAX_PAGE_SIZE, withLastSeen } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';
 import { renderFeed } from '../feeds/atom.js';
@@ -51,7 +51,8 @@ const serverFeedRoute = createRoute({
 
 export function addFeedRoutes(app: OpenAPIHono, store: Store, { now, originOf }: SiteOptions): void {
   app.openapi(badgeRoute, async (c) => {
-    const server = await getSummary(store, c.req.valid('param').name, now());
+    const summary = await getSummary(store, c.req.valid('param').name, now());
+    const [server] = await withLastSeen(store, summary ? [summary] : []);
     if (server) return send(c, SVG + UTF8, renderBadge(server), CACHE_LONGER);
     return c.body(renderBadge(null), 404, { 'content-type': SVG + UTF8, 'cache-control': 'no-store' });
   });

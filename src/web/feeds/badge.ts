@@ -1,7 +1,7 @@
 import type { Band } from '../../../scoring/report.js';
 import { statusWords } from '../../common/text/status-words.js';
 import { xml } from '../../common/text/xml.js';
-import type { ServerSummary } from '../../store/queries/index.js';
+import type { LastSeen, ServerSummary } from '../../store/queries/index.js';
 
 const LABEL = 'MCP assay';
 const PADDING = 6;
@@ -22,13 +22,15 @@ function badgeText(server: ServerSummary | null): string {
 }
 
 /** The SVG of a server's badge, or of one that we do not know. It holds no stranger's text. */
-export function renderBadge(server: ServerSummary | null): string {
-  const text = badgeText(server);
+export function renderBadge(server: (ServerSummary & { lastSeen?: LastSeen }) | null): string {
+  const headline = badgeText(server);
+  const lastSeen = server?.delistedAt ? undefined : server?.lastSeen;
+  const text = headline + (lastSeen ? `, last seen ${lastSeen.observedAt.slice(0, 10)}` : '');
   const band = server?.status === 'live' && !server.stale && !server.delistedAt ? server.band : null;
   const [left, right] = [widthOf(LABEL) + 2 * PADDING, widthOf(text) + 2 * PADDING];
   const width = left + right;
   return xml`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="20" viewBox="0 0 ${width} 20" role="img" aria-label="${LABEL}: ${text}">
-<title>${LABEL}: ${text}</title>
+<title>${LABEL}: ${headline}</title>
 <clipPath id="corners"><rect width="${width}" height="20" rx="3"/></clipPath>
 <g clip-path="url(#corners)">
 <rect width="${left}" height="20" fill="${LABEL_COLOUR}"/>

@@ -23,6 +23,8 @@ export interface SitePage {
   readonly path?: keyof typeof NAVIGATION;
   /** Default: the feed of all alerts. */
   readonly feed?: string;
+  /** Asks search engines to leave it out. */
+  readonly noIndex?: boolean;
 }
 
 export function sendPage(c: Context, page: SitePage): Response {
@@ -34,7 +36,7 @@ export function renderPage(page: SitePage): string {
   return visibleText(`<!doctype html>${<Layout {...page} />}`);
 }
 
-function Layout({ title, description, body, path, feed = '/v1/feed.atom' }: SitePage) {
+function Layout({ title, description, body, path, noIndex, feed = '/v1/feed.atom' }: SitePage) {
   return (
     <html lang="en">
       <head>
@@ -42,6 +44,7 @@ function Layout({ title, description, body, path, feed = '/v1/feed.atom' }: Site
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="color-scheme" content="light dark" />
         <meta name="description" content={visibleLine(description, 300)} />
+        {noIndex && <meta name="robots" content="noindex" />}
         <title>{`${visibleLine(title, 200)} · MCP assay`}</title>
         <link rel="stylesheet" href={ASSETS.stylesheet.href} />
         <link rel="icon" href={ASSETS.icon.href} />

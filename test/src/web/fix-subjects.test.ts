@@ -16,6 +16,11 @@ it('the page names every tool beside its fix, as text', () => {
   expect(html).not.toContain('<b>');
 });
 
+it('the page names examples for a stored fix that lists no tools', () => {
+  const fixes = report.fixes.map(({ subjects: _subjects, ...fix }) => fix);
+  expect(String(onPage({ ...report, fixes }).body)).toContain(`<code>${names[0]}</code>`);
+});
+
 it('the terminal names the first tools, and all of them when verbose', () => {
   const colors = new Proxy({}, { get: () => String });
   const [short, verbose] = [false, true].map((verbose) =>

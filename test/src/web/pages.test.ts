@@ -116,6 +116,36 @@ describe('the examples of the API', () => {
   });
 });
 
+/** Runs in the page. Returns what axe finds, and how far the page is wider than its window. */
+async function inspect(tags) {
+  const { scrollWidth, clientWidth } = document.documentElement;
+  const options = { resultTypes: ['violations'], preload: false };
+  const run = async (context, more) =>
+    (await globalThis.axe.run(context, { ...options, ...more })).violations;
+  // Contrast is most of axe's time. Colours follow from tags and classes alone, so one text of each kind tells all.
+  const kindOf = (element) =>
+    element
+      ? `${kindOf(element.parentElement)} ${element.tagName}.${element.getAttribute('class')}.${element.ariaCurrent}`
+      : '';
+  const texts = [...document.body.querySelectorAll('*')].filter(
+    (element) =>
+      element.checkVisibility() &&
+      [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.textContent.trim()),
+  );
+  const samples = [...new Map(texts.map((element) => [kindOf(element), element])).values()];
+  const violations = [
+    ...(await run(document, {
+      runOnly: { type: 'tag', values: tags },
+      rules: { 'color-contrast': { enabled: false } },
+    })),
+    ...(await run(samples, { runOnly: ['color-contrast'] })),
+  ];
+  return {
+    overflow: scrollWidth - clientWidth,
+    violations: violations.map(({ id, nodes }) => `${id} at ${nodes[0].html}`),
+  };
+}
+
 describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () => {
   let browser = null;
   let server = null;
@@ -148,18 +178,7 @@ describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () =
     for (const [view, { viewport, colorScheme }] of Object.entries(VIEWS)) {
       await tab.setViewportSize(viewport);
       await tab.emulateMedia({ colorScheme });
-      const { violations, overflow } = await tab.evaluate(async (values) => {
-        const overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
-        const result = await globalThis.axe.run({
-          runOnly: { type: 'tag', values },
-          resultTypes: ['violations'],
-          preload: false,
-        });
-        return {
-          overflow,
-          violations: result.violations.map(({ id, nodes }) => `${id} at ${nodes[0].html}`),
-        };
-      }, WCAG);
+      const { violations, overflow } = await tab.evaluate(inspect, WCAG);
       faults.push(...violations.map((violation) => `${view}: ${violation}`));
       if (overflow > 0) faults.push(`${view}: ${overflow}px too wide`);
     }
@@ -188,6 +207,16 @@ describe.skipIf(!CHROMIUM && !process.env.ASSAY_REQUIRE_ALL)('in Chromium', () =
       expect(box.y + box.height, String(words)).toBeLessThan(VIEWS.desktop.viewport.height);
     }
     await page.close();
+  });
+
+  it('a keyboard selects a snippet, and nothing else', async () => {
+    await tab.goto(serverPage('gated'));
+    await tab.locator('nav[aria-label="On this page"] a').last().focus();
+    await tab.keyboard.press('Tab');
+    await tab.keyboard.press('ControlOrMeta+A');
+    expect(await tab.evaluate(() => String(getSelection()))).toBe(
+      `assay check ${site.urlOf('com.example/gated')} --header 'Authorization: Bearer TOKEN'`,
+    );
   });
 
   it("a stranger's text stays text, even without the CSP", async () => {

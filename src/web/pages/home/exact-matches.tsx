@@ -6,6 +6,7 @@ import {
   lookUpServers,
   type SearchRequest,
   type ServerSummary,
+  withLastSeen,
 } from '../../../store/queries/index.js';
 import type { Store } from '../../../store/store.js';
 import { ServerLink } from '../parts/text.js';
@@ -26,7 +27,11 @@ export async function exactMatches(store: Store, search: SearchRequest, now: Dat
     kindsOf(value).map((by) => ({ by, value })),
     now,
   );
-  const servers = new Map(results.flatMap(({ servers }) => servers).map((one) => [one.name, one]));
+  // What we last saw is of a whole listing, so it is not given for one address or package.
+  const found = await Promise.all(
+    results.map(({ by, servers }) => (by === 'name' ? withLastSeen(store, servers) : servers)),
+  );
+  const servers = new Map(found.flat().map((one) => [one.name, one]));
   return Promise.all(
     [...servers.values()].map(async (server) => ({
       server,

@@ -6,6 +6,7 @@ import {
   type SearchRequest,
   type SearchResult,
   searchServers,
+  withLastSeen,
 } from '../../../store/queries/index.js';
 import type { Store } from '../../../store/store.js';
 import { searchQuerySchema } from '../../api/search-query.js';
@@ -29,7 +30,10 @@ export async function homePage(store: Store, query: Record<string, string[]>, no
     listEvents(store, { alerts: ['escalation'], limit: ESCALATIONS_SHOWN }),
   ]);
   const { items, nextCursor } = result;
-  const others = items.filter(({ name }) => !exact.some(({ server }) => server.name === name));
+  const others = await withLastSeen(
+    store,
+    items.filter(({ name }) => !exact.some(({ server }) => server.name === name)),
+  );
   const { cursor, sort, limit, ...filters } = search;
   const isFiltered = queryOf(filters) !== '';
 

@@ -1,8 +1,10 @@
+import { isDead } from '../../../../scoring/status.js';
 import { BAND_COLORS } from '../../../common/text/colors.js';
+import { lastSeenClause } from '../../../common/text/status-words.js';
 import { counted, percent } from '../../../common/text/wording.js';
-import type { FoundServer, ServerSummary } from '../../../store/queries/index.js';
+import type { FoundServer, LastSeen, ServerSummary } from '../../../store/queries/index.js';
 import { RiskTag, StatusMark, Tag } from '../parts/marks.js';
-import { Name, ServerLink, Theirs } from '../parts/text.js';
+import { Name, ServerLink, Theirs, Time } from '../parts/text.js';
 
 export function ServerList({ servers }: { servers: readonly (ServerSummary | FoundServer)[] }) {
   return (
@@ -52,12 +54,18 @@ function MatchedTools({ tools: [best, ...others] }: { tools: FoundServer['matche
   );
 }
 
-function Labels({ server }: { server: ServerSummary }) {
+function Labels({ server }: { server: ServerSummary & { lastSeen?: LastSeen } }) {
   const { status, reason, toolCount, risk, capabilities, stale, delistedAt, toolsComplete } = server;
   return (
     <p class="labels">
       <StatusMark status={status} reason={reason} />{' '}
-      <span class="muted">{toolCount === null ? 'tools not seen' : counted(toolCount, 'tool')}</span>{' '}
+      {server.lastSeen ? (
+        <span class="muted">
+          Last seen <Time at={server.lastSeen.observedAt} />, when {lastSeenClause(server.lastSeen)}
+        </span>
+      ) : (
+        <span class="muted">{toolCount === null ? 'tools not seen' : counted(toolCount, 'tool')}</span>
+      )}{' '}
       {capabilities && <RiskTag risk={risk} />}
       {capabilities?.map((capability) => (
         <Tag>{capability}</Tag>
@@ -69,9 +77,9 @@ function Labels({ server }: { server: ServerSummary }) {
   );
 }
 
-/** A gated server's score covers only its sign-in, so it is not shown beside the others. */
-function Score({ server: { score, ceiling, coverage, band } }: { server: ServerSummary }) {
-  if (score === null || band === null) {
+/** A gated server's score covers only its sign-in, and a dead one's its listing, so neither is shown beside the others. */
+function Score({ server: { status, score, ceiling, coverage, band } }: { server: ServerSummary }) {
+  if (score === null || band === null || isDead(status)) {
     return <p class="score muted">{score === null ? 'no score' : 'not ranked'}</p>;
   }
   return (

@@ -83,6 +83,11 @@ function RouteEntry({ route }: { route: Route }) {
         <Snippet text={source} label={`Example of ${method} ${path}`} />
       ))}
       <FieldTable noun="Parameter" fields={given} />
+      {Object.entries(requestBody?.content ?? {}).map(([type, { schema }]) => (
+        <p>
+          The body is <code>{type}</code>: {typeOf(schema)}.
+        </p>
+      ))}
       <FieldTable noun="Field of the body" fields={fieldsIn(requestBody?.content)} />
       <ul class="responses small">
         {Object.entries(responses).map(([status, { description, content }]) => (

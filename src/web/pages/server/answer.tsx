@@ -1,29 +1,32 @@
 import type { Child } from 'hono/jsx';
 import { MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { Report } from '../../../../scoring/report.js';
+import { isDead } from '../../../../scoring/status.js';
 import { BAND_COLORS, RISK_COLORS } from '../../../common/text/colors.js';
 import { basisSentence } from '../../../common/text/package-words.js';
-import {
-  capSentence,
-  carriedSentence,
-  riskSentences,
-  signInSentence,
-  staleSentence,
-  statusSentence,
-} from '../../../common/text/report-words.js';
-import { counted, percent } from '../../../common/text/wording.js';
+import { carriedSentence, riskSentences, statusSentence } from '../../../common/text/report-words.js';
+import { lastSeenClause } from '../../../common/text/status-words.js';
+import { counted, listed, percent } from '../../../common/text/wording.js';
 import { Bar } from '../parts/bars.js';
 import { BandTag, StatusMark, Tag } from '../parts/marks.js';
 import { Name, Theirs, Time } from '../parts/text.js';
+import { Notices } from './notices.js';
 
 const HOUR_MS = 60 * 60 * 1000;
 
-type Published = Report & { readonly delistedAt?: string };
+interface AnswerProps {
+  readonly report: Report;
+  /** For a server that is down, the report of when it last answered. */
+  readonly lastSeen?: Report;
+  readonly now: Date;
+}
 
 /** The first screen: status, score, what the tools can do, and when we looked. */
-export function Answer({ report, now }: { report: Published; now: Date }) {
-  const { name, listing, url, server, status, reason, risk, tools } = report;
-  const isProbed = status !== 'not_probed';
+export function Answer({ report, lastSeen, now }: AnswerProps) {
+  const { name, listing, url, server, status, reason, delistedAt, stale } = report;
+  const isEarlier = stale || delistedAt !== undefined;
+  // A package that cannot be installed may have a risk of its own, which an older report must not hide.
+  const toolsSeen = lastSeen?.tools && report.risk === 'unknown' ? lastSeen : report;
   return (
     <>
       <div class="lead">
@@ -43,52 +46,33 @@ export function Answer({ report, now }: { report: Published; now: Date }) {
       </div>
       <Notices report={report} />
       <dl class="answer">
-        <Cell title="Status" headline={<StatusMark status={status} reason={reason} />}>
+        <Cell
+          title={isEarlier && status !== 'throttled' ? 'Last known status' : 'Status'}
+          headline={<StatusMark status={status} reason={reason} />}
+        >
           <p>{statusSentence(report)}</p>
-          {server && (
+          {server && status !== 'throttled' && (
             <p class="muted">
               MCP <Theirs text={server.protocolVersion} max={40} /> over{' '}
               <Theirs text={server.transport} max={40} />
             </p>
           )}
         </Cell>
-        <ScoreCell report={report} />
-        <Cell
-          title="What its tools can do"
-          headline={<span class={`dot ${RISK_COLORS[risk]}`}>{risk} risk</span>}
-        >
-          <p>{riskSentences(report).join(' ')}</p>
-          {tools && tools.length > 0 && (
-            <p class="labels">
-              <a href="#tools">{counted(tools.length, 'tool')}</a>{' '}
-              {report.capabilities?.map((capability) => (
-                <Tag>{capability}</Tag>
-              ))}
-            </p>
-          )}
-        </Cell>
-        <Cell
-          title={isProbed ? 'When we looked' : 'When we read its listing'}
-          headline={ageOf(report.observedAt, now)}
-        >
-          <p>
-            <Time at={report.observedAt} />
-          </p>
-          <p class="muted">
-            By <a href="/methodology">method {report.method}</a>
-          </p>
-          {report.carried && (
-            <details class="small muted">
-              <summary>Some results are older, as it has not changed</summary>
-              {carriedSentence(report)}
-            </details>
-          )}
-        </Cell>
+        {isDead(status) ? (
+          <LastSeenCell report={report} lastSeen={lastSeen} now={now} />
+        ) : (
+          <ScoreCell report={report} title={isEarlier ? 'Last score' : 'Score'} />
+        )}
+        <RiskCell report={toolsSeen} isEarlier={isEarlier || toolsSeen !== report} />
+        <TimeCell report={report} now={now} />
       </dl>
       {report.basis && (
         <p class="small">
           <strong>What this rests on.</strong> <bdi>{basisSentence(report)}</bdi>{' '}
-          {Boolean(listing?.packages.length) && <a href="#packages">See its packages</a>}
+          <span class="links inline">
+            {listing && listing.remotes.length > 1 && <a href="#listing">See each remote</a>}
+            {Boolean(listing?.packages.length) && <a href="#packages">See its packages</a>}
+          </span>
         </p>
       )}
     </>
@@ -107,14 +91,15 @@ function Cell({ title, headline, children }: { title: string; headline: Child; c
   );
 }
 
-function ScoreCell({ report: { score, ceiling, coverage, band, stale } }: { report: Report }) {
+function ScoreCell({ report, title }: { report: Report; title: string }) {
+  const { score, ceiling, coverage, band, stale, status } = report;
   if (score === null || ceiling === null || coverage === null) {
     return (
       <Cell title="Score" headline="none">
         <p>
-          {stale
-            ? 'There is no recent result to go by.'
-            : 'That is neither good nor bad: we have nothing to judge.'}
+          {stale && 'There is no recent result to go by.'}
+          {!stale &&
+            (status === 'empty' ? 'It offers nothing to score.' : 'We score only what we have seen.')}
         </p>
       </Cell>
     );
@@ -127,7 +112,7 @@ function ScoreCell({ report: { score, ceiling, coverage, band, stale } }: { repo
     'not ranked'
   );
   return (
-    <Cell title="Score" headline={headline}>
+    <Cell title={title} headline={headline}>
       <Bar share={score / MAX_SCORE} reach={ceiling / MAX_SCORE} tone={band ? BAND_COLORS[band] : 'grey'} />
       <p>
         {!band && `${score} of ${MAX_SCORE} for what shows from outside. `}
@@ -139,43 +124,82 @@ function ScoreCell({ report: { score, ceiling, coverage, band, stale } }: { repo
   );
 }
 
-function Notices({ report }: { report: Published }) {
-  const { stale, delistedAt, listing, caps, findings } = report;
+/** In place of the score of a server that is down, which says only that it is down. */
+function LastSeenCell({ lastSeen, now }: AnswerProps) {
+  if (!lastSeen) {
+    return (
+      <Cell title="Score" headline="not ranked">
+        <p>We have never seen it working, so we cannot say how good it is.</p>
+      </Cell>
+    );
+  }
   return (
-    <>
-      {stale && <Notice lead="This is an earlier result.">{staleSentence(report)}</Notice>}
-      {report.signedIn !== undefined && (
-        <Notice lead={report.signedIn ? 'This is a signed-in report.' : 'Signing in failed.'}>
-          {signInSentence(report)}
-        </Notice>
-      )}
-      {delistedAt && (
-        <Notice lead="It is no longer listed.">
-          It left the registry <Time at={delistedAt} />, and this is our last report.
-        </Notice>
-      )}
-      {listing?.status === 'deprecated' && (
-        <Notice lead="Its registry marks it as deprecated.">
-          <Theirs text={listing.statusMessage ?? ''} />
-        </Notice>
-      )}
-      {findings.some(({ code }) => code === 'capability_gained') && (
-        <Notice lead="Its tools escalated lately.">
-          <a href="#findings">See what changed</a> before you connect to it again.
-        </Notice>
-      )}
-      {caps.map(({ id, limit }) => (
-        <Notice lead={`The score is capped at ${limit}.`}>{capSentence(id)}</Notice>
-      ))}
-    </>
+    <Cell title="Last seen" headline={ageOf(lastSeen.observedAt, now)}>
+      <p>
+        On <Time at={lastSeen.observedAt} /> {lastSeenClause(lastSeen)}.
+      </p>
+      <p class="muted">
+        It is not ranked while it is down. <a href="#history">See its history</a>
+      </p>
+    </Cell>
   );
 }
 
-function Notice({ lead, children }: { lead: string; children: Child }) {
+function RiskCell({ report, isEarlier }: { report: Report; isEarlier: boolean }) {
+  const { risk, tools, capabilities } = report;
+  const isPast = isEarlier && capabilities !== null;
+  const elsewhere = (capabilities ?? []).filter(
+    (capability) => tools && !tools.some((tool) => tool.capabilities.includes(capability)),
+  );
   return (
-    <p class="notice">
-      <strong>{lead}</strong> {children}
-    </p>
+    <Cell
+      title={isPast ? 'Its tools, when last seen' : 'What its tools can do'}
+      headline={
+        <span class={`dot ${isPast && risk === 'low' ? 'grey' : RISK_COLORS[risk]}`}>{risk} risk</span>
+      }
+    >
+      <p>{riskSentences(report).join(' ')}</p>
+      {tools && tools.length > 0 && (
+        <p class="labels">
+          <a href="#tools">{counted(tools.length, 'tool')}</a>{' '}
+          {capabilities?.map((capability) => (
+            <Tag>{capability}</Tag>
+          ))}
+        </p>
+      )}
+      {elsewhere.length > 0 && (
+        <p class="muted">
+          We saw {listed(elsewhere)} on another of its remotes or packages, not in these tools.
+        </p>
+      )}
+    </Cell>
+  );
+}
+
+function TimeCell({ report, now }: AnswerProps) {
+  const { status, stale, package: best, remotes, observedAt, method } = report;
+  // A package is not started anew in each run, so its result may be older than the report.
+  const tried = best && (report.basis === 'package' || remotes.length === 0) ? best.checkedAt : undefined;
+  const at = tried ?? observedAt;
+  const looked = stale ? 'When we last saw it' : 'When we looked';
+  return (
+    <Cell
+      title={status === 'not_probed' && !tried ? 'When we read its listing' : looked}
+      headline={ageOf(at, now)}
+    >
+      <p>
+        <Time at={at} />
+      </p>
+      <p class="muted">
+        By <a href="/methodology">method {method}</a>
+      </p>
+      {report.carried && (
+        <details class="small muted">
+          <summary>Some results are older, as it has not changed</summary>
+          {carriedSentence(report)}
+        </details>
+      )}
+    </Cell>
   );
 }
 

@@ -1,8 +1,9 @@
 import { isObject } from '../../../../json/values.js';
 import { MAX_POINTS, MAX_SCORE } from '../../../../scoring/engine/formula.js';
 import type { DimensionResult, DimensionState, Report } from '../../../../scoring/report.js';
+import { isDead } from '../../../../scoring/status.js';
 import { groupedBy } from '../../../common/grouped-by.js';
-import { quoted, sentence, spelledOut } from '../../../common/text/wording.js';
+import { percent, quoted, sentence, spelledOut } from '../../../common/text/wording.js';
 import { dimensionOf } from '../method.js';
 import { Bar } from '../parts/bars.js';
 import { ComponentLink } from '../parts/component-link.js';
@@ -27,6 +28,13 @@ export function dimensionsSection(report: Report): Section | undefined {
   const full = judged.filter(({ points }) => points === MAX_POINTS);
   const body = (
     <>
+      {isDead(report.status) && (
+        <p>
+          While it is down it scores {report.score} of {MAX_SCORE}, with a ceiling of {report.ceiling} and a
+          coverage of {percent(report.coverage ?? 0)}. That is the score in the API. It says nothing of its
+          tools.
+        </p>
+      )}
       <Categories report={report} />
       {short.length > 0 && (
         <div id="judged">
@@ -95,8 +103,7 @@ function Judged({ results }: { results: readonly DimensionResult[] }) {
             </span>
             <div>
               <p>
-                <ComponentLink id={id} />{' '}
-                {dimension && <span class="small muted">weight {dimension.weight}</span>}
+                <ComponentLink id={id} /> <Weight id={id} />
               </p>
               <p>{means ?? <Theirs text={sentence(spelledOut(reason ?? outcome ?? 'judged'))} />}</p>
               {evidence !== undefined && (
@@ -110,6 +117,11 @@ function Judged({ results }: { results: readonly DimensionResult[] }) {
       })}
     </ul>
   );
+}
+
+function Weight({ id }: { id: string }) {
+  const weight = dimensionOf(id)?.weight;
+  return weight === undefined ? null : <span class="weight muted">weight {weight}</span>;
 }
 
 /** `{toolCount: 3, examples: ['a']}` as `tool count: 3; examples: "a"`. */
@@ -154,7 +166,9 @@ function Unjudged(props: {
             </p>
             <p class="small links">
               {group.map(({ id }) => (
-                <ComponentLink id={id} />
+                <span>
+                  <ComponentLink id={id} /> {state === 'unobserved' && <Weight id={id} />}
+                </span>
               ))}
             </p>
           </li>

@@ -1,3 +1,4 @@
+import { isObject } from '../../../../json/values.js';
 import { MAX_NAMED_CHARACTERS } from '../../../../scoring/engine/fix-subjects.js';
 import type { FixSubject, Report } from '../../../../scoring/report.js';
 import { bySeverity } from '../../../common/text/report-words.js';
@@ -9,11 +10,11 @@ import { Name, Prose, Theirs } from '../parts/text.js';
 const SHOWN_AT_FIRST = 5;
 const TOOLS_AT_FIRST = 12;
 
-export function fixesSection({ fixes, score, caps }: Report): Section | undefined {
+export function fixesSection({ fixes, score, caps, dimensions }: Report): Section | undefined {
   if (fixes.length === 0 || score === null) return undefined;
   const render = (shown: Readonly<Report['fixes']>) => (
     <ol class="rows gutter">
-      {shown.map(({ dimension, gain, fix, subjects = [] }) => (
+      {shown.map(({ dimension, gain, fix, subjects }) => (
         <li>
           <strong class="gain">+{gain.toFixed(1)}</strong>
           <div>
@@ -23,9 +24,9 @@ export function fixesSection({ fixes, score, caps }: Report): Section | undefine
                 <ComponentLink id={dimension} />
               </span>
             </p>
-            {subjects.map((subject) => (
-              <Subject {...subject} />
-            ))}
+            {subjects?.map((subject) => <Subject {...subject} />) ?? (
+              <Examples evidence={dimensions.find(({ id }) => id === dimension)?.evidence} />
+            )}
           </div>
         </li>
       ))}
@@ -41,6 +42,14 @@ export function fixesSection({ fixes, score, caps }: Report): Section | undefine
     </>
   );
   return { id: 'fixes', title: 'Fixes', count: fixes.length, body };
+}
+
+/** For a fix that does not list its tools, as none of method 1.0.0 does: those that its evidence names. */
+function Examples({ evidence }: { evidence: unknown }) {
+  const examples = isObject(evidence) && Array.isArray(evidence.examples) ? evidence.examples : [];
+  const names = examples.filter((example) => typeof example === 'string');
+  if (names.length === 0) return null;
+  return <Subject advice="For example:" tools={names.map((name) => ({ name }))} />;
 }
 
 function Subject({ advice, tools, omitted }: FixSubject) {

@@ -1,11 +1,17 @@
 import type { ListingInput } from '../../../../scoring/observation/listing.js';
 import type { Report } from '../../../../scoring/report.js';
-import { StatusMark, Tag } from '../parts/marks.js';
+import { counted } from '../../../common/text/wording.js';
+import { RiskTag, StatusMark, Tag } from '../parts/marks.js';
 import type { Section } from '../parts/sections.js';
 import { Facts } from '../parts/table.js';
 import { Name, OutsideLink, Theirs, Time } from '../parts/text.js';
 
-export function listingSection({ listing, remotes, packages: checked = [] }: Report): Section | undefined {
+export function listingSection({
+  listing,
+  remotes,
+  score,
+  packages: checked = [],
+}: Report): Section | undefined {
   if (!listing) return undefined;
   const { version, websiteUrl, repository, updatedAt, packages } = listing;
   const hasSeveral = remotes.length + checked.length > 1;
@@ -31,7 +37,9 @@ export function listingSection({ listing, remotes, packages: checked = [] }: Rep
             <Tag>
               <Theirs text={type} max={30} />
             </Tag>
-            {hasSeveral && <RemoteResult remote={remotes.find((remote) => remote.url === url)} />}
+            {hasSeveral && (
+              <RemoteResult remote={remotes.find((remote) => remote.url === url)} isScored={score !== null} />
+            )}
           </p>
           <Inputs kind="Header" inputs={headers} />
           <Inputs kind="URL variable" inputs={variables} />
@@ -59,14 +67,20 @@ export function listingSection({ listing, remotes, packages: checked = [] }: Rep
   return { id: 'listing', title: 'What the listing declares', body };
 }
 
-function RemoteResult({ remote }: { remote?: Report['remotes'][number] }) {
+/** Only a live remote's score is one to compare, and none outlasts the server's own. */
+function RemoteResult({ remote, isScored }: { remote?: Report['remotes'][number]; isScored: boolean }) {
   if (!remote) return null;
   return (
     <>
       <StatusMark status={remote.status} reason={remote.reason} />{' '}
       <span class="muted">
-        score {remote.score ?? 'none'}, tools {remote.toolCount ?? 'not seen'}
-      </span>
+        {remote.status === 'live' && isScored && remote.score !== null && `score ${remote.score}, `}
+        {remote.toolCount === null ? 'tools not seen' : counted(remote.toolCount, 'tool')}
+      </span>{' '}
+      {remote.capabilities && remote.risk && <RiskTag risk={remote.risk} />}
+      {remote.capabilities?.map((capability) => (
+        <Tag>{capability}</Tag>
+      ))}
     </>
   );
 }

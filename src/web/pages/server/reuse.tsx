@@ -10,7 +10,7 @@ export function reuseSection({ name }: Report, origin: string): Section {
   const body = (
     <>
       <p class="labels">
-        <img src={badge} alt="This server's badge" height="20" /> It follows each run. In Markdown:
+        <img src={badge} alt="This server's badge" height="20" /> It is updated at each run. In Markdown:
       </p>
       <Snippet
         label="The badge in Markdown"

@@ -1,6 +1,7 @@
 import { statusWords } from '../../../common/text/status-words.js';
 import {
   getHistory,
+  getLastSeenReport,
   getReport,
   getToolDefinitions,
   listCorrections,
@@ -19,6 +20,7 @@ import { DecisionNotice } from './decision-notice.js';
 import { dimensionsSection } from './dimensions.js';
 import { findingsSection, fixesSection } from './fixes.js';
 import { historySection } from './history.js';
+import { lastSeenSections } from './last-seen.js';
 import { listingSection } from './listing.js';
 import { packagesSection } from './packages.js';
 import { reuseSection } from './reuse.js';
@@ -44,20 +46,22 @@ export async function serverPage(
   const now = site.now();
   const report = await getReport(store, name, now);
   if (!report) throw unknownServer(name);
-  const [definitions, history, events, corrections] = await Promise.all([
+  const [definitions, history, events, corrections, lastSeen] = await Promise.all([
     getToolDefinitions(store, report),
     getHistory(store, name, { limit: RUNS_SHOWN }),
     listEvents(store, { server: name }),
     listCorrections(store, { server: name }),
+    getLastSeenReport(store, report),
   ]);
 
-  const unseen = unseenSection(report);
+  const unseen = unseenSection(report, lastSeen?.report);
   const listing = listingSection(report);
   const packages = packagesSection(report);
   const packagesLead = unseen !== undefined || report.basis === 'package';
   const sections = [
     // The packages and the listing are all that is known of a server whose tools we did not see.
     unseen,
+    ...lastSeenSections(lastSeen, Number(request.tools)),
     packagesLead ? packages : undefined,
     unseen && listing,
     fixesSection(report),
@@ -74,11 +78,12 @@ export async function serverPage(
   return {
     title: name,
     description: `${name}: ${statusWords(report.status, report.reason).label}. What we observed, with the evidence.`,
+    noIndex: report.reason === 'opted_out',
     feed: serverApiPath(name, 'feed.atom'),
     body: (
       <>
         <WithdrawalNotice report={report} events={events.items} corrections={corrections.items} now={now} />
-        <Answer report={report} now={now} />
+        <Answer report={report} lastSeen={lastSeen?.report} now={now} />
         <DecisionNotice name={name} decisions={site.registryDecisions} />
         <Sections sections={sections} />
       </>

@@ -40,6 +40,7 @@ form[action="/alerts"] .filters { max-width: 40rem; margin-top: 0; }
 .headline .dot { white-space: normal; }
 .headline .tag { vertical-align: 0.2em; letter-spacing: 0; }
 .unit { color: var(--muted); font-size: 0.875rem; font-weight: 400; }
+.weight { font-size: 0.8125rem; white-space: nowrap; }
 .gain { font-variant-numeric: tabular-nums; }
 .tool { padding: 0; }
 .tool > summary { display: flex; flex-wrap: wrap; align-items: center; gap: 0.2rem 0.6rem; padding: 0.5rem 0 0.5rem 1.1rem; position: relative; outline-offset: -2px; }
@@ -100,9 +101,9 @@ article:target, tr:has(:target) { background: color-mix(in srgb, var(--link) 7%,
   /* A name has a line of its own, as a column is too narrow for it. */
   .sides tr { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .sides th:first-child { position: absolute; clip-path: inset(50%); }
-  .sides td:first-child { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0 0.5rem; border: 0; }
+  .sides td:first-child { grid-column: 1 / -1; display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 0.5rem; padding-bottom: 0; border: 0; }
   .sides tr > :is(th, td):nth-child(2) { padding-left: 0; border-left: 0; }
-  .fields thead { position: absolute; clip-path: inset(50%); width: 1px; overflow: hidden; }
+  .fields th + th { position: absolute; left: 0; clip-path: inset(50%); }
   .fields td { display: block; padding: 0 0 0.4rem; }
   .fields td:first-child { padding: 0.4rem 0 0; border: 0; }
   .categories > div { grid-template-columns: 8.5rem minmax(0, 1fr); }

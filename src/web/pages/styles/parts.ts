@@ -12,9 +12,11 @@ export const PART_STYLES = /* css */ `
 .count { margin-left: 0.2rem; color: var(--muted); font-size: 0.875rem; font-weight: 400; }
 .labels { display: flex; flex-wrap: wrap; align-items: center; gap: 0.25rem 0.4rem; }
 .links { display: flex; flex-wrap: wrap; gap: 0.35rem 1rem; }
+.links.inline { display: inline-flex; }
 .panel { padding: 1rem; border: 1px solid var(--line); border-radius: 8px; background: var(--panel); }
 .empty { padding: 2rem 1rem; border: 1px dashed var(--edge); border-radius: 8px; color: var(--muted); text-align: center; }
 .notice { padding: 0.5rem 0.8rem; border-left: 3px solid var(--amber); background: color-mix(in srgb, var(--amber) 10%, transparent); }
+.notice.red { border-color: var(--red); background: color-mix(in srgb, var(--red) 10%, transparent); }
 .pager { display: flex; align-items: center; justify-content: space-between; gap: 1rem; margin-top: 1rem; }
 
 input, select, button, .button {
