@@ -21,10 +21,11 @@ const STATEMENTS = [
     end $$`,
   'create table search_queue (server_id integer primary key)',
   'insert into search_queue select server_id from current_reports',
-  // What an entry is made from: the listing, and the observation and report that hold the tools and their labels.
+  // What an entry is made from: the listing, the facts that filters ask for, and what holds the tools and labels.
   `create function search_source(published current_reports) returns text language plpgsql stable as $$
     begin
-      return md5(concat(published.listing_digest, case when published.tool_count > 0 then (
+      return md5(concat_ws(' ', published.listing_digest, published.status, published.risk,
+        published.capabilities, published.tools_complete, case when published.tool_count > 0 then (
         select observations.digest || reports.digest from observations join reports using (server_id, run_id)
         where (server_id, run_id, revision) = (published.server_id, published.run_id, published.revision)) end));
     end $$`,
@@ -41,7 +42,7 @@ const STATEMENTS = [
       end if;
       return null;
     end $$`,
-  `create trigger queue_for_search after insert or update of run_id, revision on current_reports
+  `create trigger queue_for_search after insert or update of run_id, revision, status on current_reports
     for each row execute function queue_for_search()`,
 ];
 

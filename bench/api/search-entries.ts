@@ -1,5 +1,6 @@
 import { insertMany, pagesOf } from '../../src/store/bulk.js';
-import { searchVector } from '../../src/store/search/entry.js';
+import { searchEntry } from '../../src/store/search/entry.js';
+import { FACT_COLUMNS } from '../../src/store/search/facts.js';
 import type { Store } from '../../src/store/store.js';
 import { randomSource, randomWord } from './vocabulary.js';
 
@@ -18,7 +19,7 @@ export async function addSearchEntries(db: Store['db'], lastModel: number): Prom
   const counts = await copies.select('tool_count').execute();
   const mean = (TOOLS_A_SERVER * counts.length) / counts.filter(({ tool_count }) => tool_count).length;
   const query = copies
-    .select(['server_id', 'name', 'title', 'description', 'tool_count'])
+    .select(['server_id', 'name', 'title', 'description', 'tool_count', ...FACT_COLUMNS])
     .orderBy('server_id')
     .limit(ROWS_AN_INSERT);
   type Row = Awaited<ReturnType<typeof query.execute>>[number];
@@ -33,11 +34,7 @@ export async function addSearchEntries(db: Store['db'], lastModel: number): Prom
         description: words(WORDS_A_DESCRIPTION).join(' '),
       }));
       total += tools.length;
-      return {
-        server_id: server.server_id,
-        words: searchVector(server, tools),
-        tools: JSON.stringify(tools),
-      };
+      return searchEntry(server, tools);
     });
     await insertMany(db, 'search_entries', entries).execute();
   }

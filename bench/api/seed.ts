@@ -99,12 +99,13 @@ function currentRow({ report, memory }: Model, id: number, name: string, descrip
   const remotes = report.listing.remotes.map((remote) => ({ ...remote, url: urlOf(id) }));
   const packages = report.listing.packages.map((one) => ({ ...one, identifier: `package-${id}` }));
   const listing = { ...report.listing, name, description, remotes, packages };
+  const probed = report.remotes.map((remote) => ({ ...remote, url: urlOf(id) }));
   return {
     server_id: id,
     revision: 0,
     stale: false,
     memory,
-    ...reportColumns({ ...report, name, listing }),
+    ...reportColumns({ ...report, name, listing, url: report.url && urlOf(id), remotes: probed }),
   };
 }
 

@@ -161,7 +161,7 @@ export interface CurrentReportTable {
 /** What finds a server by its words. It is made from the other tables, and is not exported. */
 export interface SearchEntryTable {
   server_id: number;
-  /** A `tsvector`, as `searchVector` writes it. */
+  /** A `tsvector`, as `searchEntry` writes it. */
   words: string;
   /** JSON of its `SearchableTool`s. */
   tools: string;

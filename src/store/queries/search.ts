@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { nameSpellings, type SearchableTool } from '../search/entry.js';
+import { withFacts } from '../search/facts.js';
 import { type TextQuery, textQuery } from '../search/text-query.js';
 import type { Store } from '../store.js';
 import { getSummary } from './lookup.js';
@@ -49,8 +50,9 @@ export async function searchServers(
 
   const text = request.q?.trim() ?? '';
   const query = text === '' ? undefined : textQuery(text);
-  const { positions, count, isComplete } = query
-    ? await serversWithWords(store, selection, sort === 'relevance' ? query.tiers : query.tiers.slice(-1))
+  const tiers = query?.tiers.slice(sort === 'relevance' ? 0 : -1).map((tier) => withFacts(tier, request));
+  const { positions, count, isComplete } = tiers
+    ? await serversWithWords(store, selection, tiers)
     : await allServers(store, selection);
   const page = pageOf(positions, limit, ({ key, name }) => [sort, key, name]);
   const isOnlyPage = !after && page.nextCursor === null;

@@ -2,6 +2,7 @@ import { isObject } from '../../../json/values.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import { listOf } from '../../../scoring/observation/read-list.js';
 import type { Report } from '../../../scoring/report.js';
+import { type Facts, factsVector } from './facts.js';
 import { MARKED } from './lexemes.js';
 import { STOP_WORDS, spellingsOf, wordsOf } from './words.js';
 
@@ -60,7 +61,19 @@ export function nameSpellings({ name, title }: Omit<Listed, 'description'>): str
   return spellingsOf(wordsOf(`${name} ${title ?? ''}`));
 }
 
-/** The text of the `tsvector` that finds a server. */
+/** A server's row of `search_entries`. */
+export function searchEntry(
+  server: Listed & Facts & { server_id: number },
+  tools: readonly SearchableTool[],
+) {
+  return {
+    server_id: server.server_id,
+    words: `${searchVector(server, tools)} ${factsVector(server)}`,
+    tools: JSON.stringify(tools),
+  };
+}
+
+/** The text of a `tsvector` of a server's words. */
 export function searchVector(server: Listed, tools: readonly SearchableTool[]): string {
   const positions = new Map<string, number[]>();
   let bytes = 0;

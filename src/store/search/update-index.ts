@@ -1,15 +1,16 @@
 import { sql } from 'kysely';
 import type { Report } from '../../../scoring/report.js';
 import { Blobs } from '../blobs.js';
-import { insertMany } from '../bulk.js';
+import { columnList, insertMany } from '../bulk.js';
 import { unpackObservations } from '../packing/observation.js';
 import type { Database } from '../schema.js';
-import { type SearchableTool, searchableTools, searchVector } from './entry.js';
+import { type SearchableTool, searchableTools, searchEntry } from './entry.js';
+import { FACT_COLUMNS, type Facts } from './facts.js';
 
 /** Small enough that lookups on the embedded store get their turn between pages. */
 const SERVERS_A_PAGE = 250;
 
-interface QueuedServer {
+interface QueuedServer extends Facts {
   readonly server_id: number;
   readonly name: string;
   readonly title: string | null;
@@ -41,7 +42,7 @@ async function indexPage(db: Database, after: number): Promise<number | undefine
         select server_id from search_queue where server_id > ${after} order by server_id limit ${SERVERS_A_PAGE}))
       returning server_id)
     select server.* from taken, lateral (
-      select server_id, name, title, description, tool_count,
+      select server_id, name, title, description, tool_count, ${columnList(FACT_COLUMNS, 'current_reports.')},
         observations.digest, observations.nightly, reports.digest as report_digest
       from current_reports
       join observations using (server_id, run_id) join reports using (server_id, run_id, revision)
@@ -75,11 +76,7 @@ async function saveEntries(
   servers: readonly { server: QueuedServer; tools: readonly SearchableTool[] }[],
 ): Promise<void> {
   if (servers.length === 0) return;
-  const entries = servers.map(({ server, tools }) => ({
-    server_id: server.server_id,
-    words: searchVector(server, tools),
-    tools: JSON.stringify(tools),
-  }));
+  const entries = servers.map(({ server, tools }) => searchEntry(server, tools));
   await insertMany(db, 'search_entries', entries)
     .onConflict((conflict) =>
       conflict

@@ -105,6 +105,19 @@ describeEachStore(
       expect((await search(full('shell'), { capability: ['exec'] })).excluded).toBeNull();
     });
 
+    it('gives with words just the servers that a filter gives without', async () => {
+      for (const filter of [
+        { status: ['auth_required', 'empty'] },
+        { risk: ['low', 'high'] },
+        { capability: ['exec'], status: ['live'] },
+        { lacks: ['exec', 'financial'] },
+      ]) {
+        const all = await found('', { ...filter, sort: 'name' });
+        expect(all).not.toEqual([]);
+        expect(await found('example', { ...filter, sort: 'name' })).toEqual(all);
+      }
+    });
+
     it('shows the count and the tool on the home page, by relevance', async () => {
       const html = await page('q=create_issue');
       expect(html).toContain('4 servers match.');
@@ -206,7 +219,7 @@ describeEachStore(
       expect(await found('create issue', { sort: 'name', limit: 4 })).toEqual([
         ...['described', 'longer', 'tracker', '1000'],
       ]);
-      expect(await search('create issue', { capability: ['exec'] })).toMatchObject({
+      expect(await search('create issue', { minScore: 100 })).toMatchObject({
         total: 0,
         totalIsExact: true,
       });
