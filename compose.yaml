@@ -1,4 +1,4 @@
-# The site, a run each night, and two workers. See docs/operations.md.
+# The site, a run each night, and two workers. See docs/census/operations.md.
 x-assay: &assay
   build: .
   init: true

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { expect, it } from 'vitest';
 import { PACKAGE_ROOT } from '../registry/check.js';
+import { REFERENCE_PAGES } from '../scripts/reference/pages.js';
 import { COMMAND_GROUPS } from '../src/cli/command-table.js';
 import * as library from '../src/index.js';
 import { runCli } from './support/cli.js';
 
-const filesIn = (folder) => readdirSync(join(PACKAGE_ROOT, folder));
+const filesIn = (folder) => readdirSync(join(PACKAGE_ROOT, folder), { recursive: true });
 const read = (path) => readFileSync(join(PACKAGE_ROOT, path), 'utf8');
 const DOCS = filesIn('docs')
   .filter((name) => name.endsWith('.md'))
@@ -43,19 +44,27 @@ it.for(PAGES)('%s links only to what is there', (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-it('lists every page in the README', () => {
-  expect(DOCS.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+it('links each page from the first page of its part, and each part from the README', () => {
+  const isLinked = (page) => {
+    const parent = page.endsWith('/README.md') || dirname(page) === 'docs' ? '.' : dirname(page);
+    return read(join(parent, 'README.md')).includes(`](${relative(parent, page)})`);
+  };
+  expect(DOCS.filter((page) => !isLinked(page))).toEqual([]);
+});
+
+it.for(Object.keys(REFERENCE_PAGES))('%s is what `npm run reference` writes', (page) => {
+  expect(read(page)).toBe(REFERENCE_PAGES[page]);
 });
 
 it('names only functions that the library exports', () => {
-  const named = read('docs/library.md').match(/(?<=`)[a-z]\w+(?=`)/g);
+  const named = read('docs/developing/library.md').match(/(?<=`)[a-z]\w+(?=`)/g);
   expect(Object.keys(library)).toEqual(expect.arrayContaining(named));
 });
 
 it("gives the classifier's published figures", () => {
   const { heldOut } = JSON.parse(read('labeled-sets/evaluation.json'));
   for (const { label, precision, recall } of heldOut.labels) {
-    const row = read('docs/classifier.md').match(new RegExp(`^\\| \`${label}\` +\\| \\d.*`, 'm'))[0];
+    const row = read('docs/choosing/labels.md').match(new RegExp(`^\\| \`${label}\` +\\| \\d.*`, 'm'))[0];
     expect(row.match(/[\d.]+(?= \()/g)).toEqual([precision.value.toFixed(2), recall.value.toFixed(2)]);
   }
 });

@@ -1,0 +1,1 @@
+export const CENSUS_PAGES: Readonly<Record<string, string>> = {};

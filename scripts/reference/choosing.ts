@@ -1,0 +1,1 @@
+export const CHOOSING_PAGES: Readonly<Record<string, string>> = {};

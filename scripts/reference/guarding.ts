@@ -1,0 +1,1 @@
+export const GUARDING_PAGES: Readonly<Record<string, string>> = {};

@@ -1,0 +1,1 @@
+export const PUBLISHING_PAGES: Readonly<Record<string, string>> = {};
