@@ -1,7 +1,16 @@
 // A folder may import the layers after its own, and never one before it or beside it, apart from EXCEPTIONS.
 const LAYERS = [
   ['src/cli', 'src/index.ts'],
-  ['src/web', 'src/pipeline', 'src/audit', 'src/gate', 'src/proxy', 'src/contracts', 'src/spot-check'],
+  [
+    'src/web',
+    'src/pipeline',
+    'src/audit',
+    'src/card',
+    'src/gate',
+    'src/proxy',
+    'src/contracts',
+    'src/spot-check',
+  ],
   ['src/store', 'src/probes', 'src/catalog', 'src/credentials'],
   ['src/packages'],
   ['src/mcp', 'src/sandbox'],

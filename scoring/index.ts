@@ -1,4 +1,5 @@
 export { type DriftEvent, eventsOf } from './drift/assess-drift.js';
+export { type DeclaredChange, declaredChangeOf } from './drift/declared-drift.js';
 export { nextHistory } from './drift/next-history.js';
 export { surfaceOf } from './drift/surface.js';
 export { type JudgeOptions, judge } from './judge.js';

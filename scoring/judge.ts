@@ -1,5 +1,6 @@
 import { textOf } from '../json/values.js';
 import { compareCard, compareProvenance } from './card/index.js';
+import { judgeDeclared } from './card/judge-declared.js';
 import { DIMENSIONS } from './dimensions/index.js';
 import { assessDrift } from './drift/assess-drift.js';
 import { bestRemote, judgeRemotes, serverOf } from './engine/remotes.js';
@@ -72,6 +73,7 @@ function judgementOf(observation: Observation, overrides: readonly LabelOverride
   );
   report.drift = assessDrift(observation, server.changeLog.tonight(), status.status);
   report.findings = findingsOf({ server, remotes, best, report });
+  Object.assign(report, judgeDeclared(observation, report, overrides));
   const dimensions = remotes.map(({ scoring }) => scoring.dimensions);
   return { report, dimensions, scored: best ? remotes.indexOf(best) : -1 };
 }

@@ -130,6 +130,16 @@ export const packageReportSchema = packageRecordSchema.omit({ behaviour: true, f
   correctedListing: z.record(z.string(), z.unknown()).optional(),
 });
 
+const declaredSchema = z.object({
+  /** The card's address. */
+  url: z.string(),
+  tools: z.array(classificationSchema),
+  /** How many further tools it lists, past our limit. */
+  omitted: z.number().optional(),
+  capabilities: z.array(z.enum(CAPABILITIES)),
+  risk: z.enum(RISKS),
+});
+
 export const reportSchema = z.object({
   name: z.string(),
   url: z.string().nullable(),
@@ -193,6 +203,11 @@ export const reportSchema = z.object({
     }),
   ),
   tools: z.array(classificationSchema).nullable(),
+  declared: declaredSchema
+    .optional()
+    .describe(
+      "Declared, not observed: the tools on the server's own card, when we did not see its tools. It earns no score, passes no filter and does not set `risk`.",
+    ),
   overrides: z.array(labelOverrideSchema.extend({ tool: z.string() })),
   card: cardComparisonSchema,
   provenance: provenanceSchema,
@@ -207,4 +222,5 @@ export type LabelOverride = z.infer<typeof labelOverrideSchema>;
 export type CardComparison = z.infer<typeof cardComparisonSchema>;
 export type Provenance = z.infer<typeof provenanceSchema>;
 export type PackageReport = z.infer<typeof packageReportSchema>;
+export type Declared = z.infer<typeof declaredSchema>;
 export type Report = z.infer<typeof reportSchema>;

@@ -50,6 +50,16 @@ export {
 } from '../scoring/report.js';
 // Audit a server's behaviour.
 export { type AuditOptions, type AuditReport, auditServer } from './audit/index.js';
+// Make and check a server card.
+export {
+  type BuiltCard,
+  buildCard,
+  type CardCheck,
+  type CardOptions,
+  type CheckCardOptions,
+  checkCard,
+  type ServerCard,
+} from './card/index.js';
 // Read a registry.
 export {
   type Catalog,

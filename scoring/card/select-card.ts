@@ -8,6 +8,7 @@ type Location = ProbeValue<'cards'>[number]['location'];
 export interface FoundCard extends ParsedCard {
   readonly url: string;
   readonly location: Location;
+  readonly afterFailure?: true;
 }
 
 export interface SortedCards {
@@ -32,8 +33,9 @@ export function sortCards(endpoint: RecordedProbedEndpoint): SortedCards {
   const likely: FoundCard[] = [];
   const setAside: SortedCards['setAside'] = [];
 
-  for (const { url, location, body } of cards.value) {
-    const card = { ...parseCard(body), url, location };
+  for (const { body, ...place } of cards.value) {
+    const { url, location } = place;
+    const card = { ...parseCard(body), ...place };
     if (!describesServer(card)) continue;
     const named = card.endpoints.flatMap((text) => parseUrl(text, url));
     if (location === 'endpoint' || named.some((other) => ownUrls.some((own) => isSameEndpoint(other, own)))) {

@@ -75,7 +75,7 @@ function whyNotAssessed(observation: Observation, status: Status): string {
 }
 
 /** Remotes often change in the same way, so each change is listed once. */
-function worstFirst(changes: readonly Change[]): Change[] {
+export function worstFirst(changes: readonly Change[]): Change[] {
   const distinct = new Map(changes.map((c) => [[c.subject, c.tool, c.pointer, c.message].join('\n'), c]));
   return [...distinct.values()]
     .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level))

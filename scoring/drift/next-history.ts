@@ -9,6 +9,7 @@ import type { Report } from '../report.js';
 import { changedSteps } from './assess-drift.js';
 import { baselineOf, goodSurfaceOf, isSameKind, unlistedBaselines } from './baselines.js';
 import { ChangeLog, type DriftStep, isSerious, recentChanges } from './change-log.js';
+import { declaredSurfaceOf } from './declared-drift.js';
 import { hasNewVersion, wasReadAlike } from './surface.js';
 
 /** Kept small because each change stores two tool lists and is graded again every night. */
@@ -26,8 +27,10 @@ export function nextHistory(observation: Observation, report: Report): History {
   const kept =
     all.length > MAX_KEPT_CHANGES ? mostSerious(new ChangeLog(observation, report.overrides).serious()) : all;
   const packages = nextKnownPackages(observation);
+  const declared = declaredSurfaceOf(observation, report) ?? observation.history?.declared;
   return {
     uptime,
+    ...(declared && { declared }),
     ...(packages.length > 0 && { packages }),
     baselines: nextBaselines(observation),
     changes: kept.map(({ before, after }) => ({ before, after })),

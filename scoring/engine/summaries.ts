@@ -73,9 +73,6 @@ export function reachOf(remotes: readonly JudgedRemote[]): Partial<Report> {
   if (lists.length === 0) return { risk };
   const tools = [...new Set(lists.flat())];
   const classifications = tools.map(({ classification }) => classification);
-  const applied = new Map(
-    tools.flatMap(({ name, overrides }) => overrides.map((o) => [o, shortName(name)] as const)),
-  );
   return {
     risk,
     capabilities: capabilitiesOf(tools),
@@ -83,8 +80,16 @@ export function reachOf(remotes: readonly JudgedRemote[]): Partial<Report> {
       tools.map(({ definition }) => definition),
       classifications,
     ),
-    overrides: [...applied].map(([override, tool]) => ({ ...override, tool })),
+    overrides: appliedOverrides(tools),
   };
+}
+
+/** Each override that corrected one of these tools, once. */
+export function appliedOverrides(tools: readonly ExaminedTool[]): Report['overrides'] {
+  const applied = new Map(
+    tools.flatMap(({ name, overrides }) => overrides.map((o) => [o, shortName(name)] as const)),
+  );
+  return [...applied].map(([override, tool]) => ({ ...override, tool }));
 }
 
 /**
@@ -110,7 +115,7 @@ function riskOver(judged: readonly JudgedRemote[]): Risk {
   return risks.length > 0 ? highestRisk(risks) : 'unknown';
 }
 
-function capabilitiesOf(tools: readonly ExaminedTool[]): Capability[] {
+export function capabilitiesOf(tools: readonly ExaminedTool[]): Capability[] {
   const held = new Set(tools.flatMap(({ classification }) => classification.capabilities));
   return CAPABILITIES.filter((capability) => held.has(capability));
 }

@@ -26,6 +26,8 @@ export const historySchema = z.object({
   baselines: z.array(surfaceSchema),
   /** Earlier changes that were graded `breaking` or `escalation`, oldest first. */
   changes: z.array(z.object({ before: surfaceSchema, after: surfaceSchema })),
+  /** The last tools that its card listed while its own were not seen. `url` is the card's. */
+  declared: surfaceSchema.optional(),
   /** What each package has been seen to contact and to run at install. `null` is for not yet seen. */
   packages: z
     .array(

@@ -87,6 +87,8 @@ const card = z.object({
   url: z.string(),
   /** `endpoint`: under the MCP URL. The others are the origin's, and may be another tenant's. */
   location: z.enum(['endpoint', 'well_known', 'catalog']),
+  /** A nearer place could not be read, so a better card may exist. */
+  afterFailure: z.literal(true).optional(),
   body: jsonObject,
 });
 

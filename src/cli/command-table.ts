@@ -18,6 +18,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, str
     score: "Print an audit's trust score alone",
     lock: 'Record what servers offer in a lock file',
     verify: 'Check servers against the lock file',
+    card: "Print a public card of a server's tools, or check the published one",
     login: 'Sign in to a server with OAuth',
     proxy: 'Stand between an agent and a server, and hold it to the lock file',
     guard: "Lock the servers of a client's file, and put them behind the proxy",

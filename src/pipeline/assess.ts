@@ -121,7 +121,8 @@ function nextMemory(
     cardDrifted: hasCardDrifted(report, memory),
     method: report.method,
     ...(sentCredentials(observation) && { sentCredentials: true }),
-    overrides: report.tools === null ? memory.overrides : report.overrides.map(overrideKey),
+    overrides:
+      report.tools === null && !report.declared ? memory.overrides : report.overrides.map(overrideKey),
   };
 }
 

@@ -18,8 +18,10 @@ function labelChanges(before: Report, after: Report): LabelChange[] {
   return [...missingFrom(old, fresh, 'gained'), ...missingFrom(fresh, old, 'lost')];
 }
 
-function labelsByKey({ tools }: Report): Map<string, Omit<LabelChange, 'change'>> {
-  const labels = (tools ?? []).flatMap((tool) => labelsOf(tool).map((label) => ({ tool: tool.name, label })));
+function labelsByKey({ tools, declared }: Report): Map<string, Omit<LabelChange, 'change'>> {
+  const labels = (tools ?? declared?.tools ?? []).flatMap((tool) =>
+    labelsOf(tool).map((label) => ({ tool: tool.name, label })),
+  );
   return new Map(labels.map((label) => [`${label.label} ${label.tool}`, label]));
 }
 

@@ -1,4 +1,4 @@
-import { eventsOf, isDead, packageChangesOf } from '../../scoring/index.js';
+import { declaredChangeOf, eventsOf, isDead, packageChangesOf } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import type { Report, Status } from '../../scoring/report.js';
 import type { NewEvent } from '../store/events.js';
@@ -41,6 +41,9 @@ export function serverEvents(
     const alert = change.newInstallScripts.length > 0 ? 'escalation' : null;
     events.push({ kind: 'package_changed', ...change, alert });
   }
+  const declaredChange = declaredChangeOf(observation, report);
+  // An alert says what a server did, and a card is only what it says.
+  if (declaredChange) events.push({ kind: 'declared_changed', ...declaredChange, alert: null });
   if (hasCardDrifted(report, memory) && !memory.cardDrifted) {
     // A new method may see a difference that was there all along, such as a tool that only now is shown to us.
     const alert = memory.method === report.method && !isSwitched ? 'card_drift' : null;

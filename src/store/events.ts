@@ -53,6 +53,14 @@ export type EventDetail =
       readonly changes: RecordedChange[];
     }
   | ({ readonly kind: 'package_changed' } & PackageChange)
+  | {
+      /** The tools on its card changed: declared, not observed. */
+      readonly kind: 'declared_changed';
+      /** The card's address. */
+      readonly url: string;
+      readonly level: Level;
+      readonly changes: RecordedChange[];
+    }
   | { readonly kind: 'card_drifted'; readonly card: CardComparison }
   | { readonly kind: 'delisted' | 'relisted' };
 

@@ -144,7 +144,8 @@ async function pointCurrentAt(db: Database, revisions: readonly Revision[]): Pro
     if (old?.run_id !== of.runId) return [];
     const memory: ServerMemory = JSON.parse(old.memory);
     // With no tools read, no override could apply, and those logged earlier must not be logged again.
-    const overrides = report.tools === null ? memory.overrides : report.overrides.map(overrideKey);
+    const overrides =
+      report.tools === null && !report.declared ? memory.overrides : report.overrides.map(overrideKey);
     const status = old.stale && old.status === 'throttled' ? old.status : report.status;
     return {
       ...keyOfRevision(of),

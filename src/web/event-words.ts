@@ -118,6 +118,13 @@ function wordsOf(event: ServerEvent): EventWords {
         ],
       };
     }
+    case 'declared_changed':
+      return {
+        headline: `changed the tools on its card (${event.level}; declared, not observed)`,
+        details: event.changes
+          .filter(({ level }) => isAtLeast(level, event.level))
+          .map(({ tool, message }) => `${tool}: ${message}`),
+      };
     case 'card_drifted':
       return {
         headline: 'serves tools that differ from its card',

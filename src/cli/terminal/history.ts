@@ -66,6 +66,8 @@ function renderEvent(event: ServerEvent, style: Style): string {
       return `${at}  ${event.remotesOnly ? 'its remote' : 'status'} went from ${statusMark(event.before, style)} to ${statusMark(event.after, style, event.reason)}`;
     case 'tools_changed':
       return `${at}  ${levelWords(event, style)} change at ${visibleLine(event.package ?? event.url ?? 'the server')}\n${renderRecorded(event.changes, style)}`;
+    case 'declared_changed':
+      return `${at}  ${levelWords(event, style)} change in the card at ${visibleLine(event.url)} (declared, not observed)\n${renderRecorded(event.changes, style)}`;
     case 'alert_withdrawn':
     case 'alert_restored': {
       const verb = event.kind === 'alert_withdrawn' ? 'withdrew' : 'restored';

@@ -2,6 +2,7 @@ import type { Report } from '../../../scoring/report.js';
 import type { Style } from '../context.js';
 import { categoriesSection } from './report-sections/categories.js';
 import { cardSection, provenanceSection } from './report-sections/comparisons.js';
+import { declaredSection } from './report-sections/declared.js';
 import { dimensionsSection } from './report-sections/dimensions.js';
 import { driftSection } from './report-sections/drift.js';
 import { findingsSection, fixesSection } from './report-sections/findings.js';
@@ -18,6 +19,7 @@ const SECTIONS: readonly ((report: Report, view: View) => string)[] = [
   findingsSection,
   fixesSection,
   toolsSection,
+  declaredSection,
   cardSection,
   provenanceSection,
   driftSection,

@@ -32,25 +32,26 @@ function onlyAt(urls: readonly string[], { own, shared }: Documents): Documents 
 }
 
 /** Looks at every place where a card may be. A document's content, not its path, says whether it is one. */
-async function findCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {
+export async function findCards(endpoint: URL, documents: Documents): Promise<Probes['cards']> {
   const search = new DocumentSearch();
   const found: Card[] = [];
   const entries: CatalogEntry[] = [];
+  const add = (card: Card) => found.push(search.hasFailed ? { ...card, afterFailure: true } : card);
 
   const ownUrl = `${endpoint.origin}${barePath(endpoint)}/server-card`;
   const own = await search.look(() => documents.own(ownUrl, ACCEPT));
-  if (isCard(own)) found.push({ url: ownUrl, location: 'endpoint', body: own });
+  if (isCard(own)) add({ url: ownUrl, location: 'endpoint', body: own });
 
   for (const url of WELL_KNOWN_PATHS.map((path) => `${endpoint.origin}${path}`)) {
     const body = await search.look(() => documents.shared(url, ACCEPT));
     if (Array.isArray(body?.entries)) entries.push(...nearestEntries(body.entries, url, endpoint));
-    else if (isCard(body)) found.push({ url, location: 'well_known', body });
+    else if (isCard(body)) add({ url, location: 'well_known', body });
   }
 
   for (const { url, data } of entries.slice(0, MAX_CATALOG_CARDS)) {
     if (!data && found.some((card) => card.url === url)) continue;
     const body = data ?? (await search.look(() => documents.shared(url, ACCEPT)));
-    if (isCard(body)) found.push({ url, location: 'catalog', body });
+    if (isCard(body)) add({ url, location: 'catalog', body });
   }
   return search.result(found, found.length > 0);
 }

@@ -13,6 +13,11 @@ export class DocumentSearch {
   #failure: ProbeFailure | undefined;
   #ended = false;
 
+  /** Whether a place so far could not be read. */
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
   /** The document at a place; `null` when there is none, it could not be read, or the search has ended. */
   async look(fetch: () => Promise<Fetched>): Promise<JsonObject | null> {
     if (this.#ended) return null;

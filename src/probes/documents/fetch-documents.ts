@@ -6,7 +6,7 @@ import { isHttpUrl } from '../../common/text/http-url.js';
 import { withSecondTry } from '../../mcp/index.js';
 import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../../net/index.js';
 
-const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
+export const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
 const CACHE_BYTES = 32 * MEBIBYTE;
 const BYTES_PER_ENTRY = 500;
 /** A parsed document takes several times the room of its text. */

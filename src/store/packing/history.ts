@@ -8,7 +8,8 @@ type PackedSurface = Omit<Surface, 'tools' | 'prompts' | 'instructions'> & {
 };
 
 /** A history with a digest in place of each list of definitions. */
-export type PackedHistory = Omit<History, 'baselines' | 'changes'> & {
+export type PackedHistory = Omit<History, 'baselines' | 'changes' | 'declared'> & {
+  readonly declared?: PackedSurface;
   readonly baselines: PackedSurface[];
   readonly changes: { readonly before: PackedSurface; readonly after: PackedSurface }[];
 };
@@ -22,6 +23,7 @@ export function packHistory(history: History, blobs: Blobs): PackedHistory {
   });
   return {
     ...history,
+    declared: history.declared && pack(history.declared),
     baselines: history.baselines.map(pack),
     changes: history.changes.map((change) => ({
       ...change,
@@ -33,6 +35,7 @@ export function packHistory(history: History, blobs: Blobs): PackedHistory {
 
 /** The blobs of `historyDigests` must be loaded. */
 export function unpackHistory(packed: PackedHistory, blobs: Blobs): History {
+  const { declared, ...rest } = packed;
   const unpack = (surface: PackedSurface): Surface => ({
     ...surface,
     tools: blobs.get(surface.tools),
@@ -40,7 +43,8 @@ export function unpackHistory(packed: PackedHistory, blobs: Blobs): History {
     instructions: surface.instructions === null ? null : blobs.get<string>(surface.instructions),
   });
   return {
-    ...packed,
+    ...rest,
+    ...(declared && { declared: unpack(declared) }),
     baselines: packed.baselines.map(unpack),
     changes: packed.changes.map((change) => ({
       ...change,
@@ -52,7 +56,9 @@ export function unpackHistory(packed: PackedHistory, blobs: Blobs): History {
 
 export function historyDigests(packed: PackedHistory | null): string[] {
   if (!packed) return [];
-  return [...packed.baselines, ...packed.changes.flatMap(({ before, after }) => [before, after])]
+  const { baselines, changes, declared = [] } = packed;
+  return [...baselines, ...changes.flatMap(({ before, after }) => [before, after])]
+    .concat(declared)
     .flatMap(({ tools, prompts, instructions }) => [tools, prompts, instructions])
     .filter((digest) => digest !== null);
 }

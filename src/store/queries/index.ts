@@ -33,4 +33,4 @@ export { SORTS, type Sort } from './search-order.js';
 export { FILTER_NAMES, type FilterName, failedFilters, type ServerFilter } from './server-filter.js';
 export type { ServerSummary } from './server-summary.js';
 export { getStats, type LastRun, ping, type Stats } from './stats.js';
-export { getToolDefinitions } from './tool-definitions.js';
+export { getDeclaredDefinitions, getToolDefinitions } from './tool-definitions.js';

@@ -1,4 +1,5 @@
-import type { Observation } from '../../../scoring/observation/observation.js';
+import { declaredCardOf } from '../../../scoring/card/declared-card.js';
+import { type Observation, upgradeObservation } from '../../../scoring/observation/observation.js';
 import { listOf } from '../../../scoring/observation/read-list.js';
 import type { Report } from '../../../scoring/report.js';
 import { getReplayBundle } from '../current-reports.js';
@@ -24,4 +25,12 @@ export function definitionsIn(observation: Observation, report: Report): unknown
     if (tools.state === 'ok' && tools.value.items.length === report.tools?.length) return tools.value.items;
   }
   return null;
+}
+
+/** The same for the tools of `declared`. */
+export async function getDeclaredDefinitions(store: Store, report: Report): Promise<unknown[] | null> {
+  if (!report.declared) return null;
+  const observation = (await getReplayBundle(store, report.name))?.observation;
+  if (observation?.observedAt !== report.observedAt) return null;
+  return declaredCardOf(upgradeObservation(observation), report.url)?.tools ?? null;
 }

@@ -123,6 +123,12 @@ export const eventSchema = z
         .describe('Hosts that it had not looked up or dialled at start-up before.'),
       newInstallScripts: z.array(z.string()),
     }),
+    event.extend({
+      kind: z.literal('declared_changed').describe('The tools on its card changed: declared, not observed.'),
+      url: z.string().describe("The card's address."),
+      level: z.enum(LEVELS),
+      changes: z.array(changeSchema),
+    }),
     event.extend({ kind: z.literal('card_drifted'), card: cardComparisonSchema }),
     event.extend({ kind: z.enum(['delisted', 'relisted']) }),
   ])

@@ -13,6 +13,15 @@ const DETAIL_INDENT = INDENT.repeat(3);
 
 export function toolsSection({ tools, overrides }: Report, view: View): string {
   if (tools === null || tools.length === 0) return '';
+  return section(`Tools (${tools.length})`, toolLines(tools, overrides, view), view);
+}
+
+/** A table of tools, the riskiest first, with the quotes behind their labels. */
+export function toolLines(
+  tools: readonly Classification[],
+  overrides: Report['overrides'],
+  view: View,
+): string[] {
   const riskiestFirst = tools.toSorted(byRisk);
   const [shown, rest] = shortened(riskiestFirst, MAX_TOOLS, view);
   const [header = '', ...rows] = tableRows(
@@ -25,7 +34,7 @@ export function toolsSection({ tools, overrides }: Report, view: View): string {
     const details = [...evidenceOf(tool, view).map((evidence) => quoteOf(evidence, view)), ...corrections];
     return [rows[index] ?? '', ...details.map((detail) => paragraph(detail, view, DETAIL_INDENT))];
   });
-  return section(`Tools (${tools.length})`, [header, ...lines, rest], view);
+  return [header, ...lines, rest];
 }
 
 function cellsOf(tool: Classification, view: View): string[] {

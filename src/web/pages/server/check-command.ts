@@ -9,8 +9,8 @@ const PLAIN_PACKAGE = /^[@\w][\w@./:=+-]{0,299}$/;
 const PLAIN_NAME = /^[A-Za-z_][\w-]{0,99}$/;
 const NEEDS_NO_QUOTES = /^[\w@./:=+-]+$/;
 
-/** Checks the report's endpoint, with a blank for each header that it needs. */
-export function remoteCheckCommand({ url, status, listing }: Report): string | undefined {
+/** Checks the report's endpoint, or makes its card, with a blank for each header that it needs. */
+export function remoteCheckCommand({ url, status, listing }: Report, verb = 'check'): string | undefined {
   const address = url ?? listing?.remotes[0]?.url;
   if (!address || !PLAIN_URL.test(address)) return undefined;
   const declared = neededNames(listing?.remotes.find((remote) => remote.url === address)?.headers ?? []);
@@ -19,7 +19,7 @@ export function remoteCheckCommand({ url, status, listing }: Report): string | u
     '--header',
     `${name}: ${/^authorization$/i.test(name) ? 'Bearer TOKEN' : 'VALUE'}`,
   ]);
-  return commandOf([address, ...headers]);
+  return commandOf([address, ...headers], verb);
 }
 
 /** Checks a listed package in the sandbox. `undefined` for a kind that `check` does not take. */
@@ -42,8 +42,6 @@ function neededNames(inputs: readonly ListingInput[]): string[] {
 }
 
 /** No word holds a quote or a backslash, so single quotes keep any of them whole. */
-function commandOf(words: readonly string[]): string {
-  return ['assay', 'check', ...words]
-    .map((word) => (NEEDS_NO_QUOTES.test(word) ? word : `'${word}'`))
-    .join(' ');
+function commandOf(words: readonly string[], verb = 'check'): string {
+  return ['assay', verb, ...words].map((word) => (NEEDS_NO_QUOTES.test(word) ? word : `'${word}'`)).join(' ');
 }

@@ -1,5 +1,6 @@
 import { statusWords } from '../../../common/text/status-words.js';
 import {
+  getDeclaredDefinitions,
   getHistory,
   getLastSeenReport,
   getReport,
@@ -17,6 +18,7 @@ import { Sections } from '../parts/sections.js';
 import { Answer } from './answer.js';
 import { comparisonsSection } from './comparisons.js';
 import { DecisionNotice } from './decision-notice.js';
+import { declaredSection } from './declared.js';
 import { dimensionsSection } from './dimensions.js';
 import { findingsSection, fixesSection } from './fixes.js';
 import { historySection } from './history.js';
@@ -62,6 +64,7 @@ export async function serverPage(
     // The packages and the listing are all that is known of a server whose tools we did not see.
     unseen,
     ...lastSeenSections(lastSeen, Number(request.tools)),
+    declaredSection(report, await getDeclaredDefinitions(store, report), Number(request.tools)),
     packagesLead ? packages : undefined,
     unseen && listing,
     fixesSection(report),

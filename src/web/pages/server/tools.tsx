@@ -24,6 +24,20 @@ export function toolsSection(
 ): Section | undefined {
   const { tools, overrides } = report;
   if (!tools?.length) return undefined;
+  const body = <ToolList {...{ tools, definitions, overrides }} page={wantedPage} anchor="tools" />;
+  return { id: 'tools', title: 'Tools', count: tools.length, body };
+}
+
+interface ToolListProps {
+  readonly tools: readonly Classification[];
+  readonly definitions: unknown[] | null;
+  readonly overrides: Report['overrides'];
+  readonly page: number;
+  /** The id of the section that holds it. */
+  readonly anchor: string;
+}
+
+export function ToolList({ tools, definitions, overrides, page: wantedPage, anchor }: ToolListProps) {
   const pages = Math.ceil(tools.length / TOOLS_A_PAGE);
   const page = Math.min(pages, Math.max(1, Math.trunc(wantedPage) || 1));
   const shown = tools
@@ -31,7 +45,7 @@ export function toolsSection(
     .sort((a, b) => byRisk(a.tool, b.tool))
     .slice((page - 1) * TOOLS_A_PAGE, page * TOOLS_A_PAGE);
 
-  const body = (
+  return (
     <>
       <p class="muted">
         Highest risk first. Open a tool for the words that earned each label. Risk is{' '}
@@ -51,14 +65,13 @@ export function toolsSection(
         <p class="pager">
           Page {page} of {pages}
           <span class="links">
-            {page > 1 && <a href={`?tools=${page - 1}#tools`}>Previous tools</a>}
-            {page < pages && <a href={`?tools=${page + 1}#tools`}>Next tools</a>}
+            {page > 1 && <a href={`?tools=${page - 1}#${anchor}`}>Previous tools</a>}
+            {page < pages && <a href={`?tools=${page + 1}#${anchor}`}>Next tools</a>}
           </span>
         </p>
       )}
     </>
   );
-  return { id: 'tools', title: 'Tools', count: tools.length, body };
 }
 
 interface ToolProps {
