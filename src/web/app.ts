@@ -7,6 +7,7 @@ import { rateLimit } from './http/rate-limit.js';
 import { requireToken } from './http/require-token.js';
 import { routePath } from './http/route-path.js';
 import { standardHeaders } from './http/standard-headers.js';
+import { mcpEndpoint } from './mcp/index.js';
 import { createPages, errorPages } from './pages/index.js';
 
 /** The site and the API over a store. It only reads, and contacts nothing but the store. */
@@ -25,6 +26,7 @@ export function createApp(store: Store, options: AppOptions = {}): OpenAPIHono {
 
   app.use(standardHeaders, errorPages, rateLimit(site), requireToken(site));
   addApi(app, store, site);
+  app.all('/mcp', mcpEndpoint(store, site));
   if (options.routes) app.route('/', options.routes);
   app.use(async (c, next) => unrouted(c.req.method, c.req.path) ?? next());
   app.route('/', createPages(store, site));

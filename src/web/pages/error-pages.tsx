@@ -5,7 +5,7 @@ import { PROBLEM_TYPE } from '../http/problem.js';
 import { SearchBox } from './home/search-form.js';
 import { HTML_TYPE, renderPage } from './layout.js';
 
-const FOR_PROGRAMS = /^\/(?:v1|v0|v0\.1|openapi\.json|healthz|metrics)(?:\/|$)/;
+const FOR_PROGRAMS = /^\/(?:v1|v0|v0\.1|openapi\.json|mcp|healthz|metrics)(?:\/|$)/;
 
 /** Turns an error response into an HTML page when the request was for a page. */
 export const errorPages: MiddlewareHandler = async (c, next) => {
