@@ -4,7 +4,7 @@ import type { Store } from './store.js';
 
 const EVENTS_A_PAGE = 100;
 
-/** An event that claims gains of a server's tools: an escalation, or the restoration of one. */
+/** An event that claims gains of a server's tools: an escalation, its restoration, or a change in a card. */
 export type Claim = Extract<NewEvent, { readonly changes: unknown }>;
 
 export interface StoredClaim {
@@ -40,7 +40,7 @@ export function storedClaims(store: Store, { after, servers }: ClaimScope): Asyn
     const rows = await store.db
       .selectFrom('events')
       .select(['id', 'server_id as serverId', 'run_id as runId', 'at', 'kind', 'alert', 'detail'])
-      .where('alert', 'in', ['escalation', 'restoration'])
+      .where((row) => row('alert', 'in', ['escalation', 'restoration']).or('kind', '=', 'declared_changed'))
       .where('kind', '<>', 'package_changed')
       .where('id', '>', last?.id ?? (servers.length > 0 ? 0 : after))
       .where((row) => row('id', '>', after).or('server_id', 'in', named))

@@ -120,10 +120,8 @@ function wordsOf(event: ServerEvent): EventWords {
     }
     case 'declared_changed':
       return {
-        headline: `changed the tools on its card (${event.level}; declared, not observed)`,
-        details: event.changes
-          .filter(({ level }) => isAtLeast(level, event.level))
-          .map(({ tool, message }) => `${tool}: ${message}`),
+        headline: `changed the tools on its card (${event.level}${withdrawnPart(event)}; declared, not observed)`,
+        details: changeLines(event.changes.filter(({ level }) => isAtLeast(level, event.level))),
       };
     case 'card_drifted':
       return {

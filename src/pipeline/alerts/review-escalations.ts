@@ -1,5 +1,7 @@
-import { eventsOf, METHOD, ourFault } from '../../../scoring/index.js';
-import type { LabelOverride } from '../../../scoring/report.js';
+import type { Change } from '../../../scoring/diff/change.js';
+import { declaredChangeOf, eventsOf, METHOD, ourFault } from '../../../scoring/index.js';
+import type { Observation } from '../../../scoring/observation/observation.js';
+import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { withRetries } from '../../store/errors.js';
 import {
   type ClaimRevision,
@@ -92,16 +94,23 @@ async function revisionsOf(
     for (const [index, { serverId, runId, observation }] of nights.entries()) {
       const report = reports[index];
       // A night that we can't grade now says nothing of what we claimed then.
-      if (report?.drift.state !== 'assessed' || ourFault(observation, report) !== null) continue;
-      const endpoints = eventsOf(observation, report);
+      if (!report || ourFault(observation, report) !== null) continue;
       for (const claim of claims.filter((one) => one.serverId === serverId && one.runId === runId)) {
-        const changes = endpoints
-          .filter((endpoint) => endpoint.url === claim.event.url && endpoint.package === claim.event.package)
-          .flatMap((endpoint) => endpoint.changes);
-        const revision = reviseClaim(claim, { report, changes }, at.toISOString(), reason);
+        const changes = changesNow(claim, observation, report);
+        const revision = changes && reviseClaim(claim, { report, changes }, at.toISOString(), reason);
         if (revision) revisions.push(revision);
       }
     }
   }
   return revisions;
+}
+
+/** The changes of the claim's endpoint or card, as they are graded now; `undefined` when they can't be. */
+function changesNow({ event }: StoredClaim, observation: Observation, report: Report): Change[] | undefined {
+  if (event.kind === 'declared_changed')
+    return report.declared && (declaredChangeOf(observation, report)?.changes ?? []);
+  if (report.drift.state !== 'assessed') return undefined;
+  return eventsOf(observation, report)
+    .filter((endpoint) => endpoint.url === event.url && endpoint.package === event.package)
+    .flatMap((endpoint) => endpoint.changes);
 }

@@ -38,7 +38,7 @@ export function reviseClaim(
   const whole = claims.every((change) => change.withdrawn) ? { at, reason: reasonsOf(claims) } : undefined;
   const event = { ...of.event, changes, withdrawn: whole, revisedAt: at };
   // A restoration repeats claims of an escalation, and that escalation's notice covers both.
-  if (event.alert !== 'escalation') return { of, event, notices: [] };
+  if (event.alert !== 'escalation' || event.kind === 'declared_changed') return { of, event, notices: [] };
 
   const about = { eventId: of.id, observedAt: of.at.toISOString(), url: event.url, package: event.package };
   const whyRestored =

@@ -127,7 +127,7 @@ export const eventSchema = z
       kind: z.literal('declared_changed').describe('The tools on its card changed: declared, not observed.'),
       url: z.string().describe("The card's address."),
       level: z.enum(LEVELS),
-      changes: z.array(changeSchema),
+      changes: recordedChanges,
     }),
     event.extend({ kind: z.literal('card_drifted'), card: cardComparisonSchema }),
     event.extend({ kind: z.enum(['delisted', 'relisted']) }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createApp, listEvents, rescore, searchServers } from '../../../src/index.js';
+import { createApp, listEvents, rescore, searchServers, toolDigest } from '../../../src/index.js';
 import { eventSchema } from '../../../src/web/api/schemas.js';
 import { runCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';
@@ -53,4 +53,8 @@ test('a change in a declared tool is an event, and a first sight or a failed fet
   for (const filter of [{ capability: ['exec'] }, { risk: ['high'] }, { lacks: ['financial'] }] as const)
     expect((await searchServers(store, filter)).items).toEqual([]);
   expect(await rescore(store, { history: true })).toMatchObject({ changed: 0 });
+
+  const denial = { server: NAME, toolDigest: toolDigest(execTool()), reason: 'It runs nothing.' };
+  await rescore(store, { apply: true, overrides: [{ ...denial, label: 'exec', value: false }] });
+  expect(await page()).toContain('Withdrawn: that run_command gained exec. It runs nothing.');
 });
