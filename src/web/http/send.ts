@@ -15,13 +15,14 @@ export function send(c: Context, type: string, body: string, cacheControl = CACH
   return new Response(body, { headers: { ...headers, 'content-type': type } });
 }
 
+type JsonResponse<Value> = Response & TypedResponse<JSONParsed<Value>, 200, 'json'>;
+
 /** As `send`, typed so that the compiler holds the value to its route's schema. */
-export function sendJson<Value>(c: Context, value: Value, cacheControl?: string) {
+export function sendJson<Value>(c: Context, value: Value, cacheControl?: string): JsonResponse<Value> {
   return sendJsonText<Value>(c, JSON.stringify(value), cacheControl);
 }
 
 /** The same for a value that is JSON already. */
-export function sendJsonText<Value>(c: Context, json: string, cacheControl?: string) {
-  const response = send(c, 'application/json', json, cacheControl);
-  return response as Response & TypedResponse<JSONParsed<Value>, 200, 'json'>;
+export function sendJsonText<Value>(c: Context, json: string, cacheControl?: string): JsonResponse<Value> {
+  return send(c, 'application/json', json, cacheControl) as JsonResponse<Value>;
 }
