@@ -35,3 +35,7 @@ function inLargestUnit(amount: number, units: Readonly<Record<string, number>>):
   const [unit, size] = Object.entries(units).find(([, one]) => amount % one === 0) ?? ['', 1];
   return `${figure(amount / size)} ${amount === size && unit === 'days' ? 'day' : unit}`;
 }
+
+export function code(text: string): string {
+  return `\`${text}\``;
+}

@@ -17,9 +17,25 @@ export interface LockComparison {
   readonly mismatches: ToolMismatch[];
 }
 
+export const SERVER_CHANGES = {
+  hash_changed: { level: 'escalation', means: 'The same version of the package has other contents.' },
+  install_script_added: {
+    level: 'escalation',
+    means: 'The package or a dependency has a new or changed install script.',
+  },
+  host_added: { level: 'escalation', means: 'At start-up the package looked up or dialled a new host.' },
+  scope_added: { level: 'escalation', means: 'The server is used with a new OAuth scope.' },
+  server_removed: { level: 'breaking', means: 'The server has left its config file, or is switched off.' },
+  version_changed: {
+    level: 'notable',
+    means: "Another version was installed, or an image's `latest` tag has moved.",
+  },
+  dependencies_changed: { level: 'notable', means: 'The package is the same, but a dependency is not.' },
+  scope_removed: { level: 'notable', means: 'An OAuth scope is no longer used.' },
+} as const satisfies Record<string, { level: Level; means: string }>;
+
 export const SERVER_REMOVED = serverChange(
   'server_removed',
-  'breaking',
   'Its config file no longer has it, or switches it off.',
 );
 
@@ -54,10 +70,10 @@ function packageChanges(before: Installed | undefined, after: Installed | undefi
   return [
     ...codeChanges(before, after),
     ...added('installScripts').map((script) =>
-      serverChange('install_script_added', 'escalation', `Installing it now runs a script of ${script}`),
+      serverChange('install_script_added', `Installing it now runs a script of ${script}`),
     ),
     ...added('hosts').map((host) =>
-      serverChange('host_added', 'escalation', `At start-up it now looks up or dials ${host}.`),
+      serverChange('host_added', `At start-up it now looks up or dials ${host}.`),
     ),
   ];
 }
@@ -66,24 +82,18 @@ function codeChanges(before: Installed, after: Installed): GateChange[] {
   const { version } = after;
   if (before.version !== version) {
     const message = `Its version changed from ${before.version} to ${version}.`;
-    return [serverChange('version_changed', 'notable', message)];
+    return [serverChange('version_changed', message)];
   }
   if (before.integrity !== after.integrity) {
     const hashes = `${before.integrity} was locked, and it is now ${after.integrity}`;
     // An image's `latest` is meant to move.
     return version === 'latest'
-      ? [serverChange('version_changed', 'notable', `The tag latest names another image: ${hashes}.`)]
-      : [serverChange('hash_changed', 'escalation', `Version ${version} has another hash: ${hashes}.`)];
+      ? [serverChange('version_changed', `The tag latest names another image: ${hashes}.`)]
+      : [serverChange('hash_changed', `Version ${version} has another hash: ${hashes}.`)];
   }
   return before.treeDigest === after.treeDigest
     ? []
-    : [
-        serverChange(
-          'dependencies_changed',
-          'notable',
-          'Its dependencies are not the ones that were locked.',
-        ),
-      ];
+    : [serverChange('dependencies_changed', 'Its dependencies are not the ones that were locked.')];
 }
 
 function capabilitiesOf(definitions: ServerDefinitions, overrides: readonly LabelOverride[]): string[] {
@@ -98,12 +108,8 @@ function scopeChanges(before: readonly string[], after: readonly string[]): Gate
     before.filter((scope) => !after.includes(scope)),
   ];
   return [
-    ...added.map((scope) =>
-      serverChange('scope_added', 'escalation', `It is now used with the scope ${scope}.`),
-    ),
-    ...removed.map((scope) =>
-      serverChange('scope_removed', 'notable', `It is no longer used with the scope ${scope}.`),
-    ),
+    ...added.map((scope) => serverChange('scope_added', `It is now used with the scope ${scope}.`)),
+    ...removed.map((scope) => serverChange('scope_removed', `It is no longer used with the scope ${scope}.`)),
   ];
 }
 
@@ -112,6 +118,6 @@ function formChange({ tool, level }: ToolMismatch): GateChange {
   return { subject: 'tool', tool, kind: 'digest_changed', level, pointer: '', message };
 }
 
-function serverChange(kind: string, level: Level, message: string): GateChange {
-  return { subject: 'server', tool: '', kind, level, pointer: '', message };
+function serverChange(kind: keyof typeof SERVER_CHANGES, message: string): GateChange {
+  return { subject: 'server', tool: '', kind, level: SERVER_CHANGES[kind].level, pointer: '', message };
 }

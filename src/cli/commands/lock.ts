@@ -26,6 +26,8 @@ const EXAMPLES = examples(
   'assay lock npm:@example/notes@1.4.2         a package, with its hash',
   'assay lock --name notes -- npx -y @example/notes@1.4.2',
   'assay lock --accept wiki/search             accept one reviewed change',
+  'assay lock --accept wiki/prompt:summary     likewise wiki/instructions and notes/package',
+  'assay lock --accept wiki                    accept every change to one server',
 );
 
 export function define(command: Command, context: Context): void {

@@ -13,7 +13,7 @@ import { replaceFile } from './write-file.js';
 const RETRY_MS = 25;
 const HEARTBEAT_MS = 1_000;
 /** A lock that has not been touched for this long was left by a killed process. */
-const ABANDONED_MS = 10_000;
+export const ABANDONED_MS = 10_000;
 
 /**
  * Use this for every read, change and write of a user's file. `edit` reads the file and calls `save`, while any

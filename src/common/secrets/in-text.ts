@@ -1,8 +1,19 @@
 import { isLikelyCredential } from './looks-secret.js';
 import { REDACTED } from './redact.js';
 
+/** What each rule finds. */
+export const CREDENTIAL_RULES = {
+  private_key: 'A PEM private key',
+  known_token:
+    'A key of AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic, Google, npm, PyPI or Hugging Face',
+  jwt: 'A signed JSON Web Token',
+  url_password: 'The password in a URL',
+  authorization: 'A token after `Bearer` or `Basic`',
+  named_secret: 'A value with a letter and a digit, named like `password`, `api_key` or `SHOP_TOKEN`',
+} as const;
+
 interface SecretRule {
-  readonly rule: string;
+  readonly rule: keyof typeof CREDENTIAL_RULES;
   /** The secret is the group `secret`, which ends the match, or else the whole match. */
   readonly pattern: RegExp;
 }

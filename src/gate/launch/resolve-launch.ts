@@ -14,7 +14,7 @@ import { type GivenCredentials, mergeCredentials } from '../given-credentials.js
 import { type Launch, type LocalLaunch, mapValues, type RemoteLaunch } from './launch.js';
 import { Variables } from './variables.js';
 
-const MAX_ENV_FILE_BYTES = 1024 * 1024;
+export const MAX_ENV_FILE_BYTES = 1024 * 1024;
 const KEEP_A_REFERENCE = 'give it to `assay verify`, or lock it with a variable reference in single quotes';
 
 export interface ResolveOptions extends CredentialOptions {

@@ -6,7 +6,7 @@ import { REFERENCE, secretsInValueTemplate } from '../../common/secrets/index.js
 import { expandVariables } from '../../credentials/index.js';
 import type { Environment } from '../../net/index.js';
 
-const MAX_SECRET_FILE_BYTES = 64 * 1024;
+export const MAX_SECRET_FILE_BYTES = 64 * 1024;
 
 /** Expands the references that clients know, and remembers the secrets that it handed out. */
 export class Variables {

@@ -40,37 +40,66 @@ const installedSchema = z.strictObject({
 });
 
 const lockEntrySchema = z.strictObject({
-  name: z.string().min(1),
-  source: sourceSchema,
-  /** Without its secrets; `null` for a saved tool list. */
-  launch: launchSchema.nullable(),
-  package: packageSchema.optional(),
-  /** What `lock` was given for it: names, references and paths, and no secret. */
-  credentials: givenCredentialsSchema.optional(),
+  name: z
+    .string()
+    .min(1)
+    .describe("The server's name. It is `NAME@FILE` when a config file's name for it is taken."),
+  source: sourceSchema.describe('Where it came from: the command line, a config file or a saved tool list.'),
+  launch: launchSchema
+    .nullable()
+    .describe('Its URL or command, without secrets; `null` for a saved tool list.'),
+  package: packageSchema
+    .optional()
+    .describe('The package that its command runs, and whether the version is exact.'),
+  credentials: givenCredentialsSchema
+    .optional()
+    .describe('What `lock` was given for it: names, references and paths, and no secret.'),
 });
 
-const lockedServerSchema = lockEntrySchema.extend({
-  /** A server that has this is only ever started in the sandbox. */
-  installed: installedSchema.optional(),
-  /** What we declared as a client when we read it. Absent for nothing, and for a saved tool list. */
-  clientCapabilities: z.array(z.string()).optional(),
-  /** The tools that a client without those capabilities is not shown. */
-  capableOnlyTools: z.array(z.string()).optional(),
-  scopes: z.array(z.string()),
-  capabilities: z.array(z.string()),
-  instructions: z.strictObject({ digest: digestSchema, text: z.string() }).nullable(),
-  tools: z.array(lockedToolSchema),
-  /** `null` when they could not be read. */
-  prompts: z.array(lockedPromptSchema).nullable(),
+export const lockedServerSchema = lockEntrySchema.extend({
+  installed: installedSchema
+    .optional()
+    .describe(
+      "Its package's version, hash, dependency digest, install scripts and hosts. A server that has this is started only in the sandbox.",
+    ),
+  clientCapabilities: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'What assay declared as a client when it listed the tools. Without it, `verify` compares the list that a plain client gets.',
+    ),
+  capableOnlyTools: z
+    .array(z.string())
+    .optional()
+    .describe('The tools that a client without those capabilities is not shown.'),
+  scopes: z.array(z.string()).describe('The OAuth scopes that were used.'),
+  capabilities: z
+    .array(z.string())
+    .describe(
+      'What its tools can do, for the reviewer. `verify` labels both sides afresh, so upgrading assay reports no change.',
+    ),
+  instructions: z
+    .strictObject({ digest: digestSchema, text: z.string() })
+    .nullable()
+    .describe('Its instructions and their digest.'),
+  tools: z.array(lockedToolSchema).describe("Each tool's whole definition, digest and labels."),
+  prompts: z
+    .array(lockedPromptSchema)
+    .nullable()
+    .describe("Each prompt's definition and digest; `null` when they could not be read."),
 });
 
 export const lockFileSchema = z.strictObject({
-  lockfileVersion: z.literal([1, NEWEST_LOCK_VERSION]),
-  /** Client config files. Every server in them must be in the lock. */
-  configs: z.array(z.string()),
-  servers: z.array(lockedServerSchema),
-  /** Servers of those files whose tools have never been read. Only what starts them is locked. */
-  unread: z.array(lockEntrySchema),
+  lockfileVersion: z
+    .literal([1, NEWEST_LOCK_VERSION])
+    .describe(
+      '2 if a server has `installed` or `clientCapabilities`, and otherwise 1. Release 0.1.0 refuses version 2.',
+    ),
+  configs: z.array(z.string()).describe('The config files whose servers must all be in the lock.'),
+  servers: z.array(lockedServerSchema).describe('The locked servers.'),
+  unread: z
+    .array(lockEntrySchema)
+    .describe('Config entries whose tools have never been read. Only what starts them is locked.'),
 });
 
 export type LockSource = z.infer<typeof sourceSchema>;

@@ -3,7 +3,7 @@ import type { GateChange } from '../compare-definitions.js';
 import { type GateServerSummary, refusalWords, type Summary, subjectWords } from './summary.js';
 
 /** GitHub drops a job summary of over 1 MiB. */
-const MAX_BYTES = 1_000_000;
+export const MAX_BYTES = 1_000_000;
 const MAX_TEXT_LENGTH = 1200;
 const CUT_SHORT = 'The rest is left out for length. `--json` has all of it.';
 // Markup, HTML, table cells, maths, and whatever makes an address a link or a name a mention.

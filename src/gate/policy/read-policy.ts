@@ -8,7 +8,7 @@ import { limitMistakes } from './limit-mistakes.js';
 import { EMPTY_POLICY, type Policy, policySchema } from './policy.js';
 
 const POLICY_NAMES = ['assay.policy.json', 'assay.policy.yaml', 'assay.policy.yml'];
-const MAX_POLICY_BYTES = 1024 * 1024;
+export const MAX_POLICY_BYTES = 1024 * 1024;
 
 /** The policy file beside a lock file, if there is one. */
 export function findPolicyFile(lockPath: string): string | undefined {

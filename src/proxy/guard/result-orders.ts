@@ -15,9 +15,9 @@ const CUES = [
 /** A result is often JSON inside a string, where a line break is written as \n. */
 const ESCAPED_SPACE = /\\[nrt]/g;
 /** How many characters are read on each side of a cue. */
-const REACH = 200;
+export const REACH = 200;
 /** The most that is read of one result. It bounds the time for which other requests wait. */
-const MAX_READ = 1_000_000;
+export const MAX_READ = 1_000_000;
 
 /** The rule that is reported when a result has more text around cues than is read. */
 export const TOO_LONG = 'past_size_limit';

@@ -4,8 +4,8 @@ import { MAX_SESSIONS, MAX_UNREAD_BYTES } from '../limits.js';
 import { freshId } from '../messages/fields.js';
 
 /** How much of a stream is kept for replay. The newest event is kept whatever its size. */
-const MAX_REPLAY_LENGTH = MEBIBYTE;
-const UNREAD_ANSWER_MS = 5 * 60_000;
+export const MAX_REPLAY_LENGTH = MEBIBYTE;
+export const UNREAD_ANSWER_MS = 5 * 60_000;
 const LAST = 'end';
 const EVENT_ID = new RegExp(`^assay_([\\w-]+)_(\\d+|${LAST})$`);
 

@@ -4,8 +4,21 @@ import { jsonLine } from '../../common/text/json-line.js';
 import type { LineOrigin } from './fleet-tally.js';
 import type { LogSink } from './log-sink.js';
 
+/** Each kind of line, with what it holds. */
+export const LOG_EVENTS = {
+  start: 'The version, the upstream server and the rules in force.',
+  forward: '`tool` and `attempt`. It is written before the call is sent, so that a crash leaves a trace.',
+  decision:
+    '`method`, `tool`, `decision` (`allow`, `block`, `retry` or `rewrite`), `latency_ms`, `attempt`, `reason` and `warnings`.',
+  catalog_check: 'A comparison with the lock: `trigger` and `status` (`clean`, `drifted` or `unchecked`).',
+  catalog_drift:
+    'A changed tool: `tool`, `kind` (`definition_changed`, `withdrawn` or `added`), `level` and `refused`.',
+  summary:
+    "One session's counts, and `drift_detected`, which is `null` unless the server was watched to the end.",
+} as const;
+
 export interface LogEntry {
-  readonly event: 'start' | 'forward' | 'decision' | 'catalog_check' | 'catalog_drift' | 'summary';
+  readonly event: keyof typeof LOG_EVENTS;
   readonly [key: string]: unknown;
 }
 
