@@ -28,9 +28,10 @@ form[action="/alerts"] .filters { max-width: 40rem; margin-top: 0; }
 .alerts > li { padding: 0.8rem 0; }
 .alerts table { margin-bottom: 0; }
 .alerts tr:last-child td { border-bottom: 0; }
+@media (max-width: 40rem) { #alerts td { flex: 0 0 100%; padding: 0; border: 0; } }
 
 /* A server */
-#withdrawn { margin-bottom: 1rem; overflow-y: clip; }
+#withdrawn { margin-top: 1rem; overflow-y: clip; }
 #withdrawn p { margin: 0.15rem 0; }
 .answer { display: grid; grid-template-columns: 1fr 1.15fr 1.35fr 1fr; gap: 1px; margin: 0.75rem 0; border: 1px solid var(--line); border-radius: 8px; background: var(--line); overflow: hidden; }
 .answer > div { min-width: 0; padding: 0.9rem 1.1rem; background: var(--panel); font-size: 0.875rem; }
