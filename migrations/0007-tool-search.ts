@@ -38,7 +38,8 @@ const STATEMENTS = [
     begin
       if not exists (select from search_sources where server_id = new.server_id and source = fresh) then
         insert into search_sources values (new.server_id, fresh) on conflict (server_id) do update set source = fresh;
-        insert into search_queue values (new.server_id) on conflict do nothing;
+        -- The update locks the row, so that no indexer takes it before this change can be seen.
+        insert into search_queue values (new.server_id) on conflict (server_id) do update set server_id = new.server_id;
       end if;
       return null;
     end $$`,

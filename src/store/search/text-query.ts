@@ -20,13 +20,20 @@ export function textQuery(text: string): TextQuery {
   const telling = all.filter(({ whole }) => !STOP_WORDS.has(whole));
   const distinct = new Map((telling.length > 0 ? telling : all).map((word) => [word.whole, word]));
   const words = [...distinct.values()].slice(0, MAX_QUERY_WORDS);
+  // "send an email" is the name of `send_email`.
+  const toolNames = [...new Set([all, words].map(MARKED.wholeToolName))];
   return {
-    tiers: tiersOf(text, all, words),
-    bestTools: (tools, inName) => bestTools(tools, inName, words, MARKED.wholeToolName(all)),
+    tiers: tiersOf(text, all, words, toolNames),
+    bestTools: (tools, inName) => bestTools(tools, inName, words, toolNames),
   };
 }
 
-function tiersOf(text: string, all: readonly Word[], words: readonly Word[]): string[] {
+function tiersOf(
+  text: string,
+  all: readonly Word[],
+  words: readonly Word[],
+  toolNames: readonly string[],
+): string[] {
   const fullName = `'${MARKED.fullName(text)}'`;
   if (words.length === 0) return [fullName];
 
@@ -43,7 +50,7 @@ function tiersOf(text: string, all: readonly Word[], words: readonly Word[]): st
       .join(' <0> ');
   const shortName = MARKED.shortName(all);
   const names = [fullName, ...(shortName === MARKED.shortName([]) ? [] : [`'${shortName}'`])];
-  const toolName = `'${MARKED.wholeToolName(all)}'`;
+  const toolName = toolNames.map((name) => `'${name}'`).join(' | ');
   return [
     ...names,
     // For one word, such as "search", a server that is about it comes before one with a tool of that name.
@@ -59,7 +66,7 @@ function bestTools(
   tools: readonly SearchableTool[],
   inName: readonly string[],
   words: readonly Word[],
-  wholeName: string,
+  toolNames: readonly string[],
 ): SearchableTool[] {
   const isIn = (spellings: readonly string[]) => (word: Word) => {
     const has = (wanted: string) => {
@@ -81,10 +88,13 @@ function bestTools(
     .map((tool) => {
       const name = wordsOf(tool.name);
       const spellings = spellingsOf(name);
-      const isExact = name.length > 0 && MARKED.wholeToolName(name) === wholeName;
+      const isExact = name.length > 0 && toolNames.includes(MARKED.wholeToolName(name));
       return { tool, spellings, isExact, hits: words.filter(isIn(spellings)).length };
     })
-    .sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.hits - a.hits);
+    .sort(
+      (a, b) =>
+        Number(b.isExact) - Number(a.isExact) || b.hits - a.hits || a.spellings.length - b.spellings.length,
+    );
   const best: SearchableTool[] = [];
   for (const { tool, spellings, isExact, hits } of candidates) {
     const own = hits === words.length ? spellings : [...spellings, ...spellingsOf(wordsOf(tool.description))];

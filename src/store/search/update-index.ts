@@ -37,16 +37,17 @@ export async function updateSearchIndex(db: Database): Promise<void> {
 
 /** Returns the id of the page's last server. */
 async function indexPage(db: Database, after: number): Promise<number | undefined> {
-  const { rows } = await sql<QueuedServer>`with taken as (
-      delete from search_queue where server_id = any(array(
-        select server_id from search_queue where server_id > ${after} order by server_id limit ${SERVERS_A_PAGE}))
-      returning server_id)
-    select server.* from taken, lateral (
+  const taken = await sql<{ id: number }>`delete from search_queue where server_id = any(array(
+      select server_id from search_queue where server_id > ${after}
+      order by server_id limit ${SERVERS_A_PAGE} for update skip locked))
+    returning server_id as id`.execute(db);
+  const { rows } = await sql<QueuedServer>`select server.*
+    from unnest(${taken.rows.map(({ id }) => id)}::integer[]) as taken, lateral (
       select server_id, name, title, description, tool_count, ${columnList(FACT_COLUMNS, 'current_reports.')},
         observations.digest, observations.nightly, reports.digest as report_digest
       from current_reports
       join observations using (server_id, run_id) join reports using (server_id, run_id, revision)
-      where server_id = taken.server_id limit 1) as server
+      where server_id = taken limit 1) as server
     order by server_id`.execute(db);
 
   await saveEntries(

@@ -43,9 +43,10 @@ function MatchedTools({ tools: [best, ...others] }: { tools: FoundServer['matche
       {others.length > 0 && (
         <p class="muted">
           Also{' '}
-          {others.map(({ name }) => (
+          {others.map(({ name }, index) => (
             <>
-              <Name text={name} max={80} />{' '}
+              {index > 0 && ' and '}
+              <Name text={name} max={80} />
             </>
           ))}
         </p>

@@ -66,7 +66,7 @@ describeEachStore(
     });
     afterAll(() => fleet?.close());
 
-    it.each(['create_issue', 'create issue', 'createIssue', 'Create-Issue'])(
+    it.each(['create_issue', 'create issue', 'createIssue', 'Create an issue'])(
       'finds %j in one tool: its whole name, then part of it, then its description',
       async (q) => {
         const result = await search(q);
