@@ -42,6 +42,12 @@ async function checkInstalled(folder: string, specifier: string): Promise<void> 
   }
   const live = registry.servers.find(({ status }) => status === 'live');
   assert.equal((await assay('check', String(live?.url))).status, 'live');
+  const packageFlags = ['--npm-registry', String(packages.npmUrl), '--cache-dir', join(folder, 'cache')];
+  const scored = await assay('check', 'npm:@example/slugs', ...packageFlags);
+  assert.deepEqual(
+    [scored.package.outcome, scored.basis, typeof scored.score],
+    ['started', 'package', 'number'],
+  );
   assert.ok((await assay('components', '--check')).components.length > 0);
 
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
@@ -54,6 +60,7 @@ async function checkInstalled(folder: string, specifier: string): Promise<void> 
 
 const scratch = mkdtempSync(join(tmpdir(), 'assay-install-'));
 const registry = await startExampleRegistry();
+const packages = await startExampleRegistry({ packages: true });
 try {
   const packed = await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
   await checkInstalled(
@@ -62,6 +69,6 @@ try {
   );
   await checkInstalled(join(scratch, 'from-git'), `git+${pathToFileURL(CHECKOUT).href}`);
 } finally {
-  await registry.close();
+  await Promise.all([registry.close(), packages.close()]);
   rmSync(scratch, { recursive: true, force: true });
 }
