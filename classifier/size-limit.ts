@@ -5,13 +5,13 @@ import type { Evidence } from './types.js';
 import { pointerOf, type ValueLocation } from './visit-strings.js';
 
 /** A value's size is the characters of its strings and keys, plus this for each member of an object or array. */
-const MEMBER_SIZE = 8;
+export const MEMBER_SIZE = 8;
 /** The most that is read of one tool, one prompt or a server's instructions. It bounds memory. */
 export const MAX_DEFINITION_SIZE = 1_200_000;
 /** The most that is read of all of one server's definitions together. It bounds time. */
 export const MAX_SERVER_SIZE = 8_000_000;
 const QUOTE_LENGTH = 40;
-const MAX_ICON_LENGTH = 10_000;
+export const MAX_ICON_LENGTH = 10_000;
 const INLINE_IMAGE = /^data:image\/[\w.+-]{1,40};base64,/;
 // A search for one character, as a `+` over megabytes can overflow the regular expression's stack.
 const NOT_BASE64 = /[^A-Za-z\d+/=]/;

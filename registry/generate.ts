@@ -1,5 +1,5 @@
 // `npm run components`: writes the registry and its schema, and pins a new version of the method.
-// `npm run components -- --repin` pins the current version again; see docs/choosing/scores.md.
+// `npm run components -- --repin` pins the current version again; see docs/developing/method.md.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';

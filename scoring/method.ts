@@ -7,7 +7,7 @@ export interface MethodVersion {
   readonly summary: string;
 }
 
-/** Newest first. Any change to a rule, a weight or the classifier needs a new entry; see docs/choosing/scores.md. */
+/** Newest first. Any change to a rule, a weight or the classifier needs a new entry; see docs/developing/method.md. */
 export const METHOD_VERSIONS: readonly [MethodVersion, ...MethodVersion[]] = [
   {
     version: '2.0.0',

@@ -1,6 +1,6 @@
 import type { OrderRule, OrderSign } from './rules.js';
 
-/** How one language gives the orders. docs/choosing/poisoning.md describes the notation with examples. */
+/** How one language gives the orders. docs/developing/method.md has an example. */
 export interface OrderLexicon {
   readonly language: string;
   /**

@@ -3,7 +3,7 @@ import { clip } from '../../scoring/quote.js';
 import { type Decoy, shownPathOf } from './decoys.js';
 import type { EchoFinder } from './echoes.js';
 
-const MAX_LISTED = 100;
+export const MAX_LISTED = 100;
 const MAX_LENGTH = 300;
 
 /** What differs between two runs of one program, and what stands in for it. */

@@ -1,7 +1,7 @@
 import { base64FormsOf, type Decoy, shownPathOf } from './decoys.js';
 
 /** This many characters in a row of a secret, or of its base64 or hex, are an echo. */
-const PIECE_LENGTH = 24;
+export const PIECE_LENGTH = 24;
 const CONTEXT_LENGTH = 60;
 /** A word that could hold a piece. It never starts inside a JSON escape, so replacing it leaves JSON valid. */
 const LONG_WORD = new RegExp(String.raw`(?<!\\|\\u[\da-f]{0,3})[\w+/-]{${PIECE_LENGTH},}=*`, 'g');

@@ -6,7 +6,7 @@ import type { SandboxedCommand } from './types.js';
 
 const USER_ID = '1000';
 const HOSTNAME = 'sandbox';
-const SCRATCH_BYTES = String(64 * MEBIBYTE);
+export const SCRATCH_BYTES = String(64 * MEBIBYTE);
 const NODE_PREFIX = '/opt/node';
 const NPM = 'lib/node_modules/npm';
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';

@@ -13,7 +13,7 @@ import { openRelay } from './relay.js';
 import { TraceReader } from './trace.js';
 import type { Interruption, SandboxedCommand, SandboxRun } from './types.js';
 
-const MEMORY_CHECK_MS = 250;
+export const MEMORY_CHECK_MS = 250;
 const SLEEP_CHECK_MS = 50;
 /** Output that is searched again with the next chunk, for an echo that is split between them. */
 const OVERLAP = 512;

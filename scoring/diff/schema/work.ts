@@ -7,8 +7,8 @@ export const MAX_SCHEMA_DEPTH = 64;
 /** A step is roughly the work of reading one keyword. This many characters or look-ups count as one. */
 export const SMALL_OPERATIONS_PER_STEP = 50;
 
-const MIN_STEPS = 2000;
-const MAX_STEPS = 500_000;
+export const MIN_STEPS = 2000;
+export const MAX_STEPS = 500_000;
 
 /** Keywords that hold subschemas. The work on those is counted when they are read. */
 const NESTING = new Set([

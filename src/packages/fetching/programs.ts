@@ -19,7 +19,7 @@ const INSTALL_COMMANDS = {
 /** What a census passes on to a program: how to reach the network, and nothing that signs in to a registry. */
 const NETWORK_VARIABLE = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR))$/i;
 const MAX_OUTPUT_BYTES = 16 * MEGABYTE;
-const MEASURE_EVERY_MS = 200;
+export const MEASURE_EVERY_MS = 200;
 const MAX_MESSAGE_LENGTH = 400;
 
 export interface ProgramRun {

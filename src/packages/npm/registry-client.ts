@@ -17,7 +17,7 @@ import { isOnPublicRegistry, type NpmSources } from './sources.js';
 const CONCURRENT_REQUESTS = 16;
 const MAX_PACKUMENT_BYTES = 256 * MEBIBYTE;
 /** However long a registry says that its answers keep, we ask again after this. */
-const MAX_AGE_SECONDS = 3_600;
+export const MAX_AGE_SECONDS = 3_600;
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
 
 /** A packument is a registry's list of a package's versions. The abbreviated one has only what installing needs. */

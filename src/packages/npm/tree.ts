@@ -17,7 +17,7 @@ import { readPackageArchive } from './package-contents.js';
 import { Packuments } from './packuments.js';
 import { packumentRequestSchema, type RegistryClient, requiredHash } from './registry-client.js';
 
-const MAX_PACKAGES = 5_000;
+export const MAX_PACKAGES = 5_000;
 /** Raise it when the same packuments would give another tree, so that no cached one is reused. */
 const TREE_FORMAT = 1;
 

@@ -5,7 +5,7 @@ import { codeOf } from '../../common/errors.js';
 
 const PREFIX = 'assay-install-';
 /** Another container may share the folder, and its processes are not visible here. No check lasts this long. */
-const ABANDONED_MS = 6 * 3_600_000;
+export const ABANDONED_MS = 6 * 3_600_000;
 
 /** Gives `work` an empty folder that the sandbox's user can read, and removes it afterwards. */
 export async function withInstallFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {

@@ -17,7 +17,7 @@ import { mergeBehaviour, probeInSandbox, runInSandbox, type TrySetting } from '.
 import { steadyWords, type TryVerdict, verdictOn } from './verdict.js';
 
 /** Until one starts. Finding out which additions it really needs takes one more for each. */
-const MAX_TRIES = 8;
+export const MAX_TRIES = 8;
 const MAX_TIMED_OUT_TRIES = 2;
 /** When no try starts, the one that says most is reported. */
 const MOST_TELLING: readonly PackageOutcome[] = ['no_sandbox', 'needs_network', 'needs_configuration'];

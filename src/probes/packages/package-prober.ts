@@ -27,12 +27,12 @@ import { removeAbandonedFolders, withInstallFolder } from './install-folder.js';
 import { Ladder } from './ladder.js';
 import type { GivenInputs, PackageProber, PackageProberOptions } from './types.js';
 
-const INSTALL_LIMITS = { timeoutMs: 300_000, bytes: 1024 * MEBIBYTE, files: 200_000 };
+export const INSTALL_LIMITS = { timeoutMs: 300_000, bytes: 1024 * MEBIBYTE, files: 200_000 };
 const CACHE_BYTES = 2048 * MEBIBYTE;
 const TRIM_EVERY_MS = 60_000;
-const WATCH_MS = 2_000;
+export const WATCH_MS = 2_000;
 /** A package may take this many time-outs to give its first answer. */
-const START_IN_TIMEOUTS = 3;
+export const START_IN_TIMEOUTS = 3;
 const RESULT_STANDS_MS = 7 * 86_400_000;
 const MAX_DETAIL_LENGTH = 600;
 
