@@ -36,7 +36,9 @@ const verdict = (isMet: boolean) => (isMet ? 'met' : 'missed');
 
 function withInterval(estimate: Estimate | null): string {
   if (!estimate) return 'no examples';
-  return `${estimate.value.toFixed(2)} (${estimate.low.toFixed(2)}–${estimate.high.toFixed(2)})`;
+  // Rounded down, so that a range with mistakes in it never reads as 1.00 to 1.00.
+  const low = Math.floor(Math.round(estimate.low * 1000) / 10) / 100;
+  return `${estimate.value.toFixed(2)} (${low.toFixed(2)}–${estimate.high.toFixed(2)})`;
 }
 
 function targetOf(figures: LabelFigures): string {

@@ -29,7 +29,7 @@ export function define(command: Command, context: Context): void {
     .option('--overrides <file>', 'use these label overrides; with --apply they replace the stored ones')
     .option('--reason <text>', 'the reason to publish with each correction')
     .addOption(webhookOption())
-    .option('--json', 'print the result as JSON')
+    .option('--json', 'print {changed, applied, examined, restamped, errors, …}; changed counts servers')
     .addHelpText(
       'after',
       examples(

@@ -47,8 +47,8 @@ export function addPackageOptions(command: Command): Command {
       '--advisories <osv|path>',
       "match packages against OSV's records: `osv`, or a zip, folder or file",
     )
-    .option('--cache-dir <folder>', 'keep downloads here (default: ~/.cache/mcp-assay)')
-    .option('--cache-size <MiB>', 'the most that the cache keeps (default: 2048)', numberBetween(0, 2 ** 30));
+    .option('--cache-dir <folder>', 'keep downloads here (default: mcp-assay in XDG_CACHE_HOME or ~/.cache)')
+    .option('--cache-size <MiB>', 'the most that the cache keeps; the longest unused goes first (default: 2048)', numberBetween(0, 2 ** 30));
 }
 
 export function packageOptionsOf(flags: PackageFlags): PackageOptions {
