@@ -63,8 +63,8 @@ it('names only functions that the library exports', () => {
 
 it("gives the classifier's published figures", () => {
   const { heldOut } = JSON.parse(read('labeled-sets/evaluation.json'));
-  for (const { label, precision, recall } of heldOut.labels) {
+  for (const { label, precision, recall, f1 } of heldOut.labels) {
     const row = read('docs/choosing/accuracy.md').match(new RegExp(`^\\| \`${label}\` +\\| \\d.*`, 'm'))[0];
-    expect(row.match(/[\d.]+(?= \()/g)).toEqual([precision.value.toFixed(2), recall.value.toFixed(2)]);
+    expect(row.match(/[\d.]+(?= \()/g)).toEqual([precision, recall, f1].map(({ value }) => value.toFixed(2)));
   }
 });

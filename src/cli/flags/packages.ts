@@ -48,7 +48,11 @@ export function addPackageOptions(command: Command): Command {
       "match packages against OSV's records: `osv`, or a zip, folder or file",
     )
     .option('--cache-dir <folder>', 'keep downloads here (default: mcp-assay in XDG_CACHE_HOME or ~/.cache)')
-    .option('--cache-size <MiB>', 'the most that the cache keeps; the longest unused goes first (default: 2048)', numberBetween(0, 2 ** 30));
+    .option(
+      '--cache-size <MiB>',
+      'the most that the cache keeps; the longest unused goes first (default: 2048)',
+      numberBetween(0, 2 ** 30),
+    );
 }
 
 export function packageOptionsOf(flags: PackageFlags): PackageOptions {
