@@ -8,10 +8,14 @@ export function page(title: string, ...paragraphs: string[]): string {
   return `${[notice, `# ${title}`, ...paragraphs].join('\n\n')}\n`;
 }
 
+/** Columns are padded as Biome pads them, so that formatting leaves a generated page alone. */
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const escaped = [head, ...rows].map((cells) => cells.map((cell) => cell.replaceAll('|', '\\|')));
+  const widths = head.map((_, at) => Math.max(3, ...escaped.map((cells) => cells[at]?.length ?? 0)));
+  const rule = widths.map((width) => '-'.repeat(width));
   const line = (cells: readonly string[]) =>
-    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [head, head.map(() => '---'), ...rows].map(line).join('\n');
+    `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`;
+  return escaped.toSpliced(1, 0, rule).map(line).join('\n');
 }
 
 /** A page with a table of limits under each heading. */

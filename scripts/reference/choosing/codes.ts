@@ -4,10 +4,9 @@ import { buildComponents } from '../../../registry/components.js';
 import { PACKAGE_OUTCOME_WORDS } from '../../../scoring/findings/about-packages.js';
 import { NOT_PROBED_WORDS, STATUS_WORDS } from '../../../src/common/text/status-words.js';
 import { createDecoys, shownPathOf } from '../../../src/sandbox/decoys.js';
-import { page, table } from '../markdown.js';
+import { code, page, table } from '../markdown.js';
 
 const { statuses, states, caps, components, findings } = buildComponents();
-const code = (text: string) => `\`${text}\``;
 
 export const CODES_PAGE = page(
   'Codes in a report',
