@@ -16,7 +16,7 @@ import { clip } from '../quote.js';
 import type { CardComparison } from '../report.js';
 import { type Respelling, respellingsOf } from './naming-convention.js';
 
-const MAX_NESTING = 4;
+export const MAX_NESTING = 4;
 const MAX_NAMES_SHOWN = 30;
 const MAX_NAME_LENGTH = 100;
 

@@ -5,7 +5,7 @@ import { isGated } from '../status.js';
 import { type FoundCard, sortCards } from './select-card.js';
 
 /** As many as are read of a live list. */
-const MAX_DECLARED_TOOLS = 10_000;
+export const MAX_DECLARED_TOOLS = 10_000;
 
 /** The server's own card that lists tools. */
 export interface DeclaredCard extends FoundCard {

@@ -13,7 +13,7 @@ const CORRUPTIONS = {
 } satisfies Record<string, Corruption>;
 
 /** The share of a time-out after which a valid call is taken to hang, and the next is started. */
-const HANG_SHARE = 0.4;
+export const HANG_SHARE = 0.4;
 const NO_TIME: AuditedBehaviour = {
   kind: 'unseen',
   detail: 'not called, as slow calls used up the time',

@@ -7,7 +7,7 @@ import { type AuditProbe, FAILURE_MODES, type ScoreParts, type TrustScore } from
 
 /** In per cent. */
 export const WEIGHTS = { passRate: 50, latency: 30, spread: 20 } as const;
-const LATENCY_STEPS = [
+export const LATENCY_STEPS = [
   { upToMs: 500, points: 100 },
   { upToMs: 1_000, points: 90 },
   { upToMs: 2_000, points: 75 },
@@ -15,9 +15,9 @@ const LATENCY_STEPS = [
   { upToMs: 8_000, points: 25 },
 ] as const;
 /** By the number of failure modes. */
-const SPREAD_POINTS = [100, 100, 80, 60, 40, 20] as const;
+export const SPREAD_POINTS = [100, 100, 80, 60, 40, 20] as const;
 /** A server that never gives a result is quick and fails in one way only, so the sum would be too high. */
-const NO_RESULT_CAP = 49;
+export const NO_RESULT_CAP = 49;
 
 export function trustScore(probes: readonly AuditProbe[], records: readonly RequestRecord[]): TrustScore {
   const parts = { passRate: passRateOf(probes), latency: latencyOf(records), spread: spreadOf(probes) };

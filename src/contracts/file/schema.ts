@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../json/values.js';
 /** The tier of a caller without credentials. It exists whether or not a file defines it. */
 export const NO_TIER = 'none';
 export const MAX_CONCURRENCY = 256;
-const MAX_SECONDS = 600;
+export const MAX_SECONDS = 600;
 const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'] as const;
 
 /** What a function in a contracts module is given. */
@@ -39,7 +39,8 @@ const duration = z
   .refine(
     (ms) => ms >= 1 && ms <= MAX_SECONDS * 1000,
     `must be from 1ms to ${MAX_SECONDS}s; a bare number is seconds`,
-  );
+  )
+  .describe('A duration such as 500ms, 2s or 1m, or a number of seconds.');
 
 const headers = z.record(
   z
@@ -91,26 +92,39 @@ const pattern = z.union(
   [text, z.number(), someFields],
   'must be some fields of an item, or a text or number',
 );
+const MATCHING = 'Give some of its fields, where 7 equals "7", or a text or number to find as a whole word.';
 
 const expectation = z
   .strictObject({
-    status: z.enum(['success', 'error']).optional().describe('An error also needs `message` or `keys`.'),
+    status: z
+      .enum(['success', 'error'])
+      .optional()
+      .describe(
+        'An error also needs `message`, `keys` or `values`. Other expectations but `gone` imply success.',
+      ),
     message: text.optional().describe("A part of the error's message, in any letter case."),
     code: z.int().optional().describe("The error's JSON-RPC code or HTTP status."),
     keys: z.array(path).optional().describe('Paths that must be there.'),
-    types: z.record(path, z.union([typeName, z.array(typeName).min(1)], TYPE)).optional(),
+    types: z
+      .record(path, z.union([typeName, z.array(typeName).min(1)], TYPE))
+      .optional()
+      .describe('Paths and their JSON types. A list allows any of its types.'),
     values: z.record(path, z.unknown()).optional().describe('Paths and the values that they must equal.'),
     text: text.optional().describe("A part of the result's text."),
     in: path.optional().describe('Where `contains`, `lacks` and `gone` look. Default: everywhere.'),
-    contains: pattern.optional().describe('Some item must match this.'),
-    lacks: pattern.optional().describe('No item may match this.'),
+    contains: pattern.optional().describe(`Some item must match this. ${MATCHING}`),
+    lacks: pattern.optional().describe(`No item may match this. ${MATCHING}`),
     gone: z
       .union([z.literal(true), pattern], 'must be true, or some fields of the deleted item')
       .optional()
-      .describe('Not found, or marked deleted: the result itself (true), or the item that matches.'),
+      .describe(
+        'Not found, or marked deleted: the result itself (true), or the item that matches. An error counts only if it says that the item is not found, or has `message`.',
+      ),
     marked: someFields
       .optional()
-      .describe('The fields that mark an item deleted, in place of the usual ones.'),
+      .describe(
+        'The fields that mark an item deleted, in place of the usual ones: a true deleted, removed or deleted_at, a status or state of deleted, and a false found or exists.',
+      ),
     errorInside: z
       .boolean()
       .optional()
@@ -123,7 +137,11 @@ const expectation = z
   })
   .meta({ id: 'expectation' });
 
-const tierName = name.optional().describe(`A key of \`tiers\`, or ${NO_TIER}.`);
+const tierName = name
+  .optional()
+  .describe(
+    `A key of \`tiers\`, or ${NO_TIER}, which inherits from \`server\` only \`ca\` and the variables that no tier sets.`,
+  );
 const call = z.strictObject({
   tool: text,
   arguments: fields.optional(),
@@ -142,8 +160,12 @@ const event = call
   .pick({ arguments: true, tier: true, timeout: true, every: true })
   .extend({
     tool: text.optional(),
-    url: text.optional().describe('Polled with GET, in place of a tool.'),
-    headers: headers.optional(),
+    url: text
+      .optional()
+      .describe('Polled with GET, in place of a tool. It may give JSON, JSON lines or text.'),
+    headers: headers
+      .optional()
+      .describe("Default: the tier's credentials, if the URL is on the server's origin."),
     in: path.optional(),
     match: pattern.describe('Some fields of the event.'),
     within: duration.optional().describe('The budget. Default: 5s.'),
@@ -170,7 +192,12 @@ const contract = step
       .array(call.meta({ id: 'call' }))
       .optional()
       .describe('Calls that run at the end, whatever happened.'),
-    skip: z.string('must be the reason, as text').trim().min(1, 'must give the reason').optional(),
+    skip: z
+      .string('must be the reason, as text')
+      .trim()
+      .min(1, 'must give the reason')
+      .optional()
+      .describe('Why this contract is not run.'),
     group: text.optional().describe('Contracts of one group run one after another, in order.'),
     parity: z
       .boolean()
@@ -187,19 +214,27 @@ const mapping = z.strictObject({
     .optional()
     .describe("The route's name for each parameter that the tool renames."),
   ignore: z.array(text).optional().describe('Parameters that are meant to differ.'),
-  output: z.boolean().optional().describe("Also compare the output schema with the route's response."),
+  output: z
+    .boolean()
+    .optional()
+    .describe("Also compare the output schema with the route's first 2xx response."),
 });
 
 export const contractsSchema = z.strictObject({
   $schema: z.string().optional(),
   server: z.strictObject({ ...address, ...credentials }).meta(oneOf('url', 'command')),
   tiers: tiers.optional(),
-  defaults: z.strictObject({ tier: tierName, timeout: duration.optional() }).optional(),
-  concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional(),
+  defaults: z
+    .strictObject({ tier: tierName, timeout: duration.optional() })
+    .optional()
+    .describe('For every call that sets none.'),
+  concurrency: z.int().min(1).max(MAX_CONCURRENCY).optional().describe('How many contracts run at a time.'),
   refusals: z.array(text).optional().describe('Further words by which this server turns a caller away.'),
   openapi: z
     .strictObject({
-      document: text.describe('A file or URL.'),
+      document: text.describe(
+        'A file or URL, in OpenAPI 3 or Swagger 2. `$ref` is followed into other files, or URLs of the same origin.',
+      ),
       operations: z.record(text, z.union([operation, mapping], 'must be an operation, or {operation: …}')),
     })
     .optional(),

@@ -6,7 +6,7 @@ import { isSchema, NON_MONOTONIC, UNBOUNDED } from './keywords.js';
 import { withinTime } from './within-time.js';
 
 export const MAX_SCHEMA_DEPTH = 128;
-const PREPARATION_LIMIT_MS = 1000;
+export const PREPARATION_LIMIT_MS = 1000;
 
 type Lookup = Record<string, Schema | boolean>;
 

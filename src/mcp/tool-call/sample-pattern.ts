@@ -2,7 +2,7 @@ import { type AST, RegExpParser } from '@eslint-community/regexpp';
 import { unicodePattern } from '../../../json/patterns.js';
 
 const MAX_SAMPLE_LENGTH = 10_000;
-const MAX_PATTERN_LENGTH = 2000;
+export const MAX_PATTERN_LENGTH = 2000;
 // Tried in this order for a class, so that samples look like ordinary input.
 const PRINTABLE = Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index));
 const CHARACTERS = ['a', '1', 'A', ...PRINTABLE.slice(1), ' ', '\n', '\t', 'é', 'я', '中'];

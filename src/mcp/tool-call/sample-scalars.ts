@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../json/values.js';
 import { samplePattern } from './sample-pattern.js';
 
-const MAX_STRING_LENGTH = 10_000;
+export const MAX_STRING_LENGTH = 10_000;
 
 // Hosts and addresses are from the ranges reserved for documentation.
 const FORMATS: ReadonlyMap<unknown, string> = new Map([

@@ -9,8 +9,8 @@ export type SmallestArguments =
   | { readonly status: 'built'; readonly arguments: JsonObject }
   | { readonly status: 'failed'; readonly reason: string };
 
-const MAX_ATTEMPTS = 100;
-const TIME_LIMIT_MS = 2000;
+export const MAX_ATTEMPTS = 100;
+export const TIME_LIMIT_MS = 2000;
 
 /**
  * The smallest arguments that an input schema accepts: only what is required, with the schema's own defaults

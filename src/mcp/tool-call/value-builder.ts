@@ -10,7 +10,7 @@ import { childPointer, isObject, type JsonObject, pointerKeys } from '../../../j
 import type { SchemaProblem } from './problems.js';
 import { numbersAt, sampleNumbers, sampleStrings } from './sample-scalars.js';
 
-const MAX_VALUES = 2000;
+export const MAX_VALUES = 2000;
 const MAX_SHAPES = 16;
 const MAX_CANDIDATES = 100;
 

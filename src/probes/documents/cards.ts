@@ -8,13 +8,13 @@ import type { Documents } from './fetch-documents.js';
 
 const CARD_TYPE = 'application/mcp-server-card+json';
 const ACCEPT = `${CARD_TYPE}, application/json;q=0.9`;
-const WELL_KNOWN_PATHS = [
+export const WELL_KNOWN_PATHS = [
   '/.well-known/mcp/server-card.json',
   '/.well-known/mcp.json',
   '/.well-known/ai-catalog.json',
 ];
 /** A platform's catalog lists every tenant. More would spend the request budget on other servers' cards. */
-const MAX_CATALOG_CARDS = 3;
+export const MAX_CATALOG_CARDS = 3;
 
 type Card = ProbeValue<'cards'>[number];
 

@@ -7,7 +7,7 @@ import { withSecondTry } from '../../mcp/index.js';
 import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../../net/index.js';
 
 export const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
-const CACHE_BYTES = 32 * MEBIBYTE;
+export const CACHE_BYTES = 32 * MEBIBYTE;
 const BYTES_PER_ENTRY = 500;
 /** A parsed document takes several times the room of its text. */
 const BYTES_PER_CHARACTER = 4;

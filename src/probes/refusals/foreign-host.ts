@@ -3,7 +3,7 @@ import { NOT_APPLICABLE } from '../../../scoring/observation/probe-result.js';
 import { askWithHeaders, provoke, reactionOf } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
-const FOREIGN_HOST = 'assay-host-check.invalid';
+export const FOREIGN_HOST = 'assay-host-check.invalid';
 
 /** Sends the headers that a browser does after DNS rebinding, which only threatens a server on this machine. */
 export const foreignHost = refusalProbe(async ({ connection, target }) => {

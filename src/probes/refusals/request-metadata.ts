@@ -4,7 +4,7 @@ import { reactionBehindGate } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
 const METHOD = 'server/discover';
-const NO_SUCH_VERSION = '2099-01-01';
+export const NO_SUCH_VERSION = '2099-01-01';
 
 export const missingMeta = statelessProbe((client) =>
   client.sendRaw({ ...client.envelope(METHOD), params: {} }),

@@ -5,7 +5,7 @@ import { reactionBehindGate } from './reaction.js';
 import { refusalProbe } from './refusal-probe.js';
 
 /** Fixed, so that an error which quotes it is the same every night. */
-const NO_SUCH_TOOL = 'assay_no_such_tool';
+export const NO_SUCH_TOOL = 'assay_no_such_tool';
 
 /** Calls a tool that does not exist. Only a list that was read whole can show that it doesn't. */
 export const unknownTool = refusalProbe(async ({ client, probes: { tools } }) => {

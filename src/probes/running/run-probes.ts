@@ -11,11 +11,11 @@ import { maskVolatile } from './mask-volatile.js';
 import { ServerDeadline } from './server-deadline.js';
 
 /** A whole server may take as long as this many time-outs. */
-const DEADLINE_IN_TIMEOUTS = 6;
+export const DEADLINE_IN_TIMEOUTS = 6;
 /** Added for a command, since `npx` and `uvx` may download the server first. */
-const START_UP_MS = 60_000;
+export const START_UP_MS = 60_000;
 /** One time-out may be a slow list. After two, the server has stopped answering. */
-const MAX_TIMEOUTS = 2;
+export const MAX_TIMEOUTS = 2;
 
 const LAST_LIST: ProbeId = 'resourceTemplates';
 const IN_ORDER = Object.entries(PROBE_TABLE) as [ProbeId, Probe<unknown>][];
