@@ -52,7 +52,11 @@ export const LIMITS_PAGE = limitsPage('Limits of probes, cards, audits and contr
       'The report names the calls left out.',
     ],
     ['Silence of a valid call', `${HANG_SHARE * 100}% of \`--timeout\``, 'The next call starts beside it.'],
-    ["A probe's wait for one answer", `\`--timeout\`, at most ${duration(LONGEST_TIMEOUT_MS)}`, 'It fails.'],
+    [
+      'The wait for one answer',
+      `\`--timeout\`, at most ${duration(LONGEST_TIMEOUT_MS)}`,
+      'A time-out probe fails.',
+    ],
     ['Tools, besides those that you name', figure(MAX_TOOLS), 'The plan names those left out.'],
     ['Time for choosing tools', duration(PLANNING_MS), 'The plan names those left out.'],
   ],
