@@ -7,6 +7,10 @@ export function clip(text: string, maxLength = MAX_QUOTE_LENGTH): string {
   return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).toWellFormed()}…`;
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function shortName(name: string): string {
   return name === '' ? '(no name)' : clip(name, MAX_NAME_LENGTH);
 }

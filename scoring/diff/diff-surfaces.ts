@@ -7,6 +7,7 @@ import {
 } from '../../classifier/index.js';
 import { isObject, type JsonObject, textOf } from '../../json/values.js';
 import { withProtocolSpelling } from '../digest.js';
+import { capitalised } from '../quote.js';
 import { Baseline } from './baseline.js';
 import { type Change, type Diff, worstLevel } from './change.js';
 import { byDigest, changedGroups, type NameGroup, pairsOf } from './changed-groups.js';
@@ -14,7 +15,7 @@ import { byLevel, type Edit, toChanges } from './edit.js';
 import { labelEdits, poisoningEdits, powerGained, powersOf, priceEdits } from './label-edits.js';
 import { promptEdits } from './prompt-edits.js';
 import { toolEdits } from './tool-edits.js';
-import { capitalised, valueEdits, verbFor, wordingEdits } from './value-edits.js';
+import { valueEdits, verbFor, wordingEdits } from './value-edits.js';
 
 export interface DiffSide {
   readonly tools: readonly unknown[];

@@ -1,6 +1,7 @@
 import { splitName } from '../../classifier/text/split-name.js';
 import { childPointer, isObject, type JsonObject } from '../../json/values.js';
 import { canonicalJson } from '../digest.js';
+import { capitalised } from '../quote.js';
 import type { Edit } from './edit.js';
 import { quote } from './excerpt.js';
 import { sameJson } from './same-json.js';
@@ -85,10 +86,6 @@ export function valueEdits(
       after,
     },
   ];
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function differsInDigitsAlone(before: unknown, after: unknown): boolean {

@@ -5,7 +5,7 @@ import type { NotProbedReason } from '../observation/observation.js';
 import type { FailureCause, ProbeFailure } from '../observation/probe-result.js';
 import { PROBE_IDS, PROBES, type ProbeId } from '../observation/probes.js';
 import { LIST_PROBES } from '../observation/read-list.js';
-import { clip } from '../quote.js';
+import { capitalised, clip } from '../quote.js';
 import type { Finding, Report } from '../report.js';
 import { isDead } from '../status.js';
 import { finding } from './catalogue.js';
@@ -72,7 +72,7 @@ function listFindings(subject: Subject): Note[] {
   if (subject.seen.handshake.state !== 'ok') return [];
   return LIST_PROBES.flatMap((probe): Note[] => {
     const result = subject.seen[probe];
-    const title = sentenceCase(PROBES[probe].title);
+    const title = capitalised(PROBES[probe].title);
     if (result.state === 'missing') return [];
     if (result.state === 'failed') {
       return gapOf(subject, probe)?.kind === 'failed' ? [['list_failed', describe(probe, result)]] : [];
@@ -93,9 +93,5 @@ function failuresOf({ endpoint, seen }: Subject): [ProbeId, ProbeFailure][] {
 }
 
 function describe(probe: ProbeId, { cause, detail }: ProbeFailure, what = `failed (${cause})`): string {
-  return `${sentenceCase(PROBES[probe].title)} ${what}: ${clip(detail)}`;
-}
-
-function sentenceCase(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return `${capitalised(PROBES[probe].title)} ${what}: ${clip(detail)}`;
 }

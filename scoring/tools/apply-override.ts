@@ -45,8 +45,8 @@ function applyOverride(old: Classification, override: LabelOverride, annotations
       : annotationConflicts(annotations, labels.effect);
   const flags = flagsOf(old, labels);
   const [before, after] = [
-    [...namesOf(old), ...old.flags],
-    [...namesOf(labels), ...flags],
+    [...labelNamesOf(old), ...old.flags],
+    [...labelNamesOf(labels), ...flags],
   ];
   const added = after.filter((label) => !before.includes(label));
   return {
@@ -82,7 +82,7 @@ function flagsOf(old: Classification, { effect, capabilities }: Labels): string[
   return [...new Set([...old.flags, ...Object.keys(derived)])].filter((flag) => derived[flag] ?? true);
 }
 
-function namesOf({ effect, capabilities, poisoned }: Labels): string[] {
+export function labelNamesOf({ effect, capabilities, poisoned }: Labels): string[] {
   return [effect, ...capabilities, ...(poisoned ? ['poisoned'] : [])];
 }
 

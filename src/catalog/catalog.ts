@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../json/values.js';
 import type { Listing } from '../../scoring/observation/listing.js';
+import type { Environment } from '../net/index.js';
 
 export interface CatalogEntry {
   readonly listing: Listing;
@@ -22,7 +23,7 @@ export interface CatalogOptions {
   /** An address or URL for `User-Agent`. */
   readonly contact?: string | undefined;
   /** Where the proxy variables are read. */
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly env?: Environment | undefined;
   readonly onProblem?: ((problem: CatalogProblem) => void) | undefined;
   /** Called before each wait for another try at a page. */
   readonly onRetry?: ((retry: { readonly cause: string; readonly waitMs: number }) => void) | undefined;

@@ -4,6 +4,7 @@ import { codeOf } from '../common/errors.js';
 import { fileProblem } from '../common/files/read-text.js';
 import { jsonLine } from '../common/text/json-line.js';
 import { escapeCiCommands, visibleLine } from '../common/text/visible-text.js';
+import type { Environment } from '../net/index.js';
 import type { EarlyJudge } from './process/early-judge.js';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unobserved: 3, interrupted: 130 } as const;
@@ -17,7 +18,7 @@ export interface Io {
   readonly stdin: Readable & { readonly isTTY?: boolean };
   readonly stdout: OutputStream;
   readonly stderr: OutputStream;
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
   /** Starts listening for Ctrl-C and SIGTERM. Until a command calls it, they end the process at once. */
   readonly interrupted: () => AbortSignal;
   /** Time since the process began. The audit's time limit includes start-up. */

@@ -7,7 +7,8 @@ import { InputError } from '../common/errors.js';
 import { editFile } from '../common/files/edit-file.js';
 import { checkFile } from '../common/files/file-mistakes.js';
 import { parseFile } from '../common/files/parse-file.js';
-import { fileProblem, readText } from '../common/files/read-text.js';
+import { readText } from '../common/files/read-text.js';
+import { unwritable } from '../common/files/write-file.js';
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;
@@ -70,7 +71,7 @@ export async function editTokenFile<Result>(
   signal?: AbortSignal,
 ): Promise<Result> {
   await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER }).catch((error: unknown) => {
-    throw new InputError(`cannot write ${path}: ${fileProblem(error)}`, { cause: error });
+    throw unwritable(path, error);
   });
   return editFile(
     path,

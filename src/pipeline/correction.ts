@@ -1,5 +1,5 @@
-import type { Classification } from '../../classifier/types.js';
 import type { Report } from '../../scoring/report.js';
+import { labelNamesOf } from '../../scoring/tools/apply-override.js';
 import type { LabelChange, NewCorrection, ReportOutline } from '../store/corrections.js';
 
 /** The difference between two reports of one observation. */
@@ -20,11 +20,7 @@ function labelChanges(before: Report, after: Report): LabelChange[] {
 
 function labelsByKey({ tools, declared }: Report): Map<string, Omit<LabelChange, 'change'>> {
   const labels = (tools ?? declared?.tools ?? []).flatMap((tool) =>
-    labelsOf(tool).map((label) => ({ tool: tool.name, label })),
+    labelNamesOf(tool).map((label) => ({ tool: tool.name, label })),
   );
   return new Map(labels.map((label) => [`${label.label} ${label.tool}`, label]));
-}
-
-function labelsOf({ effect, capabilities, poisoned }: Classification): string[] {
-  return [effect, ...capabilities, ...(poisoned ? ['poisoned'] : [])];
 }

@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Behaviour } from '../../scoring/observation/package.js';
+import type { Environment } from '../net/index.js';
 
 /** What a command sees of the disk. Nothing else of the host is there. */
 export type Confined =
@@ -44,7 +45,7 @@ export interface SandboxLimits {
 export interface SandboxOptions {
   readonly limits?: Partial<SandboxLimits>;
   /** Its `PATH` is searched for bwrap, strace and util-linux. Default: this process's. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly env?: Environment;
   readonly platform?: NodeJS.Platform;
 }
 

@@ -1,5 +1,6 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { Hono } from 'hono';
+import type { Environment } from '../net/index.js';
 import type { ServerFilter } from '../store/queries/index.js';
 import type { RegistryDecisions } from './decisions-file.js';
 
@@ -23,7 +24,7 @@ export interface AppOptions {
   /** Further routes, served with the same headers and limits. */
   readonly routes?: Hono;
   /** Where `ASSAY_COMMIT` is read. Default `process.env`. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly env?: Environment;
   readonly now?: () => Date;
   /** Called with the error behind each 500 or 503. */
   readonly onError?: (error: unknown) => void;

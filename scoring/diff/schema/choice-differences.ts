@@ -1,5 +1,5 @@
+import { capitalised } from '../../quote.js';
 import { quoteAll } from '../excerpt.js';
-import { capitalised } from '../value-edits.js';
 import { type Branch, isAnyType, takesUnlisted, typeOfValue, typesOfBranches } from './branch.js';
 import { type Difference, labelOf, type SchemaPosition } from './difference.js';
 import type { JsonType } from './keywords.js';

@@ -1,6 +1,7 @@
 import { childPointer } from '../../../json/values.js';
 import { canonicalJson } from '../../digest.js';
-import { capitalised, valueEdits, verbFor } from '../value-edits.js';
+import { capitalised } from '../../quote.js';
+import { valueEdits, verbFor } from '../value-edits.js';
 import { type Bound, boundsOf, compareTightness } from './bounds.js';
 import type { Branch } from './branch.js';
 import { type Difference, labelOf, type Movement, type SchemaPosition } from './difference.js';

@@ -1,6 +1,6 @@
+import { capitalised } from '../../quote.js';
 import { quote } from '../excerpt.js';
 import { sameJson } from '../same-json.js';
-import { capitalised } from '../value-edits.js';
 import { alternativeDifferences, overlapDifferences } from './alternative-differences.js';
 import {
   type Branch,

@@ -7,13 +7,13 @@ import {
   TEXT_UNREAD,
 } from '../../../classifier/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
-import { counted, figure } from '../../common/text/wording.js';
+import { counted, figure, firstFew } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';
 import { riskMark } from './marks.js';
 
 const MAX_NAME_WIDTH = 36;
-const MAX_NAMES_A_LEG = 5;
+const MAX_NAMED_TOOLS = 5;
 
 /** A table of tools with the reason for each label, and what they add up to. */
 export function renderClassifications(
@@ -63,14 +63,15 @@ function renderTally(classifications: readonly Classification[], style: Style): 
 }
 
 function renderExposure({ privateData, untrustedContent, wayOut }: Exposure, style: Style): string {
-  const named = (names: readonly string[]) => {
-    const shown = names.slice(0, MAX_NAMES_A_LEG).map((name) => visibleLine(name, MAX_NAME_WIDTH));
-    return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
-  };
-  const legs = [
+  const named = (names: readonly string[]) =>
+    firstFew(
+      names.map((name) => visibleLine(name, MAX_NAME_WIDTH)),
+      MAX_NAMED_TOOLS,
+    );
+  const rows = [
     ['private data', named(privateData)],
     ['untrusted content', named(untrustedContent)],
     ['a way out', named(wayOut)],
   ];
-  return `Together these tools have all three parts of a data leak:\n${table(legs, style, { indent: '  ' })}`;
+  return `Together these tools have all three parts of a data leak:\n${table(rows, style, { indent: '  ' })}`;
 }

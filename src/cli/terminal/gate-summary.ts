@@ -9,10 +9,9 @@ import {
 } from '../../gate/output/summary.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';
-import { paragraph, table } from './layout.js';
+import { INDENT, paragraph, table } from './layout.js';
 import { severityMark } from './marks.js';
 
-const INDENT = '  ';
 const MAX_LINE_LENGTH = 2000;
 const COLOR_OF = { good: 'green', bad: 'red', unknown: 'yellow', neutral: 'cyan' } as const;
 
@@ -30,8 +29,14 @@ export function renderHeadline({ headline, tone }: Summary, { colors }: Style): 
   return colors.bold(colors[COLOR_OF[tone]](line(headline)));
 }
 
-export function renderServerTitle({ name, status, tone }: GateServerSummary, { colors }: Style): string {
-  return `${colors.bold(line(name))}: ${colors[COLOR_OF[tone]](status)}`;
+/** A server's name and status, over the indented parts of `body`. */
+export function underServerTitle(
+  { name, status, tone }: GateServerSummary,
+  body: readonly (string | undefined)[],
+  { colors }: Style,
+): string {
+  const title = `${colors.bold(line(name))}: ${colors[COLOR_OF[tone]](status)}`;
+  return [title, ...body.flatMap((part) => (part ? part.replace(/^(?=.)/gm, INDENT) : []))].join('\n');
 }
 
 function renderServer(server: GateServerSummary, style: Style): string {
@@ -53,10 +58,8 @@ function renderServer(server: GateServerSummary, style: Style): string {
     table(rows, inner),
     renderChanges(changes.filter(isOfDefinition), inner),
     refused && paragraph(`${colors.yellow('The proxy would refuse:')} ${refused}`, inner),
-  ].filter(Boolean);
-  return [renderServerTitle(server, style), ...body.map((part) => part.replace(/^(?=.)/gm, INDENT))].join(
-    '\n',
-  );
+  ];
+  return underServerTitle(server, body, style);
 }
 
 /** A remedy stands once, under the last of a run of findings that share it. */

@@ -1,5 +1,5 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import { figure } from '../../common/text/wording.js';
+import { figure, firstFew } from '../../common/text/wording.js';
 import { DECISIONS } from '../../proxy/guard/verdict.js';
 import type { LogSummary, ToolSummary } from '../../proxy/index.js';
 import type { Style } from '../context.js';
@@ -51,9 +51,7 @@ function refusedLines({ refused }: Required<LogSummary>, style: Style): string[]
 }
 
 function names(all: readonly string[]): string {
-  const rest = all.length - MAX_NAMES;
-  const shown = all.slice(0, MAX_NAMES).map(cell).join(', ') || '-';
-  return rest > 0 ? `${shown} and ${figure(rest)} more` : shown;
+  return firstFew(all.map(cell), MAX_NAMES) || '-';
 }
 
 function cell(text: string | null): string {

@@ -1,5 +1,5 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import { moment } from '../../common/text/wording.js';
+import { figure, moment } from '../../common/text/wording.js';
 import type { RunSummary } from '../../store/runs/run-summary.js';
 import type { Run } from '../../store/runs/runs.js';
 import type { Style } from '../context.js';
@@ -28,7 +28,7 @@ export function renderRunList(rows: readonly RunRow[], style: Style): string {
 
 function cellsOf(row: RunRow, { colors }: Style): string[] {
   const { startedAt, finishedAt, state, progress, secondTries, scope } = row;
-  const figure = (count: number | undefined) => count?.toLocaleString('en-US') ?? '-';
+  const cell = (count: number | undefined) => (count === undefined ? '-' : figure(count));
   const limits = [
     scope.only && `--only ${scope.only}`,
     scope.limit && `--limit ${scope.limit}`,
@@ -42,10 +42,10 @@ function cellsOf(row: RunRow, { colors }: Style): string[] {
     finishedAt ? duration(finishedAt.getTime() - startedAt.getTime()) : '-',
     // A killed run looks the same as one under way.
     state === 'published' ? state : colors.yellow(state === 'running' ? 'unfinished' : state),
-    progress ? `${figure(progress.done)} of ${figure(progress.total)}` : figure(row.servers),
-    figure(row.statuses?.live),
-    figure(row.statuses?.unreachable),
-    secondTries?.tried ? `${figure(secondTries.overturned)} of ${figure(secondTries.tried)}` : '-',
+    progress ? `${cell(progress.done)} of ${cell(progress.total)}` : cell(row.servers),
+    cell(row.statuses?.live),
+    cell(row.statuses?.unreachable),
+    secondTries?.tried ? `${cell(secondTries.overturned)} of ${cell(secondTries.tried)}` : '-',
     visibleLine([row.source, ...limits].filter(Boolean).join(' ')),
   ];
 }

@@ -1,5 +1,5 @@
 import { visibleLine } from '../../common/text/visible-text.js';
-import { counted, percent, sentence } from '../../common/text/wording.js';
+import { counted, firstFew, percent, sentence } from '../../common/text/wording.js';
 import { OUTCOMES } from '../../contracts/outcomes.js';
 import type { ContractResult, TestReport } from '../../contracts/report.js';
 import type { InitOutcome } from '../../contracts/starter/init-contracts.js';
@@ -26,7 +26,11 @@ export function renderTestReport(report: TestReport, style: Style): string {
       { indent: INDENT },
     ),
     section('Failures', failuresOf(report, style), style),
-    section('Tools with no contract', lines(uncovered?.length ? [namesOf(uncovered)] : unseen), style),
+    section(
+      'Tools with no contract',
+      lines(uncovered?.length ? [firstFew(uncovered, MAX_NAMES)] : unseen),
+      style,
+    ),
     section('Slower than usual (advisory)', lines(slow), style),
     section('Notes', lines([...warnings, ...notes]), style),
     summaryOf(report, style),
@@ -46,7 +50,7 @@ export function renderInit({ file, drafted, skipped, kept }: InitOutcome, style:
     ...groups
       .filter(([tools]) => tools.length > 0)
       .map(([tools, what]) =>
-        paragraph(`${tools.length} ${what}: ${visibleLine(namesOf(tools), 2000)}`, style, INDENT),
+        paragraph(`${tools.length} ${what}: ${visibleLine(firstFew(tools, MAX_NAMES), 2000)}`, style, INDENT),
       ),
     'They hold what the server does today, right or wrong: read them before you rely on them.',
   ].join('\n');
@@ -95,9 +99,4 @@ function summaryOf(
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-function namesOf(tools: readonly string[]): string {
-  const more = tools.length - MAX_NAMES;
-  return tools.slice(0, MAX_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -9,11 +9,10 @@ import {
 } from '../../gate/output/summary.js';
 import type { Style } from '../context.js';
 import { renderLevel } from './changes.js';
-import { renderHeadline, renderServerTitle } from './gate-summary.js';
-import { paragraph, table } from './layout.js';
+import { renderHeadline, underServerTitle } from './gate-summary.js';
+import { INDENT, paragraph, table } from './layout.js';
 import { severityMark } from './marks.js';
 
-const INDENT = '  ';
 const MAX_SHOWN = 3;
 const MAX_LINE_LENGTH = 300;
 const TONES = ['bad', 'unknown', 'neutral', 'good'];
@@ -67,10 +66,8 @@ function renderServer(server: GateServerSummary, style: Style): string {
     refused.length > 0
       ? paragraph(`${colors.yellow('The proxy would refuse:')} ${refused.join(', ')}`, inner)
       : '',
-  ].filter(Boolean);
-  return [renderServerTitle(server, style), ...body.map((part) => part.replace(/^(?=.)/gm, INDENT))].join(
-    '\n',
-  );
+  ];
+  return underServerTitle(server, body, style);
 }
 
 function rest({ length }: readonly unknown[], noun: string): string[] {

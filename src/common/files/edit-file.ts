@@ -4,8 +4,7 @@ import { mkdir, realpath, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, InputError } from '../errors.js';
-import { fileProblem } from './read-text.js';
-import { replaceFile } from './write-file.js';
+import { replaceFile, unwritable } from './write-file.js';
 
 // The lock is a folder beside the file. proper-lockfile works so too, but lets two waiters both take over an
 // abandoned lock, and installs its own signal handlers.
@@ -35,7 +34,7 @@ export async function editFile<Result>(
     await mkdir(ownerMark);
   } catch (error) {
     if (signal?.aborted || error instanceof InputError) throw error;
-    throw new InputError(`cannot write ${path}: ${fileProblem(error)}`, { cause: error });
+    throw unwritable(path, error);
   }
   const touch = () => utimes(lock, new Date(), new Date()).catch(() => undefined);
   const heartbeat = setInterval(touch, HEARTBEAT_MS);

@@ -22,8 +22,12 @@ export async function replaceFile(path: string, content: Content, mode?: number)
   } catch (error) {
     // An error from no system call is one that the content threw, and is not the file's to answer for.
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new InputError(`cannot write ${path}: ${fileProblem(error)}`, { cause: error });
+    throw unwritable(path, error);
   }
+}
+
+export function unwritable(path: string, cause: unknown): InputError {
+  return new InputError(`cannot write ${path}: ${fileProblem(cause)}`, { cause });
 }
 
 async function writeThenRename(path: string, content: Content, mode: number | undefined): Promise<void> {

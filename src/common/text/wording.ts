@@ -1,3 +1,4 @@
+import { capitalised } from '../../../scoring/quote.js';
 import { visibleLine } from './visible-text.js';
 
 /** A share from 0 to 1. Anything below 1 is at most 99%. */
@@ -22,6 +23,12 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
+/** `a, b, c and 4 more`. */
+export function firstFew(items: readonly string[], limit: number): string {
+  const shown = items.slice(0, limit).join(', ');
+  return items.length > limit ? `${shown} and ${figure(items.length - limit)} more` : shown;
+}
+
 /** A stranger's text in quotes, or their value as JSON, on one line. */
 export function quoted(value: unknown, maxLength = 200): string {
   if (typeof value === 'string') return `"${visibleLine(value, maxLength)}"`;
@@ -30,7 +37,7 @@ export function quoted(value: unknown, maxLength = 200): string {
 
 /** A clause as a sentence. */
 export function sentence(clause: string): string {
-  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?…]$/.test(clause) ? '' : '.');
+  return capitalised(clause) + (/[.!?…]$/.test(clause) ? '' : '.');
 }
 
 /** `1,108`. Small numbers skip the locale, whose first use takes 15 ms. */

@@ -2,6 +2,7 @@ import { exposureOf } from '../../../classifier/exposure.js';
 import type { Classification } from '../../../classifier/types.js';
 import { isObject, nameOf, valueAt } from '../../../json/values.js';
 import { clip } from '../../../scoring/quote.js';
+import { firstFew } from '../../common/text/wording.js';
 import { finding, type GateFinding, type Location } from '../findings.js';
 
 /** A server whose tools were read, as one of those that an agent has loaded. */
@@ -34,14 +35,11 @@ export function agentFindings(servers: readonly AgentServer[]): GateFinding[] {
 
 function combinedExposure(servers: readonly AgentServer[]): GateFinding[] {
   const exposures = servers.map((server) => ({ ...server, ...exposureOf(server.definitions, server.tools) }));
-  const legs = (['privateData', 'untrustedContent', 'wayOut'] as const).map((leg) =>
-    exposures.flatMap((server) => server[leg].map((tool) => `${server.name}/${tool}`)),
+  const parts = (['privateData', 'untrustedContent', 'wayOut'] as const).map((part) =>
+    exposures.flatMap((server) => server[part].map((tool) => `${server.name}/${tool}`)),
   );
-  if (legs.some((tools) => tools.length === 0)) return [];
-  const [data, text, wayOut] = legs.map((tools) => {
-    const more = tools.length - MAX_NAMED_TOOLS;
-    return `${tools.slice(0, MAX_NAMED_TOOLS).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-  });
+  if (parts.some((tools) => tools.length === 0)) return [];
+  const [data, text, wayOut] = parts.map((tools) => firstFew(tools, MAX_NAMED_TOOLS));
   const message = `One agent can read private data (${data}), read text that outsiders wrote (${text}) and send data out (${wayOut}).`;
   const location = exposures.find((server) => server.wayOut.length > 0)?.location;
   return [finding('agent_exposure', message, { location })];

@@ -1,8 +1,9 @@
 import { clip } from '../../../scoring/quote.js';
 import type { PackageReport, Report } from '../../../scoring/report.js';
+import { groupedBy } from '../../common/grouped-by.js';
 import { START_UP_ALONE } from '../../common/text/package-words.js';
 import { causeWords, statusWords } from '../../common/text/status-words.js';
-import { counted } from '../../common/text/wording.js';
+import { counted, firstFew } from '../../common/text/wording.js';
 import type { CheckedServer, ConfigCheck } from '../clients/check-config.js';
 import type { Installed } from '../lock/lock-file.js';
 import type { LockedOutcome } from '../lock/next-entry.js';
@@ -154,10 +155,8 @@ function isShownInSummary({ severity, code }: Report['findings'][number]): boole
 
 function touchedWords({ tries, hosts, programs, decoys }: PackageReport): string | undefined {
   if (tries.length === 0) return undefined;
-  const some = (label: string, items: readonly string[]) => {
-    const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '';
-    return items.length > 0 && `${label}: ${items.slice(0, MAX_NAMED).join(', ')}${more}`;
-  };
+  const some = (label: string, items: readonly string[]) =>
+    items.length > 0 && `${label}: ${firstFew(items, MAX_NAMED)}`;
   const words = clauses(
     some('hosts', hosts),
     some(
@@ -182,12 +181,10 @@ function reportDetail({ score, ceiling, coverage, risk, tools, capabilities }: R
 
 /** `3 servers, 2 passed, 1 failed`. */
 function tally(servers: readonly { readonly status: string }[]): string {
-  const counts = new Map<string, number>();
-  for (const { status } of servers) counts.set(status, (counts.get(status) ?? 0) + 1);
-  return [
-    counted(servers.length, 'server'),
-    ...[...counts].map(([status, number]) => `${number} ${status}`),
-  ].join(', ');
+  const counts = groupedBy(servers, ({ status }) => status).map(
+    (group) => `${group.length} ${group[0].status}`,
+  );
+  return [counted(servers.length, 'server'), ...counts].join(', ');
 }
 
 function clauses(...parts: (string | false | null | undefined)[]): string {

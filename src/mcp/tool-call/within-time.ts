@@ -1,4 +1,5 @@
 import { type Context, createContext, Script } from 'node:vm';
+import { codeOf } from '../../common/errors.js';
 
 export class TimeLimitError extends Error {
   constructor(readonly limitMs: number) {
@@ -19,7 +20,7 @@ export function withinTime<Result>(limitMs: number, task: () => Result): Result 
   try {
     return CALL_TASK.runInContext(context, { timeout: limitMs });
   } catch (error) {
-    const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    const timedOut = codeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     throw timedOut ? new TimeLimitError(limitMs) : error;
   } finally {
     context.task = undefined;
