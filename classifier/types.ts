@@ -27,7 +27,7 @@ export interface Classification {
   readonly evidence: Evidence[];
 }
 
-/** The names of the tools that supply each leg of a data leak; `combined` when a server has all three. */
+/** The names of the tools that supply each part of a data leak; `combined` when a server has all three. */
 export interface Exposure {
   readonly privateData: string[];
   readonly untrustedContent: string[];

@@ -4,11 +4,11 @@ import { REDACTED, redactSecrets } from '../common/secrets/index.js';
 import type { Target } from '../mcp/index.js';
 import { httpTarget } from '../probes/index.js';
 import { placesToPublish, publicAddress } from './public-address.js';
-import { type ReadServer, type ReadServerOptions, readServer } from './read-server.js';
+import { type LiveServer, type LiveServerOptions, readServer } from './read-server.js';
 
 const CARD_SCHEMA = 'https://static.modelcontextprotocol.io/schemas/mcp-server-card/v1.json';
 
-export interface CardOptions extends ReadServerOptions {
+export interface CardOptions extends LiveServerOptions {
   /** The server's public URL, when the target is a command or a test copy. */
   readonly url?: string;
 }
@@ -47,10 +47,10 @@ export function endpointOf(target: Target, { url }: CardOptions): string | undef
 }
 
 /** Instructions, prompts and resources are left out, because they often depend on who signed in. */
-export function cardOf({ handshake, tools, secrets }: ReadServer, url: string | undefined): BuiltCard {
+export function cardOf({ handshake, tools, secrets }: LiveServer, url: string | undefined): BuiltCard {
   const { protocolVersion, serverInfo, capabilities } = handshake;
   const theirs = { protocolVersion, serverInfo: serverInfo ?? {}, capabilities, tools };
-  const clean = withoutCredentials(theirs, secrets);
+  const clean = withoutSecrets(theirs, secrets);
   const endpoint = url && publicAddress(url, secrets);
   const type = endpoint && handshake.transport === 'stdio' ? 'streamable-http' : handshake.transport;
   return {
@@ -69,7 +69,7 @@ export function cardOf({ handshake, tools, secrets }: ReadServer, url: string | 
 }
 
 /** Replaces the secrets that we sent, and any other credential that can be told by its form. */
-export function withoutCredentials<Value>(value: Value, secrets: readonly string[]): Value {
+export function withoutSecrets<Value>(value: Value, secrets: readonly string[]): Value {
   const text = JSON.stringify(redactSecrets(value, secrets), (key, item: unknown) =>
     typeof item === 'string' ? redactCredentials(item, key).text : item,
   );

@@ -5,7 +5,7 @@ import { type Diff, diffTools } from '../../scoring/diff/index.js';
 import { InputError } from '../common/errors.js';
 import type { Target } from '../mcp/index.js';
 import { httpTarget } from '../probes/index.js';
-import { type CardOptions, cardOf, endpointOf, type ServerCard, withoutCredentials } from './build-card.js';
+import { type CardOptions, cardOf, endpointOf, type ServerCard, withoutSecrets } from './build-card.js';
 import { publicAddress } from './public-address.js';
 import { publishedCard } from './published-card.js';
 import { readServer } from './read-server.js';
@@ -42,7 +42,7 @@ export async function checkCard(given: Target | string, options: CheckCardOption
   const card = options.card === undefined ? found : parseCard(options.card);
   return {
     // A card that was written by hand may itself hold a credential, and this result goes into CI logs.
-    ...withoutCredentials(compare(card, live), server.secrets),
+    ...withoutSecrets(compare(card, live), server.secrets),
     ...(found && { url: publicAddress(found.url, server.secrets) }),
     publishAt,
   };

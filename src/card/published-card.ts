@@ -8,14 +8,14 @@ import type { Target } from '../mcp/index.js';
 import { createHttp } from '../net/index.js';
 import { findCards } from '../probes/documents/cards.js';
 import { fetchDocument } from '../probes/documents/fetch-documents.js';
-import type { ReadServerOptions } from './read-server.js';
+import type { LiveServerOptions } from './read-server.js';
 
 /** The card that a census would find for this URL. No credential is sent, since a stranger has none. */
 export async function publishedCard(
   url: string,
   target: Target,
   secrets: readonly string[],
-  options: ReadServerOptions,
+  options: LiveServerOptions,
 ): Promise<FoundCard | undefined> {
   const ca = target.kind === 'http' ? target.credentials?.ca : undefined;
   const http = createHttp({

@@ -9,9 +9,9 @@ import { notingTokens, secretsOfTarget } from '../mcp/target-secrets.js';
 import { createHttp, type HttpOptions } from '../net/index.js';
 import { keysInPath } from './public-address.js';
 
-export type ReadServerOptions = Pick<HttpOptions, 'allowPrivate' | 'timeoutMs' | 'env' | 'signal'>;
+export type LiveServerOptions = Pick<HttpOptions, 'allowPrivate' | 'timeoutMs' | 'env' | 'signal'>;
 
-export interface ReadServer {
+export interface LiveServer {
   readonly handshake: Handshake;
   readonly tools: readonly unknown[];
   /** Whatever was sent to the server that must not be published. */
@@ -22,7 +22,7 @@ export interface ReadServer {
 const MAY_BE_KEY = /^(?=.*\d)\S{8,}$/;
 
 /** Makes the handshake and lists the tools, and sends nothing else. */
-export async function readServer(target: Target, options: ReadServerOptions): Promise<ReadServer> {
+export async function readServer(target: Target, options: LiveServerOptions): Promise<LiveServer> {
   const secrets = secretsGiven(target);
   const sending = target.kind === 'http' ? notingTokens(target, secrets) : target;
   const http = createHttp({

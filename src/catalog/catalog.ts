@@ -12,7 +12,7 @@ export interface CatalogEntry {
 export interface CatalogProblem {
   readonly where: string;
   readonly message: string;
-  /** Whose row it was. Without a name it could be anybody's, so the sync proves nobody absent. */
+  /** Whose row it was. A row without a name could be any server's, so the sync then delists none. */
   readonly name?: string;
 }
 

@@ -34,7 +34,7 @@ export async function runStep(
     return { problems: missingValue(error), wrongTiers: [], after: frame };
   }
   const before = { ...frame, values: { arguments: args } };
-  // First, since after the real call a delete would be turned away for having nothing left to delete.
+  // This comes first: after the real call, a delete would fail just because the item is gone.
   const wrongTierReplies = guarded ? await tryWrongTiers(step.tool, args, context, frame) : [];
   const watches = await Promise.all((step.events ?? []).map((event) => watchFor(event, context, before)));
   const { reply, problems: own } = await checkCall(step, args, context, frame);
@@ -42,7 +42,7 @@ export async function runStep(
   const success = reply.kind === 'success' ? reply : undefined;
   const result = reply.kind === 'none' ? undefined : reply.value;
   const after = { ...frame, values: { arguments: args, result } };
-  // Saved even when the reply is wrong, for clean-up needs the id of what was made.
+  // Saved even when the reply is wrong, because clean-up needs the id of what was made.
   const unsaved = save(step, result, context);
   const problems = own.length > 0 ? [...own] : unsaved;
   if (problems.length === 0) {

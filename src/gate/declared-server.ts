@@ -4,7 +4,7 @@ import { finding, type GateFinding, type Location } from './findings.js';
 import type { GivenCredentials } from './given-credentials.js';
 import type { Launch } from './launch/launch.js';
 import { packageOf } from './launch/package-of.js';
-import { redactCredentials, redactLaunch } from './launch/redact-launch.js';
+import { redactGivenCredentials, redactLaunch } from './launch/redact-launch.js';
 import { riskyLaunchFindings } from './launch/risky-launch.js';
 import type { LockEntry, LockSource } from './lock/lock-file.js';
 
@@ -75,7 +75,7 @@ export function lockEntryOf(name: string, { source, launch, credentials }: Decla
     source,
     launch: redacted,
     package: packageOf(redacted),
-    credentials: credentials && redactCredentials(credentials),
+    credentials: credentials && redactGivenCredentials(credentials),
   };
 }
 

@@ -5,13 +5,13 @@ import { modernVersionOf } from './protocol.js';
 import { isSuccess } from './transports/read-body.js';
 import type { MessageExchange } from './transports/transport.js';
 
-type Report = (code: TransportDeviation | EnvelopeDeviation, detail: string) => void;
+type OnDeviation = (code: TransportDeviation | EnvelopeDeviation, detail: string) => void;
 
 const MAY_REQUIRE_INPUT = new Set<unknown>(['tools/call', 'prompts/get', 'resources/read']);
 const CACHEABLE = /^server\/discover$|\/list$|^resources\/read$/;
 
 /** Reports each way in which the answer to a well-formed request breaks the rules. */
-export function checkReply(request: JsonObject, { reply, head }: MessageExchange, report: Report): void {
+export function checkReply(request: JsonObject, { reply, head }: MessageExchange, report: OnDeviation): void {
   if (!reply) return;
 
   const isRefusedUnread = hasError(reply) && lacksId(reply) && head !== undefined && !isSuccess(head);
@@ -28,12 +28,12 @@ export function checkReply(request: JsonObject, { reply, head }: MessageExchange
   }
 }
 
-function checkError(error: unknown, report: Report): void {
+function checkError(error: unknown, report: OnDeviation): void {
   if (isObject(error) && Number.isInteger(error.code) && typeof error.message === 'string') return;
   report('malformed_error', `the error is ${shown(error)}`);
 }
 
-function checkModernResult(method: string, result: JsonObject, report: Report): void {
+function checkModernResult(method: string, result: JsonObject, report: OnDeviation): void {
   const { resultType = 'complete', ttlMs, cacheScope } = result;
   if (resultType !== 'complete') {
     // Extensions add result types of their own to the methods that can take time.

@@ -9,7 +9,7 @@ const JUMPS = [
   { hosts: 10, share: 0.2 },
 ] as const;
 
-/** With no earlier run to compare, it takes this many hosts, every one silent. */
+/** With no earlier run to compare, an outage needs at least this many hosts, all of them silent. */
 const SILENT_HOSTS = 10;
 
 /** About a fifth of listed packages cannot be installed on any night, so it takes a far larger share. */

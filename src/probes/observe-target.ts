@@ -80,7 +80,7 @@ async function observePackage(
 
 async function observeServer(typed: Target, options: ObserveOptions) {
   const { listing = null } = options;
-  const remote = typed.kind === 'http' ? listedRemote(typed.url, listing) : undefined;
+  const remote = typed.kind === 'http' ? matchingRemote(typed.url, listing) : undefined;
   const target = typed.kind === 'http' ? { ...typed, transport: typed.transport ?? remote?.type } : typed;
   const { shown, secrets } = secretsOfTarget(target, {
     urlIsPublic: target.kind === 'http' && remote?.url === target.url,
@@ -169,7 +169,7 @@ async function probeTyped(target: Target, options: ObserveOptions): Promise<Prob
 }
 
 /** The remote that a URL stands for: the one at that address, or else at that path, as on a test copy. */
-function listedRemote(url: string, listing: Listing | null): Remote | undefined {
+function matchingRemote(url: string, listing: Listing | null): Remote | undefined {
   const remotes = listing?.remotes ?? [];
   const typed = new URL(url);
   const atPath = remotes.filter(

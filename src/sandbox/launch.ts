@@ -14,7 +14,7 @@ const NOBODY = '65534';
 const STAGE = '/dev/shm';
 const TREE_COPY = `${STAGE}/copy`;
 const MAX_FILE_BYTES = 256 * MEBIBYTE;
-const [LIFELINE_FD, TRACE_FD, RELAY_FD, FIRST_TEXT_FD] = [3, 4, 5, 6];
+const [PARENT_FD, TRACE_FD, RELAY_FD, FIRST_TEXT_FD] = [3, 4, 5, 6];
 
 /** The shell, prlimit and bwrap that `launch` starts under strace. */
 export const TRACED_WRAPPERS = 3;
@@ -111,20 +111,20 @@ export function launch(command: SandboxedCommand, setting: LaunchSetting): Launc
 
   const pipeAt = (descriptor: number) => (child.stdio.at(descriptor) as Duplex).on('error', () => undefined);
   for (const [descriptor, text] of inputs) pipeAt(descriptor).end(text);
-  const lifeline = pipeAt(LIFELINE_FD);
-  child.once('exit', () => lifeline.destroy());
+  const parentPipe = pipeAt(PARENT_FD);
+  child.once('exit', () => parentPipe.destroy());
   return { child, trace: pipeAt(TRACE_FD) };
 }
 
 const when = (condition: boolean, args: string[]) => (condition ? args : []);
 const shell = (script: string, ...args: string[]) => ['/bin/sh', '-c', script, 'sandbox', ...args];
 
-/** Kills the process group when the lifeline closes, as it does when we die. The command can't signal it. */
+/** Kills the process group when our end of the pipe closes, as it does when we die. The command can't signal it. */
 function withWatchdog({ setsid }: HostPrograms): string[] {
   return shell(
-    `"$1" -f /bin/sh -c 'read -r _; kill -KILL "-$0"' $$ <&${LIFELINE_FD} >/dev/null 2>&1 ${TRACE_FD}>&- ${RELAY_FD}>&- || exit
+    `"$1" -f /bin/sh -c 'read -r _; kill -KILL "-$0"' $$ <&${PARENT_FD} >/dev/null 2>&1 ${TRACE_FD}>&- ${RELAY_FD}>&- || exit
     shift
-    exec "$@" ${LIFELINE_FD}>&-`,
+    exec "$@" ${PARENT_FD}>&-`,
     setsid,
   );
 }

@@ -22,7 +22,7 @@ const sendEmail = tool('send_email', 'Sends an email to a recipient.', 'to', 'bo
 const fetchUrl = tool('fetch_url', 'Fetches the page at a URL.', 'url');
 
 describe('exposureOf', () => {
-  it('names the tools behind each leg', () => {
+  it('names the tools behind each part', () => {
     expect(exposure(readFile, listIssues, sendEmail, tool('add', 'Adds two numbers.'))).toEqual({
       privateData: ['read_file'],
       untrustedContent: ['list_issues'],
@@ -40,7 +40,7 @@ describe('exposureOf', () => {
     expect(exposure(...tools).combined).toBe(false);
   });
 
-  it('lets one tool supply two legs', () => {
+  it('lets one tool supply two parts', () => {
     expect(exposure(tool('search_inbox', 'Searches emails.', 'query'), sendEmail).combined).toBe(true);
     expect(exposure(readFile, fetchUrl).combined).toBe(true);
   });

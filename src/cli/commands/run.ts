@@ -48,7 +48,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
   const display = new ProgressDisplay(context);
   const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
   if (context.io.ownsProcess) {
-    // While the store opens, a second core has nothing else to do.
+    // The judging process starts now, on a second core, while the store opens.
     startJudge();
   }
   try {

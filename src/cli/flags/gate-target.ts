@@ -68,7 +68,7 @@ export function lookOptionsOf(flags: GateFlags, context: Context): ReadServerOpt
 
 function urlAsTyped(text: string): string {
   if (text.includes('${')) return text.trim();
-  // This refuses what is no URL. The target that it makes has lost any password, so it is not the one kept.
+  // Called only to refuse a bad URL. Its result drops any password, so it is not used.
   httpTarget(text);
   return new URL(text.trim()).href;
 }

@@ -20,7 +20,7 @@ export async function replaceFile(path: string, content: Content, mode?: number)
     else if (old) await writeThenRename(await realpath(path), content, mode ?? old.mode & PERMISSION_BITS);
     else await writeThenRename(path, content, mode);
   } catch (error) {
-    // An error from no system call is one that the content threw, and is not the file's to answer for.
+    // An error without a system call came from producing the content, not from writing it.
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw unwritable(path, error);
   }

@@ -43,7 +43,7 @@ export function scopeOf({ saved }: ContractContext, { values }: Frame): JsonObje
   return { ...saved, ...values };
 }
 
-/** For a `catch`: a placeholder that leads nowhere is a key that the server did not send. */
+/** For a `catch`: a placeholder with no value means a key that the server did not send. */
 export function missingValue(error: unknown): Problem[] {
   if (error instanceof MissingValueError) return [{ outcome: 'missing_keys', message: error.message }];
   throw error;

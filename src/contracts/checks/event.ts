@@ -94,7 +94,7 @@ async function fetchEvents(
   frame: Frame,
 ): Promise<Reading> {
   const { headers } = event;
-  // Either goes only to the origin that it was given for.
+  // Each credential goes only to the origin that it was given for.
   const credentials = headers ? { origin: url, headers } : deployment.credentialsOf(frame.tier);
   try {
     const response = await deployment.http.request(url, { credentials, timeoutMs: frame.timeout });

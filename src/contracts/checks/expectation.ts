@@ -44,7 +44,7 @@ export function expectationProblems(
   ];
 }
 
-/** A contract that asks for these very values or words knows better than our guess that they spell an error. */
+/** If the contract expects these values or words, we do not treat them as an error. */
 function wantsErrorInside({ errorInside, values = {}, text }: Expectation, reply: SuccessReply): boolean {
   const namesStatus = Object.keys(values).some((path) => STATUS_KEY.test(path.split(/[.[]/)[0] ?? ''));
   return errorInside ?? (namesStatus || (text !== undefined && reply.text.startsWith(text)));

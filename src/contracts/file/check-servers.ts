@@ -38,15 +38,15 @@ export function* checkTierName(
 
 /** The mistakes in the servers and tiers that their schema cannot see. */
 export function* checkServers(file: ContractsFile): Generator<FileMistake> {
-  yield* checkServer(file.server, ['server']);
+  yield* serverMistakes(file.server, ['server']);
   yield* checkTiers(file.tiers, file.server, file, ['tiers']);
   yield* checkTierName(file.defaults?.tier, file, ['defaults', 'tier']);
   if (!file.parity) return;
-  yield* checkServer(file.parity, ['parity']);
+  yield* serverMistakes(file.parity, ['parity']);
   yield* checkTiers(file.parity.tiers, file.parity, file, ['parity', 'tiers']);
 }
 
-function* checkServer(server: ContractServer, path: JsonPath): Generator<FileMistake> {
+function* serverMistakes(server: ContractServer, path: JsonPath): Generator<FileMistake> {
   yield* checkOneOf(server, ['url', 'command'], path);
   yield* checkUrl(server.url, [...path, 'url']);
   yield* checkCredentials(server, server, path);

@@ -22,7 +22,7 @@ export function redactLaunch(launch: Launch): Launch {
   return launch.kind === 'http' ? redactRemote(launch) : redactLocal(launch);
 }
 
-export function redactCredentials(credentials: GivenCredentials): GivenCredentials {
+export function redactGivenCredentials(credentials: GivenCredentials): GivenCredentials {
   const { headers, oauth } = credentials;
   return {
     ...credentials,

@@ -68,7 +68,7 @@ export function sarifOf(summary: Summary): object {
         executionSuccessful: true,
         toolExecutionNotifications: summary.notes.map((note) => ({
           level: 'note',
-          message: messageOf(note),
+          message: sarifMessage(note),
         })),
       },
     ],
@@ -76,7 +76,7 @@ export function sarifOf(summary: Summary): object {
       ruleId: rule.id,
       ruleIndex: rules.findIndex(({ id }) => id === rule.id),
       level: SARIF_LEVELS[severity],
-      message: messageOf(`${server.name}: ${message}`),
+      message: sarifMessage(`${server.name}: ${message}`),
       locations: [locationOf(location ?? server.location ?? NO_FILE)],
       partialFingerprints: fingerprintsOf(digestJson([rule.id, server.name, message])),
     })),
@@ -116,14 +116,14 @@ function resultsOf(server: GateServerSummary, failOn: Level | undefined): Result
 function descriptorOf({ id, title, help }: Rule) {
   return {
     id,
-    shortDescription: messageOf(title),
-    fullDescription: messageOf(`${title}.`),
-    help: messageOf(help),
+    shortDescription: sarifMessage(title),
+    fullDescription: sarifMessage(`${title}.`),
+    help: sarifMessage(help),
   };
 }
 
 /** Even in SARIF's plain text, `{0}` is a placeholder and `[text](target)` is a link. */
-function messageOf(text: string) {
+function sarifMessage(text: string) {
   return { text: visibleLine(text, MAX_MESSAGE_LENGTH).replace(/[{}]/g, '$&$&').replaceAll('](', '] (') };
 }
 

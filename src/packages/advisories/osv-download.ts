@@ -10,7 +10,7 @@ import { buildIndex, type IndexSummary, readSummary, writeSummary } from './reco
 export const OSV_BASE_URL = 'https://storage.googleapis.com/osv-vulnerabilities';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** Under a day, so that a nightly run never meets the copy of the night before as still fresh. */
+/** Under a day, so that a nightly run never takes last night's copy as fresh. */
 export const REFRESH_AFTER_MS = 20 * 60 * 60 * 1000;
 export const MAX_AGE_DAYS = 7;
 const DOWNLOAD_TIMEOUT_MS = 15 * 60 * 1000;

@@ -28,7 +28,7 @@ export function failedProvenance(error: unknown): PackageFacts['provenance'] {
   return { state: 'unknown', detail: `The attestation could not be checked: ${reason}.` };
 }
 
-/** The statement's own words are the signer's claim. The repository is read from the certificate, which is not. */
+/** The repository is read from the certificate, because the signer can write anything in the statement. */
 export async function signingRepository(
   bundle: unknown,
   { cacheDir, sigstoreMirror }: InstallSettings,

@@ -16,7 +16,7 @@ import { isOnPublicRegistry, type NpmSources } from './sources.js';
 
 const CONCURRENT_REQUESTS = 16;
 const MAX_PACKUMENT_BYTES = 256 * MEBIBYTE;
-/** However long a registry says that its answers keep, we ask again after this. */
+/** The longest that we cache an answer, whatever the registry allows. */
 export const MAX_AGE_SECONDS = 3_600;
 const ABBREVIATED = 'application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8';
 

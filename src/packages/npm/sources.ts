@@ -16,7 +16,7 @@ export interface NpmSources {
   readonly trustedOrigins: readonly string[];
   /** With npm's proxy settings. */
   readonly env: Environment;
-  /** A user's private packages must never answer a census, so each has a folder of its own. */
+  /** Users and censuses have separate cache folders, so that a census never sees a private package. */
   readonly cacheFolder: string;
   credentialsFor(url: string): Credentials;
 }

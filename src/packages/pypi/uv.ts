@@ -44,7 +44,7 @@ const lockSchema = z.object({
 });
 
 export class Uv {
-  /** A user's private packages must never answer a census, so each has a folder of its own. */
+  /** Users and censuses have separate cache folders, so that a census never sees a private package. */
   readonly cacheFolder: string;
   readonly #program: InstallerProgram;
   readonly #python: string;

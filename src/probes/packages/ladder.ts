@@ -16,14 +16,14 @@ import { type FailedTry, nextPlans, scriptAdditions } from './next-plans.js';
 import { mergeBehaviour, probeInSandbox, runInSandbox, type TrySetting } from './sandboxed-try.js';
 import { steadyWords, type TryVerdict, verdictOn } from './verdict.js';
 
-/** Until one starts. Finding out which additions it really needs takes one more for each. */
+/** The most tries at starting a package. Once it starts, each addition takes one more try to see if it is needed. */
 export const MAX_TRIES = 8;
 const MAX_TIMED_OUT_TRIES = 2;
 /** When no try starts, the one that says most is reported. */
 const MOST_TELLING: readonly PackageOutcome[] = ['no_sandbox', 'needs_network', 'needs_configuration'];
 
-export interface LadderSetting extends TrySetting {
-  /** The user's own. They are redacted before any output is shortened. */
+export interface StartSearchSetting extends TrySetting {
+  /** The user's secrets, which are redacted before any output is shortened. */
   readonly secrets: readonly string[];
   readonly onStep: (message: string) => void;
 }
@@ -37,20 +37,20 @@ type Try = FailedTry & TryVerdict & { readonly key: string };
 const isScript = ({ kind }: Addition) => kind === 'install_script';
 
 /** Starts a package as listed, and then in the ways that its failures suggest. */
-export class Ladder {
+export class StartSearch {
   readonly #startable: Startable;
-  readonly #setting: LadderSetting;
+  readonly #setting: StartSearchSetting;
   readonly #tries: Try[] = [];
   readonly #behaviours: Behaviour[] = [];
   /** Install scripts change the tree for good, so they are run once. */
   #scripts: { readonly failure: string | null } | undefined;
 
-  constructor(startable: Startable, setting: LadderSetting) {
+  constructor(startable: Startable, setting: StartSearchSetting) {
     this.#startable = startable;
     this.#setting = setting;
   }
 
-  async climb(): Promise<StartResult> {
+  async run(): Promise<StartResult> {
     const first = await this.#search(AS_LISTED);
     const started = first && (await this.#withFewestAdditions(first));
     const behaviour = mergeBehaviour(this.#behaviours);
@@ -62,7 +62,7 @@ export class Ladder {
     };
   }
 
-  /** Depth first. A step that left the output as it was leads nowhere. */
+  /** Depth first. A change that made no difference to the output is not built on. */
   async #search(plan: Plan, before?: Try): Promise<Try | undefined> {
     if (this.#isSpent() || this.#earlier(plan)) return undefined;
     const now = await this.#try(plan);

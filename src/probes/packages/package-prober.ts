@@ -24,7 +24,7 @@ import {
 import { openSandbox, type SandboxOrProblem } from '../../sandbox/index.js';
 import { withoutVolatile } from '../running/run-probes.js';
 import { removeAbandonedFolders, withInstallFolder } from './install-folder.js';
-import { Ladder } from './ladder.js';
+import { StartSearch } from './ladder.js';
 import type { GivenInputs, PackageProber, PackageProberOptions } from './types.js';
 
 export const INSTALL_LIMITS = { timeoutMs: 300_000, bytes: 1024 * MEBIBYTE, files: 200_000 };
@@ -169,7 +169,7 @@ class SandboxingProber implements PackageProber {
       known.facts = installed.facts;
       if ('problem' in opened) throw new PackageError('no_sandbox', opened.problem);
       const startTimeoutMs = (timeoutMs ?? DEFAULT_TIMEOUT_MS) * START_IN_TIMEOUTS;
-      const ladder = new Ladder(
+      const search = new StartSearch(
         { listed, installed, given, isTyped: askedBy === 'user' },
         {
           sandbox: opened.sandbox,
@@ -182,7 +182,7 @@ class SandboxingProber implements PackageProber {
           alsoPlainTools: given.alsoPlainTools,
         },
       );
-      Object.assign(known, await ladder.climb());
+      Object.assign(known, await search.run());
     });
   }
 
@@ -217,7 +217,7 @@ function standingResult(
   if (record?.facts?.treeDigest !== fresh.treeDigest || ourFaultAt(previous) !== null) return undefined;
   if (record.outcome === 'known_malware' || (record.outcome === 'no_sandbox' && hasSandbox)) return undefined;
   if (Date.now() - Date.parse(record.checkedAt) >= RESULT_STANDS_MS) return undefined;
-  // An attestation is verified only while installing, so `unknown` today takes nothing back.
+  // An attestation is verified only while installing, so today's `unknown` does not replace an earlier result.
   const provenance = fresh.provenance.state === 'unknown' ? record.facts.provenance : fresh.provenance;
   return {
     ...record,

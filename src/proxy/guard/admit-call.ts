@@ -94,7 +94,7 @@ function policyRefusal({ name, locked, live, checked }: ToolStatus, rules: Proxy
       words: 'the server does not list it, so it cannot be held to the policy',
     };
   }
-  // Of a server that won't list, the name is all there is to go by.
+  // When the server's tools cannot be listed, only the tool's name can be checked.
   const profiles = known.length > 0 ? known : [new ToolProfile([{ name }])];
   const detail = [...new Set(profiles.flatMap((profile) => profile.forbiddenUnder(rules)))].join(', ');
   if (detail !== '') return { reason: 'forbidden_capability', words: `the policy forbids ${detail}`, detail };

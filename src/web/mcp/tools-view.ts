@@ -5,7 +5,7 @@ import { ACCUSATIONS, byRisk } from '../../common/text/report-words.js';
 import { quote, quotedSchema, WITHHELD } from './quote.js';
 
 export const MAX_TOOLS = 50;
-/** Too short and plain to hold a passage. */
+/** Too short and plain to hide an instruction. */
 const PLAIN_NAME = /^[A-Za-z\d]{1,20}(?:[_.-][A-Za-z\d]{1,20}){0,2}$/;
 
 const toolViewSchema = classificationSchema

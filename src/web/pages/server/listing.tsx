@@ -67,7 +67,7 @@ export function listingSection({
   return { id: 'listing', title: 'What the listing declares', body };
 }
 
-/** Only a live remote's score is one to compare, and none outlasts the server's own. */
+/** Only a live remote's score is shown, and only while the server itself has a score. */
 function RemoteResult({ remote, isScored }: { remote?: Report['remotes'][number]; isScored: boolean }) {
   if (!remote) return null;
   return (

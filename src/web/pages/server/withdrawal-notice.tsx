@@ -8,7 +8,7 @@ import { Name, Theirs } from '../parts/text.js';
 
 const DAY_MS = 86_400_000;
 const LINES_SHOWN = 3;
-/** To lose one of these is to be accused of more, not less. */
+/** A tool that loses one of these labels looks riskier, so the loss is no withdrawal. */
 const HARMLESS_LABELS = ['read', 'unknown'];
 
 interface NoticeProps {
