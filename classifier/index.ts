@@ -11,5 +11,4 @@ export {
   sharedSizeLimit,
   TEXT_UNREAD,
 } from './size-limit.js';
-export { splitName } from './text/split-name.js';
 export * from './types.js';

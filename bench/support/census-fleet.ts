@@ -34,14 +34,14 @@ export async function startCensusFleet({ count, latencyMs = 0 }: { count: number
 }
 
 /** The real tool lists. Where the corpus's source dropped a schema, an empty one stands in, as clients need one. */
-export function realToolLists() {
+function realToolLists() {
   return readCorpusLines('tools.jsonl').map(({ tools }) =>
     tools.map((tool: object) => ({ inputSchema: { type: 'object' }, ...tool })),
   );
 }
 
 /** `version` changes a number in the first tool's description, as most real changes do. */
-export function toolListOf(lists: { description?: string }[][], index: number, version = 0) {
+function toolListOf(lists: { description?: string }[][], index: number, version = 0) {
   return lists[index % lists.length].map((tool, place) => ({
     ...tool,
     description: `${tool.description ?? ''} (${index}.${place === 0 ? version : 0})`,

@@ -6,7 +6,7 @@ import type { ParsedTool } from '../reading/parsed-tool.js';
 import { firstOf, type Span } from '../reading/span.js';
 import type { CapabilityDefinition } from './definition.js';
 
-export const NETWORK = {
+const NETWORK = {
   /** Verbs that need no object to reach out. */
   roams: {
     verb: 'read',

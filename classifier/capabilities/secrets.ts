@@ -6,7 +6,7 @@ import type { ParsedTool } from '../reading/parsed-tool.js';
 import { findIn, firstOf, type Span } from '../reading/span.js';
 import type { CapabilityDefinition } from './definition.js';
 
-export const SECRETS = {
+const SECRETS = {
   credentials: {
     en: `secret|credential|password|passphrase|passwd|mnemonic|keypair|apikey|jwt|kubeconfig|totp|keystore|pat,
       api|access|private|secret|ssh|signing|encryption|deploy|master key, service account key, key pair,

@@ -1,5 +1,4 @@
 export { compareCard } from './compare-card.js';
 export { compareProvenance } from './compare-provenance.js';
-export type { ServerIdentity } from './identity.js';
-export { type CardShape, type ParsedCard, parseCard } from './parse-card.js';
-export { type FoundCard, selectCard } from './select-card.js';
+export { type ParsedCard, parseCard } from './parse-card.js';
+export { selectCard } from './select-card.js';

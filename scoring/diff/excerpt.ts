@@ -21,7 +21,7 @@ export function quoteAll(values: readonly unknown[]): string {
 }
 
 /** The value itself if it is small, else the start of its JSON. */
-export function excerpt(value: unknown): unknown {
+function excerpt(value: unknown): unknown {
   if (typeof value === 'string') return clip(value, MAX_EXCERPT_LENGTH);
   const text = canonicalJson(value);
   const isSmall = text.length <= MAX_EXCERPT_LENGTH && !nestsDeeperThan(value, MAX_EXCERPT_DEPTH);

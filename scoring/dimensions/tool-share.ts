@@ -4,7 +4,7 @@ import { examplesOf } from '../quote.js';
 type ShareCode = 'all' | 'nearly_all' | 'most' | 'some' | 'few';
 
 /** The least percentage for 3, 2 and 1 points. 4 points need every item. */
-export const SHARE_SCALES = {
+const SHARE_SCALES = {
   ordinary: [90, 60, 30],
   /** Stricter thresholds, for faults that are serious even in one tool. */
   strict: [95, 85, 70],

@@ -19,7 +19,7 @@ export type NotProbedReason = (typeof NOT_PROBED_REASONS)[number];
 /** The format that is written today. Format 2 added an endpoint's `kind`, and packages. */
 export const OBSERVATION_FORMAT = 2;
 
-export const ENDPOINT_KINDS = ['remote', 'command', 'package'] as const;
+const ENDPOINT_KINDS = ['remote', 'command', 'package'] as const;
 export type EndpointKind = (typeof ENDPOINT_KINDS)[number];
 
 const endpointFields = {

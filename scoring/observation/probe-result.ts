@@ -43,7 +43,7 @@ export const probeFailureSchema = z.object({
   rpcCode: z.number().optional(),
 });
 
-export const probeMissingSchema = z.object({
+const probeMissingSchema = z.object({
   state: z.literal('missing'),
   /**
    * `not_applicable`: our method has nothing to read (HTTP on stdio). `not_claimed`: the server does not

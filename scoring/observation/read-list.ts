@@ -17,7 +17,7 @@ export interface List {
   readonly served: boolean;
 }
 
-export function declares(probes: Probes, id: ListProbe): boolean {
+function declares(probes: Probes, id: ListProbe): boolean {
   const capability = id === 'resourceTemplates' ? 'resources' : id;
   return probes.handshake.state === 'ok' && Boolean(probes.handshake.value.capabilities[capability]);
 }

@@ -5,7 +5,7 @@ import { isObject, nameOf } from '../../json/values.js';
 import { toolDigest } from '../digest.js';
 import type { LabelOverride } from '../report.js';
 
-export const OVERRIDE_RULE = 'operator_override';
+const OVERRIDE_RULE = 'operator_override';
 
 type Labels = Pick<Classification, 'effect' | 'capabilities' | 'poisoned'>;
 

@@ -2,20 +2,19 @@ export { demandsCredentials } from './challenge.js';
 export { connect, reconnectorOf } from './connect.js';
 export { ConnectError } from './connect-error.js';
 export * from './deviations.js';
-export { hasError, isCall, isId, isReply, jsonTextOf, keepSource, parseMessages } from './json-rpc.js';
+export { hasError, isCall, isId, jsonTextOf, keepSource, parseMessages } from './json-rpc.js';
 export * from './limits.js';
 export { paramHeaders, routingHeaders } from './mcp-headers.js';
 export { outcomeOf } from './outcome.js';
 export {
   isVersionToken,
-  LEGACY_VERSIONS,
   MODERN_VERSION,
   modernVersionOf,
   RPC_CODES,
   VERSION_KEY,
   withModernMeta,
 } from './protocol.js';
-export { LIST_METHODS, readList } from './read-list.js';
+export { readList } from './read-list.js';
 export { excerpt, readReply } from './read-reply.js';
 export { isDisconnect, isSessionLost, Reconnector } from './reconnect.js';
 export { retry, withSecondTry } from './retry.js';

@@ -9,7 +9,7 @@ import { asFailure, resultOf } from './outcome.js';
 import { modernVersionOf, RPC_CODES } from './protocol.js';
 import type { ListKind, ListResult } from './types.js';
 
-export const LIST_METHODS: Readonly<Record<ListKind, string>> = {
+const LIST_METHODS: Readonly<Record<ListKind, string>> = {
   tools: 'tools/list',
   prompts: 'prompts/list',
   resources: 'resources/list',

@@ -67,7 +67,7 @@ export async function getReplayBundle(store: Store, name: string): Promise<Repla
 }
 
 /** Rows for `asPublished(unpackReport(row), row, now)`. */
-export function selectCurrentReports(store: Store) {
+function selectCurrentReports(store: Store) {
   return store.db
     .selectFrom('current_reports as current')
     .innerJoin('reports', (join) =>

@@ -33,7 +33,7 @@ export const STATUS_OF_BEHAVIOUR = {
 };
 
 /** `count` distinct loopback addresses, none of them 127.0.0.1. */
-export function loopbackHosts(count) {
+function loopbackHosts(count) {
   return Array.from({ length: count }, (_, index) => `127.1.${Math.floor(index / 250)}.${(index % 250) + 1}`);
 }
 

@@ -29,7 +29,7 @@ export function writableInputs(tool: ParsedTool): ToolInput[] {
   return listed.length === 0 || writable.some(takesCode) ? writable : [];
 }
 
-export function isCodeName({ name }: ToolInput): boolean {
+function isCodeName({ name }: ToolInput): boolean {
   return name.endsWith(EXEC.codeParameters) || name.endsWith(EXEC.argumentParameters);
 }
 

@@ -1,7 +1,7 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { codeOf } from '../../common/errors.js';
 
-export class TimeLimitError extends Error {
+class TimeLimitError extends Error {
   constructor(readonly limitMs: number) {
     super(`it took longer than ${limitMs} ms`);
   }

@@ -155,7 +155,7 @@ function pin({ name, version, wheels }: z.infer<typeof lockSchema>['packages'][n
 }
 
 /** uv has no error codes, so its words are read. Words that we don't know put the fault on us. */
-export function uvFailure(stderr: string): PackageError {
+function uvFailure(stderr: string): PackageError {
   const error = stderr.slice(Math.max(0, stderr.search(/^error:/m)));
   const says = (pattern: RegExp) => pattern.test(error.replace(/\s+/g, ' '));
   const message = publishable(error.replace(/^\s*(error|cause):/gm, '').replace(/Consider adding.*/s, ''));

@@ -1,3 +1,3 @@
 export { createPackageProber } from './package-prober.js';
-export { asListed, namesPackage, packageTarget } from './package-target.js';
+export { packageTarget } from './package-target.js';
 export type * from './types.js';

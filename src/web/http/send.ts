@@ -3,7 +3,7 @@ import type { Context, TypedResponse } from 'hono';
 import type { JSONParsed } from 'hono/utils/types';
 
 /** Short, so that a correction shows within a minute. */
-export const CACHE_BRIEFLY = 'public, max-age=60';
+const CACHE_BRIEFLY = 'public, max-age=60';
 
 /** A 200 with an ETag, or a 304 if the client has this body already. */
 export function send(c: Context, type: string, body: string, cacheControl = CACHE_BRIEFLY): Response {

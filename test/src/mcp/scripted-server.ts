@@ -8,7 +8,7 @@ export const GREETING = {
   serverInfo: { name: 'kiln', version: '1' },
 };
 export const JSON_TYPE = { 'content-type': 'application/json' };
-export const STREAM_TYPE = { 'content-type': 'text/event-stream' };
+const STREAM_TYPE = { 'content-type': 'text/event-stream' };
 
 export const event = (message) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
 
