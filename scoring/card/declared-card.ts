@@ -30,7 +30,7 @@ export function declaredCardOf(
   return undefined;
 }
 
-/** A card that outlives its server declares nothing. */
+/** The card of a dead server is not used. */
 function cardsOfUnread(endpoint: Endpoint): FoundCard[] {
   if (!endpoint.probed) return [];
   const { handshake } = endpoint.probes;

@@ -41,7 +41,7 @@ export class ChangeLog {
       const before = baselineOf(this.#observation, endpoint);
       const after = before && goodSurfaceOf(this.#observation, endpoint);
       if (!before || !after) return [];
-      // Like is compared with like: a tool that only now is shown to us is no change of the server's.
+      // Lists are compared as the same kind of client saw them, so a change in our client is not the server's.
       const plain = wasReadPlainly(before) && plainToolsOf(endpoint);
       return this.#grade(before, plain ? { ...after, tools: plain, clientCapabilities: [] } : after);
     }),

@@ -45,7 +45,7 @@ export function listingFindings(listing: Listing | null): Finding[] {
   return [finding('deprecated', `The registry marks it ${listing.status}${why}.`), ...warnings];
 }
 
-/** Newest first, and one for each tool on each day, so that one tool's many changes crowd out no other's. */
+/** Newest first, and one for each tool on each day, so that one tool's changes cannot displace the others'. */
 export function escalationFindings(steps: readonly DriftStep[]): Finding[] {
   return steps.toReversed().flatMap(({ after, changes }) => {
     const bySubject = new Map<string, string[]>();

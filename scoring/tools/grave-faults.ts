@@ -27,7 +27,7 @@ export function isFalselyReadOnly({ hints, classification, description = '' }: E
   );
 }
 
-/** One tool is enough if it asks to be trusted: else saying nothing would be a way round `isFalselyReadOnly`. */
+/** One tool marked read-only is enough, or an empty description would be a way to evade `isFalselyReadOnly`. */
 export function hasBlankDescriptions(tools: readonly ToolWording[]): boolean {
   const hidesEffect = ({ blank, tool }: ToolWording) =>
     blank !== undefined &&

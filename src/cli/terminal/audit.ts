@@ -9,10 +9,9 @@ import { visibleLine } from '../../common/text/visible-text.js';
 import { figure, listed, quoted, sentence, spelledOut } from '../../common/text/wording.js';
 import type { Style } from '../context.js';
 import { renderPlan } from './audit-plan.js';
-import { paragraph, section, table } from './layout.js';
+import { INDENT, paragraph, section, table } from './layout.js';
 import { bandMark } from './marks.js';
 
-const INDENT = '  ';
 const MAX_FAILURES = 5;
 const TONES = { passed: 'green', failed: 'red', inconclusive: 'yellow', skipped: 'yellow' } as const;
 
