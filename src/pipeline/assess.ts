@@ -71,10 +71,12 @@ export function assess(
   if (packages === 'not_checked' || (report.reason === 'skipped' && report.package)) {
     return { ...result, disposition: 'mark_stale', setAside: PACKAGES_NOT_CHECKED };
   }
-  if (packages === 'skipped' || report.reason === 'skipped') {
-    return { ...result, disposition: wasObserved ? 'keep' : 'replace' };
+  const isSkipped = packages === 'skipped' || report.reason === 'skipped';
+  if (isSkipped || setAside) {
+    if (wasObserved) return { ...result, disposition: isSkipped ? 'keep' : 'mark_stale' };
+    // `lastNight` describes the report that this one replaces, so it must not be used to renew this one.
+    return { ...result, disposition: 'replace', memory: { ...memory, lastNight: undefined } };
   }
-  if (setAside) return { ...result, disposition: wasObserved ? 'mark_stale' : 'replace' };
 
   const isCarried = packages === 'carried_over';
   const packagesCheckedAt = report.package && (isCarried ? memory.packagesCheckedAt : observedAt);

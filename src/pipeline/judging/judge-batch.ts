@@ -59,7 +59,7 @@ export async function judgeBatch(batch: Batch, read: BlobReader): Promise<Judged
     if (!crashed) return assess({ ...probed, endpoints }, context, batch.overrides, blobs);
     const result = assess(probed, { listing, memory: { ...memory, history: null } }, [], blobs);
     // `failed` would count it as a silent host, and a few of those hold the whole run.
-    return { ...result, memory, failed: false };
+    return { ...result, memory: { ...memory, lastNight: undefined }, failed: false };
   });
   return {
     rows: packResults(batch.runId, results, blobs),

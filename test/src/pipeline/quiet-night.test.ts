@@ -112,6 +112,14 @@ describe('a quiet night', () => {
     },
   );
 
+  it('does not renew a report that took the place of the one it remembers', async () => {
+    const fleet = await fleetFor({ count: 1, hosts: 1 });
+    const optOuts = [fleet.nameOf(0)];
+    for (const options of [{ optOuts }, { optOuts: [], probe: false }, { optOuts }])
+      await runNight(held.store, fleet.registryUrl, options);
+    expect(await getReport(held.store, fleet.nameOf(0))).toMatchObject({ reason: 'opted_out' });
+  });
+
   it('carries nothing past eight days, however few runs there were', async () => {
     const { night } = await knownServer();
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 8 * 86_400_000 });
