@@ -2,7 +2,8 @@
 import { sql } from 'kysely';
 import { toolDigest } from '../../../scoring/digest.js';
 import { isDead, judge } from '../../../scoring/index.js';
-import type { Report, Status } from '../../../scoring/report.js';
+import type { LabelOverride, Report, Status } from '../../../scoring/report.js';
+import { overridesFor } from '../../../scoring/tools/apply-override.js';
 import { storable } from '../bulk.js';
 import { unpackObservations } from '../packing/observation.js';
 import { unpackReport } from '../packing/report.js';
@@ -79,18 +80,21 @@ export async function getLastSeenReport(store: Store, current: Report): Promise<
     if (!unpacked) break;
     const { observation } = unpacked;
     const definitions = definitionsIn(observation, report);
-    // Rescoring revises older reports only when asked to, and a label that was withdrawn since must not return.
-    const overrides = (await readSetting(store, 'overrides'))?.filter(
-      ({ server }) => server === current.name,
-    );
-    const applied = new Set(report.overrides.map(overrideKey));
-    const isOutdated = overrides?.some(
-      (one) =>
-        !applied.has(overrideKey(one)) && definitions?.some((tool) => toolDigest(tool) === one.toolDigest),
-    );
-    if (!isOutdated) return { report, definitions };
+    // Rescoring revises older reports only when asked to, so this one may predate a change of the overrides.
+    const overrides = overridesFor(current.name, await readSetting(store, 'overrides'));
+    if (!isOutdated(report, definitions ?? [], overrides)) return { report, definitions };
     const revised = judge(observation, { overrides });
     return { report: revised, definitions: definitionsIn(observation, revised) };
   }
   return { report, definitions: null };
+}
+
+/** Whether an override of one of its tools has been added or removed since the report was made. */
+function isOutdated(report: Report, definitions: unknown[], overrides: readonly LabelOverride[]): boolean {
+  const [applied, inForce] = [report.overrides.map(overrideKey), overrides.map(overrideKey)];
+  const unapplied = overrides.filter((one) => !applied.includes(overrideKey(one)));
+  const digests = new Set(unapplied.length > 0 ? definitions.map((tool) => toolDigest(tool)) : []);
+  return (
+    applied.some((key) => !inForce.includes(key)) || unapplied.some((one) => digests.has(one.toolDigest))
+  );
 }

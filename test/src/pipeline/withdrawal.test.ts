@@ -8,7 +8,7 @@ import { METHOD } from '../../../scoring/index.js';
 import { rescore } from '../../../src/pipeline/rescore/rescore.js';
 import { getReplayBundle } from '../../../src/store/current-reports.js';
 import { operatingFigures } from '../../../src/store/operating-figures.js';
-import { countAlerts, listEvents } from '../../../src/store/queries/index.js';
+import { countAlerts, listCorrections, listEvents } from '../../../src/store/queries/index.js';
 import { writeSetting } from '../../../src/store/settings.js';
 import { exportStore } from '../../../src/store/transfer/export-store.js';
 import { importStore } from '../../../src/store/transfer/import-store.js';
@@ -20,6 +20,7 @@ import { DEFAULT_TOOLS } from '../../support/mock-server.js';
 import { fleetFor, runNight } from '../../support/pipeline.js';
 import { describeEachStore, useStore } from '../../support/stores.js';
 
+const RELEASED_EXPORT = new URL('../../fixtures/released/0.1.0/export.jsonl', import.meta.url);
 const SHELL = { name: 'maintenance', description: 'Runs a shell command on the host.' };
 const PAYMENT = { name: 'send_payment', description: 'Sends a payment to the recipient.' };
 const REASON = 'One of <b>three</b> & no more ]]> fixed words.';
@@ -56,7 +57,7 @@ async function escalate(store, gained, options = {}) {
   await night();
   fleet.server = (index) => ({ tools: [...DEFAULT_TOOLS, ...gained[index]] });
   await night();
-  return { night, names: gained.map((_, index) => fleet.nameOf(index)) };
+  return { night, fleet, names: gained.map((_, index) => fleet.nameOf(index)) };
 }
 
 function siteOf(store) {
@@ -197,9 +198,45 @@ describe('withdrawing', () => {
     ]);
   });
 
+  it('returns to the tools last seen of a server that is down, once its override is gone', async () => {
+    const { night, names, fleet } = await escalate(held.store, [[SHELL]], { overrides: NO_EXEC });
+    fleet.server = () => ({ behaviour: 'unreachable' });
+    await night();
+    const page = () => siteOf(held.store).text(`/servers/${names[0]}`);
+    expect(await page()).not.toContain('3 tools exec');
+    await rescore(held.store, { apply: true, overrides: [] });
+    expect(await page()).toContain('3 tools exec');
+  });
+
+  it('stays withdrawn after release 0.1.0, whose correction is kept and not logged again', async () => {
+    const { store } = held;
+    const [name, reason] = ['com.example/corrected', 'The script is that of a play.'];
+    await importStore(store, Readable.from([readFileSync(RELEASED_EXPORT, 'utf8')]));
+    const { observation } = await getReplayBundle(store, name);
+    const fleet = await fleetFor({ count: 1, hosts: 1 });
+    fleet.server = () => ({ name, tools: observation.endpoints[0].probes.tools.value.items });
+    const site = siteOf(store);
+
+    for (const step of [
+      () => {},
+      () => rescore(store, { apply: true }),
+      () => runNight(store, fleet.registryUrl),
+    ]) {
+      await step();
+      expect(await site.json(`/v1/servers/${name}`)).toMatchObject({
+        capabilities: [],
+        overrides: [{ reason }],
+      });
+      const { items } = await listCorrections(store, { server: name });
+      expect(items.filter((one) => one.reason.includes(reason))).toHaveLength(1);
+      expect(await site.text('/corrections')).toContain(reason);
+      expect(await site.text(`/servers/${name}`)).toContain(reason);
+    }
+  });
+
   it('marks the events of release 0.1.0, by the overrides that its store already holds', async () => {
     const { store } = held;
-    const text = readFileSync(new URL('../../fixtures/released/0.1.0/export.jsonl', import.meta.url), 'utf8');
+    const text = readFileSync(RELEASED_EXPORT, 'utf8');
     await importStore(store, Readable.from([text]));
     const { items } = await listEvents(store, { gained: ['exec'] });
     expect(items).toHaveLength(2);

@@ -76,17 +76,20 @@ describeEachStore(
         expect(text).not.toMatch(/weak|Last seen/);
       });
 
-      it('do not bring back a label that was withdrawn while it was down', async () => {
-        const { definitions } = await getLastSeenReport(held.store, await getReport(held.store, DOWN));
-        const override = { server: DOWN, label: 'exec', value: false, reason: 'It only prints the command.' };
-        await writeSetting(held.store, 'overrides', [
-          { ...override, toolDigest: toolDigest(definitions[0]) },
-        ]);
-        const text = await pageOf(DOWN);
-        await writeSetting(held.store, 'overrides', []);
-        expect(text).toContain('We corrected this to not exec. It only prints the command.');
-        expect(text).not.toContain('tools exec');
-      });
+      it.each([DOWN, '*'])(
+        'do not bring back a label that was withdrawn for %s while it was down',
+        async (server) => {
+          const { definitions } = await getLastSeenReport(held.store, await getReport(held.store, DOWN));
+          const override = { server, label: 'exec', value: false, reason: 'It only prints the command.' };
+          await writeSetting(held.store, 'overrides', [
+            { ...override, toolDigest: toolDigest(definitions[0]) },
+          ]);
+          const text = await pageOf(DOWN);
+          await writeSetting(held.store, 'overrides', []);
+          expect(text).toContain('We corrected this to not exec. It only prints the command.');
+          expect(text).not.toContain('tools exec');
+        },
+      );
     });
 
     it('give a stale result as an earlier one, and no score once it has expired', async () => {
