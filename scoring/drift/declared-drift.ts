@@ -35,7 +35,26 @@ export function declaredChangeOf(observation: Observation, report: Report): Decl
   const before = observation.history?.declared;
   const after = before && declaredSurfaceOf(observation, report);
   if (!before || !after || !report.declared) return undefined;
+  // Which remote speaks for the server moves with outages and with our credentials.
+  if (areOfDifferentRemotes(observation, before.url, after.url)) return undefined;
   const changes = withOverrides(diffTools(before.tools, after.tools).changes, after.tools, report.overrides);
   if (changes.length === 0) return undefined;
   return { url: report.declared.url, level: worstLevel(changes), changes: worstFirst(changes) };
+}
+
+function areOfDifferentRemotes(observation: Observation, one: string | null, other: string | null): boolean {
+  const [first, second] = [remotesOfCard(observation, one), remotesOfCard(observation, other)];
+  return first.length > 0 && second.length > 0 && !first.some((url) => second.includes(url));
+}
+
+/** Judged by its address, as a remote that is down shows no card: the remote that it lies under, or its origin's. */
+function remotesOfCard({ endpoints }: Observation, cardUrl: string | null): string[] {
+  const card = URL.parse(cardUrl ?? '');
+  const ofOrigin = endpoints
+    .flatMap(({ kind, url }) => (kind === 'remote' && URL.parse(url ?? '')) || [])
+    .filter(({ origin }) => origin === card?.origin);
+  const above = ofOrigin.filter(
+    ({ pathname }) => `${pathname.replace(/\/+$/, '')}/server-card` === card?.pathname,
+  );
+  return (above.length > 0 ? above : ofOrigin).map(({ href }) => href);
 }
