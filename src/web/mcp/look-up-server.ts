@@ -32,7 +32,10 @@ export const lookUpServer = defineTool(
       `${MAX_TOOLS} riskiest tools with their labels. Other lookups describe that one endpoint or package alone.`,
     inputSchema: z.strictObject({
       name: text(MAX_NAME_LENGTH, 'The exact registry name, such as "com.example/weather".'),
-      url: text(MAX_URL_LENGTH, 'The address of its MCP endpoint, such as "https://mcp.example.com/mcp".'),
+      url: text(
+        MAX_URL_LENGTH,
+        'A filter: keeps the stored listings that name this MCP endpoint, such as "https://mcp.example.com/mcp". The address is never contacted.',
+      ),
       package: text(
         MAX_NAME_LENGTH,
         'A package, with or without a version, such as "npm:@example/weather@1.2.0".',

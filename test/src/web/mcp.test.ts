@@ -81,6 +81,7 @@ test('it is strong by our own method, and its tools only read', async () => {
   const report = await checkServer(`${site.url}/mcp`);
   expect(report).toMatchObject({ status: 'live', band: 'strong', caps: [], findings: [] });
   expect(report.tools?.map(({ effect }) => effect)).toEqual(['read', 'read', 'read']);
+  expect(report).toMatchObject({ risk: 'low', capabilities: [] });
 });
 
 test.each(Object.keys(CLIENTS))('%s looks up, searches and explains', async (kind) => {
