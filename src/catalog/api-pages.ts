@@ -8,11 +8,11 @@ import { lacksLatestFlag, readRow } from './read-row.js';
 import { firstPageUrl, withoutPassword } from './registry-url.js';
 import { serverOf } from './server-json.js';
 
-const DEFAULT_TIMEOUT_MS = 30_000;
+export const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_CURSOR_LENGTH = 2048;
 /** Ends a list that never would. It is five times what 100,000 servers need with all their versions. */
-const MAX_PAGES = 50_000;
-const MAX_ROWS = 2_000_000;
+export const MAX_PAGES = 50_000;
+export const MAX_ROWS = 2_000_000;
 
 /** The rows of a registry, a page at a time. The next page is fetched only when it is asked for. */
 export async function* apiPages(listUrl: URL, options: CatalogOptions): AsyncGenerator<SourcePage> {

@@ -6,9 +6,9 @@ import { visibleLine } from '../common/text/visible-text.js';
 import { type Http, NetError, parseRetryAfter } from '../net/index.js';
 import type { CatalogOptions } from './catalog.js';
 
-const MAX_TRIES = 5;
+export const MAX_TRIES = 5;
 const DEFAULT_RETRY_DELAY_MS = 500;
-const MAX_RETRY_AFTER_MS = 120_000;
+export const MAX_RETRY_AFTER_MS = 120_000;
 const PASSING_STATUSES = new Set([408, 425, 429]);
 const PASSING_CAUSES = new Set<FailureCause>(['dns', 'refused', 'reset', 'timeout', 'local_network']);
 

@@ -8,9 +8,9 @@ import { readRow } from './read-row.js';
 import { RowSplitter, type RowText } from './row-splitter.js';
 
 /** No real row is this long, so the search for its end stops here. */
-const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;
+export const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;
 /** A file that opens with this many bad rows is some other kind of file. */
-const MAX_OPENING_PROBLEMS = 1000;
+export const MAX_OPENING_PROBLEMS = 1000;
 
 /** The rows of a registry file. A file without one readable row gets one error, not one for each line. */
 export async function* filePages(path: string, signal?: AbortSignal): AsyncGenerator<SourcePage> {

@@ -3,7 +3,7 @@ import { replaces, type Standing, standingOf } from './precedence.js';
 import { readRow } from './read-row.js';
 
 export const PAGE_SIZE = 100;
-const MAX_RESERVE_CHARACTERS = 64 * 1024 * 1024;
+export const MAX_RESERVE_CHARACTERS = 64 * 1024 * 1024;
 
 type OnProblem = CatalogOptions['onProblem'];
 

@@ -19,8 +19,8 @@ import type { SplitRow } from './server-json.js';
 
 export const MAX_REMOTES = 32;
 export const MAX_PACKAGES = 100;
-const MAX_URL_LENGTH = 2048;
-const MAX_WARNINGS = 20;
+export const MAX_URL_LENGTH = 2048;
+export const MAX_WARNINGS = 20;
 const RFC_3339 = z.iso.datetime({ offset: true });
 
 type Warn = (code: string, message: string) => void;

@@ -14,7 +14,7 @@ import { byFirstUrl, SharedProbes } from './shared-probes.js';
 import { hasTransientFailure } from './transient-failure.js';
 
 /** As sent. Parsed, judged and packed, they take several times the memory. */
-const MAX_BYTES_IN_FLIGHT = 32 * MEBIBYTE;
+export const MAX_BYTES_IN_FLIGHT = 32 * MEBIBYTE;
 
 export interface ObserverOptions extends ProbingOptions, RunListeners {}
 

@@ -4,7 +4,7 @@ import { lineError } from '../common/files/file-mistakes.js';
 import { readText, sourceName } from '../common/files/read-text.js';
 import { packageKeys } from '../store/queries/package-keys.js';
 
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 /** The most that a DNS name can have. */
 const MAX_HOST_LABELS = 127;
 const HOST = /^(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;

@@ -4,16 +4,16 @@ import type { HostHealth } from '../store/runs/run-summary.js';
  * On an ordinary night a few hosts in a hundred go down. These shares are far past that, and with fewer
  * hosts a larger share is needed before chance is ruled out.
  */
-const JUMPS = [
+export const JUMPS = [
   { hosts: 3, share: 0.5 },
   { hosts: 10, share: 0.2 },
 ] as const;
 
 /** With no earlier run to compare, an outage needs at least this many hosts, all of them silent. */
-const SILENT_HOSTS = 10;
+export const SILENT_HOSTS = 10;
 
 /** About a fifth of listed packages cannot be installed on any night, so it takes a far larger share. */
-const MOST_INSTALLS = { packages: 10, share: 0.5 };
+export const MOST_INSTALLS = { packages: 10, share: 0.5 };
 
 /** A run's packages of one type. */
 export interface InstallHealth {

@@ -7,7 +7,7 @@ import { recordPageOf } from './queries/paging.js';
 import { readSetting, writeSetting } from './settings.js';
 import type { Store } from './store.js';
 
-const DELIVERABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+export const DELIVERABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Whether an event is worth sending. An old alert is no longer news, but a notice about one always is. */
 export function isDeliverable() {

@@ -109,7 +109,7 @@ export function define(command: Command, context: Context): void {
     .option('--log-identity', 'put the names of this user and host on each line of the log')
     .option(
       '--env <variable>',
-      'give the command NAME=value, or NAME from this environment (repeatable)',
+      'give the command NAME=value, or NAME from this environment (repeatable); it inherits only basics such as PATH, HOME and proxy settings',
       repeated,
     );
   addCredentialOptions(command)

@@ -45,7 +45,7 @@ export function addTargetOptions(command: Command): Command {
   return addCredentialOptions(command)
     .option(
       '--env <variable>',
-      'give the command NAME=value, or NAME from here; it inherits little else (repeatable)',
+      'give the command NAME=value, or NAME from this environment (repeatable); it inherits only basics such as PATH, HOME and proxy settings',
       repeated,
     )
     .option(

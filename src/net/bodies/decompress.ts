@@ -3,7 +3,7 @@ import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import { codeOf } from '../../common/errors.js';
 import { netError } from '../net-error.js';
 
-const MAX_ENCODINGS = 2;
+export const MAX_ENCODINGS = 2;
 
 // A stream that ends without its trailer is read as far as it goes, as browsers do.
 const unzip = () => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });

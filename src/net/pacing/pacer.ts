@@ -7,7 +7,7 @@ import type { Pacer } from '../types.js';
 
 /** Far more than can be waiting at once, so only idle domains are forgotten. */
 const MAX_DOMAINS = 10_000;
-const MAX_SLOWDOWN = 8;
+export const MAX_SLOWDOWN = 8;
 /** What is left of a slowdown after each request: it halves in about seven. */
 const RECOVERY = 0.9;
 

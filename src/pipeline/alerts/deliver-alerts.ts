@@ -6,7 +6,7 @@ import type { ServerEvent } from '../../store/queries/events.js';
 import type { Store } from '../../store/store.js';
 import { signedRequest, type Webhook } from './webhook.js';
 
-const TRIES = 4;
+export const TRIES = 4;
 const DEFAULT_RETRY_DELAY_MS = 1000;
 const ALERTS_A_PAGE = 100;
 /** These refuse the one alert, which must not block those behind it. Any other status may pass. */

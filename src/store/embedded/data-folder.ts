@@ -9,7 +9,7 @@ import { StoreError } from '../errors.js';
 import { newerStoreError } from '../migrate.js';
 import { writeEmptyDatabase } from './empty-database.js';
 
-/** PGlite cannot open a folder that another minor version made. */
+/** PGlite cannot open a folder that another minor version made, so a release that changes it must carry the old one too. */
 const ENGINE = 'pglite-0.6';
 const MARKER = 'store.json';
 const DRAFT_PREFIX = 'creating-';

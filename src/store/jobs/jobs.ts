@@ -6,7 +6,7 @@ import type { JobQueue } from './job-queue.js';
 const JOBS_AN_INSERT = 2000;
 const SMALLINT_MAX = 32_767;
 /** One failure may be one worker's trouble. A job that has failed this many tries fails the run. */
-const TRIES = 3;
+export const TRIES = 3;
 
 /** A run's request for workers, with its settings. There is at most one, and every job belongs to it. */
 export interface Dispatch {

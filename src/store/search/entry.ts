@@ -7,9 +7,9 @@ import { MARKED } from './lexemes.js';
 import { STOP_WORDS, spellingsOf, wordsOf } from './words.js';
 
 /** A description says what the tool does at its start. The rest is about how to call it. */
-const MAX_DESCRIPTION_LENGTH = 300;
+export const MAX_DESCRIPTION_LENGTH = 300;
 const MAX_NAME_LENGTH = 200;
-const MAX_TOOLS = 2000;
+export const MAX_TOOLS = 2000;
 const MIN_ENDING_LENGTH = 3;
 /** PostgreSQL keeps no more for one word, and refuses a `tsvector` of over 1 MB. */
 const MAX_POSITIONS = 255;

@@ -2,7 +2,7 @@ import type { SearchableTool } from './entry.js';
 import { MARKED } from './lexemes.js';
 import { STOP_WORDS, spellingsOf, type Word, withoutAccents, withoutPlural, wordsOf } from './words.js';
 
-const MAX_QUERY_WORDS = 12;
+export const MAX_QUERY_WORDS = 12;
 const MAX_MATCHED_TOOLS = 3;
 /** These match only themselves: "go" is no start of "google". */
 const WHOLE_ONLY = /^[a-z\d]{1,2}$|[.+#]/;

@@ -3,7 +3,7 @@ import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../store/queries/index.js';
 import { itemsOf } from '../http/invalid-request.js';
 import { EXAMPLE_SERVER } from './examples.js';
 
-const MAX_VALUE_LENGTH = 2048;
+export const MAX_VALUE_LENGTH = 2048;
 const MAX_LIST_LENGTH = 50;
 
 /** An optional parameter. A blank value, as a form sends, counts as absent and not as zero. */

@@ -19,8 +19,8 @@ import { FAILURES, jsonResponses, problemResponse } from './responses.js';
 import { pageSchema, summarySchema } from './schemas.js';
 import { searchQuerySchema } from './search-query.js';
 
-const MAX_BATCH = 100;
-const MAX_BODY_KB = 256;
+export const MAX_BATCH = 100;
+export const MAX_BODY_KB = 256;
 const EXAMPLE_PACKAGE = 'npm:@example/weather';
 const tags = ['Finding servers'];
 

@@ -15,7 +15,7 @@ export type McpFetch = (request: Request) => Promise<Response>;
 
 const TOOLS: readonly AgentTool[] = [lookUpServer, searchServersTool, explainScore];
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-const MAX_BODY_BYTES = 64 * 1024;
+export const MAX_BODY_BYTES = 64 * 1024;
 
 const INSTRUCTIONS =
   'Stored results of a census of MCP servers. A score rates how well a server is made, and risk rates what its ' +
