@@ -2,13 +2,14 @@ import { InputError } from '../common/errors.js';
 import { lineError } from '../common/files/file-mistakes.js';
 import { parseJsonRows } from '../common/files/parse-json.js';
 import { textChunks } from '../common/files/text-chunks.js';
+import { MEBIBYTE } from '../common/units.js';
 import type { SourcePage, SourceRow } from './catalog.js';
 import { PAGE_SIZE } from './latest-entries.js';
 import { readRow } from './read-row.js';
 import { RowSplitter, type RowText } from './row-splitter.js';
 
 /** No real row is this long, so the search for its end stops here. */
-export const MAX_PENDING_CHARACTERS = 16 * 1024 * 1024;
+export const MAX_PENDING_CHARACTERS = 16 * MEBIBYTE;
 /** A file that opens with this many bad rows is some other kind of file. */
 export const MAX_OPENING_PROBLEMS = 1000;
 

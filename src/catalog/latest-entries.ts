@@ -1,9 +1,10 @@
+import { MEBIBYTE } from '../common/units.js';
 import type { CatalogEntry, CatalogOptions, SourcePage, SourceRow } from './catalog.js';
 import { replaces, type Standing, standingOf } from './precedence.js';
 import { readRow } from './read-row.js';
 
 export const PAGE_SIZE = 100;
-export const MAX_RESERVE_CHARACTERS = 64 * 1024 * 1024;
+export const MAX_RESERVE_CHARACTERS = 64 * MEBIBYTE;
 
 type OnProblem = CatalogOptions['onProblem'];
 

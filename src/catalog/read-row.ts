@@ -1,10 +1,11 @@
 import { isObject, type JsonObject, nestsDeeperThan } from '../../json/values.js';
+import { MEBIBYTE } from '../common/units.js';
 import type { CatalogEntry } from './catalog.js';
 import { registryStateOf, serverOf, splitRow } from './server-json.js';
 import { toListing } from './to-listing.js';
 
 export const MAX_NAME_LENGTH = 255;
-export const MAX_ROW_BYTES = 1024 * 1024;
+export const MAX_ROW_BYTES = MEBIBYTE;
 export const MAX_ROW_DEPTH = 64;
 
 export interface GoodRow {

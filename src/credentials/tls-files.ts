@@ -1,10 +1,11 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { InputError } from '../common/errors.js';
 import { readText } from '../common/files/read-text.js';
+import { MEBIBYTE } from '../common/units.js';
 import type { Credentials, Environment } from '../net/index.js';
 import type { CredentialSpec } from './types.js';
 
-const MAX_PEM_BYTES = 4 * 1024 * 1024;
+const MAX_PEM_BYTES = 4 * MEBIBYTE;
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
 const PASSPHRASE_VARIABLE = 'ASSAY_KEY_PASSPHRASE';
 

@@ -1,4 +1,5 @@
-import { DEFAULT_MAX_BYTES, MEBIBYTE, type NetError, netError } from '../net/index.js';
+import { MEBIBYTE } from '../common/units.js';
+import { DEFAULT_MAX_BYTES, type NetError, netError } from '../net/index.js';
 
 export const MAX_LIST_PAGES = 200;
 export const MAX_LIST_ITEMS = 10_000;

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../json/values.js';
 import type { ProbeFailure } from '../../scoring/observation/probe-result.js';
 import { REPLY_SCHEMAS } from '../../scoring/replies/reply-schemas.js';
-import { failed, MEBIBYTE } from '../net/index.js';
+import { MEBIBYTE } from '../common/units.js';
+import { failed } from '../net/index.js';
 import type { SentRequest } from './conversation.js';
 import { isId } from './json-rpc.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';

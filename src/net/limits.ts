@@ -1,4 +1,4 @@
-export const MEBIBYTE = 1024 * 1024;
+import { MEBIBYTE } from '../common/units.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 /** One body or message, after decompression. */

@@ -1,5 +1,5 @@
 import type { Endpoint } from '../../scoring/observation/observation.js';
-import { MEBIBYTE } from '../net/index.js';
+import { MEBIBYTE } from '../common/units.js';
 import { createProber, type Prober, skippingProber } from '../probes/index.js';
 import { chunksOf } from '../store/bulk.js';
 import { withRetries } from '../store/errors.js';

@@ -2,9 +2,10 @@ import type { ListedPackage } from '../../scoring/observation/listing.js';
 import { InputError } from '../common/errors.js';
 import { lineError } from '../common/files/file-mistakes.js';
 import { readText, sourceName } from '../common/files/read-text.js';
+import { MEBIBYTE } from '../common/units.js';
 import { packageKeys } from '../store/queries/package-keys.js';
 
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_FILE_BYTES = 4 * MEBIBYTE;
 /** The most that a DNS name can have. */
 const MAX_HOST_LABELS = 127;
 const HOST = /^(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])$/;

@@ -1,6 +1,7 @@
 import { METHOD } from '../../scoring/index.js';
 import { OFFICIAL_REGISTRY, openCatalog } from '../catalog/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
+import { DAY_MS } from '../common/units.js';
 import { openOutbox } from '../store/alert-outbox.js';
 import { needsPostgresError, withRetries } from '../store/errors.js';
 import { ensureSource, locatorListing } from '../store/listings.js';
@@ -22,7 +23,7 @@ import { noteRefusals, noteUnlistedCredentials, runSignIns } from './sign-ins.js
 import { type SyncResult, syncSource } from './sync-source.js';
 
 /** An unfinished run older than this is dropped, as its results are too old to publish. */
-const RESUMABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+const RESUMABLE_FOR_MS = 7 * DAY_MS;
 
 export interface RunOutcome extends RunSummary, FollowUp {
   readonly runId: number;

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { EarlierVisit } from '../../scoring/observation/carried.js';
 import type { Endpoint } from '../../scoring/observation/observation.js';
-import { MEBIBYTE } from '../net/index.js';
+import { MEBIBYTE } from '../common/units.js';
 import type { Prober } from '../probes/index.js';
 import type { RunTarget, TargetRemote } from '../store/runs/targets.js';
 import type { ByteMeter } from './byte-budget.js';

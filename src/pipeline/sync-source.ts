@@ -1,12 +1,13 @@
 import { type Catalog, type CatalogProblem, openCatalog } from '../catalog/index.js';
 import { UnobservableError } from '../common/errors.js';
+import { DAY_MS } from '../common/units.js';
 import { withRetries } from '../store/errors.js';
 import { finishSync, type StoredSource, saveListings } from '../store/listings.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions } from './run-options.js';
 
 /** Only a full sync shows a row that vanished without being marked deleted. */
-const FULL_SYNC_INTERVAL_MS = 7 * 24 * 60 * 60 * 1000;
+const FULL_SYNC_INTERVAL_MS = 7 * DAY_MS;
 /** Covers rows that change while we page, and a registry whose clock is behind ours. */
 const SYNC_OVERLAP_MS = 10 * 60 * 1000;
 const MAX_PROBLEMS_NAMED = 20;

@@ -1,7 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../common/errors.js';
-import { MEBIBYTE } from '../net/limits.js';
+import { MEBIBYTE } from '../common/units.js';
 import { BehaviourRecord } from './behaviour-record.js';
 import { createDecoys } from './decoys.js';
 import { EchoFinder } from './echoes.js';

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Duplex, Readable } from 'node:stream';
-import { MEBIBYTE } from '../net/limits.js';
+import { MEBIBYTE } from '../common/units.js';
 import type { Decoy } from './decoys.js';
 import type { HostPrograms } from './host.js';
 import { layoutOf } from './layout.js';

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path/posix';
-import { MEBIBYTE } from '../net/limits.js';
+import { MEBIBYTE } from '../common/units.js';
 import { type Decoy, PROJECT_FOLDER } from './decoys.js';
 import type { SandboxedCommand } from './types.js';
 

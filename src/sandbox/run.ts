@@ -3,7 +3,7 @@ import { join } from 'node:path/posix';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Behaviour } from '../../scoring/observation/package.js';
-import { MEBIBYTE } from '../net/limits.js';
+import { MEBIBYTE } from '../common/units.js';
 import { BehaviourRecord } from './behaviour-record.js';
 import type { EchoFinder } from './echoes.js';
 import { type LaunchSetting, launch, TRACED_WRAPPERS } from './launch.js';

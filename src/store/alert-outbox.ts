@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { DAY_MS } from '../common/units.js';
 import { anyOf } from './bulk.js';
 import { lastEventId } from './escalations.js';
 import { NOTICES } from './events.js';
@@ -7,7 +8,7 @@ import { recordPageOf } from './queries/paging.js';
 import { readSetting, writeSetting } from './settings.js';
 import type { Store } from './store.js';
 
-export const DELIVERABLE_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+export const DELIVERABLE_FOR_MS = 7 * DAY_MS;
 
 /** Whether an event is worth sending. An old alert is no longer news, but a notice about one always is. */
 export function isDeliverable() {

@@ -1,8 +1,9 @@
 import { type Expression, type Insertable, type RawBuilder, sql } from 'kysely';
+import { MEBIBYTE } from '../common/units.js';
 import type { Database, Tables } from './schema.js';
 
 /** The most text that is read, judged or written at once, unless a single item has more. */
-export const PAGE_BYTES = 8 * 1024 * 1024;
+export const PAGE_BYTES = 8 * MEBIBYTE;
 
 /** Text that a `text` column accepts: PostgreSQL refuses NUL, and its JSON reader lone surrogates. */
 export function storable(text: string): string {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
+import { DAY_MS } from '../common/units.js';
 import type { Store } from './store.js';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** Small enough that lookups on the embedded store get their turn between statements. */
 const SERVERS_A_STATEMENT = 2000;
 

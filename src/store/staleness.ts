@@ -1,10 +1,10 @@
 import type { Report } from '../../scoring/report.js';
+import { DAY_MS } from '../common/units.js';
 import type { CurrentReportTable, Database } from './schema.js';
 
 /** A stale score is withdrawn this long after it was observed, so that a server cannot keep its score by throttling us. */
 export const STALE_SCORE_DAYS = 7;
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const WITHDRAWN = { score: null, ceiling: null, coverage: null, band: null } as const;
 
 type Scored = Pick<Report, keyof typeof WITHDRAWN | 'stale' | 'observedAt'>;

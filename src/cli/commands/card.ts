@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { buildCard, type CardOptions, checkCard } from '../../card/index.js';
 import { InputError } from '../../common/errors.js';
 import { parseFile } from '../../common/files/parse-file.js';
-import { MEGABYTE, readText, sourceName } from '../../common/files/read-text.js';
+import { readText, sourceName } from '../../common/files/read-text.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
 import { jsonLine } from '../../common/text/json-line.js';
 import { counted } from '../../common/text/wording.js';
+import { MEBIBYTE } from '../../common/units.js';
 import type { Target } from '../../mcp/index.js';
 import { MAX_DOCUMENT_BYTES } from '../../probes/documents/fetch-documents.js';
 import { type Context, EXIT, type JsonFlag } from '../context.js';
@@ -86,7 +87,7 @@ async function printCard(target: Target, options: CardOptions, context: Context)
   if (redactions > 0)
     context.warn(`replaced ${counted(redactions, 'credential')} in the server's own text with [redacted]`);
   if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES)
-    context.warn(`the card is over ${MAX_DOCUMENT_BYTES / MEGABYTE} MB, which is more than a census reads`);
+    context.warn(`the card is over ${MAX_DOCUMENT_BYTES / MEBIBYTE} MB, which is more than a census reads`);
   context.note(`The card lists ${counted(card.tools.length, 'tool')}. Read it before you make it public.`);
   context.note(publishingAdvice(publishAt));
 }

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../common/errors.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
-import { type Environment, MEBIBYTE } from '../../net/index.js';
+import { MEBIBYTE } from '../../common/units.js';
+import type { Environment } from '../../net/index.js';
 import { namesPackage, packageTarget } from '../../probes/packages/package-target.js';
 import type { PackageOptions, PackageTarget } from '../../probes/packages/types.js';
 import { numberBetween, refuseOptions, repeated } from './parsers.js';

@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { codeOf, InputError, messageOf } from '../errors.js';
+import { MEBIBYTE } from '../units.js';
 
-export const MEGABYTE = 1024 * 1024;
-export const DEFAULT_MAX_FILE_BYTES = 64 * MEGABYTE;
+export const DEFAULT_MAX_FILE_BYTES = 64 * MEBIBYTE;
 
 const ENCODINGS = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
@@ -47,7 +47,7 @@ export async function readText(path: string, options: ReadOptions = {}): Promise
 
 export async function* readBytes(path: string, options: ReadOptions): AsyncGenerator<Buffer> {
   const { maxBytes = DEFAULT_MAX_FILE_BYTES, stdin } = options;
-  const tooLarge = () => new InputError(`${sourceName(path)} is over the limit of ${maxBytes / MEGABYTE} MB`);
+  const tooLarge = () => new InputError(`${sourceName(path)} is over the limit of ${maxBytes / MEBIBYTE} MB`);
   let size = 0;
   try {
     if (path !== '-' && (await stat(path)).size > maxBytes) throw tooLarge();

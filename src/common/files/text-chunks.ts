@@ -1,5 +1,6 @@
 import { isAscii } from 'node:buffer';
-import { decoderFor, MEGABYTE, type ReadOptions, readBytes } from './read-text.js';
+import { MEBIBYTE } from '../units.js';
+import { decoderFor, type ReadOptions, readBytes } from './read-text.js';
 
 export interface TextLine {
   readonly number: number;
@@ -51,7 +52,7 @@ async function* blocksOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   for await (const chunk of chunks) {
     held.push(chunk);
     size += chunk.length;
-    if (size < (isAscii(chunk.subarray(-1)) ? MEGABYTE : 2 * MEGABYTE)) continue;
+    if (size < (isAscii(chunk.subarray(-1)) ? MEBIBYTE : 2 * MEBIBYTE)) continue;
     yield Buffer.concat(held);
     held = [];
     size = 0;

@@ -5,8 +5,9 @@ import { checkFile, type FileLines, refuseMistakes } from '../../common/files/fi
 import { parseFile } from '../../common/files/parse-file.js';
 import { MAX_FILE_DEPTH, TOO_DEEP } from '../../common/files/parse-json.js';
 import { readText } from '../../common/files/read-text.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
-import { type Environment, MEBIBYTE } from '../../net/index.js';
+import type { Environment } from '../../net/index.js';
 import { checkContract } from './check-contract.js';
 import { checkServers } from './check-servers.js';
 import { fillVariables } from './fill-variables.js';

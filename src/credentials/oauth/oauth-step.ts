@@ -2,10 +2,11 @@ import { OAuthError, RegistrationRejectedError } from '@modelcontextprotocol/cli
 import { InputError, messageOf, UnobservableError } from '../../common/errors.js';
 import { redactMessage } from '../../common/secrets/index.js';
 import { visibleLine } from '../../common/text/visible-text.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { createHttp, type Http, NetError } from '../../net/index.js';
 import type { OAuthContext } from '../types.js';
 
-const MAX_REPLY_BYTES = 1024 * 1024;
+const MAX_REPLY_BYTES = MEBIBYTE;
 const MAX_REASON_LENGTH = 300;
 
 interface Step {

@@ -5,6 +5,7 @@ import { InputError } from '../../common/errors.js';
 import { readText } from '../../common/files/read-text.js';
 import { REDACTED } from '../../common/secrets/index.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { type CredentialOptions, credentialsFor, scopesFor } from '../../credentials/index.js';
 import type { Target } from '../../mcp/index.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
@@ -14,7 +15,7 @@ import { type GivenCredentials, mergeCredentials } from '../given-credentials.js
 import { type Launch, type LocalLaunch, mapValues, type RemoteLaunch } from './launch.js';
 import { Variables } from './variables.js';
 
-export const MAX_ENV_FILE_BYTES = 1024 * 1024;
+export const MAX_ENV_FILE_BYTES = MEBIBYTE;
 const KEEP_A_REFERENCE = 'give it to `assay verify`, or lock it with a variable reference in single quotes';
 
 export interface ResolveOptions extends CredentialOptions {

@@ -4,6 +4,7 @@ import { canonicalJson } from '../../../scoring/digest.js';
 import { InputError } from '../../common/errors.js';
 import { DEFAULT_MAX_FILE_BYTES } from '../../common/files/read-text.js';
 import { unicodeEscape } from '../../common/text/json-line.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { type LockEntry, type LockFile, versionFor } from './lock-file.js';
 import { byText } from './locked-definitions.js';
 
@@ -63,6 +64,6 @@ function format(value: unknown, indent: string, isOurs: boolean, path: string): 
 function assertWithinLimit(size: number, path: string): void {
   if (size <= DEFAULT_MAX_FILE_BYTES) return;
   throw new InputError(
-    `${path} would be over the limit of ${DEFAULT_MAX_FILE_BYTES / 2 ** 20} MB; use a second lock file`,
+    `${path} would be over the limit of ${DEFAULT_MAX_FILE_BYTES / MEBIBYTE} MB; use a second lock file`,
   );
 }

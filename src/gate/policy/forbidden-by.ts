@@ -1,8 +1,7 @@
 import { TEXT_UNREAD } from '../../../classifier/size-limit.js';
 import type { Classification } from '../../../classifier/types.js';
+import { DAY_MS } from '../../common/units.js';
 import type { Forbiddable, Policy, PolicyException, WaivableKey } from './policy.js';
-
-const DAY_MS = 86_400_000;
 
 export interface Forbidden {
   readonly capability: Forbiddable;

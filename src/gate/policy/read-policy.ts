@@ -4,11 +4,12 @@ import { InputError } from '../../common/errors.js';
 import { checkFile, refuseMistakes } from '../../common/files/file-mistakes.js';
 import { parseFile } from '../../common/files/parse-file.js';
 import { readText } from '../../common/files/read-text.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { limitMistakes } from './limit-mistakes.js';
 import { EMPTY_POLICY, type Policy, policySchema } from './policy.js';
 
 const POLICY_NAMES = ['assay.policy.json', 'assay.policy.yaml', 'assay.policy.yml'];
-export const MAX_POLICY_BYTES = 1024 * 1024;
+export const MAX_POLICY_BYTES = MEBIBYTE;
 
 /** The policy file beside a lock file, if there is one. */
 export function findPolicyFile(lockPath: string): string | undefined {

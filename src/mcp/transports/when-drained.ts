@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { MEBIBYTE } from '../../net/index.js';
+import { MEBIBYTE } from '../../common/units.js';
 
 const HIGH_WATER_BYTES = MEBIBYTE;
 

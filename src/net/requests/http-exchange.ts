@@ -1,10 +1,10 @@
 import type { Dispatcher } from 'undici';
+import { MEBIBYTE } from '../../common/units.js';
 import { ByteQueue } from '../bodies/byte-queue.js';
 import { decompress } from '../bodies/decompress.js';
 import { parseCappedJson } from '../bodies/parse-capped-json.js';
 import type { ConnectionPool, PooledConnection } from '../connections/connection-pool.js';
 import { socketError } from '../connections/socket-errors.js';
-import { MEBIBYTE } from '../limits.js';
 import { netError } from '../net-error.js';
 import type { HttpHeaders, HttpResponse } from '../types.js';
 import type { Deadline } from './deadline.js';

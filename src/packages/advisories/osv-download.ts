@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { messageOf, UnobservableError } from '../../common/errors.js';
-import { MEGABYTE } from '../../common/files/read-text.js';
 import { moment } from '../../common/text/wording.js';
+import { DAY_MS, MEBIBYTE } from '../../common/units.js';
 import { createHttp } from '../../net/index.js';
 import type { AdvisorySettings } from './index.js';
 import { readZip } from './read-records.js';
@@ -9,12 +9,11 @@ import { buildIndex, type IndexSummary, readSummary, writeSummary } from './reco
 
 export const OSV_BASE_URL = 'https://storage.googleapis.com/osv-vulnerabilities';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** Under a day, so that a nightly run never takes last night's copy as fresh. */
 export const REFRESH_AFTER_MS = 20 * 60 * 60 * 1000;
 export const MAX_AGE_DAYS = 7;
 const DOWNLOAD_TIMEOUT_MS = 15 * 60 * 1000;
-const MAX_ZIP_BYTES = 2048 * MEGABYTE;
+const MAX_ZIP_BYTES = 2048 * MEBIBYTE;
 
 /** Brings the index of one of OSV's zips up to date. If that fails, a recent index will do, with a notice. */
 export async function refreshDownload(

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
-import { MEGABYTE } from '../../common/files/read-text.js';
 import { replaceFile } from '../../common/files/write-file.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { normalizedPypiName } from '../pypi/names.js';
 import { type AdvisoryEntry, entriesOf } from './osv-record.js';
 import type { RecordOrProblem } from './read-records.js';
@@ -17,7 +17,7 @@ import type { RecordOrProblem } from './read-records.js';
 /** Raise it when the lines or their meaning change, so that cached indexes are built again. */
 const INDEX_FORMAT = 1;
 const FILE_COUNT = 512;
-const MAX_PENDING_CHARACTERS = 8 * MEGABYTE;
+const MAX_PENDING_CHARACTERS = 8 * MEBIBYTE;
 const SUMMARY_FILE = 'index.json';
 
 const summarySchema = z.object({

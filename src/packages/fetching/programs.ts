@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { chmod, lstat, mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MEGABYTE } from '../../common/files/read-text.js';
 import { findProgram } from '../../common/process/find-program.js';
+import { MEBIBYTE } from '../../common/units.js';
 import type { Environment } from '../../net/index.js';
 import { draftOf } from '../cache.js';
 import { type InstallSettings, PackageError } from '../types.js';
@@ -18,7 +18,7 @@ const INSTALL_COMMANDS = {
 
 /** What a census passes on to a program: how to reach the network, and nothing that signs in to a registry. */
 const NETWORK_VARIABLE = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR))$/i;
-const MAX_OUTPUT_BYTES = 16 * MEGABYTE;
+const MAX_OUTPUT_BYTES = 16 * MEBIBYTE;
 export const MEASURE_EVERY_MS = 200;
 const MAX_MESSAGE_LENGTH = 400;
 

@@ -2,8 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { z } from 'zod';
-import { MEGABYTE } from '../../common/files/read-text.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { parseWwwAuthenticate } from '../../mcp/index.js';
 import type { Credentials, HttpResponse } from '../../net/index.js';
 import type { Allowance } from '../fetching/allowance.js';
@@ -19,7 +19,7 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.list.v2+json',
   'application/vnd.docker.distribution.manifest.v2+json',
 ].join(', ');
-const MAX_JSON_BYTES = 4 * MEGABYTE;
+const MAX_JSON_BYTES = 4 * MEBIBYTE;
 const PARALLEL_DOWNLOADS = 3;
 const DENIED = [401, 403];
 

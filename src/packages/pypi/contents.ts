@@ -1,12 +1,12 @@
 import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PackageFacts } from '../../../scoring/observation/package.js';
-import { MEGABYTE } from '../../common/files/read-text.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { theirFault } from '../fetching/failures.js';
 import type { Bin } from '../types.js';
 import { normalizedPypiName } from './names.js';
 
-export const MAX_METADATA_BYTES = 4 * MEGABYTE;
+export const MAX_METADATA_BYTES = 4 * MEBIBYTE;
 const BIN_FOLDER = '/app/bin';
 /** How uv begins a Python script in an environment that may be moved. */
 const SCRIPT_OPENING = "#!/bin/sh\n'''exec'";

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PackageFacts } from '../../../scoring/observation/package.js';
-import { MEGABYTE } from '../../common/files/read-text.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { failedProvenance, signingRepository, subjectsOf } from '../fetching/attestations.js';
 import type { Downloader } from '../fetching/download.js';
 import type { InstallSettings } from '../types.js';
@@ -8,7 +8,7 @@ import { PUBLIC_INDEX, withoutLogin } from './request.js';
 import type { PinnedWheel } from './uv.js';
 
 const PUBLIC_FILE_HOST = 'files.pythonhosted.org';
-const MAX_ANSWER_BYTES = 32 * MEGABYTE;
+const MAX_ANSWER_BYTES = 32 * MEBIBYTE;
 
 const pageSchema = z.object({
   files: z.array(z.object({ filename: z.string(), provenance: z.string().nullish() })),

@@ -3,8 +3,9 @@ import { isObject, type JsonObject } from '../../../json/values.js';
 import type { ProbeFailure, ProbeResult } from '../../../scoring/observation/probe-result.js';
 import { ok, voidsObservation } from '../../../scoring/observation/probe-result.js';
 import { isHttpUrl } from '../../common/text/http-url.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { withSecondTry } from '../../mcp/index.js';
-import { failed, failureOfError, type Http, type HttpRequest, MEBIBYTE } from '../../net/index.js';
+import { failed, failureOfError, type Http, type HttpRequest } from '../../net/index.js';
 
 export const MAX_DOCUMENT_BYTES = 4 * MEBIBYTE;
 export const CACHE_BYTES = 32 * MEBIBYTE;

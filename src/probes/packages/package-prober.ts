@@ -10,8 +10,9 @@ import { clip } from '../../../scoring/quote.js';
 import { messageOf } from '../../common/errors.js';
 import { redactSecrets } from '../../common/secrets/index.js';
 import { counted } from '../../common/text/wording.js';
+import { DAY_MS, MEBIBYTE } from '../../common/units.js';
 import { secretsOfTarget } from '../../mcp/target-secrets.js';
-import { DEFAULT_TIMEOUT_MS, MEBIBYTE } from '../../net/index.js';
+import { DEFAULT_TIMEOUT_MS } from '../../net/index.js';
 import { type AdvisoryDatabase, openAdvisories } from '../../packages/advisories/index.js';
 import { trimCache } from '../../packages/cache.js';
 import { ecosystemOf } from '../../packages/ecosystems.js';
@@ -33,7 +34,7 @@ const TRIM_EVERY_MS = 60_000;
 export const WATCH_MS = 2_000;
 /** A package may take this many time-outs to give its first answer. */
 export const START_IN_TIMEOUTS = 3;
-const RESULT_STANDS_MS = 7 * 86_400_000;
+const RESULT_STANDS_MS = 7 * DAY_MS;
 const MAX_DETAIL_LENGTH = 600;
 
 /** What is known of a package so far. */

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { MEBIBYTE } from '../../net/index.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { MAX_SESSIONS, MAX_UNREAD_BYTES } from '../limits.js';
 import { freshId } from '../messages/fields.js';
 

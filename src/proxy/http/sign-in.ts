@@ -1,6 +1,6 @@
 import { isObject } from '../../../json/values.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { isCall, isId } from '../../mcp/index.js';
-import { MEBIBYTE } from '../../net/index.js';
 import { MCP_PATH } from '../limits.js';
 import { type AgentResponse, explicitError, GUARD_ERROR_CODE, rpcError } from '../messages/answer.js';
 import type { SessionSource } from '../session/session-source.js';

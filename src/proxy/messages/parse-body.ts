@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from '../../../json/values.js';
 import { messageOf } from '../../common/errors.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { keepSource, RPC_CODES } from '../../mcp/index.js';
-import { MEBIBYTE, parseCappedJson } from '../../net/index.js';
+import { parseCappedJson } from '../../net/index.js';
 import { MAX_BATCH_SIZE, MAX_MESSAGE_BYTES } from '../limits.js';
 import { repeatsKey } from './wire-text.js';
 

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { codeOf, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/files/write-file.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { StoreError } from '../errors.js';
 import { newerStoreError } from '../migrate.js';
 import { writeEmptyDatabase } from './empty-database.js';
@@ -15,7 +16,7 @@ const MARKER = 'store.json';
 const DRAFT_PREFIX = 'creating-';
 
 /** PostgreSQL writes its log in files of this size. */
-const MIN_FREE_BYTES = 16 * 1024 * 1024;
+const MIN_FREE_BYTES = 16 * MEBIBYTE;
 
 const markerSchema = z.object({ engine: z.string(), schema: z.number() });
 

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { wasReadPlainly } from '../../../scoring/drift/surface.js';
 import { METHOD } from '../../../scoring/method.js';
 import { type EarlierVisit, FULL_PROBE_NIGHTS } from '../../../scoring/observation/carried.js';
+import { DAY_MS } from '../../common/units.js';
 import { anyOf, pagesOf, storable } from '../bulk.js';
 import { isListingOfRun } from '../own-listings.js';
 import { NO_MEMORY, type ServerMemory } from '../server-memory.js';
@@ -9,7 +10,7 @@ import type { Store } from '../store.js';
 
 const TARGETS_A_PAGE = 2000;
 /** With a day to spare, since runs do not start on the minute. It holds when runs are missed, or are not nightly. */
-const MAX_CARRIED_MS = (FULL_PROBE_NIGHTS + 1) * 24 * 60 * 60 * 1000;
+const MAX_CARRIED_MS = (FULL_PROBE_NIGHTS + 1) * DAY_MS;
 
 export interface TargetRemote {
   readonly type: string;

@@ -3,13 +3,14 @@ import { SCHEMA_VERSION } from '../../../migrations/index.js';
 import { InputError } from '../../common/errors.js';
 import { lineError } from '../../common/files/file-mistakes.js';
 import { type TextLine, textLines } from '../../common/files/text-chunks.js';
+import { MEBIBYTE } from '../../common/units.js';
 import { newerStoreError } from '../migrate.js';
 import { headerSchema, lineSchema } from './format.js';
 
 /** Above the largest tool list that a probe accepts, escaped twice over. */
 const MAX_LINE_MEGABYTES = 128;
 const MAX_HEADER_LENGTH = 4096;
-const BATCH_LENGTH = 2 * 1024 * 1024;
+const BATCH_LENGTH = 2 * MEBIBYTE;
 
 /** Consecutive rows of one table. */
 export interface RowBatch {
@@ -28,7 +29,7 @@ export async function readExport(text: AsyncIterable<string>, source: string): P
   let hasHeader = false;
   const lines = textLines(text, ({ number, text: { length } }) => {
     if (!hasHeader && length > MAX_HEADER_LENGTH) throw notAnExport(source);
-    if (length > MAX_LINE_MEGABYTES * 1024 * 1024)
+    if (length > MAX_LINE_MEGABYTES * MEBIBYTE)
       throw lineError(source, number, `over the limit of ${MAX_LINE_MEGABYTES} MB`);
   });
   const first = await lines.next();

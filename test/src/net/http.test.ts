@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { MEBIBYTE } from '../../../src/common/units.js';
 import { socketError } from '../../../src/net/connections/socket-errors.js';
-import { MEBIBYTE } from '../../../src/net/index.js';
 import { SHORT_TIMEOUT_MS } from '../../support/time.js';
 import { client, drip, failure, flood, listen, serve } from './servers.js';
 

@@ -2,11 +2,11 @@ import { gainOf } from '../../../../scoring/diff/gains.js';
 import { HISTORY_DAYS } from '../../../../scoring/observation/history.js';
 import type { Report } from '../../../../scoring/report.js';
 import { spelledOut } from '../../../common/text/wording.js';
+import { DAY_MS } from '../../../common/units.js';
 import type { Correction, ServerEvent } from '../../../store/queries/index.js';
 import { gainWords } from '../../event-words.js';
 import { Name, Theirs } from '../parts/text.js';
 
-const DAY_MS = 86_400_000;
 const LINES_SHOWN = 3;
 /** A tool that loses one of these labels looks riskier, so the loss is no withdrawal. */
 const HARMLESS_LABELS = ['read', 'unknown'];
