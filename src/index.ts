@@ -142,12 +142,8 @@ export {
   streamSink,
   summarizeLog,
 } from './proxy/index.js';
-
-// Keep and read a census's results.
-export { getReplayBundle, getReport, listReports, type ReplayBundle } from './store/current-reports.js';
 export { StoreBusyError, StoreError } from './store/errors.js';
 export { openStore } from './store/open-store.js';
-export type { PackageCounts } from './store/package-counts.js';
 export {
   type Correction,
   type FoundServer,
@@ -164,6 +160,14 @@ export {
   type Stats,
   searchServers,
 } from './store/queries/index.js';
+// Keep and read a census's results.
+export {
+  getReplayBundle,
+  getReport,
+  listReports,
+  type ReplayBundle,
+} from './store/reports/current-reports.js';
+export type { PackageCounts } from './store/reports/package-counts.js';
 export { thinHistory } from './store/retention.js';
 export { listRuns, type Run } from './store/runs/runs.js';
 export type { Store, StoreOptions } from './store/store.js';

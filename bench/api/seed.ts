@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { insertMany } from '../../src/store/bulk.js';
-import { listReports } from '../../src/store/current-reports.js';
-import { reportColumns } from '../../src/store/current-row.js';
+import { listReports } from '../../src/store/reports/current-reports.js';
+import { reportColumns } from '../../src/store/reports/current-row.js';
 import type { Store } from '../../src/store/store.js';
 import { hasCorpus, readCorpusLines } from '../../test/support/corpus.js';
 import { censusBehaviour, startFleet } from '../../test/support/fleet.js';

@@ -1,7 +1,7 @@
 // One pass over a store with the built code. Opening the store is not timed: it would flatter the ratio.
 import { rescore } from '../../dist/src/pipeline/rescore/rescore.js';
 import { openStore } from '../../dist/src/store/open-store.js';
-import { judgedObservations } from '../../dist/src/store/revisions.js';
+import { judgedObservations } from '../../dist/src/store/reports/revisions.js';
 
 /** @param {Awaited<ReturnType<typeof openStore>>} store */
 async function read(store) {

@@ -2,7 +2,7 @@ import { judge } from '../../scoring/index.js';
 import type { Observation } from '../../scoring/observation/observation.js';
 import { Blobs, saveBlobs } from '../../src/store/blobs.js';
 import { insertMany } from '../../src/store/bulk.js';
-import { judgedObservations } from '../../src/store/revisions.js';
+import { judgedObservations } from '../../src/store/reports/revisions.js';
 import { packResults } from '../../src/store/runs/pack-results.js';
 import { NO_MEMORY } from '../../src/store/server-memory.js';
 import type { Store } from '../../src/store/store.js';

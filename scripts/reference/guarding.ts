@@ -4,8 +4,8 @@ import { SERVER_CHANGES } from '../../src/gate/compare-definitions.js';
 import { FINDINGS } from '../../src/gate/findings.js';
 import { lockedServerSchema, lockFileSchema } from '../../src/gate/lock/lock-file.js';
 import { LOG_EVENTS } from '../../src/proxy/log/audit-log.js';
-import { CLIENT_FILES_PAGE } from './guarding-clients.js';
-import { LIMITS_PAGE } from './guarding-limits.js';
+import { CLIENT_FILES_PAGE } from './guarding/clients.js';
+import { LIMITS_PAGE } from './guarding/limits.js';
 import { code, page, table } from './markdown.js';
 
 const rowsOf = (meanings: Readonly<Record<string, string>>) =>

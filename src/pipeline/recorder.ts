@@ -7,7 +7,7 @@ import { serverContexts, stageResults } from '../store/runs/staging.js';
 import { markFailedOnce } from '../store/runs/targets.js';
 import type { ServerMemory } from '../store/server-memory.js';
 import type { Store } from '../store/store.js';
-import type { Probed } from './assess.js';
+import type { Probed } from './assessing/assess.js';
 import { type JudgedBatch, judgeResults, type ServerOutcome, startJudge } from './judging/index.js';
 
 /** With the time that a batch takes, these keep a result unsaved for under a second. */

@@ -4,7 +4,7 @@ import type { UrlCredential } from '../credentials/index.js';
 import type { ProberOptions } from '../probes/index.js';
 import type { PackageOptions } from '../probes/packages/index.js';
 import type { Webhook } from './alerts/webhook.js';
-import type { QueueLimits } from './host-queues.js';
+import type { QueueLimits } from './observing/host-queues.js';
 
 export const DEFAULT_CONCURRENCY = 64;
 /** Enough to use a host's default pace when its replies take 400 ms. */

@@ -2,7 +2,7 @@ import { METHOD } from '../../scoring/index.js';
 import { OFFICIAL_REGISTRY, openCatalog } from '../catalog/index.js';
 import { InputError, UnobservableError } from '../common/errors.js';
 import { DAY_MS } from '../common/units.js';
-import { openOutbox } from '../store/alert-outbox.js';
+import { openOutbox } from '../store/alerts/alert-outbox.js';
 import { needsPostgresError, withRetries } from '../store/errors.js';
 import { ensureSource, locatorListing } from '../store/listings.js';
 import { OWN_SOURCE } from '../store/own-listings.js';
@@ -12,15 +12,15 @@ import { isSameScope, type Run, type RunScope, startRun, unfinishedRuns } from '
 import { writeSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { type FollowUp, followUp } from './follow-up.js';
-import { observeTargets } from './observe-targets.js';
-import { OptOuts } from './opt-outs.js';
+import { observeTargets } from './observing/observe-targets.js';
+import { noteRefusals, noteUnlistedCredentials, runSignIns } from './observing/sign-ins.js';
 import { suspectedOutage } from './outage.js';
-import { syncOwnServers } from './own-servers.js';
-import { planTargets } from './plan-targets.js';
+import { OptOuts } from './planning/opt-outs.js';
+import { syncOwnServers } from './planning/own-servers.js';
+import { planTargets } from './planning/plan-targets.js';
+import { type SyncResult, syncSource } from './planning/sync-source.js';
 import type { RunOptions } from './run-options.js';
 import type { RunIdentity } from './run-setting.js';
-import { noteRefusals, noteUnlistedCredentials, runSignIns } from './sign-ins.js';
-import { type SyncResult, syncSource } from './sync-source.js';
 
 /** An unfinished run older than this is dropped, as its results are too old to publish. */
 const RESUMABLE_FOR_MS = 7 * DAY_MS;

@@ -5,7 +5,7 @@ import type { Run } from '../store/runs/runs.js';
 import { serversNamed } from '../store/runs/targets.js';
 import { readSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import { OptOuts } from './opt-outs.js';
+import { OptOuts } from './planning/opt-outs.js';
 import { Recorder } from './recorder.js';
 
 export type RunIdentity = Pick<Run, 'id' | 'sourceId' | 'scope'>;

@@ -3,7 +3,7 @@ import type { Capability, Risk } from '../../classifier/types.js';
 import type { Gain } from '../../scoring/diff/gains.js';
 import type { PackageOutcome } from '../../scoring/observation/package.js';
 import type { Band, Status } from '../../scoring/report.js';
-import type { EndpointResult } from './endpoint-results.js';
+import type { EndpointResult } from './reports/endpoint-results.js';
 
 export type RunState = 'running' | 'published' | 'held' | 'abandoned';
 

@@ -3,7 +3,7 @@ import { type Gain, gainOf } from '../../scoring/diff/gains.js';
 import { causeWords, statusWords } from '../common/text/status-words.js';
 import { visibleLine } from '../common/text/visible-text.js';
 import { counted, listed, moment, spelledOut } from '../common/text/wording.js';
-import type { RecordedChange } from '../store/events.js';
+import type { RecordedChange } from '../store/alerts/events.js';
 import type { ServerEvent } from '../store/queries/index.js';
 
 const MAX_DETAILS = 10;

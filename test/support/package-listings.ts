@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { judge } from '../../scoring/index.js';
-import { addRevisions, judgedObservations } from '../../src/store/revisions.js';
+import { addRevisions, judgedObservations } from '../../src/store/reports/revisions.js';
 import { observationOf } from './observations.js';
 import { runNight } from './pipeline.js';
 

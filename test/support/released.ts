@@ -1,5 +1,5 @@
-import { getReplayBundle, getReport } from '../../src/store/current-reports.js';
 import { getHistory, listCorrections, listEvents, searchServers } from '../../src/store/queries/index.js';
+import { getReplayBundle, getReport } from '../../src/store/reports/current-reports.js';
 import { listRuns } from '../../src/store/runs/runs.js';
 
 /** All that a user can read from a store, as JSON. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { getHistory, getSummary, listCorrections, listEvents } from '../../store/queries/index.js';
-import { unknownServerError } from '../../store/unknown-server.js';
+import { unknownServerError } from '../../store/reports/unknown-server.js';
 import type { Context } from '../context.js';
 import { examples, integerBetween } from '../flags/parsers.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../../scoring/report.js';
 import { jsonLine } from '../../common/text/json-line.js';
-import { listReports } from '../../store/current-reports.js';
-import { listSummaries, type ReportSummary } from '../../store/report-summaries.js';
+import { listReports } from '../../store/reports/current-reports.js';
+import { listSummaries, type ReportSummary } from '../../store/reports/report-summaries.js';
 import type { Store } from '../../store/store.js';
 import type { Context } from '../context.js';
 import { examples } from '../flags/parsers.js';

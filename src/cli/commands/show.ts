@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { getReplayBundle, getReport } from '../../store/current-reports.js';
-import { unknownServerError } from '../../store/unknown-server.js';
+import { getReplayBundle, getReport } from '../../store/reports/current-reports.js';
+import { unknownServerError } from '../../store/reports/unknown-server.js';
 import type { Context } from '../context.js';
 import { examples } from '../flags/parsers.js';
 import { addStoreOptions, type StoreFlags, withStore } from '../flags/store.js';

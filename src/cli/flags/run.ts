@@ -4,7 +4,7 @@ import { readOwnServers } from '../../catalog/own-servers-file.js';
 import { readOverrides } from '../../common/files/overrides-file.js';
 import { assertReadable } from '../../common/files/read-text.js';
 import { readCredentials } from '../../credentials/credentials-file.js';
-import { readOptOuts } from '../../pipeline/opt-outs.js';
+import { readOptOuts } from '../../pipeline/planning/opt-outs.js';
 import { DEFAULT_CONCURRENCY, PACED_HOST_CONCURRENCY, type RunOptions } from '../../pipeline/run-options.js';
 import { needsPostgresError } from '../../store/errors.js';
 import { DEFAULT_KEEP_DAYS } from '../../store/retention.js';

@@ -2,7 +2,7 @@ import type { Level } from '../../../scoring/diff/change.js';
 import { gainOf } from '../../../scoring/diff/gains.js';
 import { visibleLine } from '../../common/text/visible-text.js';
 import { moment, spelledOut } from '../../common/text/wording.js';
-import type { RecordedChange } from '../../store/events.js';
+import type { RecordedChange } from '../../store/alerts/events.js';
 import type { Correction, HistoryEntry, ServerEvent } from '../../store/queries/index.js';
 import type { Style } from '../context.js';
 import { renderChanges, renderLevel } from './changes.js';

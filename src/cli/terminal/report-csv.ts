@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { visibleLine } from '../../common/text/visible-text.js';
-import type { ReportSummary } from '../../store/report-summaries.js';
+import type { ReportSummary } from '../../store/reports/report-summaries.js';
 
 const COLUMNS = [
   'name',

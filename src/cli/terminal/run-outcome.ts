@@ -3,7 +3,7 @@ import { funnelSteps } from '../../common/text/report-words.js';
 import { statusWords } from '../../common/text/status-words.js';
 import { counted, figure } from '../../common/text/wording.js';
 import type { RunOutcome } from '../../pipeline/run-pipeline.js';
-import type { PackageCounts } from '../../store/package-counts.js';
+import type { PackageCounts } from '../../store/reports/package-counts.js';
 import type { Funnel } from '../../store/runs/run-summary.js';
 import type { Style } from '../context.js';
 import { paragraph, table } from './layout.js';

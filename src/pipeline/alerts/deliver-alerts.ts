@@ -1,6 +1,6 @@
 import { pause } from '../../common/process/pause.js';
 import { createHttp, type Environment, failureOfError, type Http } from '../../net/index.js';
-import { markDelivered, undeliveredAlerts } from '../../store/alert-outbox.js';
+import { markDelivered, undeliveredAlerts } from '../../store/alerts/alert-outbox.js';
 import { withRetries } from '../../store/errors.js';
 import type { ServerEvent } from '../../store/queries/events.js';
 import type { Store } from '../../store/store.js';

@@ -2,7 +2,6 @@ import type { Change } from '../../../scoring/diff/change.js';
 import { declaredChangeOf, eventsOf, METHOD, ourFault } from '../../../scoring/index.js';
 import type { Observation } from '../../../scoring/observation/observation.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
-import { withRetries } from '../../store/errors.js';
 import {
   type ClaimRevision,
   type ClaimScope,
@@ -10,8 +9,9 @@ import {
   reviseClaims,
   type StoredClaim,
   storedClaims,
-} from '../../store/escalations.js';
-import { judgedNights } from '../../store/revisions.js';
+} from '../../store/alerts/escalations.js';
+import { withRetries } from '../../store/errors.js';
+import { judgedNights } from '../../store/reports/revisions.js';
 import { overrideKey } from '../../store/server-memory.js';
 import { readSetting, writeSetting } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';

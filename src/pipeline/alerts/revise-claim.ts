@@ -3,8 +3,8 @@ import { gainOf } from '../../../scoring/diff/gains.js';
 import { MAX_REPORTED_CHANGES } from '../../../scoring/drift/assess-drift.js';
 import { shortName } from '../../../scoring/quote.js';
 import type { Report } from '../../../scoring/report.js';
-import type { ClaimRevision, StoredClaim } from '../../store/escalations.js';
-import type { NewEvent, RecordedChange } from '../../store/events.js';
+import type { ClaimRevision, StoredClaim } from '../../store/alerts/escalations.js';
+import type { NewEvent, RecordedChange } from '../../store/alerts/events.js';
 
 /** A claim's night as it is judged now. */
 export interface Replayed {

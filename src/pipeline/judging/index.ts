@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import type { Endpoint, Observation } from '../../../scoring/observation/observation.js';
 import { unattemptedProbes } from '../../../scoring/observation/probes.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
-import type { Probed } from '../assess.js';
+import type { Probed } from '../assessing/assess.js';
 import type { Batch, BatchServer, BlobReader, JudgedBatch } from './judge-batch.js';
 import { JudgeCrash, JudgeProcess } from './judge-process.js';
 

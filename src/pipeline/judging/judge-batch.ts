@@ -6,7 +6,7 @@ import { blobsToRenew } from '../../store/packing/report.js';
 import { type PackedResults, packResults } from '../../store/runs/pack-results.js';
 import type { StoredContext } from '../../store/runs/staging.js';
 import { NO_MEMORY } from '../../store/server-memory.js';
-import { assess, type Probed, type ServerContext } from '../assess.js';
+import { assess, type Probed, type ServerContext } from '../assessing/assess.js';
 import { fillCarried, hasCarried } from '../quiet-night/fill-carried.js';
 
 export interface BatchServer extends StoredContext {

@@ -4,7 +4,7 @@ import type { PackageRecord } from '../../../scoring/observation/package.js';
 import { withRetries } from '../../store/errors.js';
 import { packageContextOf, packagesByType, pendingPackageServers } from '../../store/runs/package-targets.js';
 import type { Store } from '../../store/store.js';
-import type { Probed } from '../assess.js';
+import type { Probed } from '../assessing/assess.js';
 import { type InstallHealth, suspectedRegistryFault } from '../outage.js';
 import type { RunOptions } from '../run-options.js';
 import type { RunSetting } from '../run-setting.js';

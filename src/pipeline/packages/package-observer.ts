@@ -5,11 +5,11 @@ import type { Endpoint } from '../../../scoring/observation/observation.js';
 import { ourFaultAt } from '../../../scoring/our-fault.js';
 import type { PackageProber } from '../../probes/packages/index.js';
 import { withRetries } from '../../store/errors.js';
+import { staleCutoff } from '../../store/reports/staleness.js';
 import { type PackageContext, packageContextOf, saveUnjudged } from '../../store/runs/package-targets.js';
-import { staleCutoff } from '../../store/staleness.js';
 import type { Store } from '../../store/store.js';
-import type { Probed } from '../assess.js';
-import type { ObserverOptions } from '../observer.js';
+import type { Probed } from '../assessing/assess.js';
+import type { ObserverOptions } from '../observing/observer.js';
 import type { RunSetting } from '../run-setting.js';
 import { earlierResultOf, keepingEvidence, nameOfListed } from './earlier-results.js';
 

@@ -12,8 +12,8 @@ import { renewReport } from '../../store/packing/report.js';
 import type { RenewedResult } from '../../store/runs/pack-results.js';
 import type { PublishedResult } from '../../store/runs/staging.js';
 import type { LastNight, ServerMemory } from '../../store/server-memory.js';
-import { nextPast } from '../next-past.js';
-import { hasTransientFailure } from '../transient-failure.js';
+import { nextPast } from '../assessing/next-past.js';
+import { hasTransientFailure } from '../observing/transient-failure.js';
 import { nextVisits, renewedVisits } from './next-visits.js';
 
 const TERMS_LENGTH = 32;

@@ -1,6 +1,6 @@
 import { METHOD } from '../../../scoring/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
-import { openOutbox } from '../../store/alert-outbox.js';
+import { openOutbox } from '../../store/alerts/alert-outbox.js';
 import { withRetries } from '../../store/errors.js';
 import {
   addRevisions,
@@ -9,16 +9,16 @@ import {
   type Revision,
   saysTheSame,
   storedReportReader,
-} from '../../store/revisions.js';
+} from '../../store/reports/revisions.js';
+import { withdrawExpiredScores } from '../../store/reports/staleness.js';
 import { updateSearchIndex } from '../../store/search/update-index.js';
 import { overrideKey } from '../../store/server-memory.js';
 import { readSetting, writeSetting } from '../../store/settings.js';
-import { withdrawExpiredScores } from '../../store/staleness.js';
 import type { Store } from '../../store/store.js';
 import { type AlertDelivery, type DeliveryOptions, deliverAlerts } from '../alerts/deliver-alerts.js';
 import { type EscalationReview, reviewEscalations } from '../alerts/review-escalations.js';
 import type { Webhook } from '../alerts/webhook.js';
-import { correctionOf } from '../correction.js';
+import { correctionOf } from '../assessing/correction.js';
 import { judgeAgain } from '../judging/index.js';
 import { type RescoreTally, Tally } from './tally.js';
 

@@ -1,6 +1,6 @@
 import { HIGH_RISK_CAPABILITIES } from '../../../classifier/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
-import type { LabelChange, NewCorrection } from '../../store/corrections.js';
+import type { LabelChange, NewCorrection } from '../../store/reports/corrections.js';
 import { overrideKey } from '../../store/server-memory.js';
 
 /** The lists are bounded, so that memory stays flat however many reports change. The counts are whole. */

@@ -16,9 +16,9 @@ import {
 } from '../../store/jobs/jobs.js';
 import type { Attempt, RunTarget } from '../../store/runs/targets.js';
 import type { Store } from '../../store/store.js';
+import { urlDigest } from '../observing/sign-ins.js';
 import type { RunOptions } from '../run-options.js';
 import type { RunIdentity } from '../run-setting.js';
-import { urlDigest } from '../sign-ins.js';
 import { PACKAGE_TASK, PROBE_TASK, planJobs, planPackageJobs } from './plan-jobs.js';
 
 const POLL_MS = 200;

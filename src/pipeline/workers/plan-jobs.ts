@@ -2,7 +2,7 @@ import { digestText } from '../../../scoring/digest.js';
 import { chunksOf } from '../../store/bulk.js';
 import type { NewJob } from '../../store/jobs/jobs.js';
 import type { Attempt, RunTarget } from '../../store/runs/targets.js';
-import { groupByHost } from '../host-queues.js';
+import { groupByHost } from '../observing/host-queues.js';
 import { type ProbingOptions, queueLimitsOf } from '../run-options.js';
 
 export const PROBE_TASK = 'probe';

@@ -16,8 +16,8 @@ import { type JobQueue, openJobQueue } from '../../store/jobs/job-queue.js';
 import type { Dispatch } from '../../store/jobs/jobs.js';
 import { startRunner } from '../../store/jobs/runner.js';
 import type { Store } from '../../store/store.js';
+import type { WorkerCredentials } from '../observing/sign-ins.js';
 import type { CensusPackageOptions, ProbingOptions } from '../run-options.js';
-import type { WorkerCredentials } from '../sign-ins.js';
 import { dispatchTasks } from './dispatch-tasks.js';
 
 const RESTART_MS = 1000;

@@ -25,7 +25,7 @@ import {
 import { openSandbox, type SandboxOrProblem } from '../../sandbox/index.js';
 import { withoutVolatile } from '../running/run-probes.js';
 import { removeAbandonedFolders, withInstallFolder } from './install-folder.js';
-import { StartSearch } from './ladder.js';
+import { StartSearch } from './start-search.js';
 import type { GivenInputs, PackageProber, PackageProberOptions } from './types.js';
 
 export const INSTALL_LIMITS = { timeoutMs: 300_000, bytes: 1024 * MEBIBYTE, files: 200_000 };

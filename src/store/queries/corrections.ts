@@ -1,4 +1,4 @@
-import type { NewCorrection } from '../corrections.js';
+import type { NewCorrection } from '../reports/corrections.js';
 import type { Store } from '../store.js';
 import {
   cursorId,

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Gain } from '../../../scoring/diff/gains.js';
+import { type Alert, type NewEvent, NOTICES } from '../alerts/events.js';
 import { anyOf } from '../bulk.js';
-import { type Alert, type NewEvent, NOTICES } from '../events.js';
 import type { Store } from '../store.js';
 import {
   cursorId,

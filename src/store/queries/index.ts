@@ -1,4 +1,4 @@
-export { getReplayBundle, getReport, getReportJson } from '../current-reports.js';
+export { getReplayBundle, getReport, getReportJson } from '../reports/current-reports.js';
 export { type Correction, listCorrections } from './corrections.js';
 export {
   ALERTS,

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { isDead } from '../../../scoring/status.js';
 import { storable } from '../bulk.js';
-import { type EndpointResult, NOTHING_SEEN } from '../endpoint-results.js';
+import { type EndpointResult, NOTHING_SEEN } from '../reports/endpoint-results.js';
 import type { Store } from '../store.js';
 import { endpointKey } from './endpoint-key.js';
 import { isSameVersion, packageKeys, versionIn } from './package-keys.js';

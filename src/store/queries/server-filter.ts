@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Capability, Risk } from '../../../classifier/types.js';
 import type { Band, Status } from '../../../scoring/report.js';
 import { storable } from '../bulk.js';
-import { staleCutoff } from '../staleness.js';
+import { staleCutoff } from '../reports/staleness.js';
 import type { Store } from '../store.js';
 import type { ServerSummary } from './server-summary.js';
 

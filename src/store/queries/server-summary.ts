@@ -2,8 +2,8 @@ import type { Selectable } from 'kysely';
 import { highestRisk } from '../../../classifier/risk.js';
 import { CAPABILITIES } from '../../../classifier/types.js';
 import { isDead } from '../../../scoring/status.js';
-import type { EndpointResult } from '../endpoint-results.js';
-import { type ReportSummary, SUMMARY_COLUMNS, summaryOf } from '../report-summaries.js';
+import type { EndpointResult } from '../reports/endpoint-results.js';
+import { type ReportSummary, SUMMARY_COLUMNS, summaryOf } from '../reports/report-summaries.js';
 import type { CurrentReportTable } from '../schema.js';
 
 export const SERVER_COLUMNS = [...SUMMARY_COLUMNS, 'tools_complete', 'delisted_at'] as const;

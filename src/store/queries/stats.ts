@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { CAPABILITIES, type Capability, RISKS, type Risk } from '../../../classifier/types.js';
 import { BANDS, type Band, STATUSES, type Status } from '../../../scoring/report.js';
-import { countPackages, type PackageCounts } from '../package-counts.js';
+import { countPackages, type PackageCounts } from '../reports/package-counts.js';
 import { type Funnel, type RunSummary, UP_STATUSES } from '../runs/run-summary.js';
 import type { Store } from '../store.js';
 import { perPublication } from './per-publication.js';

@@ -2,7 +2,7 @@ import { declaredCardOf } from '../../../scoring/card/declared-card.js';
 import { type Observation, upgradeObservation } from '../../../scoring/observation/observation.js';
 import { listOf } from '../../../scoring/observation/read-list.js';
 import type { Report } from '../../../scoring/report.js';
-import { getReplayBundle } from '../current-reports.js';
+import { getReplayBundle } from '../reports/current-reports.js';
 import type { Store } from '../store.js';
 
 /**

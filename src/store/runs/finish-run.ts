@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { columnList, writableColumns } from '../bulk.js';
+import { withdrawExpiredScores } from '../reports/staleness.js';
 import type { Database, RunState } from '../schema.js';
 import { updateSearchIndex } from '../search/update-index.js';
-import { withdrawExpiredScores } from '../staleness.js';
 import type { Store } from '../store.js';
 import type { RunSummary } from './run-summary.js';
 

@@ -1,13 +1,13 @@
 import type { Observation } from '../../../scoring/observation/observation.js';
 import type { Report, Status } from '../../../scoring/report.js';
+import { eventColumns, type NewEvent } from '../alerts/events.js';
 import type { BlobRow, Blobs } from '../blobs.js';
 import { storable } from '../bulk.js';
-import type { NewCorrection } from '../corrections.js';
-import { reportColumns } from '../current-row.js';
-import { eventColumns, type NewEvent } from '../events.js';
 import { packObservation } from '../packing/observation.js';
 import type { Packed } from '../packing/packed.js';
 import { type PackedReport, packReport } from '../packing/report.js';
+import type { NewCorrection } from '../reports/corrections.js';
+import { reportColumns } from '../reports/current-row.js';
 import type { Disposition, StagedResultTable } from '../schema.js';
 import type { ServerMemory } from '../server-memory.js';
 import { PACKAGES_NOT_CHECKED, UP_STATUSES } from './run-summary.js';

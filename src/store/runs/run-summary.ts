@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { STATUSES, type Status } from '../../../scoring/report.js';
-import { countPackages, type PackageCounts } from '../package-counts.js';
+import { countPackages, type PackageCounts } from '../reports/package-counts.js';
 import type { Store } from '../store.js';
 
 export interface Funnel {

@@ -1,5 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
-import { NOTICES } from '../../store/events.js';
+import { NOTICES } from '../../store/alerts/events.js';
 import { ALERTS, getSummary, listEvents, MAX_PAGE_SIZE, withLastSeen } from '../../store/queries/index.js';
 import type { Store } from '../../store/store.js';
 import type { SiteOptions } from '../app-options.js';

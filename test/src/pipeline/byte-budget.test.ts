@@ -3,8 +3,8 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createHttp } from '../../../src/net/index.js';
-import { ByteBudget, ByteMeter } from '../../../src/pipeline/byte-budget.js';
-import { SharedProbes } from '../../../src/pipeline/shared-probes.js';
+import { ByteBudget, ByteMeter } from '../../../src/pipeline/observing/byte-budget.js';
+import { SharedProbes } from '../../../src/pipeline/observing/shared-probes.js';
 import { createProber } from '../../../src/probes/index.js';
 import { listenOnLoopback, mockServer } from '../../support/mock-server.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createApp, listEvents, rescore, searchServers, toolDigest } from '../../../src/index.js';
-import { getReport } from '../../../src/store/current-reports.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { eventSchema } from '../../../src/web/api/schemas.js';
 import { runCli } from '../../support/cli.js';
 import { tempFile } from '../../support/files.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { rescore } from '../../../src/pipeline/rescore/rescore.js';
-import { listReports } from '../../../src/store/current-reports.js';
+import { listReports } from '../../../src/store/reports/current-reports.js';
 import { HOSTILE_SERVERS } from '../../support/hostile-servers.js';
 import { registryRow } from '../../support/mock-registry.js';
 import { mockServer } from '../../support/mock-server.js';

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { judgeResults, startJudge } from '../../../src/pipeline/judging/index.js';
 import { judgeBatch } from '../../../src/pipeline/judging/judge-batch.js';
 import { rescore } from '../../../src/pipeline/rescore/rescore.js';
-import { getReport } from '../../../src/store/current-reports.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { daysLater, execTool, healthyEndpoint, listing, readTool } from '../../support/observations.js';
 import { fleetFor, runNight } from '../../support/pipeline.js';
 import { hasPostgres, useStore } from '../../support/stores.js';

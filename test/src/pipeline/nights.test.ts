@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { toolDigest } from '../../../scoring/digest.js';
 import { judge } from '../../../scoring/index.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
-import { getReplayBundle, getReport, listReports } from '../../../src/store/current-reports.js';
+import { getReplayBundle, getReport, listReports } from '../../../src/store/reports/current-reports.js';
 import { listRuns } from '../../../src/store/runs/runs.js';
 import { STATUS_OF_BEHAVIOUR } from '../../support/fleet.js';
 import { registryRow } from '../../support/mock-registry.js';

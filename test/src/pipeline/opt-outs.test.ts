@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readOverrides } from '../../../src/common/files/overrides-file.js';
-import { OptOuts, readOptOuts } from '../../../src/pipeline/opt-outs.js';
+import { OptOuts, readOptOuts } from '../../../src/pipeline/planning/opt-outs.js';
 import { tempFile } from '../../support/files.js';
 
 describe.each([

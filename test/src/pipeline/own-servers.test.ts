@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readOwnServers } from '../../../src/catalog/own-servers-file.js';
-import { getReport } from '../../../src/store/current-reports.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { createApp } from '../../../src/web/index.js';
 import { tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';

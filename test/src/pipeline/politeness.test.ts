@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { HostQueues } from '../../../src/pipeline/host-queues.js';
-import { getReport, listReports } from '../../../src/store/current-reports.js';
+import { HostQueues } from '../../../src/pipeline/observing/host-queues.js';
+import { getReport, listReports } from '../../../src/store/reports/current-reports.js';
 import { registryRow } from '../../support/mock-registry.js';
 import { mockServer } from '../../support/mock-server.js';
 import { collect, fleetFor, registryFor, runNight } from '../../support/pipeline.js';

@@ -4,7 +4,7 @@ import { judge } from '../../../scoring/index.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
 import { renderReport } from '../../../src/cli/terminal/report.js';
 import { rescore } from '../../../src/pipeline/rescore/rescore.js';
-import { getReplayBundle, getReport, listReports } from '../../../src/store/current-reports.js';
+import { getReplayBundle, getReport, listReports } from '../../../src/store/reports/current-reports.js';
 import { DEFAULT_TOOLS } from '../../support/mock-server.js';
 import { collect, countRows, fleetFor, runNight } from '../../support/pipeline.js';
 import { describeEachStore, useStore } from '../../support/stores.js';

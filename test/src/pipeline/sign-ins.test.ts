@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { credentialsJsonSchema, readCredentials } from '../../../src/credentials/credentials-file.js';
-import { getReport } from '../../../src/store/current-reports.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { exportStore } from '../../../src/store/transfer/export-store.js';
 import { createApp } from '../../../src/web/index.js';
 import { runCli } from '../../support/cli.js';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { getReport, listReports } from '../../../src/store/current-reports.js';
+import { getReport, listReports } from '../../../src/store/reports/current-reports.js';
 import { corpusPath, hasCorpus } from '../../support/corpus.js';
 import { readCases, tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';

@@ -3,11 +3,11 @@ import fs, { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } fro
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
-import { getReport } from '../../../src/store/current-reports.js';
 import { databaseFolder } from '../../../src/store/embedded/data-folder.js';
 import { archiveDatabase, writeEmptyDatabase } from '../../../src/store/embedded/empty-database.js';
 import { tryLockFolder } from '../../../src/store/embedded/folder-lock.js';
 import { openStore } from '../../../src/store/open-store.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { runCli, spawnCli } from '../../support/cli.js';
 import { tempDir, tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';

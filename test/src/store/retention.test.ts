@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { getReport } from '../../../src/store/current-reports.js';
 import { getHistory } from '../../../src/store/queries/index.js';
+import { getReport } from '../../../src/store/reports/current-reports.js';
 import { thinHistory } from '../../../src/store/retention.js';
 import { tempFile } from '../../support/files.js';
 import { registryRow } from '../../support/mock-registry.js';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
-import { planTargets } from '../../../src/pipeline/plan-targets.js';
+import { planTargets } from '../../../src/pipeline/planning/plan-targets.js';
 import { Recorder } from '../../../src/pipeline/recorder.js';
 import { migrate } from '../../../src/store/migrate.js';
 import { abandonRun } from '../../../src/store/runs/finish-run.js';

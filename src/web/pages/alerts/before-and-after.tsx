@@ -1,6 +1,6 @@
 import { isObject, textOf } from '../../../../json/values.js';
 import { gainOf } from '../../../../scoring/diff/gains.js';
-import type { RecordedChange } from '../../../store/events.js';
+import type { RecordedChange } from '../../../store/alerts/events.js';
 import { Table } from '../parts/table.js';
 import { Name, Theirs } from '../parts/text.js';
 

@@ -1,7 +1,7 @@
 import { NOT_PROBED_WORDS, STATUS_WORDS } from '../../../common/text/status-words.js';
 import { figure, listed } from '../../../common/text/wording.js';
 import { getStats, type Stats } from '../../../store/queries/index.js';
-import { STALE_SCORE_DAYS } from '../../../store/staleness.js';
+import { STALE_SCORE_DAYS } from '../../../store/reports/staleness.js';
 import type { Store } from '../../../store/store.js';
 import type { SiteOptions } from '../../app-options.js';
 import type { SitePage } from '../layout.js';

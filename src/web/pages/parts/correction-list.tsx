@@ -1,7 +1,7 @@
 import { statusWords } from '../../../common/text/status-words.js';
 import { spelledOut } from '../../../common/text/wording.js';
-import type { ReportOutline } from '../../../store/corrections.js';
 import type { Correction } from '../../../store/queries/index.js';
+import type { ReportOutline } from '../../../store/reports/corrections.js';
 import { FirstFew } from './sections.js';
 import { Facts } from './table.js';
 import { Name, ServerLink, Theirs, Time } from './text.js';

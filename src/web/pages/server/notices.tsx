@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import type { Report } from '../../../../scoring/report.js';
 import { isDead } from '../../../../scoring/status.js';
 import { capSentence, signInSentence, staleSentence } from '../../../common/text/report-words.js';
-import { STALE_SCORE_DAYS } from '../../../store/staleness.js';
+import { STALE_SCORE_DAYS } from '../../../store/reports/staleness.js';
 import { Theirs, Time } from '../parts/text.js';
 
 export function hasFinding({ findings }: Report, wanted: string): boolean {

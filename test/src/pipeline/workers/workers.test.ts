@@ -1,12 +1,12 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SharedPacer } from '../../../../src/pipeline/workers/shared-pacer.js';
-import { listReports } from '../../../../src/store/current-reports.js';
 import {
   freeAbandonedJobs,
   registerWorker,
   unregisterWorker,
 } from '../../../../src/store/jobs/heartbeats.js';
 import { openJobQueue } from '../../../../src/store/jobs/job-queue.js';
+import { listReports } from '../../../../src/store/reports/current-reports.js';
 import { runCli, startCli } from '../../../support/cli.js';
 import { censusBehaviour } from '../../../support/fleet.js';
 import { collect, countRows, fleetFor, LOCAL_RUN_FLAGS, runNight } from '../../../support/pipeline.js';
