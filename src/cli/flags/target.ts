@@ -101,7 +101,7 @@ export async function withCredentials(
 }
 
 /** What the flags, and the headers of a parsed target, say of its credentials. */
-export function credentialSpecOf(target: Target, flags: CredentialFlags, env: Environment): CredentialSpec {
+function credentialSpecOf(target: Target, flags: CredentialFlags, env: Environment): CredentialSpec {
   const { cert, key, ca } = flags;
   const headers = target.kind === 'http' ? target.credentials?.headers : undefined;
   return { headers, cert, key, ca, oauth: oauthClientOf(flags, env) };

@@ -3,8 +3,8 @@ import type { Latency, Trend } from '../report.js';
 import type { Past } from './history-file.js';
 
 export const KEPT = 10;
-export const COMPARED = 3;
-export const SLOW_FACTOR = 2;
+const COMPARED = 3;
+const SLOW_FACTOR = 2;
 
 /** What one run adds to a target's past. */
 export interface RunRecord {

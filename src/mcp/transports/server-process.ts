@@ -6,7 +6,7 @@ import type { ConnectOptions, StdioTarget } from '../types.js';
 
 const ON_WINDOWS = process.platform === 'win32';
 /** What every command inherits: enough to find programs and a home, and nothing that holds a secret. */
-export const INHERITED_VARIABLES: readonly string[] = ON_WINDOWS
+const INHERITED_VARIABLES: readonly string[] = ON_WINDOWS
   ? [
       'APPDATA',
       'COMSPEC',

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Store } from '../store.js';
 
 /** Servers are split by id, so a part never holds more than this and a server stays in its part. */
-export const SERVERS_A_PART = 10_000;
+const SERVERS_A_PART = 10_000;
 
 /** The servers whose pages we offer to search engines: listed, and not opted out. */
 function indexable({ db }: Store) {
