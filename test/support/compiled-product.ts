@@ -4,9 +4,16 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { LESS_OPTIMISING } from './v8-flags.js';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const COMPILED = join(ROOT, '.test-build');
+
+/** It is started dozens of times, and as one file with its libraries it starts in half the time. */
+const JUDGE = join(ROOT, 'src/pipeline/judging/judge-worker.ts');
+/** Its CommonJS libraries need `require`, and it inherits no flags from the process that starts it. */
+const JUDGE_BANNER = `const require = process.getBuiltinModule('module').createRequire(import.meta.url);
+require('v8').setFlagsFromString('${LESS_OPTIMISING.join(' ')}');`;
 
 export const PRODUCT_FOLDERS = JSON.parse(readFileSync(join(ROOT, 'tsconfig.json'), 'utf8')).include.filter(
   (folder) => !['bench', 'examples'].includes(folder),
@@ -41,23 +48,30 @@ const keepSourceUrls = {
 
 export async function compileProduct() {
   const sources = PRODUCT_FOLDERS.flatMap((folder) => filesIn(join(ROOT, folder)));
-  const { outputFiles } = await build({
-    entryPoints: [join(ROOT, 'package.json'), ...sources.filter((path) => /\.(tsx?|json)$/.test(path))],
+  const modules = sources.filter((path) => /\.(tsx?|json)$/.test(path) && path !== JUDGE);
+  const shared = {
     outbase: ROOT,
     outdir: COMPILED,
     format: 'esm',
     target: `node${process.versions.node}`,
-    loader: { '.json': 'copy' },
-    sourcemap: true,
-    sourcesContent: false,
     plugins: [keepSourceUrls],
     write: false,
-  });
+  };
+  const builds = await Promise.all([
+    build({
+      ...shared,
+      entryPoints: [join(ROOT, 'package.json'), ...modules],
+      loader: { '.json': 'copy' },
+      sourcemap: true,
+      sourcesContent: false,
+    }),
+    build({ ...shared, entryPoints: [JUDGE], bundle: true, platform: 'node', banner: { js: JUDGE_BANNER } }),
+  ]);
 
   // Unchanged files are left alone, since another run may be reading them.
   mkdirSync(COMPILED, { recursive: true });
   const outdated = new Set(filesIn(COMPILED));
-  for (const { path, contents } of outputFiles) {
+  for (const { path, contents } of builds.flatMap(({ outputFiles }) => outputFiles)) {
     outdated.delete(path);
     if (existsSync(path) && readFileSync(path).equals(contents)) continue;
     mkdirSync(dirname(path), { recursive: true });

@@ -12,7 +12,7 @@ export const hasPostgres = Boolean(inject('postgresUrl'));
 export const QUICKEST_KIND = hasPostgres ? 'postgres' : 'embedded';
 
 /** An empty place for a store: `options` for `openStore`, `flags` for a command, and `remove()`. */
-export async function makeStorePlace(kind = QUICKEST_KIND) {
+export async function makeStorePlace(kind = QUICKEST_KIND, { template = 'template1' } = {}) {
   if (kind === 'embedded') {
     const dataDir = mkdtempSync(join(inject('scratchFolder'), 'store-'));
     cpSync(inject('emptyStore'), dataDir, { recursive: true });
@@ -20,10 +20,11 @@ export async function makeStorePlace(kind = QUICKEST_KIND) {
     return { options: { dataDir }, flags: ['--data-dir', dataDir], remove };
   }
   const name = `test_${randomBytes(6).toString('hex')}`;
-  await runSql(inject('postgresUrl'), `create database ${name}`);
+  await runSql(inject('postgresUrl'), `create database ${name} template ${template}`);
   const databaseUrl = inject('postgresUrl').replace(/postgres$/, name);
-  // The database goes with the whole server when the tests end.
-  return { options: { databaseUrl }, flags: ['--database-url', databaseUrl], remove: () => undefined };
+  // Files are quickest to delete before they reach the disk. A database that is still in use goes with the server.
+  const remove = () => void runSql(inject('postgresUrl'), `drop database ${name}`).catch(() => undefined);
+  return { options: { databaseUrl }, flags: ['--database-url', databaseUrl], remove };
 }
 
 /** A place that is removed when the current test ends. */
@@ -37,8 +38,8 @@ export async function storePlace(kind = QUICKEST_KIND) {
 const idleEmbeddedStores = [];
 
 async function openNewStore(kind) {
-  const { options, flags } = await makeStorePlace(kind);
-  return { options, flags, store: await openStore(options) };
+  const place = await makeStorePlace(kind, { template: 'migrated' });
+  return { ...place, store: await openStore(place.options) };
 }
 
 /**
@@ -55,7 +56,7 @@ export function useStore(kind = QUICKEST_KIND, { keep = false } = {}) {
   if (!keep) beforeEach(() => emptyStore(held.store));
   afterAll(async () => {
     if (held.store?.kind === 'embedded') idleEmbeddedStores.push({ ...held });
-    else await held.store?.close();
+    else await held.store?.close().then(held.remove);
   });
   return held;
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { findQueueSchema } from '../../../src/store/jobs/job-queue.js';
 import { openStore } from '../../../src/store/open-store.js';
 import { runCli } from '../../support/cli.js';
 import { countRows, fleetFor, LOCAL_RUN_FLAGS, runNight } from '../../support/pipeline.js';
@@ -44,6 +45,21 @@ async function signalAt(point, signal, { child, done }, { fleet, release, store,
   release();
   await sent;
   return done;
+}
+
+/** Until `running` ends, a job that failed is due again at once. The queue would wait 3 seconds, and then 7. */
+async function withPromptRetries(store, running) {
+  const jobs = sql.id(await findQueueSchema(store), '_private_jobs');
+  let hasEnded = false;
+  const ended = running.finally(() => {
+    hasEnded = true;
+  });
+  await until(async () => {
+    await sql`update ${jobs} set run_at = now()
+      where id in (select id from ${jobs} where run_at > now() for update skip locked)`.execute(store.db);
+    return hasEnded;
+  });
+  return ended;
 }
 
 describe('a killed run', () => {
@@ -132,7 +148,8 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
       if (way !== 'alone') await workerFor(held.flags);
       const alter = (change) => sql`alter table reports ${sql.raw(change)}`.execute(held.store.db);
       await alter('add constraint broken check (server_id <> 10)');
-      const failed = await runCli(runArgs(fleet, held.flags)).finally(() => alter('drop constraint broken'));
+      const failing = runCli(runArgs(fleet, held.flags)).finally(() => alter('drop constraint broken'));
+      const failed = await (way === 'alone' ? failing : withPromptRetries(held.store, failing));
       expect(failed.code).toBe(2);
       expect(failed.stderr).toMatch(/assay: .*the database failed: .*"broken"\n$/);
       expect(await countRows(held.store, 'current_reports')).toBe(0);

@@ -188,12 +188,15 @@ describeEachStore(
       expect(await found('zebras')).toEqual([]);
     });
 
-    it.runIf(kind === 'postgres')('finishes, on opening, the indexing that was interrupted', async () => {
-      await sql`insert into search_queue select server_id from search_entries`.execute(held.store.db);
-      expect((await search('subtract')).items).toMatchObject([{ matchedTools: [] }]);
-      await (await openStore(held.options)).close();
-      expect((await search('subtract')).items).toMatchObject([{ matchedTools: [{ name: 'subtract' }] }]);
-    });
+    // An embedded store cannot be opened for writing beside the suite's own.
+    if (kind === 'postgres') {
+      it('finishes, on opening, the indexing that was interrupted', async () => {
+        await sql`insert into search_queue select server_id from search_entries`.execute(held.store.db);
+        expect((await search('subtract')).items).toMatchObject([{ matchedTools: [] }]);
+        await (await openStore(held.options)).close();
+        expect((await search('subtract')).items).toMatchObject([{ matchedTools: [{ name: 'subtract' }] }]);
+      });
+    }
 
     it('keeps the order, and bounds the count, when over a thousand servers match', async () => {
       const { db } = held.store;
