@@ -1,7 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { importCompiledProduct, PRODUCT_FOLDERS } from './test/support/compiled-product.js';
 import { LongestFirst } from './test/support/longest-first.js';
-import { CHEAPER_GARBAGE, LESS_OPTIMISING } from './test/support/v8-flags.js';
 
 export default defineConfig({
   plugins: [importCompiledProduct],
@@ -13,14 +12,16 @@ export default defineConfig({
     // Files share their worker's modules: loading the product anew for each one would take most of the run.
     isolate: false,
     server: { deps: { external: [/\/\.test-build\//] } },
+    // Most code runs too briefly to repay V8's costliest optimising, and PGlite's above all.
     execArgv: [
-      ...LESS_OPTIMISING,
-      ...CHEAPER_GARBAGE,
+      '--no-turbo-inlining',
       '--wasm-lazy-compilation',
       '--wasm-tiering-budget=2000000000',
+      '--min-semi-space-size=32',
+      '--max-semi-space-size=32',
     ],
-    sequence: { sequencer: LongestFirst },
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     // These limits only end a test that hangs, so they leave room for a slow machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,

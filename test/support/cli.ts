@@ -2,12 +2,11 @@ import { spawn } from 'node:child_process';
 import { PassThrough, Readable, Writable } from 'node:stream';
 import { main } from '../../src/cli/main.js';
 import { compiledPath } from './compiled-product.js';
-import { CHEAPER_GARBAGE, LESS_OPTIMISING } from './v8-flags.js';
+import { LESS_OPTIMISING } from './v8-flags.js';
 
 /** Node's arguments for running a source file of the product. Optimising PGlite would outlast the test. */
 export const nodeArgsFor = (path) => [
   ...LESS_OPTIMISING,
-  ...CHEAPER_GARBAGE,
   '--liftoff-only',
   '--wasm-lazy-compilation',
   compiledPath(path),

@@ -9,6 +9,9 @@ for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY', 'DATAB
   delete process.env[name.toLowerCase()];
 }
 
+// Each Node process that a test starts would spend a third of its start-up on reading these certificates.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const guard = `--import=${new URL('./loopback-only.mjs', import.meta.url)}`;
 if (!process.env.NODE_OPTIONS?.includes(guard)) {
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${guard}`.trim();

@@ -2,11 +2,12 @@ import { onTestFinished } from 'vitest';
 import { judge } from '../../../scoring/index.js';
 import { observationSchema } from '../../../scoring/observation/observation.js';
 import { createProber, observeTarget } from '../../../src/probes/index.js';
-import { mockServer } from '../../support/mock-server.js';
+import { startMockServer } from '../../support/mock-server.js';
 
-/** Starts a mock server and probes it as `check` does. */
-export async function probeMock(serverOptions = {}, options = {}) {
-  const server = await mockServer(serverOptions);
+/** Starts a mock server and probes it as `check` does. A concurrent test must give its `context`. */
+export async function probeMock(serverOptions = {}, options = {}, context = { onTestFinished }) {
+  const server = await startMockServer(serverOptions);
+  context.onTestFinished(server.close);
   const observation = observationSchema.parse(await observeTarget(server.url, options));
   return { server, observation, probes: observation.endpoints[0].probes, report: judge(observation) };
 }

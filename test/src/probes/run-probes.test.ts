@@ -189,27 +189,33 @@ describe('provoking requests', () => {
 });
 
 describe('time', () => {
-  it('ends a server that answers each request just in time, for ever', async () => {
+  // These three only wait, so they run side by side.
+  it.concurrent('ends a server that answers each request just in time, for ever', async (context) => {
     const slowPage = async ({ cursor = '0' }) =>
       sleep(SHORT_TIMEOUT_MS / 5, { tools: [], nextCursor: `${Number(cursor) + 1}` });
     const { probes } = await probeMock(
       { methods: { 'tools/list': slowPage } },
       { timeoutMs: SHORT_TIMEOUT_MS },
+      context,
     );
     expect(probes.tools).toMatchObject({ fault: 'theirs', cause: 'timeout' });
     expect(probes.cards).toEqual(NOT_ATTEMPTED);
   });
 
-  it('does not count the wait in our own queues', async () => {
+  it.concurrent('does not count the wait in our own queues', async (context) => {
     let waits = 0;
     const pacer = { wait: () => (++waits === 2 ? sleep(6.5 * SHORT_TIMEOUT_MS) : undefined), slowDown() {} };
-    const { probes } = await probeMock({}, { timeoutMs: SHORT_TIMEOUT_MS, pacer });
+    const { probes } = await probeMock({}, { timeoutMs: SHORT_TIMEOUT_MS, pacer }, context);
     expect(Object.values(probes).filter(({ state }) => state === 'failed')).toEqual([]);
   });
 
-  it('stops asking a server that has fallen silent', async () => {
+  it.concurrent('stops asking a server that has fallen silent', async (context) => {
     const intercept = ({ method }) => method !== 'server/discover';
-    const { server } = await probeMock({ intercept, prompts: PROMPTS }, { timeoutMs: SHORT_TIMEOUT_MS });
+    const { server } = await probeMock(
+      { intercept, prompts: PROMPTS },
+      { timeoutMs: SHORT_TIMEOUT_MS },
+      context,
+    );
     expect(server.requests.map(({ method }) => method)).toEqual([
       'server/discover',
       'tools/list',
