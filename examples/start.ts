@@ -20,9 +20,11 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => in
 
 async function assay(...args: string[]): Promise<number> {
   if (interruption.signal.aborted) return 0;
-  console.log(colors.bold(`
+  console.log(
+    colors.bold(`
 $ assay ${args.join(' ')}
-`));
+`),
+  );
   // The examples must never land in a real database.
   const env = { ...process.env, DATABASE_URL: undefined };
   const child = spawn(process.execPath, [ASSAY, ...args], { stdio: 'inherit', env });

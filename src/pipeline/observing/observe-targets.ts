@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { withRetries } from '../../store/errors.js';
 import { pendingPackageServers } from '../../store/runs/package-targets.js';
-import { type Attempt, pendingTargets, runProgress } from '../../store/runs/targets.js';
+import { type Attempt, pendingTargets, type RunTarget, runProgress } from '../../store/runs/targets.js';
 import type { Store } from '../../store/store.js';
 import { recordFailedInstalls } from '../packages/failed-installs.js';
 import { PackageObserver } from '../packages/package-observer.js';
@@ -34,10 +34,10 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
   const observer = new Observer(store, setting, options);
   const packageObserver = new PackageObserver(store, setting, options);
 
-  async function completePass(attempt: Attempt, delayMs: number): Promise<void> {
+  async function completePass(attempt: Attempt, notBefore = 0): Promise<void> {
     const pending = () => withRetries(() => pendingTargets(store, run.id, attempt));
     let targets = await pending();
-    if (delayMs > 0 && targets.length > 0) await sleep(delayMs, undefined, { signal });
+    if (targets.length > 0) await waitUntil(notBefore, targets);
     for (; targets.length > 0; targets = await pending()) {
       if (dispatcher.usesWorkers()) {
         await dispatcher.probe(attempt, targets, recount);
@@ -47,6 +47,20 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
       await observer.observe(attempt, targets, () => (workersCame ||= dispatcher.usesWorkers()));
       if (!workersCame) return;
     }
+  }
+
+  /** A small run waits before its second tries. No remote is in flight then, so other servers' packages may start. */
+  async function waitUntil(time: number, waiting: readonly RunTarget[]): Promise<void> {
+    const isOver = () => performance.now() >= time;
+    if (run.scope.packages && !isOver()) {
+      const unready = new Set(waiting.map(({ serverId }) => serverId));
+      const due = await withRetries(() => pendingPackageServers(store, run.id));
+      await observePackagesHere(
+        due.filter((serverId) => !unready.has(serverId)),
+        isOver,
+      );
+    }
+    if (!isOver()) await sleep(time - performance.now(), undefined, { signal });
   }
 
   async function completePackages(): Promise<void> {
@@ -59,12 +73,16 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
   }
 
   /** The first failure, an abort or the arrival of workers stops it, once the checks in flight have ended. */
-  async function observePackagesHere(serverIds: readonly number[]): Promise<void> {
+  async function observePackagesHere(
+    serverIds: readonly number[],
+    shouldStop?: () => boolean,
+  ): Promise<void> {
     const queue = new PQueue({ concurrency: options.packages?.concurrency ?? DEFAULT_PACKAGE_CONCURRENCY });
     const failures: unknown[] = [];
     for (const serverId of serverIds) {
       void queue.add(async () => {
-        if (failures.length > 0 || signal?.aborted || dispatcher.usesPackageWorkers()) return;
+        if (failures.length > 0 || signal?.aborted || dispatcher.usesPackageWorkers() || shouldStop?.())
+          return;
         await packageObserver.observe(serverId).catch((error: unknown) => failures.push(error));
       });
     }
@@ -80,8 +98,8 @@ export async function observeTargets(store: Store, run: RunIdentity, options: Ru
     if (run.scope.packages && !dispatcher.usesPackageWorkers()) await packageObserver.openProber();
     await recount();
     const startedAt = performance.now();
-    await completePass('first', 0);
-    await completePass('second', secondTryDelayMs - (performance.now() - startedAt));
+    await completePass('first');
+    await completePass('second', startedAt + secondTryDelayMs);
     await completePackages();
   } finally {
     await packageObserver.close();
