@@ -20,7 +20,7 @@ const decisionsSchema = z
 /** The servers that an operator allows or denies by name. */
 export type RegistryDecisions = Omit<z.infer<typeof decisionsSchema>, '$schema'>;
 
-export interface Decision {
+export interface ServerDecision {
   readonly verdict: 'allowed' | 'denied';
   readonly reason: string;
 }
@@ -44,8 +44,8 @@ export async function readDecisions(path: string): Promise<RegistryDecisions> {
 }
 
 /** Of two decisions on one server, the denial stands. */
-export function decisionsByName({ allow = [], deny = [] }: RegistryDecisions = {}): Map<string, Decision> {
-  return new Map<string, Decision>([
+export function decisionsByName({ allow = [], deny = [] }: RegistryDecisions = {}): Map<string, ServerDecision> {
+  return new Map<string, ServerDecision>([
     ...allow.map(({ name, reason }) => [name, { verdict: 'allowed', reason }] as const),
     ...deny.map(({ name, reason }) => [name, { verdict: 'denied', reason }] as const),
   ]);

@@ -5,7 +5,7 @@ import { eventColumns, type NewEvent } from './events.js';
 const EVENTS_A_PAGE = 100;
 
 /** An event that claims gains of a server's tools: an escalation, its restoration, or a change in a card. */
-export type Claim = Extract<NewEvent, { readonly changes: unknown }>;
+export type ClaimEvent = Extract<NewEvent, { readonly changes: unknown }>;
 
 export interface StoredClaim {
   readonly id: number;
@@ -13,13 +13,13 @@ export interface StoredClaim {
   /** The night whose observation it rests on. */
   readonly runId: number;
   readonly at: Date;
-  readonly event: Claim;
+  readonly event: ClaimEvent;
 }
 
 export interface ClaimRevision {
   readonly of: StoredClaim;
   /** The event with its new marks. */
-  readonly event: Claim;
+  readonly event: ClaimEvent;
   readonly notices: readonly NewEvent[];
 }
 

@@ -1,6 +1,6 @@
 import type { SearchableTool } from './entry.js';
 import { MARKED } from './lexemes.js';
-import { STOP_WORDS, spellingsOf, type Word, withoutAccents, withoutPlural, wordsOf } from './words.js';
+import { STOP_WORDS, spellingsOf, type SearchWord, withoutAccents, withoutPlural, wordsOf } from './words.js';
 
 export const MAX_QUERY_WORDS = 12;
 const MAX_MATCHED_TOOLS = 3;
@@ -30,8 +30,8 @@ export function textQuery(text: string): TextQuery {
 
 function tiersOf(
   text: string,
-  all: readonly Word[],
-  words: readonly Word[],
+  all: readonly SearchWord[],
+  words: readonly SearchWord[],
   toolNames: readonly string[],
 ): string[] {
   const fullName = `'${MARKED.fullName(text)}'`;
@@ -65,10 +65,10 @@ function tiersOf(
 function bestTools(
   tools: readonly SearchableTool[],
   inName: readonly string[],
-  words: readonly Word[],
+  words: readonly SearchWord[],
   toolNames: readonly string[],
 ): SearchableTool[] {
-  const isIn = (spellings: readonly string[]) => (word: Word) => {
+  const isIn = (spellings: readonly string[]) => (word: SearchWord) => {
     const has = (wanted: string) => {
       if (WHOLE_ONLY.test(wanted)) return spellings.includes(wanted);
       const stem = withoutPlural(wanted);

@@ -18,14 +18,14 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   'a an and are as at be by for from in is it its my of on or that the this to with you your'.split(' '),
 );
 
-export interface Word {
+export interface SearchWord {
   /** In lower case and without accents. */
   readonly whole: string;
   /** Those of a word in camel case; otherwise none. */
   readonly parts: readonly string[];
 }
 
-export function wordsOf(text: string): Word[] {
+export function wordsOf(text: string): SearchWord[] {
   const plain = withoutAccents(text.slice(0, MAX_TEXT_LENGTH).replace(GITHUB_NAMESPACE, ''));
   const written: string[] = NOT_ASCII.test(plain)
     ? plain.split(UNSPACED).flatMap((run, index) => (index % 2 ? pairsOf(run) : (run.match(WORD) ?? [])))
@@ -38,7 +38,7 @@ export function wordsOf(text: string): Word[] {
 }
 
 /** Every spelling that finds the words: `createIssue` is found by `createissue`, `create` and `issue`. */
-export function spellingsOf(words: readonly Word[]): string[] {
+export function spellingsOf(words: readonly SearchWord[]): string[] {
   const spellings: string[] = [];
   for (const { whole, parts } of words) spellings.push(whole, ...parts);
   return spellings;

@@ -6,7 +6,7 @@ import { toListing } from '../../catalog/to-listing.js';
 import type { RegistryRow } from '../../store/queries/index.js';
 import { pinnedVersion } from '../../store/queries/package-keys.js';
 import { type EndpointResult, listedPackage, listedRemote } from '../../store/reports/endpoint-results.js';
-import type { Decision } from '../decisions-file.js';
+import type { ServerDecision } from '../decisions-file.js';
 import { serverApiPath } from '../paths.js';
 import { summarySchema } from './schemas.js';
 
@@ -48,7 +48,7 @@ export const registryEntrySchema = z
 export function registryEntryOf(
   row: RegistryRow,
   origin: string,
-  decision?: Decision,
+  decision?: ServerDecision,
 ): z.infer<typeof registryEntrySchema> {
   const { name, title: _title, description: _description, delistedAt: _delistedAt, ...result } = row.summary;
   return {
@@ -66,7 +66,7 @@ export function registryEntryOf(
 }
 
 /** In the official API, only the status `deleted` makes a client drop a server. */
-function statusOf({ offered, listing, summary }: RegistryRow, decision: Decision | undefined) {
+function statusOf({ offered, listing, summary }: RegistryRow, decision: ServerDecision | undefined) {
   if (offered) return { status: listing.status, statusMessage: listing.statusMessage };
   if (decision?.verdict === 'denied')
     return {
