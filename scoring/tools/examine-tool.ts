@@ -15,7 +15,7 @@ import { schemaDefect } from './schema-defect.js';
 /** Schema nodes that `$ref`s may add to one list. The limit on one schema alone would let many add up to hours. */
 export const MAX_LIST_EXPANSION = 60_000;
 
-const MAX_CACHED_CHARACTERS = 12_000_000;
+const MAX_CACHED_CHARACTERS = 2_000_000;
 /** V8 hashes a longer string by its length alone, so a stranger could make many of them collide. */
 const MAX_KEY_LENGTH = 16_000;
 

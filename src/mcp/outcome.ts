@@ -17,14 +17,14 @@ export function outcomeOf(
 ): RequestOutcome {
   const { head, elapsedMs } = exchange;
   const answer = answerOf(exchange, redact);
-  if (!head) return { ...answer, method, elapsedMs };
+  if (!head) return { method, elapsedMs, ...answer };
   const httpStatus = head.status;
   if (httpStatus === 429 && answer.kind !== 'result') {
     const failure = failed('throttled', describe(answer, httpStatus), { httpStatus });
     return { kind: 'failed', failure, method, httpStatus, elapsedMs };
   }
   const challenge = challengeOf(answer, head, method);
-  if (!challenge) return { ...answer, method, httpStatus, elapsedMs };
+  if (!challenge) return { method, httpStatus, elapsedMs, ...answer };
   const parameters = Object.fromEntries(
     Object.entries(challenge.parameters).map(([name, value]) => [name, redact(value)]),
   );

@@ -164,7 +164,7 @@ class GuardedClient {
 
   #headersFor(hop: Hop, credentials: Credentials | undefined, token: string | undefined): Hop['headers'] {
     const bearer = token === undefined ? undefined : { authorization: `Bearer ${token}` };
-    return { ...this.#defaultHeaders, ...bearer, ...lowerCased(credentials?.headers), ...hop.headers };
+    return Object.assign({}, this.#defaultHeaders, bearer, lowerCased(credentials?.headers), hop.headers);
   }
 }
 

@@ -36,8 +36,11 @@ export interface ConnectedVisit extends Visit {
 export function whenConnected<Value>(
   run: (visit: ConnectedVisit) => ReturnType<Probe<Value>['run']>,
 ): Probe<Value>['run'] {
-  return ({ client, connection, ...rest }) =>
-    client instanceof ConnectError || !connection ? NOT_ATTEMPTED : run({ ...rest, client, connection });
+  return (visit) => (isConnected(visit) ? run(visit) : NOT_ATTEMPTED);
+}
+
+function isConnected(visit: Visit): visit is ConnectedVisit {
+  return !(visit.client instanceof ConnectError) && visit.connection !== undefined;
 }
 
 /** Runs for a remote that made the handshake or asked for credentials. A dead one is asked nothing more. */

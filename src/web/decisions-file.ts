@@ -44,7 +44,10 @@ export async function readDecisions(path: string): Promise<RegistryDecisions> {
 }
 
 /** Of two decisions on one server, the denial stands. */
-export function decisionsByName({ allow = [], deny = [] }: RegistryDecisions = {}): Map<string, ServerDecision> {
+export function decisionsByName({
+  allow = [],
+  deny = [],
+}: RegistryDecisions = {}): Map<string, ServerDecision> {
   return new Map<string, ServerDecision>([
     ...allow.map(({ name, reason }) => [name, { verdict: 'allowed', reason }] as const),
     ...deny.map(({ name, reason }) => [name, { verdict: 'denied', reason }] as const),

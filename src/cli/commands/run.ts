@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { limitHeapGrowth } from '../../common/process/limit-heap-growth.js';
 import { startJudge } from '../../pipeline/judging/index.js';
 import { loggedRun } from '../../pipeline/logged-run.js';
 import { runPipeline } from '../../pipeline/run-pipeline.js';
@@ -48,6 +49,7 @@ async function run(flags: Flags, context: Context): Promise<void> {
   const display = new ProgressDisplay(context);
   const onNotice = (message: string) => (log ? log.warn({}, message) : display.notice(message));
   if (context.io.ownsProcess) {
+    limitHeapGrowth();
     // The judging process starts now, on a second core, while the store opens.
     startJudge();
   }

@@ -54,7 +54,7 @@ export class StreamableHttpTransport implements Transport {
     const reader = new ReplyReader(sent, listener);
     await readUntilBreak(reader, head);
     const elapsedMs = reader.resumption ? await this.#resume(reader, sent, head, options) : head.elapsedMs();
-    const exchange = { ...reader.answer, head, elapsedMs };
+    const exchange = { head, elapsedMs, ...reader.answer };
     if (!sent.raw && !options.provoking) this.#learn(sent, exchange.reply?.result, head);
     return exchange;
   }

@@ -3,6 +3,7 @@ import { prepareClassifier } from '../../../classifier/index.js';
 import { judge } from '../../../scoring/index.js';
 import type { LabelOverride, Report } from '../../../scoring/report.js';
 import { messageOf } from '../../common/errors.js';
+import { limitHeapGrowth } from '../../common/process/limit-heap-growth.js';
 import type { BlobRow } from '../../store/blobs.js';
 import { type Batch, type JudgedBatch, judgeBatch } from './judge-batch.js';
 
@@ -42,5 +43,6 @@ process.on('message', async (message: ToJudge) => {
     send({ failed: messageOf(error) });
   }
 });
+limitHeapGrowth();
 prepareClassifier();
 send({ ready: true });

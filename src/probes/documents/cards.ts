@@ -82,6 +82,7 @@ function nearestEntries(entries: readonly unknown[], catalogUrl: string, endpoin
 
 /** Many servers answer every path with the same JSON, such as a health check or an error. */
 function isCard(body: JsonObject | null): body is JsonObject {
+  if (body === null) return false;
   const { shape } = parseCard(body);
   return shape === 'standard' || shape === 'earlier';
 }

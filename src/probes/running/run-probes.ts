@@ -93,9 +93,10 @@ function runnerOf(visit: Visit, signal: AbortSignal, afterLists?: ProbeSetting['
   // A dead server is asked nothing more.
   let stopped = client instanceof ConnectError && !isGated(client.failure);
   return async (isChosen, cardUrls) => {
+    const narrowed = { ...visit, cardUrls };
     for (const [id, probe] of IN_ORDER.filter(([id]) => isChosen(id))) {
       if ((PROBES[id].httpOnly && target.kind !== 'http') || (stopped && !probe.passive)) continue;
-      const result = await runOne(probe, { ...visit, cardUrls }, signal);
+      const result = await runOne(probe, narrowed, signal);
       results[id] = result;
       if (id === LAST_LIST) await afterLists?.();
       if (result.state !== 'failed' || probe.passive) continue;

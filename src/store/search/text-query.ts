@@ -1,6 +1,6 @@
 import type { SearchableTool } from './entry.js';
 import { MARKED } from './lexemes.js';
-import { STOP_WORDS, spellingsOf, type SearchWord, withoutAccents, withoutPlural, wordsOf } from './words.js';
+import { type SearchWord, STOP_WORDS, spellingsOf, withoutAccents, withoutPlural, wordsOf } from './words.js';
 
 export const MAX_QUERY_WORDS = 12;
 const MAX_MATCHED_TOOLS = 3;
