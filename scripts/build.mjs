@@ -17,12 +17,11 @@ function currentCommit() {
 }
 
 async function archiveEmptyDatabase() {
-  const { archiveDatabase, writeEmptyDatabase } = await import(
-    '../dist/src/store/embedded/empty-database.js'
-  );
+  const { archiveDatabase } = await import('../dist/src/store/embedded/empty-database.js');
+  const { openStore } = await import('../dist/src/store/open-store.js');
   const scratch = mkdtempSync(join(tmpdir(), 'assay-build-'));
   try {
-    await writeEmptyDatabase(join(scratch, 'db'));
+    await (await openStore({ dataDir: scratch })).close();
     archiveDatabase(join(scratch, 'db'));
   } finally {
     rmSync(scratch, { recursive: true, force: true });

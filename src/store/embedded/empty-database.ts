@@ -7,14 +7,14 @@ import { promisify } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { createTar, parseTar } from 'nanotar';
 
-/** The build writes it. Unpacking it takes a tenth of the time that making a database does. */
+/** The build writes it, with the tables in place. Unpacking it takes a tenth of the time that making a database does. */
 const ARCHIVE = fileURLToPath(new URL('./empty-database.tar.gz', import.meta.url));
 
 const INITIALISE_SCRIPT = `
   const [, library, folder] = process.argv;
   require(library).PGlite.create(folder).then((database) => database.close());`;
 
-/** Puts a database with no tables into `folder`, which must not exist. */
+/** Puts a database with no rows into `folder`, which must not exist. */
 export async function writeEmptyDatabase(folder: string, archive = ARCHIVE): Promise<void> {
   if (!existsSync(archive)) return initialise(folder);
   mkdirSync(folder, { mode: 0o700 });
