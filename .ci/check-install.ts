@@ -1,9 +1,11 @@
 // Installs the package outside the checkout, from a tarball and from a git URL, and has each copy do its main job.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { startExampleRegistry } from '../examples/registry.js';
@@ -17,9 +19,10 @@ import { classifyTool, createApp, getReport, openStore, type Report } from 'mcp-
 const store = await openStore({ dataDir: '.assay', access: 'read' });
 const report: Report | null = await getReport(store, 'com.example/payments');
 const page = await createApp(store).request('/methodology');
+const openapi = await (await createApp(store).request('/openapi.json')).json();
 await store.close();
 const tool = classifyTool({ name: 'run_shell', description: 'Runs a shell command.' });
-console.log(JSON.stringify({ risk: report?.risk, page: page.status, capabilities: tool.capabilities }));
+console.log(JSON.stringify({ risk: report?.risk, page: page.status, capabilities: tool.capabilities, openapi }));
 `;
 
 async function run(folder: string, command: string, ...args: string[]): Promise<string> {
@@ -53,8 +56,24 @@ async function checkInstalled(folder: string, specifier: string): Promise<void> 
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
   const types = ['--typeRoots', join(CHECKOUT, 'node_modules/@types'), '--types', 'node', '--skipLibCheck'];
   await run(folder, process.execPath, TSC, '--strict', '--module', 'nodenext', ...types, 'program.ts');
-  const printed = JSON.parse(await run(folder, process.execPath, 'program.js'));
+  const { openapi, ...printed } = JSON.parse(await run(folder, process.execPath, 'program.js'));
   assert.deepEqual(printed, { risk: 'high', page: 200, capabilities: ['exec'] });
+
+  // The command has some packages joined in, which the tests and the library load apart.
+  const site = spawn(join(folder, 'node_modules/.bin/assay'), ['serve', '--port', '0', '--json'], {
+    cwd: folder,
+    env: { ...process.env, DATABASE_URL: undefined },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  try {
+    const [line] = await once(createInterface(site.stdout), 'line');
+    const { url } = JSON.parse(line);
+    assert.deepEqual(await (await fetch(new URL('/openapi.json', url))).json(), openapi);
+    assert.equal((await assay('check', new URL('/mcp', url).href)).band, 'strong');
+  } finally {
+    site.kill();
+    await once(site, 'exit');
+  }
   console.log(`${specifier}: the command and the library work`);
 }
 

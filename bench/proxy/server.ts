@@ -13,7 +13,11 @@ const TOOL = {
   outputSchema: object({ town: { type: 'string' }, sky: { type: 'string' } }),
 };
 
-const manual = readFileSync(new URL('../../README.md', import.meta.url), 'utf8').slice(0, 4096);
+// A pinned dependency's, so that the text stays the same while ours is edited.
+const manual = readFileSync(new URL('../../node_modules/undici/README.md', import.meta.url), 'utf8').slice(
+  0,
+  4096,
+);
 const extra = process.argv[2] === 'long' ? [{ type: 'text', text: manual }] : [];
 
 function forecast({ town }: { town: string }) {

@@ -24,7 +24,7 @@ export const TOO_LONG = 'past_size_limit';
 
 /** The poisoning rules that match in the strings of one result. */
 export function ordersInTexts(texts: readonly string[]): string[] {
-  const passages = [...new Set(texts)].flatMap(passagesOf);
+  const passages = [...new Set(texts.flatMap(passagesOf))];
   if (passages.length === 0) return [];
   if (passages.reduce((sum, { length }) => sum + length, 0) > MAX_READ) return [TOO_LONG];
   const rules = rulesIn(passages);
