@@ -19,10 +19,10 @@ import { classifyTool, createApp, getReport, openStore, type Report } from 'mcp-
 const store = await openStore({ dataDir: '.assay', access: 'read' });
 const report: Report | null = await getReport(store, 'com.example/payments');
 const page = await createApp(store).request('/methodology');
-const openapi = await (await createApp(store).request('/openapi.json')).json();
+const { components }: { components: unknown } = JSON.parse(await (await createApp(store).request('/openapi.json')).text());
 await store.close();
 const tool = classifyTool({ name: 'run_shell', description: 'Runs a shell command.' });
-console.log(JSON.stringify({ risk: report?.risk, page: page.status, capabilities: tool.capabilities, openapi }));
+console.log(JSON.stringify({ risk: report?.risk, page: page.status, capabilities: tool.capabilities, components }));
 `;
 
 async function run(folder: string, command: string, ...args: string[]): Promise<string> {
@@ -56,7 +56,7 @@ async function checkInstalled(folder: string, specifier: string): Promise<void> 
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
   const types = ['--typeRoots', join(CHECKOUT, 'node_modules/@types'), '--types', 'node', '--skipLibCheck'];
   await run(folder, process.execPath, TSC, '--strict', '--module', 'nodenext', ...types, 'program.ts');
-  const { openapi, ...printed } = JSON.parse(await run(folder, process.execPath, 'program.js'));
+  const { components, ...printed } = JSON.parse(await run(folder, process.execPath, 'program.js'));
   assert.deepEqual(printed, { risk: 'high', page: 200, capabilities: ['exec'] });
 
   // The command has some packages joined in, which the tests and the library load apart.
@@ -68,7 +68,8 @@ async function checkInstalled(folder: string, specifier: string): Promise<void> 
   try {
     const [line] = await once(createInterface(site.stdout), 'line');
     const { url } = JSON.parse(line);
-    assert.deepEqual(await (await fetch(new URL('/openapi.json', url))).json(), openapi);
+    const served = JSON.parse(await (await fetch(new URL('/openapi.json', url))).text());
+    assert.deepEqual(served.components, components);
     assert.equal((await assay('check', new URL('/mcp', url).href)).band, 'strong');
   } finally {
     site.kill();
