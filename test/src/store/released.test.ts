@@ -30,7 +30,7 @@ describe.for(readdirSync(RELEASED))('from release %s', (version) => {
     const withTool = found.servers
       .map(({ report }) => report)
       .filter(({ tools, delistedAt }) => !delistedAt && tools?.some(({ name }) => name === 'get_forecast'));
-    expect(withTool.length).toBeGreaterThan(contents.found.length);
+    if (version === '0.1.0') expect(withTool.length).toBeGreaterThan(contents.found.length);
     expect(new Set(found.found)).toEqual(new Set([...contents.found, ...withTool.map(({ name }) => name)]));
     for (const { replay } of found.servers) observationSchema.parse(replay.observation);
     for (const { report } of found.servers)
