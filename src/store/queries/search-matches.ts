@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { TextQuery } from '../search/text-query.js';
 import type { Store } from '../store.js';
 import { firstInOrder, type Position, RANKS, type Selection, sortKey } from './search-order.js';
 import { allOf, type Condition } from './server-filter.js';
@@ -30,16 +31,21 @@ export async function allServers(store: Store, selection: Selection): Promise<Ma
  * The same for the servers that have some words. When they are few, the index of words gives them all to
  * sort. When they are many, reading the servers in order soon finds a page of them. The planner is not left to
  * choose, because it takes every rare start of a word for a common one.
- * @param tiers As `TextQuery` has them. A key counts `RANKS` for each tier above the server's.
+ * A key counts `RANKS` for each tier above the server's.
  */
 export async function serversWithWords(
   store: Store,
   selection: Selection,
-  tiers: readonly string[],
+  { tiers, wholeWords, isOneWord }: Omit<TextQuery, 'bestTools'>,
 ): Promise<Matches> {
-  const all = await sortFew(store, selection, tiers.at(-1), tierBy(tiers, isIndexedBy));
-  if (all.isComplete) return all;
+  const widest = tiers[tiers.length - 1];
+  // Many servers may have several words and few have them in one tool, so only higher tiers could spare the search.
+  const unlessMany = isOneWord || tiers.length > 1 ? wholeWords : undefined;
+  const first = await sortFew(store, selection, widest, { tier: tierBy(tiers, isIndexedBy), unlessMany });
+  if (first.isComplete) return first;
 
+  const { sample } = first;
+  let counted = sample ? undefined : first;
   const positions: Position[] = [];
   const { after, limit } = selection;
   for (const [tier, query] of tiers.entries()) {
@@ -51,7 +57,11 @@ export async function serversWithWords(
       select ${has(query)} and ${tierBy(tiers.slice(0, tier + 1), has)} = ${sql.lit(tier)}
       from search_entries where server_id = ${sql.table(server)}.server_id)`;
     const isLast = tier === tiers.length - 1;
-    const few = isLast ? all : await sortFew(store, rest, query, sql.lit(tier), isInTier('sorted'));
+    const isKnownMany = isLast && (isOneWord || !sample);
+    const few = isKnownMany
+      ? first
+      : await sortFew(store, rest, query, { tier: sql.lit(tier), check: isInTier('sorted'), counts: isLast });
+    if (isLast && !isKnownMany) counted = few;
     if (few.isComplete) {
       positions.push(...few.positions);
       continue;
@@ -63,10 +73,22 @@ export async function serversWithWords(
     });
     positions.push(...found.map(({ key, name }) => ({ key: key + base, name })));
   }
-  return { ...all, positions };
+  if (counted) return { ...counted, positions };
+  const count = await countAmong(store, sample ?? [], selection, isOneWord ? undefined : widest);
+  return { positions, count, isComplete: false };
 }
 
-const indexed = (query: string | undefined) =>
+/** How many of these servers are selected, and match the query if there is one. */
+async function countAmong(store: Store, ids: readonly number[], { conditions }: Selection, query?: string) {
+  const matches = query ? sql`(select ${has(query)} from search_entries where server_id = id)` : sql`true`;
+  const { rows } = await sql<{ count: number }>`select count(*)::integer as count
+    from unnest(${ids}::integer[]) as id,
+    lateral (select from current_reports where server_id = id and ${allOf(conditions)} limit 1) as server
+    where ${matches}`.execute(store.db);
+  return rows[0]?.count ?? 0;
+}
+
+const indexed = (query: string) =>
   sql`select * from servers_with_words(${query}::tsquery, ${sql.lit(MAX_COUNTED + 1)}) as server_id`;
 
 /** Two tests of a server: by the index, which reads no vector but gives only the first matches, and by its vector. */
@@ -79,30 +101,46 @@ function tierBy(tiers: readonly string[], isIn: (query: string) => Condition): R
   return cases.length > 0 ? sql`case ${sql.join(cases, sql` `)} else ${sql.lit(cases.length)} end` : sql`0`;
 }
 
-/**
- * Counts the first servers that the index gives, and sorts them if they are all.
- * @param check Of a `sorted` server, in place of the count. It is asked of no more than it takes to fill the page.
- */
+interface Sorting {
+  readonly tier: RawBuilder<number>;
+  /** Of a `sorted` server. It is asked of no more than it takes to fill the page. */
+  readonly check?: Condition;
+  /** Default true. Otherwise the count is 0. */
+  readonly counts?: boolean;
+  /** A quicker `tsquery` to ask first. If it finds too many servers, the answer is only a `sample` of them. */
+  readonly unlessMany?: string | undefined;
+}
+
+interface Sorted extends Matches {
+  readonly sample: number[] | null;
+}
+
+/** Counts the first servers that the index gives, and sorts them if they are all. */
 async function sortFew(
   store: Store,
   selection: Selection,
-  query: string | undefined,
-  tier: RawBuilder<number>,
-  check?: Condition,
-): Promise<Matches> {
+  query: string,
+  { tier, check, counts = true, unlessMany }: Sorting,
+): Promise<Sorted> {
   const { conditions, after, limit } = selection;
   const isAfter = after ? sql`(key, name) > (${after.key}, ${after.name})` : sql`true`;
-  const { rows } = await sql<Matches>`with candidates as materialized (${indexed(query)}),
-    size as materialized (select count(*) <= ${sql.lit(MAX_COUNTED)} as complete from candidates),
+  const most = sql.lit(MAX_COUNTED);
+  const sample = unlessMany
+    ? sql`select array_agg(server_id) from (${indexed(unlessMany)}) as whole having count(*) > ${most}`
+    : sql`select null::integer[] where false`;
+  const { rows } = await sql<Sorted>`with sample as materialized (${sample}),
+    candidates as materialized (${indexed(query)} where not exists (table sample)),
+    size as materialized (select count(*) <= ${most} and not exists (table sample) as complete from candidates),
     found as materialized (
       select server.* from candidates, lateral (
         select server_id, ${sortKey(selection)} as key, name from current_reports
         where server_id = candidates.server_id and ${allOf(conditions)} limit 1) as server),
     placed as (select server_id, ${tier} * ${sql.lit(RANKS)} + key as key, name from found)
-    select complete as "isComplete", ${check ? sql`0` : sql`(select count(*)::integer from found)`} as count,
+    select complete as "isComplete", (table sample) as sample,
+      ${counts ? sql`(select count(*)::integer from found)` : sql`0`} as count,
       case when complete then (select coalesce(json_agg(page order by key, name), '[]') from (
         select key, name from (select * from placed where ${isAfter} order by key, name offset 0) as sorted
         where ${check ?? sql`true`} limit ${limit}) as page) else '[]' end as positions
     from size`.execute(store.db);
-  return rows[0] ?? { positions: [], count: 0, isComplete: true };
+  return rows[0] ?? { positions: [], count: 0, isComplete: true, sample: null };
 }

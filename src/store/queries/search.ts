@@ -50,9 +50,12 @@ export async function searchServers(
 
   const text = request.q?.trim() ?? '';
   const query = text === '' ? undefined : textQuery(text);
-  const tiers = query?.tiers.slice(sort === 'relevance' ? 0 : -1).map((tier) => withFacts(tier, request));
-  const { positions, count, isComplete } = tiers
-    ? await serversWithWords(store, selection, tiers)
+  const { positions, count, isComplete } = query
+    ? await serversWithWords(store, selection, {
+        tiers: query.tiers.slice(sort === 'relevance' ? 0 : -1).map((tier) => withFacts(tier, request)),
+        wholeWords: withFacts(query.wholeWords, request),
+        isOneWord: query.isOneWord,
+      })
     : await allServers(store, selection);
   const page = pageOf(positions, limit, ({ key, name }) => [sort, key, name]);
   const isOnlyPage = !after && page.nextCursor === null;

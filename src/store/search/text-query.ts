@@ -11,6 +11,13 @@ const WHOLE_ONLY = /^[a-z\d]{1,2}$|[.+#]/;
 export interface TextQuery {
   /** Each a `tsquery`, the most relevant first. The last matches all that any does. */
   readonly tiers: readonly string[];
+  /**
+   * A `tsquery` for the servers that have each word in full, anywhere. The index answers it far sooner than a
+   * tier, as it gathers no starts of words and reads no vector.
+   */
+  readonly wholeWords: string;
+  /** Then every server that `wholeWords` finds is a match. */
+  readonly isOneWord: boolean;
   /** The tools that match best, given the words of their server's name. */
   bestTools(tools: readonly SearchableTool[], inName: readonly string[]): SearchableTool[];
 }
@@ -22,8 +29,11 @@ export function textQuery(text: string): TextQuery {
   const words = [...distinct.values()].slice(0, MAX_QUERY_WORDS);
   // "send an email" is the name of `send_email`.
   const toolNames = [...new Set([all, words].map(MARKED.wholeToolName))];
+  const spellings = words.flatMap(({ whole, parts }) => (parts.length > 0 ? parts : whole));
   return {
     tiers: tiersOf(text, all, words, toolNames),
+    wholeWords: spellings.map((word) => `'${word}'`).join(' & ') || `'${MARKED.fullName(text)}'`,
+    isOneWord: spellings.length <= 1,
     bestTools: (tools, inName) => bestTools(tools, inName, words, toolNames),
   };
 }
