@@ -19,6 +19,12 @@ const STATEMENTS = [
     begin
       return query select server_id from search_entries where words @@ query limit most;
     end $$`,
+  // The index keeps about this many of a word's servers, at random, so a common word costs no more than another.
+  `create function some_servers_with_word(query tsquery, most integer) returns setof integer
+    language plpgsql set gin_fuzzy_search_limit = 3000 as $$
+    begin
+      return query select * from servers_with_words(query, most);
+    end $$`,
   'create table search_queue (server_id integer primary key)',
   'insert into search_queue select server_id from current_reports',
   // What an entry is made from: the listing, the facts that filters ask for, and what holds the tools and labels.

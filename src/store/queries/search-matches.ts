@@ -4,8 +4,16 @@ import type { Store } from '../store.js';
 import { firstInOrder, type Position, RANKS, type Selection, sortKey } from './search-order.js';
 import { allOf, type Condition } from './server-filter.js';
 
-/** No more servers are counted or sorted, so that a common word costs the same in a store of any size. */
+/** No more servers are counted, so that a common word costs the same in a store of any size. */
 export const MAX_COUNTED = 1000;
+/** Up to here, sorting the servers of a higher tier is quicker than looking for them among all in order. */
+const MAX_SORTED = 2500;
+/** More than are counted, so that the count does not vary with how many delisted servers are drawn. */
+const RANDOM_SAMPLE = 1250;
+
+interface Words extends Omit<TextQuery, 'bestTools'> {
+  readonly isFiltered: boolean;
+}
 
 export interface Matches {
   readonly positions: Position[];
@@ -33,14 +41,10 @@ export async function allServers(store: Store, selection: Selection): Promise<Ma
  * choose, because it takes every rare start of a word for a common one.
  * A key counts `RANKS` for each tier above the server's.
  */
-export async function serversWithWords(
-  store: Store,
-  selection: Selection,
-  { tiers, wholeWords, isOneWord }: Omit<TextQuery, 'bestTools'>,
-): Promise<Matches> {
+export async function serversWithWords(store: Store, selection: Selection, words: Words): Promise<Matches> {
+  const { tiers, isOneWord } = words;
   const widest = tiers[tiers.length - 1];
-  // Many servers may have several words and few have them in one tool, so only higher tiers could spare the search.
-  const unlessMany = isOneWord || tiers.length > 1 ? wholeWords : undefined;
+  const unlessMany = sampleOf(words);
   const first = await sortFew(store, selection, widest, { tier: tierBy(tiers, isIndexedBy), unlessMany });
   if (first.isComplete) return first;
 
@@ -78,18 +82,27 @@ export async function serversWithWords(
   return { positions, count, isComplete: false };
 }
 
+/** A quick query for ids, if finding many of them can spare the search of the last tier. */
+function sampleOf({ tiers, wholeWords, isOneWord, isFiltered }: Words): RawBuilder<unknown> | undefined {
+  // Many servers may have several words though few have them in one tool, so a higher tier must fill the page.
+  if (!isOneWord && tiers.length === 1) return undefined;
+  // The index thins each word and fact by itself, which would leave few servers that have them all.
+  if (!isOneWord || isFiltered) return indexed(wholeWords);
+  return sql`select * from some_servers_with_word(${wholeWords}::tsquery, ${sql.lit(RANDOM_SAMPLE)}) as server_id`;
+}
+
 /** How many of these servers are selected, and match the query if there is one. */
 async function countAmong(store: Store, ids: readonly number[], { conditions }: Selection, query?: string) {
   const matches = query ? sql`(select ${has(query)} from search_entries where server_id = id)` : sql`true`;
-  const { rows } = await sql<{ count: number }>`select count(*)::integer as count
-    from unnest(${ids}::integer[]) as id,
+  const { rows } = await sql<{ count: number }>`select count(*)::integer as count from (
+    select from unnest(${ids}::integer[]) as id,
     lateral (select from current_reports where server_id = id and ${allOf(conditions)} limit 1) as server
-    where ${matches}`.execute(store.db);
+    where ${matches} limit ${sql.lit(MAX_COUNTED)}) as counted`.execute(store.db);
   return rows[0]?.count ?? 0;
 }
 
-const indexed = (query: string) =>
-  sql`select * from servers_with_words(${query}::tsquery, ${sql.lit(MAX_COUNTED + 1)}) as server_id`;
+const indexed = (query: string, most = MAX_COUNTED) =>
+  sql`select * from servers_with_words(${query}::tsquery, ${sql.lit(most + 1)}) as server_id`;
 
 /** Two tests of a server: by the index, which reads no vector but gives only the first matches, and by its vector. */
 const isIndexedBy = (query: string): Condition => sql`found.server_id in (${indexed(query)})`;
@@ -107,8 +120,8 @@ interface Sorting {
   readonly check?: Condition;
   /** Default true. Otherwise the count is 0. */
   readonly counts?: boolean;
-  /** A quicker `tsquery` to ask first. If it finds too many servers, the answer is only a `sample` of them. */
-  readonly unlessMany?: string | undefined;
+  /** A quicker query to ask first. If it finds too many servers, the answer is only a `sample` of them. */
+  readonly unlessMany?: RawBuilder<unknown> | undefined;
 }
 
 interface Sorted extends Matches {
@@ -124,13 +137,13 @@ async function sortFew(
 ): Promise<Sorted> {
   const { conditions, after, limit } = selection;
   const isAfter = after ? sql`(key, name) > (${after.key}, ${after.name})` : sql`true`;
-  const most = sql.lit(MAX_COUNTED);
+  const most = counts ? MAX_COUNTED : MAX_SORTED;
   const sample = unlessMany
-    ? sql`select array_agg(server_id) from (${indexed(unlessMany)}) as whole having count(*) > ${most}`
+    ? sql`select array_agg(server_id) from (${unlessMany}) as whole having count(*) > ${sql.lit(most)}`
     : sql`select null::integer[] where false`;
   const { rows } = await sql<Sorted>`with sample as materialized (${sample}),
-    candidates as materialized (${indexed(query)} where not exists (table sample)),
-    size as materialized (select count(*) <= ${most} and not exists (table sample) as complete from candidates),
+    candidates as materialized (${indexed(query, most)} where not exists (table sample)),
+    size as materialized (select count(*) <= ${sql.lit(most)} and not exists (table sample) as complete from candidates),
     found as materialized (
       select server.* from candidates, lateral (
         select server_id, ${sortKey(selection)} as key, name from current_reports

@@ -55,6 +55,7 @@ export async function searchServers(
         tiers: query.tiers.slice(sort === 'relevance' ? 0 : -1).map((tier) => withFacts(tier, request)),
         wholeWords: withFacts(query.wholeWords, request),
         isOneWord: query.isOneWord,
+        isFiltered: filters.length > 0,
       })
     : await allServers(store, selection);
   const page = pageOf(positions, limit, ({ key, name }) => [sort, key, name]);

@@ -198,19 +198,22 @@ describeEachStore(
       });
     }
 
-    it('keeps the order, and bounds the count, when over a thousand servers match', async () => {
+    async function copy(name, from, to) {
       const { db } = held.store;
       const copied = (await writableColumns(db, 'current_reports')).filter(
         (column) => column !== 'server_id' && column !== 'name',
       );
-      const copies = sql`current_reports, generate_series(1000, 2049) as id where name = ${full('described')}`;
+      const copies = sql`current_reports, generate_series(${from}::integer, ${to}) as id where name = ${full(name)}`;
       await sql`insert into servers select id, 'copy/' || id from ${copies}`.execute(db);
       await sql`insert into search_entries select id, words, tools from search_entries
-        join current_reports using (server_id), generate_series(1000, 2049) as id
-        where name = ${full('described')}`.execute(db);
+        join current_reports using (server_id), generate_series(${from}::integer, ${to}) as id
+        where name = ${full(name)}`.execute(db);
       await sql`insert into current_reports (server_id, name, ${columnList(copied)})
         select id, 'copy/' || id, ${columnList(copied)} from ${copies}`.execute(db);
+    }
 
+    it('keeps the order, and bounds the count, when over a thousand servers match', async () => {
+      await copy('described', 1000, 2049);
       const first = await search('create issue', { limit: 1 });
       expect(first).toMatchObject({ total: 1000, totalIsExact: false });
       const second = await search('create issue', { limit: 3, cursor: first.nextCursor });
@@ -227,6 +230,25 @@ describeEachStore(
         totalIsExact: true,
       });
       expect(await search('')).toMatchObject({ total: 1000, totalIsExact: false });
+    });
+
+    it('answers rightly when a sample of whole words shows that there are many', async () => {
+      await copy('apart', 3000, 5549);
+      const many = { total: 1000, totalIsExact: false };
+      for (const q of ['apart', 'page', 'pag', 'create page', 'createPage']) {
+        for (const request of [{}, { sort: 'score' }, { status: ['live'] }]) {
+          const first = await search(q, { ...request, limit: 2 });
+          const second = await search(q, { ...request, limit: 2, cursor: first.nextCursor });
+          expect([first, second]).toMatchObject([many, many]);
+          expect([first, second].flatMap(namesOf)).toEqual(['apart', '3000', '3001', '3002']);
+        }
+      }
+      // Thousands have both words, but not in one tool.
+      expect(await search('page tickets')).toMatchObject({ items: [], total: 0, totalIsExact: true });
+      const few = await search('create tickets', { limit: 1 });
+      expect(few).toMatchObject({ items: [{ name: full('tracker') }], total: 1, totalIsExact: true });
+      // Tools' names fill this page, so only the sample is counted, without those that have the words apart.
+      expect(await search('create issues', { limit: 1 })).toMatchObject({ total: 2, totalIsExact: false });
     });
   },
   { keep: true },
