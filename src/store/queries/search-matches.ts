@@ -8,8 +8,8 @@ import { allOf, type Condition } from './server-filter.js';
 export const MAX_COUNTED = 1000;
 /** Up to here, sorting the servers of a higher tier is quicker than looking for them among all in order. */
 const MAX_SORTED = 2500;
-/** More than are counted, so that the count does not vary with how many delisted servers are drawn. */
-const RANDOM_SAMPLE = 1250;
+/** More than are counted, so that a few delisted servers among them do not make the count vary. */
+const RANDOM_SAMPLE = 1100;
 
 interface Words extends Omit<TextQuery, 'bestTools'> {
   readonly isFiltered: boolean;
@@ -44,8 +44,11 @@ export async function allServers(store: Store, selection: Selection): Promise<Ma
 export async function serversWithWords(store: Store, selection: Selection, words: Words): Promise<Matches> {
   const { tiers, isOneWord } = words;
   const widest = tiers[tiers.length - 1];
-  const unlessMany = sampleOf(words);
-  const first = await sortFew(store, selection, widest, { tier: tierBy(tiers, isIndexedBy), unlessMany });
+  const first = await sortFew(store, selection, widest, {
+    tier: tierBy(tiers, isIndexedBy),
+    unlessMany: sampleOf(words),
+    isSampleSure: isOneWord,
+  });
   if (first.isComplete) return first;
 
   const { sample } = first;
@@ -61,7 +64,7 @@ export async function serversWithWords(store: Store, selection: Selection, words
       select ${has(query)} and ${tierBy(tiers.slice(0, tier + 1), has)} = ${sql.lit(tier)}
       from search_entries where server_id = ${sql.table(server)}.server_id)`;
     const isLast = tier === tiers.length - 1;
-    const isKnownMany = isLast && (isOneWord || !sample);
+    const isKnownMany = isLast && !sample;
     const few = isKnownMany
       ? first
       : await sortFew(store, rest, query, { tier: sql.lit(tier), check: isInTier('sorted'), counts: isLast });
@@ -78,7 +81,7 @@ export async function serversWithWords(store: Store, selection: Selection, words
     positions.push(...found.map(({ key, name }) => ({ key: key + base, name })));
   }
   if (counted) return { ...counted, positions };
-  const count = await countAmong(store, sample ?? [], selection, isOneWord ? undefined : widest);
+  const count = await countAmong(store, sample ?? [], selection, widest);
   return { positions, count, isComplete: false };
 }
 
@@ -91,13 +94,12 @@ function sampleOf({ tiers, wholeWords, isOneWord, isFiltered }: Words): RawBuild
   return sql`select * from some_servers_with_word(${wholeWords}::tsquery, ${sql.lit(RANDOM_SAMPLE)}) as server_id`;
 }
 
-/** How many of these servers are selected, and match the query if there is one. */
-async function countAmong(store: Store, ids: readonly number[], { conditions }: Selection, query?: string) {
-  const matches = query ? sql`(select ${has(query)} from search_entries where server_id = id)` : sql`true`;
-  const { rows } = await sql<{ count: number }>`select count(*)::integer as count from (
-    select from unnest(${ids}::integer[]) as id,
+/** How many of these servers are selected, and match the query. */
+async function countAmong(store: Store, ids: readonly number[], { conditions }: Selection, query: string) {
+  const { rows } = await sql<{ count: number }>`select count(*)::integer as count
+    from unnest(${ids}::integer[]) as id,
     lateral (select from current_reports where server_id = id and ${allOf(conditions)} limit 1) as server
-    where ${matches} limit ${sql.lit(MAX_COUNTED)}) as counted`.execute(store.db);
+    where (select ${has(query)} from search_entries where server_id = id)`.execute(store.db);
   return rows[0]?.count ?? 0;
 }
 
@@ -122,6 +124,8 @@ interface Sorting {
   readonly counts?: boolean;
   /** A quicker query to ask first. If it finds too many servers, the answer is only a `sample` of them. */
   readonly unlessMany?: RawBuilder<unknown> | undefined;
+  /** All servers of the sample match, so they are counted and not returned. */
+  readonly isSampleSure?: boolean;
 }
 
 interface Sorted extends Matches {
@@ -133,7 +137,7 @@ async function sortFew(
   store: Store,
   selection: Selection,
   query: string,
-  { tier, check, counts = true, unlessMany }: Sorting,
+  { tier, check, counts = true, unlessMany, isSampleSure = false }: Sorting,
 ): Promise<Sorted> {
   const { conditions, after, limit } = selection;
   const isAfter = after ? sql`(key, name) > (${after.key}, ${after.name})` : sql`true`;
@@ -141,16 +145,17 @@ async function sortFew(
   const sample = unlessMany
     ? sql`select array_agg(server_id) from (${unlessMany}) as whole having count(*) > ${sql.lit(most)}`
     : sql`select null::integer[] where false`;
-  const { rows } = await sql<Sorted>`with sample as materialized (${sample}),
-    candidates as materialized (${indexed(query, most)} where not exists (table sample)),
+  const { rows } = await sql<Sorted>`with sample (ids) as materialized (${sample}),
+    candidates as materialized (${indexed(query, most)} where not exists (table sample)
+      ${isSampleSure ? sql`union all select unnest(ids) from sample` : sql``}),
     size as materialized (select count(*) <= ${sql.lit(most)} and not exists (table sample) as complete from candidates),
     found as materialized (
       select server.* from candidates, lateral (
         select server_id, ${sortKey(selection)} as key, name from current_reports
         where server_id = candidates.server_id and ${allOf(conditions)} limit 1) as server),
     placed as (select server_id, ${tier} * ${sql.lit(RANKS)} + key as key, name from found)
-    select complete as "isComplete", (table sample) as sample,
-      ${counts ? sql`(select count(*)::integer from found)` : sql`0`} as count,
+    select complete as "isComplete", ${isSampleSure ? sql`null` : sql`(table sample)`} as sample,
+      ${counts ? sql`(select count(*)::integer from (table found limit ${sql.lit(most)}) as counted)` : sql`0`} as count,
       case when complete then (select coalesce(json_agg(page order by key, name), '[]') from (
         select key, name from (select * from placed where ${isAfter} order by key, name offset 0) as sorted
         where ${check ?? sql`true`} limit ${limit}) as page) else '[]' end as positions
