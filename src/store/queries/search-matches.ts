@@ -43,7 +43,7 @@ export async function allServers(store: Store, selection: Selection): Promise<Ma
  */
 export async function serversWithWords(store: Store, selection: Selection, words: Words): Promise<Matches> {
   const { tiers, isOneWord } = words;
-  const widest = tiers[tiers.length - 1];
+  const widest = tiers.at(-1) ?? '';
   const first = await sortFew(store, selection, widest, {
     tier: tierBy(tiers, isIndexedBy),
     unlessMany: sampleOf(words),
