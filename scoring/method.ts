@@ -11,7 +11,7 @@ export interface MethodVersion {
 export const METHOD_VERSIONS: readonly [MethodVersion, ...MethodVersion[]] = [
   {
     version: '2.0.0',
-    released: false,
+    released: true,
     release: '0.2.0',
     summary:
       'Scores packages, judges what definitions say, caps grave faults, and lets history only lower a score.',
