@@ -150,7 +150,9 @@ export async function markFailedOnce(
 /** The remotes that asked for credentials, of the servers that an unfinished run has found gated. */
 export async function gatedUrls(store: Store, runId: number): Promise<string[]> {
   const { rows } = await sql<{ url: string }>`select endpoint->'listed'->>'url' as url
-    from staged_results, json_array_elements(current_row->'endpoints') as endpoint
+    from staged_results staged, json_array_elements(coalesce(current_row->'endpoints',
+      (select endpoints::json from current_reports
+        where server_id = staged.server_id and run_id = staged.renews_run_id))) as endpoint
     where run_id = ${runId} and status = 'auth_required' and endpoint->>'status' = 'auth_required'
       and endpoint->'listed'->>'kind' = 'remote'`.execute(store.db);
   return rows.map(({ url }) => url);

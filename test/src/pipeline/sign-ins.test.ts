@@ -145,11 +145,12 @@ describe('a credential', () => {
   it.skipIf(!hasPostgres)('is named to the run when a worker is refused', async () => {
     const { url } = await mockServer({ oauth: true });
     await workerFor([...held.flags, '--credentials', tempFile('credentials.json', keyFor(url))]);
-    const { notices } = await night(registryOf({ 'a/ours': url }), {
-      workers: true,
-      credentials: keyFor(url),
-    });
-    expect(notices).toContain(`${url} did not accept its credential`);
+    const registry = registryOf({ 'a/ours': url });
+    // On the second night nothing has changed, so the report is only renewed.
+    for (const _ of ['first', 'second']) {
+      const { notices } = await night(registry, { workers: true, credentials: keyFor(url) });
+      expect(notices).toContain(`${url} did not accept its credential`);
+    }
   });
 
   it.skipIf(!hasPostgres)("is a worker's own, and to lack it is our fault", async () => {
