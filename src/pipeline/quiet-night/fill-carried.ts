@@ -23,7 +23,7 @@ export function fillCarried(endpoint: Endpoint, last: LastNight | undefined, blo
     probes[id] =
       earlier && carriedSince(visit.carried, id)
         ? earlier.probes[id]
-        : { ...failed('internal', 'the result to carry over has been replaced'), fault: 'ours' };
+        : failed('internal', 'the result to carry over has been replaced');
   }
   // Listings that share a remote get one probe of it, but each has its own dates.
   return { ...endpoint, probes: probes as Probes, carried: visit?.carried };

@@ -11,6 +11,7 @@ import { PROBE_IDS, type ProbeId, type Probes } from '../../../scoring/observati
 import { LIST_PROBES } from '../../../scoring/observation/read-list.js';
 import type { DimensionResult } from '../../../scoring/report.js';
 import { isGated } from '../../../scoring/status.js';
+import { groupedBy } from '../../common/grouped-by.js';
 import type { Blobs } from '../../store/blobs.js';
 
 const EVERY_NIGHT: readonly ProbeId[] = [
@@ -106,10 +107,6 @@ function cardsToFetch({ cards, tools }: Probes, costly: ReadonlySet<string>): st
 }
 
 function withDates(ids: readonly ProbeId[], { carried }: ProbedEndpoint, tonight: string): Carried {
-  const byDate = new Map<string, ProbeId[]>();
-  for (const id of ids) {
-    const observedAt = carriedSince(carried, id) ?? tonight;
-    byDate.set(observedAt, [...(byDate.get(observedAt) ?? []), id]);
-  }
-  return [...byDate].map(([observedAt, probes]) => ({ observedAt, probes }));
+  const dateOf = (id: ProbeId) => carriedSince(carried, id) ?? tonight;
+  return groupedBy(ids, dateOf).map((probes) => ({ observedAt: dateOf(probes[0]), probes }));
 }

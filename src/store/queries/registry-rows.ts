@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../json/values.js';
 import type { Listing } from '../../../scoring/observation/listing.js';
 import { anyOf, storable } from '../bulk.js';
 import { OWN_SOURCE_ID } from '../own-listings.js';
+import { DIGEST_OF_LISTING } from '../reports/current-row.js';
 import type { EndpointResult } from '../reports/endpoint-results.js';
 import { STALE_SCORE_DAYS, staleCutoff } from '../reports/staleness.js';
 import type { Store } from '../store.js';
@@ -68,7 +69,7 @@ interface Row extends ServerRow {
 /** Of several sources' listings, the operator's own, else the one that was judged, else that of the source added last. */
 const LISTING = sql`lateral (
   select server_json, listing,
-    coalesce(listing_digest = encode(sha256(convert_to(listing, 'UTF8')), 'hex'), true) as judged
+    coalesce(listing_digest = ${DIGEST_OF_LISTING}, true) as judged
   from listings where listings.server_id = current_reports.server_id
   order by listings.delisted_at is not null, source_id = ${OWN_SOURCE_ID} desc, judged desc, source_id desc limit 1) as listed`;
 

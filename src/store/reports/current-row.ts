@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Report } from '../../../scoring/report.js';
 import { isDead } from '../../../scoring/status.js';
 import { storable } from '../bulk.js';
@@ -9,6 +10,9 @@ import { endpointResultsOf } from './endpoint-results.js';
 
 /** An index entry holds about 2,700 bytes, and a character may take three. */
 const MAX_KEY_LENGTH = 800;
+
+/** For `listings`: the digest that `listing_digest` holds while this listing is the one that was judged. */
+export const DIGEST_OF_LISTING = sql<string>`encode(sha256(convert_to(listing, 'UTF8')), 'hex')`;
 
 /** The columns of `current_reports` that a report decides. */
 export function reportColumns(report: Report) {

@@ -5,6 +5,7 @@ import { type EarlierVisit, FULL_PROBE_NIGHTS } from '../../../scoring/observati
 import { DAY_MS } from '../../common/units.js';
 import { anyOf, pagesOf, storable } from '../bulk.js';
 import { isListingOfRun } from '../own-listings.js';
+import { DIGEST_OF_LISTING } from '../reports/current-row.js';
 import { NO_MEMORY, type ServerMemory } from '../server-memory.js';
 import type { Store } from '../store.js';
 
@@ -52,7 +53,8 @@ export async function pendingTargets(
     .select(['scope', 'source_id'])
     .where('id', '=', runId)
     .executeTakeFirstOrThrow();
-  const isFull = probesEverything(JSON.parse(run.scope));
+  const { full, only } = JSON.parse(run.scope);
+  const isFull = full === true || only !== null;
   const pages = pagesOf<{
     server_id: number;
     host: string;
@@ -99,18 +101,8 @@ function sameListing(sourceId: number) {
   return sql<
     boolean | null
   >`(select listing_digest from current_reports where server_id = target.server_id) = (
-    select encode(sha256(convert_to(listing, 'UTF8')), 'hex') from listings
+    select ${DIGEST_OF_LISTING} from listings
     where server_id = target.server_id and ${isListingOfRun(sourceId)})`;
-}
-
-function probesEverything({
-  full,
-  only,
-}: {
-  readonly full?: boolean;
-  readonly only: string | null;
-}): boolean {
-  return full === true || only !== null;
 }
 
 function standingVisits({ lastNight, method }: ServerMemory): readonly EarlierVisit[] {
